@@ -1,0 +1,14 @@
+/// @file
+/// Scalars of a single-precision build. Include ceed/types.h, which picks the precision of the library.
+#ifndef CEED_F32_H
+#define CEED_F32_H
+
+#define CEED_SCALAR_IS_FP32
+#define CEED_SCALAR_TYPE CEED_SCALAR_FP32
+
+/// The order of the rounding error of one CeedScalar operation.
+#define CEED_EPSILON 6e-08
+
+typedef float CeedScalar;
+
+#endif
