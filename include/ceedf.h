@@ -1,0 +1,1 @@
+      include 'ceed/fortran.h'
