@@ -1,0 +1,16 @@
+// The planners of the device backend, and the entries of its table.
+#pragma once
+
+#include "backends/device/device.h"
+
+extern const Planner fused_tensor_planner;  // An apply with tensor bases, as one kernel.
+extern const Planner staged_planner;        // Any apply, as separate kernels over chunks of elements.
+
+int DeviceUpdateVector(Ceed ceed, const VectorUpdate *update);
+int DeviceReduceVector(Ceed ceed, Reduction kind, CeedSize length, const CeedScalar *x, const CeedScalar *y,
+                       CeedScalar *result);
+int DeviceApplyRestriction(CeedElemRestriction rstr, BlockRange blocks, CeedTransposeMode t_mode, const CeedScalar *u,
+                           CeedScalar *v);
+int DeviceApplyBasis(const BasisApplication *application);
+int DeviceApplyQFunction(CeedQFunction qf, Mirror *context, Access context_access, CeedInt Q,
+                         const CeedScalar *const *in, CeedScalar *const *out);

@@ -1,0 +1,88 @@
+// The table through which the interface reaches a backend. Arguments have been checked, locks are held, and every
+// array is in the backend's own memory and is long enough. A backend never sees a CeedVector or calls the public API.
+#pragma once
+
+#include "core/ceed.h"
+#include "core/problem.h"
+
+typedef enum {
+  UPDATE_FILL,        // w = alpha
+  UPDATE_COPY,        // w = x
+  UPDATE_SCALE,       // w = alpha w
+  UPDATE_AXPBY,       // w = alpha x + beta w
+  UPDATE_MULTIPLY,    // w = x y, where any of the three may be one array
+  UPDATE_RECIPROCAL,  // w = 1 / w, where |w| > alpha
+  UPDATE_FILTER,      // w = 0, where |w| <= alpha
+} UpdateKind;
+
+// Applies to the entries start + i * step, for i < count, where count is positive.
+typedef struct {
+  UpdateKind        kind;
+  CeedSize          start, step, count;
+  CeedScalar        alpha, beta;
+  const CeedScalar *x, *y;
+  CeedScalar       *w;
+} VectorUpdate;
+
+// Each gives NaN if an entry is NaN, and the same bits each time.
+typedef enum {
+  REDUCTION_SUM_ABS,
+  REDUCTION_MAX_ABS,
+  REDUCTION_DOT,  // The only one that reads y.
+} Reduction;
+
+// Blocks of a restriction, which are elements unless it is blocked.
+typedef struct {
+  CeedInt first, count;
+  // True for ApplyBlock and ApplyAtPointsInElement: count is 1, and the E-vector is [component][node][lane].
+  bool is_alone;
+} BlockRange;
+
+typedef struct {
+  CeedBasis         basis;
+  CeedInt           num_elem;  // Positive.
+  CeedTransposeMode t_mode;
+  CeedEvalMode      mode;  // One that the basis has.
+  bool              add;   // Only with CEED_TRANSPOSE.
+  const CeedScalar *u;     // NULL for WEIGHT.
+  CeedScalar       *v;
+  // Only for evaluation at points, where the mode is INTERP or GRAD, and host backends get one element.
+  const CeedInt    *num_points;  // On the host, for each element.
+  CeedInt           max_points;
+  const CeedScalar *coordinates;
+} BasisApplication;
+
+struct Backend {
+  // Where the backend computes. This also fixes the layouts of E-vectors and of arrays at quadrature points.
+  CeedMemType side;
+
+  // All three are optional. `open` sets up `backend_state`; `close` also follows an `open` that failed.
+  int (*open)(Ceed ceed);
+  void (*close)(Ceed ceed);
+  int (*set_stream)(Ceed ceed, void *handle);
+
+  // Device memory; empty in host backends. A copy to or from the host is complete on return.
+  struct {
+    int (*allocate)(Ceed ceed, size_t bytes, void **data);
+    void (*release)(Ceed ceed, void *data);
+    int (*copy)(Ceed ceed, void *to, CeedMemType to_side, const void *from, CeedMemType from_side, size_t bytes);
+  } memory;
+
+  struct {
+    int (*update)(Ceed ceed, const VectorUpdate *update);
+    int (*reduce)(Ceed ceed, Reduction kind, CeedSize length, const CeedScalar *x, const CeedScalar *y,
+                  CeedScalar *result);
+  } vector;
+
+  // The forward map overwrites `v`; the transpose adds to it, in a fixed order on a deterministic resource.
+  int (*apply_restriction)(CeedElemRestriction rstr, BlockRange blocks, CeedTransposeMode t_mode, const CeedScalar *u,
+                           CeedScalar *v);
+  int (*apply_basis)(const BasisApplication *application);
+  // `in` and `out` are host arrays of one array for each field. The context comes as a mirror, NULL if there is none,
+  // because only the backend knows on which side the function will run; it takes `context_access` there.
+  int (*apply_qfunction)(CeedQFunction qf, Mirror *context, Access context_access, CeedInt Q,
+                         const CeedScalar *const *in, CeedScalar *const *out);
+
+  // For each action, the planners to ask, in order, up to a NULL. The last of them never declines.
+  const Planner *const *planners[NUM_ACTIONS];
+};

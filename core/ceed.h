@@ -1,0 +1,47 @@
+// The library context: the chosen backend, the error handler and the settings for run-time compilation.
+#pragma once
+
+#include "core/object.h"
+
+typedef struct Backend Backend;
+typedef struct Driver  Driver;
+
+// One name that CeedInit accepts. Several names may share a backend.
+typedef struct {
+  const char    *name;
+  int            priority;  // Among the names that a request matches, the smallest wins.
+  const Backend *backend;
+  const Driver  *driver;            // For device backends.
+  bool           is_deterministic;  // Sums are taken in a fixed order.
+  bool           checks_memory;     // Outputs are poisoned, and read-only data is watched.
+  bool           never_fuses;
+} Resource;
+
+// What the query of a resource string asks for.
+typedef struct {
+  int  device_id, platform_id;  // Negative for the default.
+  int  num_threads;             // Zero for the default.
+  char target[64];              // A GPU architecture to plan for in place of the device's own, or "".
+} Settings;
+
+typedef struct {
+  char  **strings;
+  CeedInt count, num_loans;
+} StringList;
+
+typedef struct WorkVectors WorkVectors;
+
+struct Ceed_private {
+  struct CeedObject_private object;
+  const Resource           *resource;
+  const Backend            *backend;
+  void                     *backend_state;
+  Settings                  settings;
+  bool                      lends_device_memory;     // Callers may name CEED_MEM_DEVICE. Set by the backend.
+  bool                      syncs_borrowed_outputs;  // Results reach borrowed host arrays unasked. Likewise.
+  CeedErrorHandler          error_handler;
+  char                      error_message[ERROR_MESSAGE_CAPACITY];
+  bool                      is_debug, is_clang;
+  StringList                source_roots, defines, rust_roots;
+  WorkVectors              *work_vectors;
+};

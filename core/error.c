@@ -1,0 +1,72 @@
+#include "core/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/ceed.h"
+
+_Thread_local const char *entered_function = "libceed";
+
+static void PrintError(const char *file, int line, const char *function, const char *format, va_list *args) {
+  fprintf(stderr, "%s:%d in %s(): ", file, line, function);
+  vfprintf(stderr, format, *args);
+  fputc('\n', stderr);
+}
+
+int CeedErrorAbort(Ceed ceed, const char *file, int line, const char *function, int code, const char *format,
+                   va_list *args) {
+  PrintError(file, line, function, format, args);
+  abort();
+}
+
+int CeedErrorExit(Ceed ceed, const char *file, int line, const char *function, int code, const char *format,
+                  va_list *args) {
+  PrintError(file, line, function, format, args);
+  exit(code);
+}
+
+int CeedErrorReturn(Ceed ceed, const char *file, int line, const char *function, int code, const char *format,
+                    va_list *args) {
+  return code;
+}
+
+int CeedErrorStore(Ceed ceed, const char *file, int line, const char *function, int code, const char *format,
+                   va_list *args) {
+  if (!ceed) return code;
+  char      message[ERROR_MESSAGE_CAPACITY];  // The arguments may point into the message that this one replaces.
+  const int length = snprintf(message, sizeof message, "%s:%d in %s(): ", file, line, function);
+
+  if (length >= 0 && length < ERROR_MESSAGE_CAPACITY) {
+    vsnprintf(message + length, sizeof message - (size_t)length, format, *args);
+  }
+  memcpy(ceed->error_message, message, strlen(message) + 1);
+  return code;
+}
+
+CeedErrorHandler ErrorHandlerFromEnvironment(void) {
+  const char *name = getenv("CEED_ERROR_HANDLER");
+
+  if (name && !strcmp(name, "exit")) return CeedErrorExit;
+  if (name && !strcmp(name, "store")) return CeedErrorStore;
+  if (name && !strcmp(name, "return")) return CeedErrorReturn;
+  return CeedErrorAbort;
+}
+
+static CeedErrorHandler HandlerOf(Ceed ceed) { return ceed ? ceed->error_handler : ErrorHandlerFromEnvironment(); }
+
+int CeedErrorImpl(Ceed ceed, const char *file, int line, const char *function, int code, const char *format, ...) {
+  va_list args;
+
+  va_start(args, format);
+  const int result = HandlerOf(ceed)(ceed, file, line, function, code, format, &args);
+  va_end(args);
+  return result;
+}
+
+void RaiseError(Ceed ceed, const char *file, int line, int code, const char *format, ...) {
+  va_list args;
+
+  va_start(args, format);
+  HandlerOf(ceed)(ceed, file, line, entered_function, code, format, &args);
+  va_end(args);
+}

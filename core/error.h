@@ -1,0 +1,37 @@
+// Raising and passing on errors. An error reaches the handler once, where it is raised; callers only return its code.
+#pragma once
+
+#include <ceed/backend.h>
+
+enum { ERROR_MESSAGE_CAPACITY = 1024 };
+
+// The public function that this thread entered last. Messages name it, whichever helper found the fault.
+extern _Thread_local const char *entered_function;
+
+// Calls the handler of `ceed`, or the one that the environment names if `ceed` is NULL.
+void RaiseError(Ceed ceed, const char *file, int line, int code, const char *format, ...)
+    __attribute__((format(printf, 5, 6), cold));
+
+// The handler that CEED_ERROR_HANDLER names.
+CeedErrorHandler ErrorHandlerFromEnvironment(void);
+
+// An expression that raises an error and has its code as value.
+#define CEED_RAISE(ceed, code, ...) (RaiseError((ceed), __FILE__, __LINE__, (code), __VA_ARGS__), (code))
+
+// For functions that own nothing yet: these return on failure.
+#define CEED_CALL(...)                 \
+  do {                                 \
+    const int failure = (__VA_ARGS__); \
+    if (failure) return failure;       \
+  } while (0)
+#define CEED_REQUIRE(ceed, condition, code, ...) CEED_CALL((condition) ? 0 : CEED_RAISE(ceed, code, __VA_ARGS__))
+#define CEED_REQUIRE_POINTER(ceed, pointer) \
+  CEED_REQUIRE(ceed, (pointer) != NULL, CEED_ERROR_INCOMPATIBLE, "%s is NULL; it must not be", #pointer)
+
+// For functions that own something: these set `err` and leave through the label `done`.
+#define CEED_TRY(...)    \
+  do {                   \
+    err = (__VA_ARGS__); \
+    if (err) goto done;  \
+  } while (0)
+#define CEED_ENSURE(ceed, condition, code, ...) CEED_TRY((condition) ? 0 : CEED_RAISE(ceed, code, __VA_ARGS__))

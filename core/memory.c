@@ -1,0 +1,42 @@
+#include "core/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Zero if the size overflows, and otherwise at least one byte, so that NULL always means failure.
+static size_t ByteSize(size_t count, size_t item_size) {
+  if (item_size && count > PTRDIFF_MAX / item_size) return 0;
+  return count && item_size ? count * item_size : 1;
+}
+
+static int Publish(Ceed ceed, void *memory, size_t count, size_t item_size, void *result) {
+  CEED_REQUIRE(ceed, memory, CEED_ERROR_MAJOR, "Out of host memory for %zu items of %zu bytes", count, item_size);
+  memcpy(result, &memory, sizeof memory);
+  return CEED_ERROR_SUCCESS;
+}
+
+int AllocateZeroed(Ceed ceed, size_t count, size_t item_size, void *result) {
+  const size_t bytes = ByteSize(count, item_size);
+
+  return Publish(ceed, bytes ? calloc(1, bytes) : NULL, count, item_size, result);
+}
+
+int AllocateAligned(Ceed ceed, size_t count, size_t item_size, void *result) {
+  const size_t bytes  = ByteSize(count, item_size);
+  void        *memory = NULL;
+
+  if (bytes && posix_memalign(&memory, CEED_ALIGN, bytes)) memory = NULL;
+  return Publish(ceed, memory, count, item_size, result);
+}
+
+int Reallocate(Ceed ceed, size_t count, size_t item_size, void *result) {
+  const size_t bytes = ByteSize(count, item_size);
+  void        *old;
+
+  memcpy(&old, result, sizeof old);
+  return Publish(ceed, bytes ? realloc(old, bytes) : NULL, count, item_size, result);
+}
+
+int CopyString(Ceed ceed, const char *string, char **copy) {
+  return Publish(ceed, strdup(string), strlen(string) + 1, 1, copy);
+}

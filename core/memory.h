@@ -1,0 +1,25 @@
+// Host allocation. Failure is raised through `ceed`, and `free` releases everything allocated here.
+#pragma once
+
+#include "core/error.h"
+
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
+
+// `result` is the address of a pointer, which is written only on success. A count of zero gives a valid pointer.
+int AllocateZeroed(Ceed ceed, size_t count, size_t item_size, void *result);
+int AllocateAligned(Ceed ceed, size_t count, size_t item_size, void *result);  // Uninitialised, on a cache line.
+int Reallocate(Ceed ceed, size_t count, size_t item_size, void *result);
+
+#define CEED_NEW(ceed, count, result) AllocateZeroed((ceed), (size_t)(count), sizeof **(result), (result))
+#define CEED_NEW_ALIGNED(ceed, count, result) AllocateAligned((ceed), (size_t)(count), sizeof **(result), (result))
+#define CEED_RESIZE(ceed, count, result) Reallocate((ceed), (size_t)(count), sizeof **(result), (result))
+
+int CopyString(Ceed ceed, const char *string, char **copy);
+
+static inline CeedSize SizeMin(CeedSize a, CeedSize b) { return a < b ? a : b; }
+static inline CeedSize SizeMax(CeedSize a, CeedSize b) { return a > b ? a : b; }
+static inline CeedSize DivideUp(CeedSize a, CeedSize b) { return (a + b - 1) / b; }
+static inline CeedSize RoundUp(CeedSize a, CeedSize multiple) { return DivideUp(a, multiple) * multiple; }
+
+// a * b for sizes that are not negative, held at PTRDIFF_MAX, so that a check of the product also catches overflow.
+static inline CeedSize SizeProduct(CeedSize a, CeedSize b) { return b && a > PTRDIFF_MAX / b ? PTRDIFF_MAX : a * b; }

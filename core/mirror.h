@@ -1,0 +1,44 @@
+// A block of bytes that may live on the host, on the device or on both. Vectors, QFunction contexts and index arrays
+// all keep their data in one, so this is the only code that knows when to copy between the two sides.
+#pragma once
+
+#include "core/error.h"
+
+typedef enum {
+  ACCESS_READ,    // Brings the side up to date.
+  ACCESS_UPDATE,  // Brings it up to date, and invalidates the other.
+  ACCESS_WRITE,   // Copies nothing, and invalidates the other.
+} Access;
+
+typedef struct {
+  void *data;  // On the device this may be a handle, which allows no pointer arithmetic.
+  bool  is_borrowed, is_valid;
+} MirrorSide;
+
+// `(Mirror){.ceed = ceed, .bytes = bytes}` has no storage and no valid data. To resize a mirror, clear it first.
+typedef struct {
+  Ceed       ceed;  // Not counted: the mirror's owner keeps it alive.
+  size_t     bytes;
+  MirrorSide sides[2];  // By CeedMemType.
+} Mirror;
+
+static inline bool MirrorIsValid(const Mirror *mirror) {
+  return mirror->sides[CEED_MEM_HOST].is_valid || mirror->sides[CEED_MEM_DEVICE].is_valid;
+}
+
+// Stores one side's storage in the pointer at `address`, which may be NULL. Storage is allocated when first needed;
+// an empty mirror has none. The caller checks that there is valid data to read. A failure changes nothing.
+int MirrorAccess(Mirror *mirror, CeedMemType side, Access access, void *address);
+
+// Makes `side` the only valid one, with the contents of `data`. A copy goes into the side's present storage, even if
+// that is borrowed. Copying NULL writes nothing, except zeros to new host storage; lending NULL leaves no valid data.
+int MirrorSet(Mirror *mirror, CeedMemType side, CeedCopyMode copy_mode, void *data);
+
+// Ends the loan of the borrowed `side`: brings it up to date, stores it at `address` unless that is NULL, forgets it.
+int MirrorTake(Mirror *mirror, CeedMemType side, void *address);
+
+// Frees the storage of one side, if the other is valid. For data that will not be needed there again soon.
+void MirrorEvict(Mirror *mirror, CeedMemType side);
+
+// Frees owned storage, and leaves no valid data. Accepts a zeroed mirror.
+void MirrorClear(Mirror *mirror);

@@ -1,0 +1,80 @@
+#include "core/object.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/memory.h"
+
+// Handles of different types are read and written through memcpy, which C's aliasing rules allow.
+static CeedObject Load(const void *address) {
+  void *handle;
+
+  memcpy(&handle, address, sizeof handle);
+  return handle;
+}
+
+static void Store(void *address, void *handle) { memcpy(address, &handle, sizeof handle); }
+
+int ObjectCreate(Ceed ceed, const ObjectType *type, void *address) {
+  CeedObject object;
+
+  CEED_CALL(AllocateZeroed(ceed, 1, type->size, &object));
+  object->type           = type;
+  object->ceed           = ceed ? ObjectRetain(ceed) : (void *)object;
+  object->num_references = 1;
+  Store(address, object);
+  return CEED_ERROR_SUCCESS;
+}
+
+void *ObjectRetain(void *handle) {
+  if (IsObject(handle)) ((CeedObject)handle)->num_references++;
+  return handle;
+}
+
+static int Drop(CeedObject object) {
+  if (!IsObject(object) || --object->num_references > 0) return CEED_ERROR_SUCCESS;
+  for (Attachment *next; object->attachments; object->attachments = next) {
+    next = object->attachments->next;
+    object->attachments->destroy(object->attachments);
+  }
+  const int  err   = object->type->clear(object);
+  CeedObject owner = (void *)object->ceed == object ? NULL : (CeedObject)object->ceed;
+
+  free(object);
+  Drop(owner);
+  return err;
+}
+
+void ObjectRelease(void *handle) { Drop(handle); }
+
+static int CheckRelease(CeedObject object) {
+  const bool is_last = IsObject(object) && object->num_references == 1;
+
+  return is_last && object->type->check_release ? object->type->check_release(object) : CEED_ERROR_SUCCESS;
+}
+
+int ObjectAssign(void *handle, void *address) {
+  CEED_REQUIRE(IsObject(handle) ? CeedOf(handle) : NULL, address, CEED_ERROR_INCOMPATIBLE,
+               "The address of the handle is NULL; it must not be");
+  CeedObject old = Load(address);
+
+  if (old != handle) CEED_CALL(CheckRelease(old));
+  Store(address, ObjectRetain(handle));
+  return Drop(old);
+}
+
+int ObjectDestroy(void *address) { return ObjectAssign(NULL, address); }
+
+void ObjectAttach(void *handle, Attachment *attachment, AttachmentDestroy destroy) {
+  CeedObject object = handle;
+
+  *attachment         = (Attachment){.destroy = destroy, .next = object->attachments};
+  object->attachments = attachment;
+}
+
+void *ObjectFindAttachment(const void *handle, AttachmentDestroy destroy) {
+  Attachment *attachment = ((const struct CeedObject_private *)handle)->attachments;
+
+  while (attachment && attachment->destroy != destroy) attachment = attachment->next;
+  return attachment;
+}

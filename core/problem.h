@@ -1,0 +1,100 @@
+// What a backend is asked to do with one operator, v = E^T B^T D B E u, and the plan with which it answers.
+#pragma once
+
+#include "core/basis.h"
+#include "core/qfunction.h"
+#include "core/restriction.h"
+#include "core/text.h"
+
+typedef enum {
+  ACTION_APPLY,
+  // The others treat the QFunction as a linear map D from the active inputs to the active outputs, and write `result`.
+  ACTION_JACOBIAN,     // Stores D. Entry (a, b) is component a * out.active_size + b of the problem's `jacobian`.
+  ACTION_DIAGONAL,     // Adds the exact diagonal.
+  ACTION_POINT_BLOCK,  // Adds the exact blocks that couple each node's components.
+  ACTION_MATRIX,       // Stores the element matrices: [input group][output group][elem][c_in][c_out][i_out][j_in].
+  NUM_ACTIONS,
+} Action;
+
+typedef struct {
+  CeedInt             size;
+  CeedEvalMode        mode;
+  CeedElemRestriction rstr;   // NULL for WEIGHT.
+  CeedBasis           basis;  // NULL for NONE.
+  bool                is_active;
+  int     vector;        // Its index among its side's operands; equal for fields that share a vector. -1 for WEIGHT.
+  int     group;         // If active: fields with one basis and one restriction are a group. Numbered as they appear.
+  CeedInt first;         // Where its values at a point start, among those of all fields of its side.
+  CeedInt first_active;  // The same among those of the active fields.
+} Field;
+
+// The inputs, or the outputs.
+typedef struct {
+  Field  *fields;
+  int     num_fields, num_vectors, num_groups;
+  CeedInt size, active_size;  // The summed sizes of all fields, and of the active ones.
+} FieldList;
+
+// It has been checked, has at least one element, and outlives its plan. It borrows its objects from the operator.
+typedef struct {
+  Ceed                ceed;
+  Action              action;
+  CeedQFunction       qf;
+  size_t              context_size;  // In bytes; zero without a context.
+  CeedInt             num_elem;
+  CeedInt             num_points;  // In an element; at points, the most in any.
+  FieldList           in, out;
+  CeedElemRestriction points;  // The restriction of the coordinates if the operator is at points, else NULL.
+  // The layout of a stored D: backend strides, or a points restriction. ACTION_JACOBIAN writes it. For later actions,
+  // NULL means that they probe the QFunction; otherwise they read D and must not run the QFunction.
+  CeedElemRestriction jacobian;
+} Problem;
+
+// An array to add to.
+typedef struct {
+  CeedScalar *data;
+  CeedSize    length;
+  bool        overwrite;  // Its contents are garbage: compute as if all `length` entries were zero.
+} Target;
+
+// The arrays of one run, in the backend's memory. No input overlaps an output. An empty array may be NULL.
+typedef struct {
+  const CeedScalar *const *inputs;         // By Field.vector. Only ACTION_APPLY has the active one.
+  const Target            *outputs;        // By Field.vector, for ACTION_APPLY.
+  Target                   result;         // For the other actions. Those that store ignore `overwrite`.
+  CeedSize                 result_offset;  // For ACTION_MATRIX: the position of this operator's first entry.
+  const CeedScalar        *coordinates;    // For Problem.points.
+  const CeedScalar        *jacobian;       // For Problem.jacobian, where it is read.
+  void                    *context;
+} Operands;
+
+// The first member of each planner's own plan.
+typedef struct {
+  const Problem *problem;
+  bool           overwrites;         // It honours Target.overwrite. For other plans the caller zeroes first.
+  bool           runs_host_context;  // On a device backend: it wants Operands.context in host memory.
+} Plan;
+
+typedef struct {
+  const char *name;
+  size_t      plan_size;
+  // Fills in a zeroed plan, of which only `problem` is set. To decline, it writes why to `objection` and succeeds.
+  int (*create)(Plan *plan, Text *objection);
+  // Neither compiles nor allocates.
+  int (*run)(Plan *plan, const Operands *operands);
+  // Appends lines that describe the plan, without indentation.
+  void (*describe)(const Plan *plan, Text *description);
+  // Frees what the plan owns, but not the plan. Also called after `create` has failed or declined.
+  void (*clear)(Plan *plan);
+} Planner;
+
+static inline CeedInt FieldNumComponents(const Field *field) { return field->rstr ? field->rstr->num_comp : 1; }
+static inline CeedInt FieldNumDirections(const Field *field) { return field->size / FieldNumComponents(field); }
+
+// The first field of a group, which has the group's basis and restriction.
+static inline const Field *GroupField(const FieldList *list, int group) {
+  const Field *field = list->fields;
+
+  while (!field->is_active || field->group != group) field++;
+  return field;
+}

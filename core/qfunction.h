@@ -1,0 +1,49 @@
+// A QFunction: the user's pointwise function, where to find its source, and its fields.
+#pragma once
+
+#include "core/object.h"
+
+struct CeedQFunctionField_private {
+  char        *name;
+  CeedInt      size;
+  CeedEvalMode mode;
+};
+
+// A kernel that the user has loaded, to run in place of compiled source.
+typedef enum { USER_KERNEL_CUDA, USER_KERNEL_HIP, NUM_USER_KERNEL_KINDS } UserKernelKind;
+
+// Calls `qf->user` by another convention than C's.
+typedef int (*QFunctionAdapter)(CeedQFunction qf, void *context, CeedInt Q, const CeedScalar *const *in,
+                                CeedScalar *const *out);
+
+struct CeedQFunction_private {
+  struct CeedObject_private object;
+  CeedQFunctionUser         user;
+  QFunctionAdapter          adapter;  // Optional.
+  void                     *user_kernels[NUM_USER_KERNEL_KINDS];
+  CeedInt                   vector_length;
+  char                     *file, *kernel_name;  // The two parts of the source locator; both may be "".
+  char                     *source_path;         // Where `file` was found, once it has been looked for.
+  const char               *gallery_name;        // If set, `file` names a source that is embedded in the library.
+  CeedInt                   num_inputs, num_outputs;
+  CeedQFunctionField       *inputs, *outputs;
+  CeedQFunctionContext      context;
+  bool                      is_context_writable, is_identity, is_immutable;
+  CeedSize                  flops;
+};
+
+// Runs the host function on `Q` points, a multiple of the vector length, and returns its result. It raises nothing, so
+// that threads may call it; pass a result other than zero to QFunctionRaise.
+static inline int QFunctionCall(CeedQFunction qf, void *context, CeedInt Q, const CeedScalar *const *in,
+                                CeedScalar *const *out) {
+  return qf->adapter ? qf->adapter(qf, context, Q, in, out) : qf->user(context, Q, in, out);
+}
+
+// Raises the error for a host function that returned `result`, and returns its code. Zero is success.
+int QFunctionRaise(CeedQFunction qf, int result);
+
+// Raises an error unless there is a host function to call.
+int QFunctionRequireHostFunction(CeedQFunction qf);
+
+// Finds the source file, as given or under a source root. The path is borrowed; it is NULL if `file` is "".
+int QFunctionSourcePath(CeedQFunction qf, const char **path);

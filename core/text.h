@@ -1,0 +1,25 @@
+// A growing string. It remembers a failed allocation, so writers check once, at the end. `Text text = {0}` is empty.
+#pragma once
+
+#include "core/error.h"
+
+typedef struct {
+  char  *data;
+  size_t length, capacity;
+  int    depth;  // Of the braces that Emit has opened.
+  bool   has_failed;
+} Text;
+
+void TextAppend(Text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void TextAppendList(Text *text, const char *format, va_list args);
+
+// Appends one line of C. A line that ends in '{' indents those after it, up to one that starts with '}'.
+void Emit(Text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// Raises an error if any write to `text` was lost.
+int TextCheck(Ceed ceed, const Text *text);
+
+static inline const char *TextString(const Text *text) { return text->data ? text->data : ""; }
+
+// Leaves `text` empty and usable.
+void TextFree(Text *text);

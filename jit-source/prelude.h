@@ -1,0 +1,18 @@
+// The dialect of all kernels: the C that CUDA, HIP and OpenCL share, and a word for each thing that they do not.
+// The driver defines one of JIT_CUDA, JIT_HIP and JIT_OPENCL. Names that start with r_ are private to a thread and
+// meant for registers; those that start with s_ are in a block's shared memory.
+//
+//   JIT_KERNEL(name, threads, min_blocks)(parameters)   Starts a kernel that runs with exactly `threads` to a block.
+//   JIT_SHARED_PARAMETER, JIT_SHARED_MEMORY             Follow the last parameter (with no comma) and the opening brace
+//                                                       of a kernel that uses `JIT_SHARED CeedScalar *s_memory`.
+//   JIT_INLINE                                          Starts a function, which is always inlined.
+//   JIT_GLOBAL, JIT_SHARED, JIT_CONSTANT                Qualify what a pointer points to; a plain one is private.
+//   JIT_TABLE                                           Starts a constant array at file scope, which is JIT_CONSTANT.
+//   JIT_RESTRICT, JIT_UNROLL                            `restrict`; and, before a loop, a request to unroll it fully.
+//   JIT_THREAD, JIT_BLOCK, JIT_NUM_THREADS, JIT_NUM_BLOCKS   The place in the launch, as ints.
+//   JIT_BARRIER()                                       Orders shared memory. Every thread of the block must reach it.
+//   JitSize                                             A signed 64-bit integer.
+//   JitAtomicAdd(address, value)                        Adds to a global scalar.
+//   JitLoadOnce(address)                                Reads a global scalar that no cache needs to keep.
+//   JitPrefetch(address)                                Starts to bring global memory into the last-level cache.
+#pragma once
