@@ -3,8 +3,16 @@
 
 #include "backends/device/device.h"
 
-extern const Planner fused_tensor_planner;  // An apply with tensor bases, as one kernel.
-extern const Planner staged_planner;        // Any apply, as separate kernels over chunks of elements.
+extern const Planner fused_tensor_planner;     // An apply with tensor bases, as one kernel.
+extern const Planner staged_planner;           // Any apply, as separate kernels over chunks of elements.
+extern const Planner staged_assembly_planner;  // Any other action, likewise.
+
+// For each action, the planners to ask, in order, up to a NULL.
+extern const Planner *const device_apply_planners[];
+extern const Planner *const device_jacobian_planners[];
+extern const Planner *const device_diagonal_planners[];
+extern const Planner *const device_point_block_planners[];
+extern const Planner *const device_matrix_planners[];
 
 int DeviceUpdateVector(Ceed ceed, const VectorUpdate *update);
 int DeviceReduceVector(Ceed ceed, Reduction kind, CeedSize length, const CeedScalar *x, const CeedScalar *y,
