@@ -32,6 +32,11 @@ struct CeedQFunction_private {
   CeedSize                  flops;
 };
 
+// The name that views and messages use.
+static inline const char *QFunctionName(CeedQFunction qf) {
+  return qf->gallery_name ? qf->gallery_name : qf->kernel_name;
+}
+
 // Runs the host function on `Q` points, a multiple of the vector length, and returns its result. It raises nothing, so
 // that threads may call it; pass a result other than zero to QFunctionRaise.
 static inline int QFunctionCall(CeedQFunction qf, void *context, CeedInt Q, const CeedScalar *const *in,

@@ -4,6 +4,12 @@
 #include "core/mirror.h"
 #include "core/qfunction.h"
 
+// These act as CeedQFunctionCreateInteriorByName, AddInput and AddOutput do. A gallery function that takes its size
+// from a context needs none: it then has the size of its output.
+int QFunctionCreateByName(Ceed ceed, const char *name, CeedQFunction *qf);
+int QFunctionAddInput(CeedQFunction qf, const char *name, CeedInt size, CeedEvalMode mode);
+int QFunctionAddOutput(CeedQFunction qf, const char *name, CeedInt size, CeedEvalMode mode);
+
 // Checks that the QFunction can run with its present context, and gives the size of the data that it will receive.
 // This covers the gallery functions that take their size from a context, or from their fields if they have none.
 int QFunctionPrepareContext(CeedQFunction qf, size_t *context_size);
