@@ -40,3 +40,11 @@ int Reallocate(Ceed ceed, size_t count, size_t item_size, void *result) {
 int CopyString(Ceed ceed, const char *string, char **copy) {
   return Publish(ceed, strdup(string), strlen(string) + 1, 1, copy);
 }
+
+// FNV-1a.
+uint64_t Fingerprint(const void *data, size_t bytes) {
+  uint64_t hash = 0xcbf29ce484222325U;
+
+  for (size_t i = 0; i < bytes; i++) hash = (hash ^ ((const unsigned char *)data)[i]) * 0x100000001b3U;
+  return hash;
+}

@@ -16,6 +16,9 @@ int Reallocate(Ceed ceed, size_t count, size_t item_size, void *result);
 
 int CopyString(Ceed ceed, const char *string, char **copy);
 
+// A hash with which resources that check memory notice a change of read-only data.
+uint64_t Fingerprint(const void *data, size_t bytes);
+
 static inline CeedSize SizeMin(CeedSize a, CeedSize b) { return a < b ? a : b; }
 static inline CeedSize SizeMax(CeedSize a, CeedSize b) { return a > b ? a : b; }
 static inline CeedSize DivideUp(CeedSize a, CeedSize b) { return (a + b - 1) / b; }
