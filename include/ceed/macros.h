@@ -25,6 +25,9 @@
     return CeedError(ceed, code, __VA_ARGS__); \
   } while (0)
 
+/// Promises the optimiser that `condition` holds.
+#define CEED_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
+
 /// `#pragma omp directive`, or nothing without OpenMP.
 #ifndef CeedPragmaOMP
 #ifdef _OPENMP
