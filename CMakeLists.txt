@@ -1,20 +1,22 @@
 cmake_minimum_required(VERSION 3.25)
 # The version is that of the libCEED API.
-project(Sumac VERSION 1.0.0 LANGUAGES C)
+project(Sumac VERSION 1.0.0 DESCRIPTION "Matrix-free high-order finite elements with the libCEED API" LANGUAGES C)
+file(REAL_PATH ${PROJECT_SOURCE_DIR} source_dir)
+file(REAL_PATH ${PROJECT_BINARY_DIR} binary_dir)
+if(source_dir STREQUAL binary_dir)
+  message(FATAL_ERROR "Build in a folder of its own: cmake -B build")
+endif()
 
 option(SUMAC_SINGLE_PRECISION "Make CeedScalar float" OFF)
-option(SUMAC_WERROR "Treat warnings as errors" OFF)
 option(SUMAC_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+option(SUMAC_BUILD_PROGRAMS "Build the examples, benchmarks and tools" ${PROJECT_IS_TOP_LEVEL})
+if(NOT DEFINED BUILD_SHARED_LIBS)
+  set(BUILD_SHARED_LIBS ON)
 endif()
-set(CMAKE_C_STANDARD 11)
-set(CMAKE_C_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-# Table entries and QFunctions have fixed signatures, so unused parameters are normal.
-add_compile_options(-Wall -Wextra -Wno-unused-parameter $<$<BOOL:${SUMAC_WERROR}>:-Werror>)
-add_compile_definitions(_POSIX_C_SOURCE=200809L)
+# Clients look for the library under lib/, also where the system's own go to lib64/.
+set(CMAKE_INSTALL_LIBDIR lib CACHE STRING "Where libraries are installed, relative to the prefix")
+include(GNUInstallDirs)
+include(cmake/compiler.cmake)
 
 if(SUMAC_SINGLE_PRECISION)
   set(precision f32)
@@ -24,19 +26,31 @@ endif()
 file(CONFIGURE OUTPUT include/ceed/precision.h CONTENT "#include <ceed/ceed-${precision}.h>\n")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.c interface/*.c gallery/*.c backends/ref/*.c backends/device/*.c)
-add_library(ceed SHARED ${sources} backends/registry.c)
+# The soname has no version, because programs linked against libCEED ask the loader for plain libceed.so.
+add_library(ceed ${sources} backends/registry.c)
+add_library(ceed::ceed ALIAS ceed)
 target_include_directories(ceed PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                        $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
-                                       $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include/ceed>
                                 PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(ceed PRIVATE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 target_link_libraries(ceed PRIVATE m ${CMAKE_DL_LIBS})
-set_target_properties(ceed PROPERTIES C_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY lib)
+set_target_properties(ceed PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON
+                                      LIBRARY_OUTPUT_DIRECTORY lib ARCHIVE_OUTPUT_DIRECTORY lib)
 
 include(cmake/cpu.cmake)
 include(cmake/devices.cmake)
+include(cmake/install.cmake)
 
+if(SUMAC_BUILD_TESTS OR SUMAC_BUILD_PROGRAMS)
+  include(cmake/testing.cmake)
+endif()
+if(SUMAC_BUILD_PROGRAMS)
+  foreach(folder examples benchmarks tools)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+      add_subdirectory(${folder})
+    endif()
+  endforeach()
+endif()
 if(SUMAC_BUILD_TESTS)
-  enable_testing()
   add_subdirectory(tests)
 endif()

@@ -1,0 +1,33 @@
+# What the tests and the examples share: registering tests, and the optional Fortran compiler.
+if(SUMAC_BUILD_TESTS)
+  enable_testing()
+endif()
+
+include(CheckLanguage)
+check_language(Fortran)
+if(CMAKE_Fortran_COMPILER)
+  enable_language(Fortran)
+endif()
+
+# Adds the test <name><resource>, which runs the command that follows. The exit status 77 marks a skip.
+# Its label says what it needs: host, opencl, gpu (CUDA or HIP hardware) or compile (only their compilers).
+function(sumac_add_test name resource)
+  if(resource MATCHES "^/gpu/opencl")
+    set(label opencl)
+  elseif(resource MATCHES "^/gpu.*:target=")
+    set(label compile)
+  elseif(resource MATCHES "^/gpu")
+    set(label gpu)
+  else()
+    set(label host)
+  endif()
+  add_test(NAME ${name}${resource} COMMAND ${ARGN})
+  set_tests_properties(${name}${resource} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 600
+                       ENVIRONMENT SUMAC_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache)
+endfunction()
+
+# Stands in for a test that cannot be built here, so that the summary shows it as skipped.
+function(sumac_skip_test name missing)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "Skipped for want of ${missing}")
+  set_tests_properties(${name} PROPERTIES LABELS host SKIP_REGULAR_EXPRESSION Skipped)
+endfunction()
