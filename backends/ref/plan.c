@@ -1,0 +1,169 @@
+#include "backends/ref/plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "backends/ref/ref.h"
+#include "core/memory.h"
+
+void RefStartElement(RefPlan *plan, const Operands *operands, CeedInt e) {
+  const Problem *problem = plan->base.problem;
+
+  plan->elem   = e;
+  plan->points = (ElementPoints){problem->num_points, NULL};
+  if (problem->points) {
+    plan->points = (ElementPoints){RestrictionElemSize(problem->points, e), plan->coordinates};
+    for (CeedInt axis = 0; axis < problem->points->num_comp; axis++) {
+      RefGather(problem->points, e, axis, operands->coordinates,
+                &plan->coordinates[(CeedSize)axis * plan->points.count], 1);
+    }
+  }
+  plan->row_length = (CeedInt)RoundUp(plan->points.count, problem->qf->vector_length);
+}
+
+void RefEvaluate(RefPlan *plan, const Field *field, CeedInt c) {
+  const size_t row_bytes = plan->points.count * sizeof(CeedScalar);
+
+  for (CeedInt d = 0; d < FieldNumDirections(field); d++) {
+    CeedScalar *row = FieldRow(plan, plan->in_rows, field, d, c);
+
+    if (field->basis) {
+      memset(row, 0, row_bytes);
+      RefBasisAdd(field->basis, field->mode, d, CEED_NOTRANSPOSE, plan->points, plan->nodes, row, plan->work);
+    } else {
+      memcpy(row, plan->nodes, row_bytes);
+    }
+  }
+}
+
+void RefIntegrateAdd(RefPlan *plan, const Field *field, CeedInt c) {
+  for (CeedInt d = 0; d < FieldNumDirections(field); d++) {
+    const CeedScalar *row = FieldRow(plan, plan->out_rows, field, d, c);
+
+    if (field->basis) {
+      RefBasisAdd(field->basis, field->mode, d, CEED_TRANSPOSE, plan->points, row, plan->nodes, plan->work);
+    } else {
+      for (CeedInt q = 0; q < plan->points.count; q++) plan->nodes[q] += row[q];
+    }
+  }
+}
+
+void RefLoadInput(RefPlan *plan, const Operands *operands, const Field *field) {
+  if (field->mode == CEED_EVAL_WEIGHT) {
+    CeedScalar *row = FieldRow(plan, plan->in_rows, field, 0, 0);
+
+    for (CeedInt q = 0; q < plan->points.count; q++)
+      row[q] = plan->points.coordinates ? 1 : RefBasisWeight(field->basis, q);
+    return;
+  }
+  for (CeedInt c = 0; c < field->rstr->num_comp; c++) {
+    RefGather(field->rstr, plan->elem, c, operands->inputs[field->vector], plan->nodes, 1);
+    RefEvaluate(plan, field, c);
+  }
+}
+
+// E^T B^T: adds the rows of an output to its vector.
+static void StoreOutput(RefPlan *plan, const Operands *operands, const Field *field) {
+  for (CeedInt c = 0; c < field->rstr->num_comp; c++) {
+    memset(plan->nodes, 0, RestrictionElemSize(field->rstr, plan->elem) * sizeof *plan->nodes);
+    RefIntegrateAdd(plan, field, c);
+    RefScatterAdd(field->rstr, plan->elem, c, plan->nodes, 1, operands->outputs[field->vector].data);
+  }
+}
+
+int RefRunQFunction(RefPlan *plan, const Operands *operands) {
+  const Problem *problem = plan->base.problem;
+
+  if (!plan->points.count) return CEED_ERROR_SUCCESS;
+  for (CeedSize k = 0; k < problem->in.size; k++) {
+    CeedScalar *row = &plan->in_rows[k * plan->row_length];
+
+    for (CeedInt q = plan->points.count; q < plan->row_length; q++) row[q] = row[q - 1];
+  }
+  for (int f = 0; f < problem->in.num_fields; f++)
+    plan->in[f] = FieldRow(plan, plan->in_rows, &problem->in.fields[f], 0, 0);
+  for (int f = 0; f < problem->out.num_fields; f++)
+    plan->out[f] = FieldRow(plan, plan->out_rows, &problem->out.fields[f], 0, 0);
+  return RefCallQFunction(problem->ceed, problem->qf, operands->context, plan->row_length, plan->in, plan->out);
+}
+
+static int ApplyElement(RefPlan *plan, const Operands *operands) {
+  const Problem *problem = plan->base.problem;
+
+  for (int f = 0; f < problem->in.num_fields; f++) RefLoadInput(plan, operands, &problem->in.fields[f]);
+  CEED_CALL(RefRunQFunction(plan, operands));
+  for (int f = 0; f < problem->out.num_fields; f++) StoreOutput(plan, operands, &problem->out.fields[f]);
+  return CEED_ERROR_SUCCESS;
+}
+
+static int Run(Plan *base, const Operands *operands) {
+  RefPlan *plan = (RefPlan *)base;
+
+  for (CeedInt e = 0; e < base->problem->num_elem; e++) {
+    RefStartElement(plan, operands, e);
+    CEED_CALL(base->problem->action == ACTION_APPLY ? ApplyElement(plan, operands)
+                                                    : RefAssembleElement(plan, operands));
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+// Raises the two lengths to what the fields need.
+static void MeasureFields(const FieldList *list, CeedSize *num_nodes, CeedSize *work_size) {
+  for (int f = 0; f < list->num_fields; f++) {
+    CeedBasis basis = list->fields[f].basis;
+
+    if (!basis) continue;
+    *num_nodes = SizeMax(*num_nodes, basis->num_nodes);
+    *work_size = SizeMax(*work_size, RefBasisWorkSize(basis));
+  }
+}
+
+static int Create(Plan *base, Text *objection) {
+  RefPlan       *plan       = (RefPlan *)base;
+  const Problem *problem    = base->problem;
+  Ceed           ceed       = problem->ceed;
+  const CeedSize row_length = RoundUp(problem->num_points, problem->qf->vector_length);
+  CeedSize       num_nodes = problem->num_points, work_size = 0;
+
+  CEED_REQUIRE(ceed, row_length <= INT32_MAX, CEED_ERROR_DIMENSION,
+               "%d points, padded to the vector length %d, make %td; that must fit in a CeedInt", problem->num_points,
+               problem->qf->vector_length, row_length);
+  if (!ReadsStoredJacobian(problem)) CEED_CALL(QFunctionRequireHostFunction(problem->qf));
+  MeasureFields(&problem->in, &num_nodes, &work_size);
+  MeasureFields(&problem->out, &num_nodes, &work_size);
+  CEED_CALL(CEED_NEW(ceed, num_nodes, &plan->nodes));
+  CEED_CALL(CEED_NEW(ceed, work_size, &plan->work));
+  CEED_CALL(CEED_NEW(ceed, problem->in.num_fields, &plan->in));
+  CEED_CALL(CEED_NEW(ceed, problem->out.num_fields, &plan->out));
+  CEED_CALL(CEED_NEW(ceed, problem->in.size * row_length, &plan->in_rows));
+  CEED_CALL(CEED_NEW(ceed, problem->out.size * row_length, &plan->out_rows));
+  if (problem->points) CEED_CALL(CEED_NEW(ceed, problem->points->num_comp * row_length, &plan->coordinates));
+  if (problem->action == ACTION_APPLY) return CEED_ERROR_SUCCESS;
+  return CEED_NEW(ceed, SizeProduct(problem->in.active_size, problem->out.active_size * row_length), &plan->jacobian);
+}
+
+static void Describe(const Plan *plan, Text *description) {
+  TextAppend(description, "one element at a time, in plain loops\n");
+  if (plan->problem->ceed->resource->checks_memory)
+    TextAppend(description, "checks that the QFunction writes every output\n");
+}
+
+static void Clear(Plan *base) {
+  RefPlan *plan = (RefPlan *)base;
+
+  free(plan->coordinates);
+  free(plan->in_rows);
+  free(plan->out_rows);
+  free(plan->jacobian);
+  free(plan->in);
+  free(plan->out);
+  free(plan->nodes);
+  free(plan->work);
+}
+
+const Planner ref_planner = {.name      = "reference",
+                             .plan_size = sizeof(RefPlan),
+                             .create    = Create,
+                             .run       = Run,
+                             .describe  = Describe,
+                             .clear     = Clear};

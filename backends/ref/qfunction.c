@@ -1,0 +1,38 @@
+#include <math.h>
+
+#include "backends/ref/element.h"
+#include "backends/ref/ref.h"
+
+static void PoisonOutputs(CeedQFunction qf, CeedSize Q, CeedScalar *const *out) {
+  for (CeedInt f = 0; f < qf->num_outputs; f++) {
+    for (CeedSize i = 0; i < qf->outputs[f]->size * Q; i++) out[f][i] = NAN;
+  }
+}
+
+static int CheckOutputs(Ceed ceed, CeedQFunction qf, CeedSize Q, CeedScalar *const *out) {
+  for (CeedInt f = 0; f < qf->num_outputs; f++) {
+    for (CeedSize i = 0; i < qf->outputs[f]->size * Q; i++) {
+      CEED_REQUIRE(ceed, !isnan(out[f][i]), CEED_ERROR_BACKEND,
+                   "QFunction \"%s\" left entry %td of output \"%s\" unwritten or NaN at point %td of %td; it must "
+                   "write a number to every entry",
+                   QFunctionName(qf), i / Q, qf->outputs[f]->name, i % Q, Q);
+    }
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+int RefCallQFunction(Ceed ceed, CeedQFunction qf, void *context, CeedInt Q, const CeedScalar *const *in,
+                     CeedScalar *const *out) {
+  if (ceed->resource->checks_memory) PoisonOutputs(qf, Q, out);
+  CEED_CALL(QFunctionRaise(qf, QFunctionCall(qf, context, Q, in, out)));
+  return ceed->resource->checks_memory ? CheckOutputs(ceed, qf, Q, out) : CEED_ERROR_SUCCESS;
+}
+
+int RefApplyQFunction(CeedQFunction qf, Mirror *context, Access context_access, CeedInt Q, const CeedScalar *const *in,
+                      CeedScalar *const *out) {
+  void *data = NULL;
+
+  CEED_CALL(QFunctionRequireHostFunction(qf));
+  if (context) CEED_CALL(MirrorAccess(context, CEED_MEM_HOST, context_access, &data));
+  return RefCallQFunction(CeedOf(qf), qf, data, Q, in, out);
+}
