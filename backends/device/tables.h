@@ -1,0 +1,9 @@
+// One-dimensional matrices as the literal tables that jit-source/contract.h multiplies by.
+#pragma once
+
+#include "core/line_matrix.h"
+#include "core/text.h"
+
+// Appends a table at file scope, and a macro `<name><number>` that initialises a kernel's LineMatrix with it. The form
+// is the cheapest that the numbers allow.
+void EmitLineMatrix(Text *source, LineMatrix m, const char *name, int number);
