@@ -37,6 +37,7 @@ target_link_libraries(ceed PRIVATE m ${CMAKE_DL_LIBS})
 set_target_properties(ceed PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON
                                       LIBRARY_OUTPUT_DIRECTORY lib ARCHIVE_OUTPUT_DIRECTORY lib)
 
+include(cmake/build_facts.cmake)
 include(cmake/cpu.cmake)
 include(cmake/devices.cmake)
 include(cmake/install.cmake)

@@ -35,3 +35,6 @@ CeedErrorHandler ErrorHandlerFromEnvironment(void);
     if (err) goto done;  \
   } while (0)
 #define CEED_ENSURE(ceed, condition, code, ...) CEED_TRY((condition) ? 0 : CEED_RAISE(ceed, code, __VA_ARGS__))
+
+// For cleanup that can itself fail: of two results, the one to return.
+static inline int FirstError(int first, int second) { return first ? first : second; }

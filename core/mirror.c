@@ -16,14 +16,20 @@ static int EnsureStorage(Mirror *mirror, CeedMemType side) {
   return mirror->ceed->backend->memory.allocate(mirror->ceed, mirror->bytes, data);
 }
 
-static void DropStorage(Mirror *mirror, CeedMemType side) {
-  MirrorSide *storage = &mirror->sides[side];
+static void Free(Mirror *mirror, CeedMemType side, void *data) {
+  if (!data) return;
+  if (side == CEED_MEM_HOST) free(data);
+  else mirror->ceed->backend->memory.release(mirror->ceed, data);
+}
 
-  if (storage->data && !storage->is_borrowed) {
-    if (side == CEED_MEM_HOST) free(storage->data);
-    else mirror->ceed->backend->memory.release(mirror->ceed, storage->data);
-  }
-  *storage = (MirrorSide){0};
+static void DropStorage(Mirror *mirror, CeedMemType side) {
+  if (!mirror->sides[side].is_borrowed) Free(mirror, side, mirror->sides[side].data);
+  mirror->sides[side] = (MirrorSide){0};
+}
+
+static void ReplaceLentBack(Mirror *mirror, CeedMemType side, void *data) {
+  Free(mirror, side, mirror->lent_back[side]);
+  mirror->lent_back[side] = data;
 }
 
 static int CopyInto(Mirror *mirror, CeedMemType side, const void *source, CeedMemType source_side) {
@@ -63,11 +69,12 @@ int MirrorSet(Mirror *mirror, CeedMemType side, CeedCopyMode copy_mode, void *da
   MirrorSide *here = &mirror->sides[side];
 
   if (copy_mode == CEED_COPY_VALUES) return SetValues(mirror, side, data);
-  // Storage that the mirror owns stays its own when the caller lends it back.
-  const bool is_owned = copy_mode == CEED_OWN_POINTER || (data == here->data && !here->is_borrowed);
+  const bool is_loan = copy_mode == CEED_USE_POINTER && data;
 
   if (data != here->data) DropStorage(mirror, side);
-  *here = (MirrorSide){.data = data, .is_borrowed = data && !is_owned, .is_valid = data != NULL};
+  else if (is_loan && !here->is_borrowed) ReplaceLentBack(mirror, side, data);
+  if (data && !is_loan && data == mirror->lent_back[side]) mirror->lent_back[side] = NULL;
+  *here                                  = (MirrorSide){.data = data, .is_borrowed = is_loan, .is_valid = data != NULL};
   mirror->sides[Opposite(side)].is_valid = false;
   return CEED_ERROR_SUCCESS;
 }
@@ -83,6 +90,8 @@ void MirrorEvict(Mirror *mirror, CeedMemType side) {
 }
 
 void MirrorClear(Mirror *mirror) {
-  DropStorage(mirror, CEED_MEM_HOST);
-  DropStorage(mirror, CEED_MEM_DEVICE);
+  for (int side = 0; side < COUNT_OF(mirror->sides); side++) {
+    DropStorage(mirror, (CeedMemType)side);
+    ReplaceLentBack(mirror, (CeedMemType)side, NULL);
+  }
 }

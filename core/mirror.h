@@ -19,7 +19,8 @@ typedef struct {
 typedef struct {
   Ceed       ceed;  // Not counted: the mirror's owner keeps it alive.
   size_t     bytes;
-  MirrorSide sides[2];  // By CeedMemType.
+  MirrorSide sides[2];      // By CeedMemType.
+  void      *lent_back[2];  // Owned storage that a caller has lent to its own mirror. It lives as long as the mirror.
 } Mirror;
 
 static inline bool MirrorIsValid(const Mirror *mirror) {

@@ -31,16 +31,30 @@ void *ObjectRetain(void *handle) {
   return handle;
 }
 
+int ObjectClear(void *handle) {
+  CeedObject object = handle;
+
+  while (object->attachments) {
+    Attachment *attachment = object->attachments;
+
+    object->attachments = attachment->next;
+    attachment->destroy(attachment);
+  }
+  return object->type->clear(object);
+}
+
+int ObjectFree(void *handle) {
+  const int err = ObjectClear(handle);
+
+  free(handle);
+  return err;
+}
+
 static int Drop(CeedObject object) {
   if (!IsObject(object) || --object->num_references > 0) return CEED_ERROR_SUCCESS;
-  for (Attachment *next; object->attachments; object->attachments = next) {
-    next = object->attachments->next;
-    object->attachments->destroy(object->attachments);
-  }
-  const int  err   = object->type->clear(object);
   CeedObject owner = (void *)object->ceed == object ? NULL : (CeedObject)object->ceed;
+  const int  err   = object->is_pooled ? CEED_ERROR_SUCCESS : ObjectFree(object);
 
-  free(object);
   Drop(owner);
   return err;
 }

@@ -26,6 +26,7 @@ struct CeedObject_private {
   Ceed              ceed;            // A counted reference, except that a Ceed names itself.
   int64_t           num_references;  // Wide, because some clients leak one for each apply.
   CeedInt           num_tabs;
+  bool              is_pooled;  // Its Ceed frees it. With no references it is idle, and does not count `ceed`.
   Attachment       *attachments;
 };
 
@@ -46,6 +47,10 @@ int ObjectDestroy(void *address);
 
 // Drops a reference that the library itself holds, which nothing can refuse. NULL and sentinels are ignored.
 void ObjectRelease(void *handle);
+
+// For an object that nothing uses: the first frees what it owns, the second also the object. Its Ceed is left alone.
+int ObjectClear(void *handle);
+int ObjectFree(void *handle);
 
 // Stores a new reference to `handle` and drops the old one, as the public ReferenceCopy functions do.
 int ObjectAssign(void *handle, void *address);

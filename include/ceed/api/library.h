@@ -10,7 +10,9 @@
 
 /// Makes a context for a backend. `resource` is `[help:]path[:query]`.
 /// The path is a backend's name, such as `/cpu/self/ref/serial`, or its leading components, such as `/gpu/cuda`, which
-/// pick the best match. `help:` lists the backends on stderr. The query `device_id=N` selects a device.
+/// pick the best match. `help:` lists the backends on stderr. The query has settings, joined by colons:
+/// `device_id=N`, `platform_id=N` (OpenCL), `threads=N` (CPU; the default is `SUMAC_NUM_THREADS`, or 1) and
+/// `target=ARCH` (plan for that GPU architecture). A backend ignores those that do not concern it.
 CEED_EXTERN int CeedInit(const char *resource, Ceed *ceed);
 
 /// Lends the full name of the backend that CeedInit() chose, for the life of the context.

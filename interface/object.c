@@ -1,0 +1,95 @@
+// The calls that work on any object.
+#include "interface/object.h"
+
+#include "core/ceed.h"
+
+int ObjectGetCeed(void *handle, Ceed *ceed) { CEED_RETURN_VALUE(handle, ceed, ObjectRetain(CeedOf(handle))); }
+
+Ceed ObjectReturnCeed(void *handle) {
+  if (IsObject(handle)) return CeedOf(handle);
+  RaiseError(NULL, __FILE__, __LINE__, CEED_ERROR_INCOMPATIBLE, "The handle is %s; it must be an object",
+             handle ? "a placeholder constant" : "NULL");
+  return NULL;
+}
+
+int ObjectSetNumTabs(void *handle, CeedInt num_tabs) {
+  CEED_REQUIRE(CeedOf(handle), num_tabs >= 0, CEED_ERROR_MINOR, "num_tabs is %d; it must not be negative", num_tabs);
+  ((CeedObject)handle)->num_tabs = num_tabs;
+  return CEED_ERROR_SUCCESS;
+}
+
+int ObjectGetNumTabs(void *handle, CeedInt *num_tabs) {
+  CEED_RETURN_VALUE(handle, num_tabs, ((CeedObject)handle)->num_tabs);
+}
+
+int ObjectView(void *handle, FILE *stream) {
+  CEED_REQUIRE_POINTER(CeedOf(handle), stream);
+  return ((CeedObject)handle)->type->view(handle, stream);
+}
+
+void ViewLine(const void *handle, FILE *stream, const char *format, ...) {
+  va_list args;
+
+  for (CeedInt i = 0; i < ((const struct CeedObject_private *)handle)->num_tabs; i++) {
+    fprintf(stream, "%*s", CEED_TAB_WIDTH, "");
+  }
+  va_start(args, format);
+  vfprintf(stream, format, args);
+  va_end(args);
+  fputc('\n', stream);
+}
+
+int CheckMemType(Ceed ceed, CeedMemType mem_type) {
+  CEED_REQUIRE(ceed, mem_type == CEED_MEM_HOST || mem_type == CEED_MEM_DEVICE, CEED_ERROR_MINOR,
+               "mem_type is %d; it must be a CeedMemType", (int)mem_type);
+  return CEED_ERROR_SUCCESS;
+}
+
+int CheckCopyMode(Ceed ceed, CeedCopyMode copy_mode) {
+  CEED_REQUIRE(ceed, (unsigned)copy_mode <= CEED_OWN_POINTER, CEED_ERROR_MINOR,
+               "copy_mode is %d; it must be a CeedCopyMode", (int)copy_mode);
+  return CEED_ERROR_SUCCESS;
+}
+
+int CheckTransposeMode(Ceed ceed, CeedTransposeMode t_mode) {
+  CEED_REQUIRE(ceed, t_mode == CEED_NOTRANSPOSE || t_mode == CEED_TRANSPOSE, CEED_ERROR_MINOR,
+               "t_mode is %d; it must be a CeedTransposeMode", (int)t_mode);
+  return CEED_ERROR_SUCCESS;
+}
+
+int CheckLendable(Ceed ceed, CeedMemType mem_type, const char *verb) {
+  CEED_CALL(CheckMemType(ceed, mem_type));
+  CEED_REQUIRE(ceed, mem_type == CEED_MEM_HOST || ceed->lends_device_memory, CEED_ERROR_BACKEND,
+               "Can only %s HOST memory for this backend", verb);
+  return CEED_ERROR_SUCCESS;
+}
+
+int CeedObjectView(CeedObject obj, FILE *stream) {
+  CEED_ENTER(obj);
+  return ObjectView(obj, stream);
+}
+
+int CeedObjectSetNumViewTabs(CeedObject obj, CeedInt num_tabs) {
+  CEED_ENTER(obj);
+  return ObjectSetNumTabs(obj, num_tabs);
+}
+
+int CeedObjectGetNumViewTabs(CeedObject obj, CeedInt *num_tabs) {
+  CEED_ENTER(obj);
+  return ObjectGetNumTabs(obj, num_tabs);
+}
+
+int CeedObjectGetCeed(CeedObject obj, Ceed *ceed) {
+  CEED_ENTER(obj);
+  return ObjectGetCeed(obj, ceed);
+}
+
+Ceed CeedObjectReturnCeed(CeedObject obj) {
+  CEED_ENTER_FUNCTION();
+  return ObjectReturnCeed(obj);
+}
+
+int CeedObjectDestroy(CeedObject *obj) {
+  CEED_ENTER_FUNCTION();
+  return ObjectDestroy(obj);
+}
