@@ -13,8 +13,11 @@ struct CeedVector_private {
   uint64_t                  fingerprint;  // Of the values that readers hold, on a resource that checks memory.
 };
 
+#define MAX_VECTOR_LENGTH (PTRDIFF_MAX / (CeedSize)sizeof(CeedScalar))
+
 int VectorCreate(Ceed ceed, CeedSize length, CeedVector *vec);
 
+static inline bool VectorHasWriter(CeedVector vec) { return vec->state & 1; }
 static inline bool VectorHasValues(CeedVector vec) { return !vec->length || MirrorIsValid(&vec->values); }
 
 // Raises an error that names the argument `name` unless `vec` is a vector of at least `length` entries.
