@@ -45,6 +45,9 @@ static inline CeedInt RestrictionNumBlocks(CeedElemRestriction rstr) {
   return rstr->num_elem / rstr->block_size + (rstr->num_elem % rstr->block_size != 0);
 }
 
+// Raises `code` unless `rstr` is at points.
+int RestrictionCheckAtPoints(CeedElemRestriction rstr, int code);
+
 // Raises an error unless `rstr` is at points and has an element `e`.
 int RestrictionCheckPointsElement(CeedElemRestriction rstr, CeedInt e);
 

@@ -3,7 +3,7 @@
 ///
 /// E(e, c, n) is the entry for element e, component c and node n; CeedElemRestrictionGetELayout() says where it lies.
 /// One `mem_type` and one `copy_mode` cover all the arrays of a constructor, which must not change afterwards.
-/// Every index is checked against `l_size` at creation.
+/// Every index is checked against `l_size` at creation. If that fails, the arrays stay the caller's in every mode.
 #ifndef CEED_API_RESTRICTION_H
 #define CEED_API_RESTRICTION_H
 

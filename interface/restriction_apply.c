@@ -1,0 +1,127 @@
+// Restrictions at work on vectors.
+#include <string.h>
+
+#include "core/backend.h"
+#include "core/memory.h"
+#include "interface/object.h"
+#include "interface/request.h"
+#include "interface/restriction.h"
+#include "interface/vector.h"
+
+static Access OutputAccess(CeedElemRestriction rstr, CeedTransposeMode t_mode, CeedVector v) {
+  // The spare slots of a host E-vector at points keep their values.
+  const bool has_spare_slots = rstr->type == CEED_RESTRICTION_POINTS && CeedOf(rstr)->backend->side == CEED_MEM_HOST;
+
+  return t_mode == CEED_TRANSPOSE || (has_spare_slots && VectorHasValues(v)) ? ACCESS_UPDATE : ACCESS_WRITE;
+}
+
+// Applies `blocks`, whose E-vector has `e_size` entries.
+static int Apply(CeedElemRestriction rstr, BlockRange blocks, CeedSize e_size, CeedTransposeMode t_mode, CeedVector u,
+                 CeedVector v) {
+  Ceed              ceed = CeedOf(rstr);
+  const CeedScalar *u_values;
+  CeedScalar       *v_values;
+
+  CEED_CALL(CheckTransposeMode(ceed, t_mode));
+  CEED_CALL(VectorCheckLength(ceed, u, "u", t_mode == CEED_TRANSPOSE ? e_size : rstr->l_size));
+  CEED_CALL(VectorCheckLength(ceed, v, "ru", t_mode == CEED_TRANSPOSE ? rstr->l_size : e_size));
+  if (!blocks.count) return CEED_ERROR_SUCCESS;
+  CEED_REQUIRE(ceed, u != v, CEED_ERROR_INCOMPATIBLE, "u and ru are the same vector; they must differ");
+  const Access access = OutputAccess(rstr, t_mode, v);
+
+  CEED_CALL(VectorCheckLock(v, access));
+  CEED_CALL(VectorAcquire(ceed, u, ACCESS_READ, &u_values));
+  int err = VectorAcquire(ceed, v, access, &v_values);
+
+  if (!err) {
+    if (e_size) err = ceed->backend->apply_restriction(rstr, blocks, t_mode, u_values, v_values);
+    err = FirstError(err, VectorRelease(v, access));
+  }
+  return FirstError(err, VectorRelease(u, ACCESS_READ));
+}
+
+static int ApplyAlone(CeedElemRestriction rstr, CeedInt block, CeedTransposeMode t_mode, CeedVector u, CeedVector v) {
+  const CeedSize e_size = (CeedSize)rstr->block_size * RestrictionElemSize(rstr, block) * rstr->num_comp;
+
+  return Apply(rstr, (BlockRange){.first = block, .count = 1, .is_alone = true}, e_size, t_mode, u, v);
+}
+
+int RestrictionApply(CeedElemRestriction rstr, CeedTransposeMode t_mode, CeedVector u, CeedVector v) {
+  return Apply(rstr, (BlockRange){.count = RestrictionNumBlocks(rstr)}, rstr->e_size, t_mode, u, v);
+}
+
+int CeedElemRestrictionApply(CeedElemRestriction rstr, CeedTransposeMode t_mode, CeedVector u, CeedVector ru,
+                             CeedRequest *request) {
+  CompleteRequest(request);
+  CEED_ENTER(rstr);
+  return RestrictionApply(rstr, t_mode, u, ru);
+}
+
+int CeedElemRestrictionApplyBlock(CeedElemRestriction rstr, CeedInt block, CeedTransposeMode t_mode, CeedVector u,
+                                  CeedVector ru, CeedRequest *request) {
+  CompleteRequest(request);
+  CEED_ENTER(rstr);
+  CEED_REQUIRE(CeedOf(rstr), block >= 0 && block < RestrictionNumBlocks(rstr), CEED_ERROR_DIMENSION,
+               "block is %d; it must be from 0 to %d", block, RestrictionNumBlocks(rstr) - 1);
+  return ApplyAlone(rstr, block, t_mode, u, ru);
+}
+
+int CeedElemRestrictionApplyAtPointsInElement(CeedElemRestriction rstr, CeedInt elem, CeedTransposeMode t_mode,
+                                              CeedVector u, CeedVector ru, CeedRequest *request) {
+  CompleteRequest(request);
+  CEED_ENTER(rstr);
+  CEED_CALL(RestrictionCheckAtPoints(rstr, CEED_ERROR_UNSUPPORTED));
+  CEED_CALL(RestrictionCheckPointsElement(rstr, elem));
+  return ApplyAlone(rstr, elem, t_mode, u, ru);
+}
+
+int CeedElemRestrictionCreateVector(CeedElemRestriction rstr, CeedVector *lvec, CeedVector *evec) {
+  CEED_ENTER(rstr);
+  int        err   = CEED_ERROR_SUCCESS;
+  CeedVector fresh = NULL;
+
+  if (lvec) CEED_TRY(VectorCreate(CeedOf(rstr), rstr->l_size, &fresh));
+  if (evec) CEED_TRY(VectorCreate(CeedOf(rstr), rstr->e_size, evec));
+  if (lvec) *lvec = ObjectRetain(fresh);
+done:
+  ObjectRelease(fresh);
+  return err;
+}
+
+void RestrictionCountUses(CeedElemRestriction rstr, CeedScalar *counts) {
+  for (CeedInt e = 0; e < rstr->num_elem; e++) {
+    const CeedInt size = RestrictionElemSize(rstr, e);
+
+    for (CeedInt c = 0; c < rstr->num_comp; c++) {
+      for (CeedInt n = 0; n < size; n++) counts[RestrictionIndex(rstr, e, c, n)] += 1;
+    }
+  }
+}
+
+// Counting on the host, where the offsets always are, needs no E-vector and no kernel.
+int CeedElemRestrictionGetMultiplicity(CeedElemRestriction rstr, CeedVector mult) {
+  CEED_ENTER(rstr);
+  CeedScalar *counts;
+
+  CEED_CALL(VectorCheckLength(CeedOf(rstr), mult, "mult", rstr->l_size));
+  CEED_CALL(VectorAcquireOnHost(mult, ACCESS_WRITE, &counts));
+  if (counts) memset(counts, 0, mult->values.bytes);
+  RestrictionCountUses(rstr, counts);
+  return VectorRelease(mult, ACCESS_WRITE);
+}
+
+CeedSize RestrictionFlops(CeedElemRestriction rstr, CeedTransposeMode t_mode) {
+  static const int factors[][2] = {
+      [CEED_RESTRICTION_STANDARD] = {0, 1},      [CEED_RESTRICTION_ORIENTED] = {1, 2},
+      [CEED_RESTRICTION_CURL_ORIENTED] = {5, 6}, [CEED_RESTRICTION_STRIDED] = {0, 1},
+      [CEED_RESTRICTION_POINTS] = {0, 0},
+  };
+
+  return SizeProduct(rstr->e_size, factors[rstr->type][t_mode]);
+}
+
+int CeedElemRestrictionGetFlopsEstimate(CeedElemRestriction rstr, CeedTransposeMode t_mode, CeedSize *flops) {
+  CEED_ENTER(rstr);
+  CEED_CALL(CheckTransposeMode(CeedOf(rstr), t_mode));
+  CEED_RETURN_VALUE(rstr, flops, RestrictionFlops(rstr, t_mode));
+}
