@@ -31,3 +31,12 @@ function(sumac_skip_test name missing)
   add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "Skipped for want of ${missing}")
   set_tests_properties(${name} PROPERTIES LABELS host SKIP_REGULAR_EXPRESSION Skipped)
 endfunction()
+
+# Adds a program whose source may use CEED_SCALAR_BYTES, as the kind of its reals, and SOURCE_DIR.
+function(sumac_add_fortran_program name source)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE ceed)
+  target_compile_definitions(${name} PRIVATE CEED_SCALAR_BYTES=$<IF:$<BOOL:${SUMAC_SINGLE_PRECISION}>,4,8>
+                                             SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+  target_compile_options(${name} PRIVATE $<$<Fortran_COMPILER_ID:GNU>:-ffree-line-length-none>)
+endfunction()
