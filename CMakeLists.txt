@@ -33,8 +33,9 @@ target_include_directories(ceed PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/i
                                        $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
                                 PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(ceed PRIVATE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
-target_link_libraries(ceed PRIVATE m ${CMAKE_DL_LIBS})
-set_target_properties(ceed PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON
+find_package(Threads REQUIRED)
+target_link_libraries(ceed PRIVATE m Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(ceed PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON DEFINE_SYMBOL ""
                                       LIBRARY_OUTPUT_DIRECTORY lib ARCHIVE_OUTPUT_DIRECTORY lib)
 
 include(cmake/build_facts.cmake)

@@ -11,7 +11,6 @@ set(resources_of_device /gpu/opencl /gpu/cuda /gpu/hip)
 # With a target and no device, these only compile.
 set(resources_of_compile /gpu/cuda:target=sm_90 /gpu/hip:target=gfx90a)
 
-find_package(Threads REQUIRED)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -28,3 +27,6 @@ foreach(folder host api operator cpu device compile)
     endforeach()
   endforeach()
 endforeach()
+
+add_subdirectory(abi)
+add_subdirectory(fortran)

@@ -1,0 +1,27 @@
+# Checks of the library's shape: what it exports, that its headers stand alone, and which folder includes which.
+function(add_script_test name script)
+  list(TRANSFORM ARGN PREPEND -D)
+  sumac_add_test(${name} "" ${CMAKE_COMMAND} ${ARGN} -P ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+endfunction()
+
+add_script_test(abi-symbols symbols.cmake NM=${CMAKE_NM} LIBRARY=$<TARGET_FILE:ceed>)
+add_script_test(abi-layers layers.cmake ROOT=${PROJECT_SOURCE_DIR})
+
+check_language(CXX)
+find_package(CUDAToolkit QUIET)
+find_path(cuda_headers cuda.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
+find_path(hip_headers hip/hip_runtime.h HINTS ENV ROCM_PATH /opt/rocm PATH_SUFFIXES include)
+set(core_headers ${PROJECT_BINARY_DIR}/include)
+foreach(language C CXX)
+  foreach(group core cuda hip)
+    string(TOLOWER abi-headers-${group}-${language} name)
+    if(NOT CMAKE_${language}_COMPILER)
+      sumac_skip_test(${name} "a C++ compiler")
+    elseif(NOT ${group}_headers)
+      sumac_skip_test(${name} "the headers of ${group}")
+    else()
+      add_script_test(${name} headers.cmake COMPILER=${CMAKE_${language}_COMPILER} LANGUAGE=${language} GROUP=${group}
+                      INCLUDE_DIR=${core_headers} VENDOR_DIR=${${group}_headers})
+    endif()
+  endforeach()
+endforeach()
