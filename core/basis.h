@@ -23,6 +23,16 @@ struct CeedBasis_private {
   CeedScalar *dense_interp, *dense_grad, *dense_weights;  // Of a tensor basis, built on request.
 };
 
+// Sets `is_collocated`, `collocated_grad` and `chebyshev` of a tensor basis that has its tables.
+int BasisFindStructure(CeedBasis basis);
+
+// Fills [Q][Q] with derivative times the pseudo-inverse of interp, for a tensor basis with Q >= P. `has_full_rank` is
+// as for DensePseudoinverse.
+int BasisCollocatedGrad(CeedBasis basis, CeedScalar *collocated_grad, bool *has_full_rank);
+
+// The mode of the basis's `derivative`.
+CeedEvalMode BasisDerivativeMode(CeedBasis basis);
+
 // The number of values that `mode` gives for each component at a point.
 CeedInt BasisNumDirections(CeedBasis basis, CeedEvalMode mode);
 

@@ -1,0 +1,160 @@
+#include "core/basis.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/dense.h"
+#include "core/line_matrix.h"
+#include "core/memory.h"
+#include "core/polynomial.h"
+
+// How much more rounding error the collocated gradient may make than the plain one. Lagrange bases stay under 10.
+#define MAX_ERROR_GROWTH 100.0
+
+CeedEvalMode BasisDerivativeMode(CeedBasis basis) {
+  if (basis->space == CEED_FE_SPACE_H1) return CEED_EVAL_GRAD;
+  return basis->space == CEED_FE_SPACE_HDIV ? CEED_EVAL_DIV : CEED_EVAL_CURL;
+}
+
+CeedInt BasisNumDirections(CeedBasis basis, CeedEvalMode mode) {
+  switch (mode) {
+    case CEED_EVAL_INTERP: return basis->space == CEED_FE_SPACE_H1 ? 1 : basis->dim;
+    case CEED_EVAL_GRAD: return basis->dim;
+    case CEED_EVAL_CURL: return basis->dim < 3 ? 1 : basis->dim;
+    default: return 1;
+  }
+}
+
+bool BasisHasMode(CeedBasis basis, CeedEvalMode mode) {
+  return mode == CEED_EVAL_WEIGHT || mode == CEED_EVAL_INTERP || mode == BasisDerivativeMode(basis);
+}
+
+// An entry of the tensor product that has `special` along `special_axis`, and `usual` along the others.
+static CeedScalar TensorEntry(CeedInt dim, LineMatrix usual, LineMatrix special, CeedInt special_axis, CeedInt row,
+                              CeedInt column) {
+  double entry = 1;
+
+  for (CeedInt axis = 0; axis < dim; axis++, row /= usual.num_out, column /= usual.num_in) {
+    entry *= LineMatrixEntry(axis == special_axis ? special : usual, row % usual.num_out, column % usual.num_in);
+  }
+  return (CeedScalar)entry;
+}
+
+static int ExpandTensor(CeedBasis basis, CeedEvalMode mode, CeedScalar **matrix) {
+  const bool       is_weight      = mode == CEED_EVAL_WEIGHT;
+  const CeedInt    num_directions = BasisNumDirections(basis, mode), num_columns = is_weight ? 1 : basis->num_nodes;
+  const LineMatrix usual =
+      is_weight ? LineMatrixOf(basis->q_weight, basis->Q, 1) : LineMatrixOf(basis->interp, basis->Q, basis->P);
+  const LineMatrix special = mode == CEED_EVAL_GRAD ? LineMatrixOf(basis->derivative, basis->Q, basis->P) : usual;
+
+  CEED_CALL(CEED_NEW(CeedOf(basis), SizeProduct((CeedSize)num_directions * basis->num_points, num_columns), matrix));
+  CeedScalar *entry = *matrix;
+
+  for (CeedInt d = 0; d < num_directions; d++) {
+    for (CeedInt i = 0; i < basis->num_points; i++) {
+      for (CeedInt j = 0; j < num_columns; j++) *entry++ = TensorEntry(basis->dim, usual, special, d, i, j);
+    }
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+int BasisDenseMatrix(CeedBasis basis, CeedEvalMode mode, const CeedScalar **matrix) {
+  const bool is_weight = mode == CEED_EVAL_WEIGHT, is_interp = mode == CEED_EVAL_INTERP;
+
+  if (!basis->is_tensor) {
+    *matrix = is_weight ? basis->q_weight : is_interp ? basis->interp : basis->derivative;
+    return CEED_ERROR_SUCCESS;
+  }
+  CeedScalar **expanded = is_weight ? &basis->dense_weights : is_interp ? &basis->dense_interp : &basis->dense_grad;
+
+  if (!*expanded) CEED_CALL(ExpandTensor(basis, mode, expanded));
+  *matrix = *expanded;
+  return CEED_ERROR_SUCCESS;
+}
+
+// Averages a square matrix with `parity` times its reversal, which removes the rounding errors that break the parity.
+static void ImposeParity(CeedSize n, int parity, CeedScalar *matrix) {
+  for (CeedSize i = 0, image = n * n - 1; i <= image; i++, image--) {
+    matrix[i]     = (matrix[i] + (CeedScalar)parity * matrix[image]) / 2;
+    matrix[image] = (CeedScalar)parity * matrix[i];
+  }
+}
+
+int BasisCollocatedGrad(CeedBasis basis, CeedScalar *collocated_grad, bool *has_full_rank) {
+  const CeedInt P = basis->P, Q = basis->Q;
+  CeedScalar   *inverse;
+
+  CEED_CALL(CEED_NEW(CeedOf(basis), (CeedSize)P * Q, &inverse));
+  const int err = DensePseudoinverse(CeedOf(basis), Q, P, basis->interp, inverse, has_full_rank);
+
+  if (!err) {
+    const int parity =
+        LineMatrixParity(LineMatrixOf(basis->interp, Q, P)) * LineMatrixParity(LineMatrixOf(basis->derivative, Q, P));
+
+    DenseMultiply(Q, Q, P, basis->derivative, inverse, collocated_grad);
+    if (parity) ImposeParity(Q, parity, collocated_grad);
+  }
+  free(inverse);
+  return err;
+}
+
+// Whether differentiating interpolated values with D is about as accurate as applying the derivative matrix. The
+// rounding errors of the two grow as |D| |interp| and as |derivative|. A NaN fails the test.
+static bool IsFaithful(CeedBasis basis, const CeedScalar *D) {
+  const CeedSize P = basis->P, Q = basis->Q;
+  double         plain = 0, collocated = 0, residual = 0;
+
+  for (CeedSize i = 0; i < Q; i++) {
+    for (CeedSize j = 0; j < P; j++) {
+      double product = 0;
+
+      for (CeedSize k = 0; k < Q; k++) {
+        const double term = (double)D[i * Q + k] * basis->interp[k * P + j];
+
+        product += term;
+        collocated += fabs(term);
+      }
+      plain += fabs(basis->derivative[i * P + j]);
+      residual += fabs(product - basis->derivative[i * P + j]);
+    }
+  }
+  return collocated <= MAX_ERROR_GROWTH * plain && residual <= MAX_ERROR_GROWTH * CEED_EPSILON * plain;
+}
+
+static int FindCollocatedGrad(CeedBasis basis) {
+  CeedScalar *D;
+  bool        has_full_rank = false;
+
+  CEED_CALL(CEED_NEW(CeedOf(basis), (CeedSize)basis->Q * basis->Q, &D));
+  const int err = BasisCollocatedGrad(basis, D, &has_full_rank);
+
+  if (has_full_rank && IsFaithful(basis, D)) basis->collocated_grad = D;
+  else free(D);
+  return err;
+}
+
+static bool IsIdentity(CeedSize n, const CeedScalar *matrix) {
+  for (CeedSize i = 0; i < n * n; i++) {
+    if (!(fabs(matrix[i] - (i / n == i % n)) <= 10 * CEED_EPSILON)) return false;
+  }
+  return true;
+}
+
+static bool AreDistinct(CeedInt count, const CeedScalar *points) {
+  for (CeedInt i = 0; i < count; i++) {
+    for (CeedInt j = 0; j < i; j++) {
+      if (points[i] == points[j]) return false;
+    }
+  }
+  return true;
+}
+
+int BasisFindStructure(CeedBasis basis) {
+  const CeedInt P = basis->P, Q = basis->Q;
+
+  basis->is_collocated = P == Q && IsIdentity(P, basis->interp);
+  if (Q >= P) CEED_CALL(FindCollocatedGrad(basis));
+  if (!AreDistinct(Q, basis->q_ref)) return CEED_ERROR_SUCCESS;
+  CEED_CALL(CEED_NEW(CeedOf(basis), (CeedSize)Q * P, &basis->chebyshev));
+  return FitChebyshev(CeedOf(basis), Q, basis->q_ref, P, basis->interp, basis->chebyshev);
+}
