@@ -88,3 +88,10 @@ struct Backend {
   // For each action, the planners to ask, in order, up to a NULL. The last of them never declines.
   const Planner *const *planners[NUM_ACTIONS];
 };
+
+// Whether `ceed`, which has a device backend, can work on device memory that `owner` allocates.
+static inline bool SharesDeviceMemory(Ceed ceed, Ceed owner) {
+  if (owner == ceed) return true;
+  if (owner->resource->driver != ceed->resource->driver) return false;
+  return ceed->backend->memory.is_shared && ceed->backend->memory.is_shared(ceed, owner);
+}

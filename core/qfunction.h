@@ -17,19 +17,21 @@ typedef int (*QFunctionAdapter)(CeedQFunction qf, void *context, CeedInt Q, cons
                                 CeedScalar *const *out);
 
 struct CeedQFunction_private {
-  struct CeedObject_private object;
-  CeedQFunctionUser         user;
-  QFunctionAdapter          adapter;  // Optional.
-  void                     *user_kernels[NUM_USER_KERNEL_KINDS];
-  CeedInt                   vector_length;
-  char                     *file, *kernel_name;  // The two parts of the source locator; both may be "".
-  char                     *source_path;         // Where `file` was found, once it has been looked for.
-  const char               *gallery_name;        // If set, `file` names a source that is embedded in the library.
-  CeedInt                   num_inputs, num_outputs;
-  CeedQFunctionField       *inputs, *outputs;
-  CeedQFunctionContext      context;
-  bool                      is_context_writable, is_identity, is_immutable;
-  CeedSize                  flops;
+  struct CeedObject_private  object;
+  CeedQFunctionUser          user;
+  QFunctionAdapter           adapter;  // Optional.
+  void                      *user_kernels[NUM_USER_KERNEL_KINDS];
+  CeedInt                    vector_length;
+  char                      *file, *kernel_name;  // The two parts of the source locator; both may be "".
+  char                      *source_path;         // Where `file` was found, once it has been looked for.
+  const char                *gallery_name;        // If set, `file` names a source that is embedded in the library.
+  const struct GalleryEntry *gallery;
+  CeedInt                    num_inputs, num_outputs;
+  CeedQFunctionField        *inputs, *outputs;
+  CeedQFunctionContext       context;
+  CeedQFunctionContext       default_context;  // Of a gallery function that needs one, for when none is attached.
+  bool                       is_context_writable, is_identity, is_immutable;
+  CeedSize                   flops;
 };
 
 // The name that views and messages use.

@@ -39,6 +39,13 @@ int ContextAcquire(CeedQFunctionContext ctx, CeedMemType side, Access access, vo
 // Releases the writer's lock if it is held, else a reader's. A checking resource may then report a forbidden write.
 int ContextRelease(CeedQFunctionContext ctx);
 
+// ContextAcquire and ContextRelease for the user's own pointer, whose address is `data`, with the arguments checked.
+int ContextLend(CeedQFunctionContext ctx, CeedMemType mem_type, Access access, void *data);
+int ContextEndLoan(CeedQFunctionContext ctx, Access access, void *data);
+
+// Accepts NULL, and a label that is half built.
+void ContextLabelFree(CeedContextFieldLabel label);
+
 int ContextRegisterField(CeedQFunctionContext ctx, const char *name, CeedContextFieldType type, size_t offset,
                          size_t num_values, const char *description);
 

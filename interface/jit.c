@@ -5,11 +5,10 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "build_facts.h"
 #include "core/memory.h"
+#include "core/source.h"
 #include "interface/ceed.h"
 
 static int CheckNotLent(Ceed ceed, const StringList *list, const char *action) {
@@ -46,12 +45,6 @@ static int EndLoan(Ceed ceed, StringList *list, const char ***strings) {
 static void ClearList(StringList *list) {
   while (list->count) free(list->strings[--list->count]);
   free(list->strings);
-}
-
-static bool IsReadableFile(const char *path) {
-  struct stat status;
-
-  return !stat(path, &status) && !S_ISDIR(status.st_mode) && !access(path, R_OK);
 }
 
 // An installation may have been moved, so its headers are looked for from the library's own place: that is lib/, or a
@@ -159,27 +152,24 @@ int CeedGetIsClang(Ceed ceed, bool *isClang) {
   CEED_RETURN_VALUE(ceed, isClang, ceed->is_clang);
 }
 
-// Whether the file of a locator, `file` or `file:name`, opens. A colon before a slash belongs to the file.
-static bool LocatesFile(char *locator) {
-  char *colon = strrchr(locator, ':');
+// Copies the file of a locator, `file` or `file:name`. A colon before a slash belongs to the file.
+static int CopyFileOf(Ceed ceed, const char *locator, char **file) {
+  CEED_CALL(CopyString(ceed, locator, file));
+  char *colon = strrchr(*file, ':');
 
-  if (!colon || strchr(colon, '/')) return IsReadableFile(locator);
-  *colon                 = '\0';
-  const bool is_readable = IsReadableFile(locator);
-
-  *colon = ':';
-  return is_readable;
+  if (colon && !strchr(colon, '/')) *colon = '\0';
+  return CEED_ERROR_SUCCESS;
 }
 
 int CeedCheckFilePath(Ceed ceed, const char *source_file_path, bool *is_valid) {
   CEED_ENTER(ceed);
   CEED_REQUIRE_POINTER(ceed, source_file_path);
   CEED_REQUIRE_POINTER(ceed, is_valid);
-  char *locator;
+  char *file;
 
-  CEED_CALL(CopyString(ceed, source_file_path, &locator));
-  *is_valid = LocatesFile(locator);
-  free(locator);
+  CEED_CALL(CopyFileOf(ceed, source_file_path, &file));
+  *is_valid = IsReadableFile(file);
+  free(file);
   return CEED_ERROR_SUCCESS;
 }
 
@@ -187,20 +177,14 @@ int CeedGetJitAbsolutePath(Ceed ceed, const char *relative_file_path, const char
   CEED_ENTER(ceed);
   CEED_REQUIRE_POINTER(ceed, relative_file_path);
   CEED_REQUIRE_POINTER(ceed, absolute_file_path);
-  for (CeedInt i = 0; i < ceed->source_roots.count; i++) {
-    const char *root = ceed->source_roots.strings[i];
-    Text        path = {0};
+  char *file, *path;
 
-    TextAppend(&path, "%s%s%s", root, !*root || root[strlen(root) - 1] == '/' ? "" : "/", relative_file_path);
-    CEED_CALL(TextCheck(ceed, &path));
-    if (LocatesFile(path.data)) {
-      *absolute_file_path = path.data;
-      return CEED_ERROR_SUCCESS;
-    }
-    TextFree(&path);
-  }
-  return CEED_RAISE(ceed, CEED_ERROR_MAJOR, "Cannot find %s under any source root; CeedAddJitSourceRoot adds one",
-                    relative_file_path);
+  CEED_CALL(CopyFileOf(ceed, relative_file_path, &file));
+  const int err = FindUnderSourceRoots(ceed, file, relative_file_path + strlen(file), &path);
+
+  free(file);
+  if (!err) *absolute_file_path = path;
+  return err;
 }
 
 int CeedGetJitRelativePath(const char *absolute_file_path, const char **relative_file_path) {

@@ -86,11 +86,7 @@ static int UnlockReader(CeedVector vec) {
 }
 
 bool VectorIsInReach(Ceed ceed, CeedVector vec) {
-  Ceed owner = CeedOf(vec);
-
-  if (owner == ceed || ceed->backend->side == CEED_MEM_HOST || !vec->length) return true;
-  if (owner->resource->driver != ceed->resource->driver) return false;
-  return ceed->backend->memory.is_shared && ceed->backend->memory.is_shared(ceed, owner);
+  return ceed->backend->side == CEED_MEM_HOST || !vec->length || SharesDeviceMemory(ceed, CeedOf(vec));
 }
 
 int VectorAcquire(Ceed ceed, CeedVector vec, Access access, void *address) {
