@@ -46,7 +46,7 @@ typedef struct {
   FieldList           in, out;
   CeedElemRestriction points;  // The restriction of the coordinates if the operator is at points, else NULL.
   // The layout of a stored D: backend strides, or a points restriction. ACTION_JACOBIAN writes it. For later actions,
-  // NULL means that they probe the QFunction; otherwise they read D and must not run the QFunction.
+  // NULL means that they probe the QFunction; otherwise they read D, and get neither inputs nor context.
   CeedElemRestriction jacobian;
 } Problem;
 

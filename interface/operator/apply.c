@@ -1,0 +1,142 @@
+// Applying an operator. After the first call, this path neither allocates nor waits for a device.
+#include "interface/operator/run.h"
+#include "interface/request.h"
+
+typedef struct {
+  CeedOperator op;
+  CeedVector   in, out;  // NULL if there is none.
+  bool         clears_out, clears_passive;
+  // Found by the checks, from the leaves that will run.
+  bool reads_in, writes_out, has_out_as_passive;
+} Application;
+
+static bool IsPassiveOutput(CeedOperator op, CeedVector vec) {
+  for (int i = 0; i < op->num_first_writes; i++) {
+    if (op->first_writes[i].vec == vec) return true;
+  }
+  return false;
+}
+
+static bool WillBeCleared(const Application *app, CeedVector vec) {
+  return (app->clears_out && vec == app->out) || (app->clears_passive && IsPassiveOutput(app->op, vec));
+}
+
+static int CheckSide(Application *app, CeedOperator leaf, SideIndex index) {
+  const Side  *side   = &leaf->sides[index];
+  const Access access = index == INPUTS ? ACCESS_READ : ACCESS_UPDATE;
+
+  for (const Slot *slot = side->slots; slot < side->slots + side->num_slots; slot++) {
+    CeedVector vec = !SlotIsActive(slot) ? slot->vec : index == INPUTS ? app->in : app->out;
+
+    CEED_CALL(SlotCheckVector(CeedOf(app->op), slot, vec));
+    if (!SlotIsActive(slot)) app->has_out_as_passive |= vec == app->out;
+    else if (index == INPUTS) app->reads_in = true;
+    else app->writes_out = true;
+    if (VectorHasValues(vec) || WillBeCleared(app, vec)) CEED_CALL(VectorCheckLock(vec, access));
+    else CEED_CALL(VectorCheckAccess(vec, access));
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+// Finds every reason to refuse the call, and gives each leaf its plan.
+static int Prepare(Application *app) {
+  CeedOperator op = app->op;
+
+  for (int i = 0; i < op->num_leaves; i++) {
+    CeedOperator leaf = op->leaves[i];
+
+    if (LeafIsEmpty(leaf)) continue;
+    CEED_CALL(CheckSide(app, leaf, INPUTS));
+    CEED_CALL(CheckSide(app, leaf, OUTPUTS));
+    CEED_CALL(LeafPlan(leaf, ACTION_APPLY, NULL));
+    for (int slot = 0; slot < leaf->sides[OUTPUTS].num_slots; slot++) leaf->outputs[slot].overwrite = false;
+  }
+  if (app->reads_in) CEED_CALL(RequireUsableVector(CeedOf(op), app->in, "in"));
+  for (int i = 0; i < op->num_first_writes && app->clears_passive; i++) {
+    if (IsObject(op->first_writes[i].vec)) CEED_CALL(VectorCheckAccess(op->first_writes[i].vec, ACCESS_WRITE));
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+// Leaves the zeroing of a vector to the plan that first writes it, if that can do it in time.
+static bool HandOverZeroing(const FirstWrite *write) {
+  if (write->is_read_by_then || LeafIsEmpty(write->leaf)) return false;
+  return write->leaf->outputs[write->slot].overwrite = write->leaf->solvers[ACTION_APPLY].plan->overwrites;
+}
+
+static int ZeroVector(Ceed ceed, CeedVector vec) {
+  Target target = {.length = vec->length};
+
+  CEED_CALL(VectorAcquire(ceed, vec, ACCESS_WRITE, &target.data));
+  const int err = ZeroTarget(ceed, target, 0);
+
+  return FirstError(err, VectorRelease(vec, ACCESS_WRITE));
+}
+
+static int ClearOutputs(const Application *app, Target out) {
+  CeedOperator op             = app->op;
+  bool         is_handed_over = false;
+
+  for (const FirstWrite *write = op->first_writes; write < op->first_writes + op->num_first_writes; write++) {
+    if (write->vec == CEED_VECTOR_ACTIVE) {
+      is_handed_over = app->clears_out && !app->has_out_as_passive && app->in != app->out && HandOverZeroing(write);
+    } else if (app->clears_passive && IsObject(write->vec) && write->vec != app->out) {
+      if (write->vec == app->in || !HandOverZeroing(write)) CEED_CALL(ZeroVector(CeedOf(op), write->vec));
+    }
+  }
+  return app->clears_out && !is_handed_over ? ZeroTarget(CeedOf(op), out, 0) : CEED_ERROR_SUCCESS;
+}
+
+static int RunLeaves(const Application *app, Call *call) {
+  CeedOperator op = app->op;
+
+  CEED_CALL(ClearOutputs(app, call->target));
+  if (app->reads_in && app->in == call->out) {
+    CEED_CALL(CopyToMirror(CeedOf(op), call->target.data, op->active_lengths[INPUTS], &op->input_copy, &call->in_copy));
+  }
+  for (int i = 0; i < op->num_leaves; i++) {
+    if (!LeafIsEmpty(op->leaves[i])) CEED_CALL(LeafRun(op->leaves[i], call, NULL));
+    op->leaves[i]->is_setup_done = true;
+  }
+  op->is_setup_done = true;
+  return CEED_ERROR_SUCCESS;
+}
+
+static int Apply(CeedOperator op, CeedVector in, CeedVector out, bool clears_out, bool clears_passive) {
+  CEED_CALL(OperatorMakeReady(op));
+  Application app  = {.op = op, .in = IsObject(in) ? in : NULL, .out = IsObject(out) ? out : NULL};
+  Call        call = {.action = ACTION_APPLY, .in = app.in};
+
+  app.clears_passive = clears_passive;
+  app.clears_out     = app.out && (clears_out || (clears_passive && IsPassiveOutput(op, out)));
+  CEED_REQUIRE(CeedOf(op), !clears_out || !app.in || in != out || op->active_lengths[INPUTS] <= 0,
+               CEED_ERROR_INCOMPATIBLE, "in and out are one vector; they must differ, because out is zeroed first");
+  CEED_CALL(Prepare(&app));
+  if (!app.clears_out && !app.writes_out) return RunLeaves(&app, &call);
+  const Access access = app.clears_out ? ACCESS_WRITE : ACCESS_UPDATE;
+
+  CEED_CALL(VectorAcquire(CeedOf(op), out, access, &call.target.data));
+  call.out           = out;
+  call.target.length = out->length;
+  const int err      = RunLeaves(&app, &call);
+
+  return FirstError(err, VectorRelease(out, access));
+}
+
+int CeedOperatorApply(CeedOperator op, CeedVector in, CeedVector out, CeedRequest *request) {
+  CEED_ENTER(op);
+  CompleteRequest(request);
+  return Apply(op, in, out, true, true);
+}
+
+int CeedOperatorApplyAddActive(CeedOperator op, CeedVector in, CeedVector out, CeedRequest *request) {
+  CEED_ENTER(op);
+  CompleteRequest(request);
+  return Apply(op, in, out, false, true);
+}
+
+int CeedOperatorApplyAdd(CeedOperator op, CeedVector in, CeedVector out, CeedRequest *request) {
+  CEED_ENTER(op);
+  CompleteRequest(request);
+  return Apply(op, in, out, false, false);
+}

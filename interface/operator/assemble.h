@@ -1,0 +1,37 @@
+// What the assembly calls share.
+#pragma once
+
+#include "interface/operator/operator.h"
+
+// Whether a ready leaf has a matrix with any entries.
+static inline bool LeafHasMatrix(CeedOperator leaf) {
+  return leaf->num_elem && leaf->sides[INPUTS].list.num_groups && leaf->sides[OUTPUTS].list.num_groups;
+}
+
+// Whether an active field of a ready leaf has a restriction at points.
+bool LeafIsActiveAtPoints(CeedOperator leaf);
+
+// The number of triples in the matrix of a ready leaf, held at PTRDIFF_MAX.
+CeedSize LeafCountEntries(CeedOperator leaf);
+
+// Runs an action other than an apply on each leaf of a ready operator. `result` has been checked for its length.
+// Unless `adds`, all of it is overwritten.
+int OperatorAssemble(CeedOperator op, Action action, CeedVector result, bool adds);
+
+// Evaluates D into a new vector, with the layout of `leaf->jacobian_layout`.
+int LeafEvaluateJacobian(CeedOperator leaf, CeedVector *values);
+
+// Brings the leaf's stored D up to date, if it has one or has been asked to reuse one.
+int LeafRefreshJacobian(CeedOperator leaf);
+
+// The stored D that assembly is to read, borrowed. NULL means that it probes the QFunction.
+CeedVector LeafStoredJacobian(CeedOperator leaf);
+
+// Lets a new leaf use the stored D of another, and the settings for its reuse.
+int LeafShareJacobian(CeedOperator owner, CeedOperator leaf);
+
+// Raises an error unless a CeedInt can hold every index into the operator's active vectors.
+int RequireIntIndices(CeedOperator op);
+
+// Allocates both index arrays of a symbolic call, zeroed, and stores the three results; or does none of that.
+int CreateIndexArrays(Ceed ceed, CeedSize count, CeedSize *num_entries, CeedInt **rows, CeedInt **cols);

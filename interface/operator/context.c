@@ -1,0 +1,206 @@
+// The fields of QFunction contexts, reached through an operator.
+#include "interface/context.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "interface/operator/operator.h"
+
+// Stands for the field of one name in all the leaves of a composite. It describes the first of them.
+typedef struct CompositeLabel {
+  struct CeedContextFieldLabel_private label;
+  int                                  num_leaves;  // That the composite had when the label was last asked for.
+  struct CompositeLabel               *next;
+} CompositeLabel;
+
+static void FreeLabel(CompositeLabel *entry) {
+  if (!entry) return;
+  free(entry->label.name);
+  free(entry->label.description);
+  free(entry);
+}
+
+void OperatorClearLabels(CeedOperator op) {
+  for (CompositeLabel *next; op->labels; op->labels = next) {
+    next = op->labels->next;
+    FreeLabel(op->labels);
+  }
+}
+
+static CeedContextFieldLabel LeafLabel(CeedOperator leaf, const char *name) {
+  return ContextFindLabel(leaf->qf->context, name);
+}
+
+// Finds the first leaf with the field, or gives NULL, and checks that the others agree with it.
+static int FindFirstLeaf(CeedOperator op, const char *name, CeedOperator *first_leaf) {
+  CeedContextFieldLabel first = NULL;
+
+  *first_leaf = NULL;
+  for (int i = 0; i < op->num_leaves; i++) {
+    CeedContextFieldLabel label = LeafLabel(op->leaves[i], name);
+
+    if (!label) continue;
+    if (!first) {
+      first       = label;
+      *first_leaf = op->leaves[i];
+    }
+    CEED_REQUIRE(
+        CeedOf(op), label->type == first->type && label->num_values == first->num_values, CEED_ERROR_INCOMPATIBLE,
+        "The context field \"%s\" is %zu of %s in one term and %zu of %s in another; they must agree", name,
+        first->num_values, CeedContextFieldTypes[first->type], label->num_values, CeedContextFieldTypes[label->type]);
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+static CompositeLabel *FindCompositeLabel(CeedOperator op, const char *name) {
+  CompositeLabel *entry = op->labels;
+
+  while (entry && strcmp(entry->label.name, name)) entry = entry->next;
+  return entry;
+}
+
+static int AddCompositeLabel(CeedOperator op, CeedContextFieldLabel model) {
+  int             err   = CEED_ERROR_SUCCESS;
+  CompositeLabel *entry = NULL;
+
+  CEED_TRY(CEED_NEW(CeedOf(op), 1, &entry));
+  CEED_TRY(CopyString(CeedOf(op), model->name, &entry->label.name));
+  if (model->description) CEED_TRY(CopyString(CeedOf(op), model->description, &entry->label.description));
+  entry->next = op->labels;
+  op->labels  = entry;
+  entry       = NULL;
+done:
+  FreeLabel(entry);
+  return err;
+}
+
+int CeedOperatorGetContextFieldLabel(CeedOperator op, const char *field_name, CeedContextFieldLabel *field_label) {
+  CEED_ENTER(op);
+  CeedOperator leaf;
+
+  CEED_REQUIRE_POINTER(CeedOf(op), field_name);
+  CEED_REQUIRE_POINTER(CeedOf(op), field_label);
+  CEED_CALL(OperatorFlatten(op));
+  CEED_CALL(FindFirstLeaf(op, field_name, &leaf));
+  CeedContextFieldLabel label = leaf ? LeafLabel(leaf, field_name) : NULL;
+
+  if (label && op->is_composite) {
+    if (!FindCompositeLabel(op, field_name)) CEED_CALL(AddCompositeLabel(op, label));
+    CompositeLabel *entry = FindCompositeLabel(op, field_name);
+
+    entry->label.type       = label->type;
+    entry->label.offset     = label->offset;
+    entry->label.num_values = label->num_values;
+    entry->num_leaves       = op->num_leaves;
+    label                   = &entry->label;
+  }
+  *field_label = label;
+  return CEED_ERROR_SUCCESS;
+}
+
+// Checks that the label is one of this operator's, and finds the first leaf that it reaches.
+static int ResolveLabel(CeedOperator op, CeedContextFieldLabel label, CeedOperator *leaf) {
+  const Ceed ceed = CeedOf(op);
+
+  CEED_REQUIRE(ceed, label, CEED_ERROR_UNSUPPORTED, "field_label is NULL; it must name a field of a context");
+  CEED_CALL(OperatorFlatten(op));
+  CEED_CALL(FindFirstLeaf(op, label->name, leaf));
+  CEED_REQUIRE(ceed, *leaf, CEED_ERROR_UNSUPPORTED, "The operator has no context with a field \"%s\"", label->name);
+  CeedContextFieldLabel own   = LeafLabel(*leaf, label->name);
+  const CompositeLabel *entry = FindCompositeLabel(op, label->name);
+
+  CEED_REQUIRE(ceed, op->is_composite ? entry && label == &entry->label : label == own, CEED_ERROR_UNSUPPORTED,
+               "The label \"%s\" is that of another operator or context; ask this operator for its own", label->name);
+  CEED_REQUIRE(ceed, !entry || (entry->num_leaves == op->num_leaves && label->num_values == own->num_values),
+               CEED_ERROR_UNSUPPORTED, "The composite has changed since it gave the label \"%s\"; ask for it again",
+               label->name);
+  return CEED_ERROR_SUCCESS;
+}
+
+static int SetField(CeedOperator op, CeedContextFieldLabel label, CeedContextFieldType type, const void *values) {
+  CeedOperator first;
+
+  CEED_CALL(ResolveLabel(op, label, &first));
+  for (int i = 0; i < op->num_leaves; i++) {
+    CeedContextFieldLabel own = LeafLabel(op->leaves[i], label->name);
+
+    if (own) CEED_CALL(ContextCheckSetField(op->leaves[i]->qf->context, own, type, values));
+  }
+  for (int i = 0; i < op->num_leaves; i++) {
+    CeedContextFieldLabel own = LeafLabel(op->leaves[i], label->name);
+
+    LeafOutdateJacobian(op->leaves[i]);
+    if (own) CEED_CALL(ContextSetField(op->leaves[i]->qf->context, own, type, values));
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+static int ReadField(CeedOperator op, CeedContextFieldLabel label, CeedContextFieldType type, size_t *num_values,
+                     void *address) {
+  CeedOperator leaf;
+
+  CEED_CALL(ResolveLabel(op, label, &leaf));
+  return ContextReadField(leaf->qf->context, LeafLabel(leaf, label->name), type, num_values, address);
+}
+
+static int RestoreField(CeedOperator op, CeedContextFieldLabel label, CeedContextFieldType type, void *address) {
+  CeedOperator leaf;
+
+  CEED_CALL(ResolveLabel(op, label, &leaf));
+  return ContextRestoreField(leaf->qf->context, LeafLabel(leaf, label->name), type, address);
+}
+
+int CeedOperatorGetContext(CeedOperator op, CeedQFunctionContext *ctx) {
+  CEED_ENTER(op);
+  CEED_REQUIRE(CeedOf(op), !op->is_composite, CEED_ERROR_INCOMPATIBLE,
+               "op is a composite; only its terms have contexts");
+  CEED_RETURN_VALUE(op, ctx, ObjectRetain(op->qf->context));
+}
+
+int CeedOperatorSetContextDouble(CeedOperator op, CeedContextFieldLabel field_label, double *values) {
+  CEED_ENTER(op);
+  return SetField(op, field_label, CEED_CONTEXT_FIELD_DOUBLE, values);
+}
+
+int CeedOperatorGetContextDoubleRead(CeedOperator op, CeedContextFieldLabel field_label, size_t *num_values,
+                                     const double **values) {
+  CEED_ENTER(op);
+  return ReadField(op, field_label, CEED_CONTEXT_FIELD_DOUBLE, num_values, values);
+}
+
+int CeedOperatorRestoreContextDoubleRead(CeedOperator op, CeedContextFieldLabel field_label, const double **values) {
+  CEED_ENTER(op);
+  return RestoreField(op, field_label, CEED_CONTEXT_FIELD_DOUBLE, values);
+}
+
+int CeedOperatorSetContextInt32(CeedOperator op, CeedContextFieldLabel field_label, int32_t *values) {
+  CEED_ENTER(op);
+  return SetField(op, field_label, CEED_CONTEXT_FIELD_INT32, values);
+}
+
+int CeedOperatorGetContextInt32Read(CeedOperator op, CeedContextFieldLabel field_label, size_t *num_values,
+                                    const int32_t **values) {
+  CEED_ENTER(op);
+  return ReadField(op, field_label, CEED_CONTEXT_FIELD_INT32, num_values, values);
+}
+
+int CeedOperatorRestoreContextInt32Read(CeedOperator op, CeedContextFieldLabel field_label, const int32_t **values) {
+  CEED_ENTER(op);
+  return RestoreField(op, field_label, CEED_CONTEXT_FIELD_INT32, values);
+}
+
+int CeedOperatorSetContextBoolean(CeedOperator op, CeedContextFieldLabel field_label, bool *values) {
+  CEED_ENTER(op);
+  return SetField(op, field_label, CEED_CONTEXT_FIELD_BOOL, values);
+}
+
+int CeedOperatorGetContextBooleanRead(CeedOperator op, CeedContextFieldLabel field_label, size_t *num_values,
+                                      const bool **values) {
+  CEED_ENTER(op);
+  return ReadField(op, field_label, CEED_CONTEXT_FIELD_BOOL, num_values, values);
+}
+
+int CeedOperatorRestoreContextBooleanRead(CeedOperator op, CeedContextFieldLabel field_label, const bool **values) {
+  CEED_ENTER(op);
+  return RestoreField(op, field_label, CEED_CONTEXT_FIELD_BOOL, values);
+}

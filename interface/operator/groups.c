@@ -1,0 +1,120 @@
+// The groups of an operator's active fields, for callers who assemble by themselves.
+#include <stdlib.h>
+
+#include "interface/operator/operator.h"
+
+// It belongs to its operator.
+struct CeedOperatorAssemblyData_private {
+  CeedOperator       op;
+  CeedBasis         *bases[NUM_SIDES];
+  const CeedScalar **matrices[NUM_SIDES];  // Each is built when first asked for, because they can be large.
+};
+
+void LeafDropAssemblyData(CeedOperator leaf) {
+  CeedOperatorAssemblyData data = leaf->assembly_data;
+
+  for (SideIndex side = INPUTS; side < NUM_SIDES && data; side++) {
+    for (int group = 0; group < leaf->sides[side].list.num_groups && data->matrices[side]; group++) {
+      free((void *)data->matrices[side][group]);
+    }
+    free(data->matrices[side]);
+    free(data->bases[side]);
+  }
+  free(data);
+  leaf->assembly_data = NULL;
+}
+
+static int CreateAssemblyData(CeedOperator leaf) {
+  int err = CEED_ERROR_SUCCESS;
+
+  CEED_CALL(CEED_NEW(CeedOf(leaf), 1, &leaf->assembly_data));
+  CeedOperatorAssemblyData data = leaf->assembly_data;
+
+  data->op = leaf;
+  for (SideIndex side = INPUTS; side < NUM_SIDES; side++) {
+    const FieldList *list = &leaf->sides[side].list;
+
+    CEED_TRY(CEED_NEW(CeedOf(leaf), list->num_groups, &data->bases[side]));
+    CEED_TRY(CEED_NEW(CeedOf(leaf), list->num_groups, &data->matrices[side]));
+    for (int group = 0; group < list->num_groups; group++) {
+      CeedBasis basis = GroupField(list, group)->basis;
+
+      data->bases[side][group] = basis ? basis : CEED_BASIS_NONE;
+    }
+  }
+done:
+  if (err) LeafDropAssemblyData(leaf);
+  return err;
+}
+
+int CeedOperatorGetOperatorAssemblyData(CeedOperator op, CeedOperatorAssemblyData *data) {
+  CEED_ENTER(op);
+  CEED_REQUIRE(CeedOf(op), !op->is_composite, CEED_ERROR_INCOMPATIBLE, "op is a composite; ask each of its terms");
+  CEED_CALL(OperatorMakeReady(op));
+  if (!op->assembly_data) CEED_CALL(CreateAssemblyData(op));
+  CEED_RETURN_VALUE(op, data, op->assembly_data);
+}
+
+// Writes a field's directions into a [point][direction][node] matrix, whose rows for one point take `point_stride`.
+static int FillField(const Field *field, CeedSize num_points, CeedSize point_stride, CeedScalar *matrix) {
+  const CeedSize    num_nodes = field->rstr->elem_size;
+  const CeedScalar *dense     = NULL;
+
+  if (field->basis) CEED_CALL(BasisDenseMatrix(field->basis, field->mode, &dense));
+  for (CeedSize d = 0; d < FieldNumDirections(field); d++) {
+    for (CeedSize q = 0; q < num_points; q++) {
+      CeedScalar *row = &matrix[q * point_stride + d * num_nodes];
+
+      for (CeedSize n = 0; n < num_nodes; n++) row[n] = dense ? dense[(d * num_points + q) * num_nodes + n] : q == n;
+    }
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+static int CreateGroupMatrix(Ceed ceed, const FieldList *list, int group, const CeedScalar **result) {
+  const Field   *first = GroupField(list, group), *end = list->fields + list->num_fields;
+  const CeedSize num_nodes = first->rstr->elem_size, num_points = first->basis ? first->basis->num_points : num_nodes;
+  CeedSize       point_stride = 0, filled = 0;
+  CeedScalar    *matrix = NULL;
+  int            err    = CEED_ERROR_SUCCESS;
+
+  for (const Field *field = first; field < end; field++) {
+    if (field->group == group) point_stride += FieldNumDirections(field) * num_nodes;
+  }
+  CEED_TRY(CEED_NEW(ceed, SizeProduct(num_points, point_stride), &matrix));
+  for (const Field *field = first; field < end; field++) {
+    if (field->group != group) continue;
+    CEED_TRY(FillField(field, num_points, point_stride, matrix + filled));
+    filled += FieldNumDirections(field) * num_nodes;
+  }
+  *result = matrix;
+  matrix  = NULL;
+done:
+  free(matrix);
+  return err;
+}
+
+static int GetSide(CeedOperatorAssemblyData data, SideIndex side, CeedInt *num_groups, CeedBasis **bases,
+                   const CeedScalar ***matrices) {
+  const FieldList *list = &data->op->sides[side].list;
+
+  for (int group = 0; group < list->num_groups && matrices; group++) {
+    const CeedScalar **matrix = &data->matrices[side][group];
+
+    if (!*matrix) CEED_CALL(CreateGroupMatrix(CeedOf(data->op), list, group, matrix));
+  }
+  if (num_groups) *num_groups = list->num_groups;
+  if (bases) *bases = data->bases[side];
+  if (matrices) *matrices = data->matrices[side];
+  return CEED_ERROR_SUCCESS;
+}
+
+int CeedOperatorAssemblyDataGetBases(CeedOperatorAssemblyData data, CeedInt *num_active_bases_in,
+                                     CeedBasis **active_bases_in, const CeedScalar ***assembled_bases_in,
+                                     CeedInt *num_active_bases_out, CeedBasis **active_bases_out,
+                                     const CeedScalar ***assembled_bases_out) {
+  CEED_ENTER_FUNCTION();
+  CEED_REQUIRE_POINTER(NULL, data);
+  CEED_CALL(GetSide(data, INPUTS, num_active_bases_in, active_bases_in, assembled_bases_in));
+  return GetSide(data, OUTPUTS, num_active_bases_out, active_bases_out, assembled_bases_out);
+}

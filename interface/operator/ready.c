@@ -1,0 +1,200 @@
+// The readiness check, and the flat description of a complete operator that plans and runs work from.
+#include <stdlib.h>
+
+#include "interface/operator/operator.h"
+
+static CeedSize ActiveLength(const Side *side) {
+  for (int i = 0; i < side->num_fields; i++) {
+    if (FieldIsActive(side->fields[i])) return side->fields[i]->rstr->l_size;
+  }
+  return -1;
+}
+
+int MergeActiveLengths(Ceed ceed, CeedOperator term, CeedSize lengths[NUM_SIDES]) {
+  for (CeedInt i = 0; i < term->num_subs; i++) CEED_CALL(MergeActiveLengths(ceed, term->subs[i], lengths));
+  for (SideIndex side = INPUTS; side < NUM_SIDES; side++) {
+    const CeedSize length = ActiveLength(&term->sides[side]);
+
+    if (length < 0) continue;
+    CEED_REQUIRE(ceed, lengths[side] < 0 || lengths[side] == length, CEED_ERROR_MAJOR,
+                 "The term \"%s\" has an active %s of length %td and earlier terms have %td; they must agree",
+                 OperatorName(term), SideName(side), length, lengths[side]);
+    lengths[side] = length;
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+int OperatorActiveLengths(CeedOperator op, CeedSize lengths[NUM_SIDES]) {
+  lengths[INPUTS] = lengths[OUTPUTS] = -1;
+  return MergeActiveLengths(CeedOf(op), op, lengths);
+}
+
+static int CheckComplete(CeedOperator leaf) {
+  const Ceed ceed            = CeedOf(leaf);
+  bool       has_restriction = false;
+
+  CEED_REQUIRE(ceed, leaf->sides[INPUTS].fields, CEED_ERROR_INCOMPLETE, "No field of the operator \"%s\" has been set",
+               OperatorName(leaf));
+  for (const Side *side = leaf->sides; side < leaf->sides + NUM_SIDES; side++) {
+    for (int i = 0; i < side->num_fields; i++) {
+      CEED_REQUIRE(ceed, side->fields[i]->vec, CEED_ERROR_INCOMPLETE,
+                   "Field \"%s\" of the operator \"%s\" has not been set", side->fields[i]->declared->name,
+                   OperatorName(leaf));
+      has_restriction |= IsObject(side->fields[i]->rstr);
+    }
+  }
+  CEED_REQUIRE(ceed, has_restriction, CEED_ERROR_INCOMPLETE,
+               "No field of the operator \"%s\" has a restriction; one must give the elements", OperatorName(leaf));
+  if (!leaf->is_at_points) return CEED_ERROR_SUCCESS;
+  CEED_REQUIRE(ceed, leaf->points, CEED_ERROR_INCOMPLETE,
+               "The operator \"%s\" has no points; call CeedOperatorAtPointsSetPoints", OperatorName(leaf));
+  return OperatorCheckPoints(leaf, leaf->points);
+}
+
+// The slot of a field's vector, which is added if it is new.
+static int ClaimSlot(Side *side, CeedOperatorField field) {
+  int index = 0;
+
+  while (index < side->num_slots && side->slots[index].vec != field->vec) index++;
+  if (index == side->num_slots) side->slots[side->num_slots++] = (Slot){.vec = field->vec, .length = -1};
+  if (field->rstr->l_size > side->slots[index].length) {
+    side->slots[index].length     = field->rstr->l_size;
+    side->slots[index].field_name = field->declared->name;
+  }
+  return index;
+}
+
+// The group of an active field that is about to join the list.
+static int ClaimGroup(FieldList *list, const Field *field) {
+  for (const Field *other = list->fields; other < list->fields + list->num_fields; other++) {
+    if (other->is_active && other->basis == field->basis && other->rstr == field->rstr) return other->group;
+  }
+  return list->num_groups++;
+}
+
+static int DescribeSide(Ceed ceed, Side *side) {
+  FieldList *list = &side->list;
+
+  CEED_CALL(CEED_NEW(ceed, side->num_fields, &list->fields));
+  CEED_CALL(CEED_NEW(ceed, side->num_fields + 1, &side->slots));
+  for (int i = 0; i < side->num_fields; i++) {
+    CeedOperatorField given = side->fields[i];
+    Field             field = {.size         = given->declared->size,
+                               .mode         = given->declared->mode,
+                               .rstr         = IsObject(given->rstr) ? given->rstr : NULL,
+                               .basis        = IsObject(given->basis) ? given->basis : NULL,
+                               .is_active    = FieldIsActive(given),
+                               .first        = list->size,
+                               .first_active = list->active_size};
+
+    CEED_REQUIRE(ceed, field.size <= INT32_MAX - list->size, CEED_ERROR_DIMENSION,
+                 "With field \"%s\", the sizes of the fields sum to more than %d", given->declared->name, INT32_MAX);
+    field.vector                     = field.rstr ? ClaimSlot(side, given) : -1;
+    field.group                      = field.is_active ? ClaimGroup(list, &field) : -1;
+    list->fields[list->num_fields++] = field;
+    list->size += field.size;
+    if (field.is_active) list->active_size += field.size;
+  }
+  list->num_vectors = side->num_slots;
+  return CEED_ERROR_SUCCESS;
+}
+
+void LeafBindPoints(CeedOperator leaf) {
+  Side *side = &leaf->sides[INPUTS];
+  Slot *slot = &side->slots[side->list.num_vectors];
+
+  slot->vec        = leaf->coordinates;
+  slot->length     = leaf->points->l_size;
+  slot->field_name = "point coordinates";
+  side->num_slots  = side->list.num_vectors + 1;
+}
+
+void OperatorClearSlots(CeedOperator op) {
+  for (Side *side = op->sides; side < op->sides + NUM_SIDES; side++) {
+    for (int i = 0; i < side->num_slots; i++) MirrorClear(&side->slots[i].stand_in);
+    free(side->slots);
+    free(side->list.fields);
+    *side = (Side){.fields = side->fields, .num_fields = side->num_fields};
+  }
+  free(op->inputs);
+  free(op->outputs);
+  op->inputs  = NULL;
+  op->outputs = NULL;
+}
+
+static int DescribeLeaf(CeedOperator leaf) {
+  const Ceed ceed = CeedOf(leaf);
+
+  CEED_CALL(CheckComplete(leaf));
+  OperatorClearSlots(leaf);  // Of an attempt that ran out of memory.
+  CEED_CALL(DescribeSide(ceed, &leaf->sides[INPUTS]));
+  CEED_CALL(DescribeSide(ceed, &leaf->sides[OUTPUTS]));
+  if (leaf->points) LeafBindPoints(leaf);
+  CEED_CALL(CEED_NEW(ceed, leaf->sides[INPUTS].num_slots, &leaf->inputs));
+  return CEED_NEW(ceed, leaf->sides[OUTPUTS].num_slots, &leaf->outputs);
+}
+
+static bool IsReadByLeaves(const CeedOperator *leaves, int num_leaves, CeedVector vec) {
+  for (int i = 0; i < num_leaves && IsObject(vec); i++) {
+    const Side *side = &leaves[i]->sides[INPUTS];
+
+    // Coordinates may be replaced later, so any vector may turn out to be them.
+    if (leaves[i]->is_at_points) return true;
+    for (int slot = 0; slot < side->num_slots; slot++) {
+      if (side->slots[slot].vec == vec) return true;
+    }
+  }
+  return false;
+}
+
+static int NoteWrites(CeedOperator op, int position) {
+  CeedOperator leaf = op->leaves[position];
+  const Side  *side = &leaf->sides[OUTPUTS];
+
+  CEED_CALL(CEED_RESIZE(CeedOf(op), op->num_first_writes + side->num_slots, &op->first_writes));
+  for (int slot = 0; slot < side->num_slots; slot++) {
+    CeedVector  vec   = side->slots[slot].vec;
+    FirstWrite *write = op->first_writes, *end = write + op->num_first_writes;
+
+    while (write < end && write->vec != vec) write++;
+    if (write == end) op->num_first_writes++;
+    else if (write->leaf->num_elem) continue;
+    *write = (FirstWrite){vec, leaf, slot, IsReadByLeaves(op->leaves, position + 1, vec)};
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+static void Freeze(CeedQFunction qf) {
+  if (IsObject(qf)) qf->is_immutable = true;
+}
+
+int OperatorMakeReady(CeedOperator op) {
+  if (op->is_composite) CEED_CALL(OperatorFlatten(op));
+  if (op->is_ready) return CEED_ERROR_SUCCESS;
+  if (!op->is_composite) CEED_CALL(DescribeLeaf(op));
+  for (CeedInt i = 0; i < op->num_subs; i++) CEED_CALL(OperatorMakeReady(op->subs[i]));
+  CEED_CALL(OperatorActiveLengths(op, op->active_lengths));
+  if (!op->num_leaves) op->active_lengths[INPUTS] = op->active_lengths[OUTPUTS] = 0;
+  op->num_first_writes = 0;
+  for (int i = 0; i < op->num_leaves; i++) CEED_CALL(NoteWrites(op, i));
+  Freeze(op->dqf);
+  Freeze(op->dqfT);
+  op->is_ready = true;
+  return CEED_ERROR_SUCCESS;
+}
+
+int CeedOperatorCheckReady(CeedOperator op) {
+  CEED_ENTER(op);
+  return OperatorMakeReady(op);
+}
+
+int CeedOperatorGetActiveVectorLengths(CeedOperator op, CeedSize *input_size, CeedSize *output_size) {
+  CEED_ENTER(op);
+  CeedSize lengths[NUM_SIDES];
+
+  if (op->is_composite) CEED_CALL(OperatorFlatten(op));
+  if (!op->is_ready) CEED_CALL(OperatorActiveLengths(op, lengths));
+  if (input_size) *input_size = (op->is_ready ? op->active_lengths : lengths)[INPUTS];
+  if (output_size) *output_size = (op->is_ready ? op->active_lengths : lengths)[OUTPUTS];
+  return CEED_ERROR_SUCCESS;
+}

@@ -1,0 +1,170 @@
+#include "interface/operator/run.h"
+
+#include "interface/qfunction.h"
+
+int SlotCheckVector(Ceed ceed, const Slot *slot, CeedVector vec) {
+  const char *kind = SlotIsActive(slot) ? "active" : "passive";
+
+  CEED_REQUIRE(ceed, IsObject(vec), CEED_ERROR_DIMENSION, "Field \"%s\" has no %s vector; it needs one of length %td",
+               slot->field_name, kind, slot->length);
+  CEED_REQUIRE(ceed, vec->length >= slot->length, CEED_ERROR_DIMENSION,
+               "The %s vector of field \"%s\" has length %td; it must have at least %td", kind, slot->field_name,
+               vec->length, slot->length);
+  return CEED_ERROR_SUCCESS;
+}
+
+static int Update(Ceed ceed, VectorUpdate update) {
+  update.step = 1;
+  return update.count > 0 ? ceed->backend->vector.update(ceed, &update) : CEED_ERROR_SUCCESS;
+}
+
+int ZeroTarget(Ceed ceed, Target target, CeedSize start) {
+  return Update(ceed,
+                (VectorUpdate){.kind = UPDATE_FILL, .start = start, .count = target.length - start, .w = target.data});
+}
+
+static int ReserveMirror(Ceed ceed, CeedSize length, Mirror *mirror, CeedScalar **data) {
+  const size_t bytes = (size_t)length * sizeof **data;
+
+  if (mirror->bytes < bytes) {
+    MirrorClear(mirror);
+    mirror->bytes = bytes;
+  }
+  mirror->ceed = ceed;
+  return MirrorAccess(mirror, ceed->backend->side, ACCESS_WRITE, data);
+}
+
+int CopyToMirror(Ceed ceed, const CeedScalar *values, CeedSize length, Mirror *mirror, const CeedScalar **copy) {
+  CeedScalar *data;
+
+  CEED_CALL(ReserveMirror(ceed, length, mirror, &data));
+  *copy = data;
+  return Update(ceed, (VectorUpdate){.kind = UPDATE_COPY, .count = length, .x = values, .w = data});
+}
+
+static int Lock(Ceed ceed, Slot *slot, CeedVector vec, Access access, void *address) {
+  CEED_CALL(VectorAcquire(ceed, vec, access, address));
+  slot->locked = vec;
+  slot->access = access;
+  return CEED_ERROR_SUCCESS;
+}
+
+static int Unlock(Side *side) {
+  int err = CEED_ERROR_SUCCESS;
+
+  for (Slot *slot = side->slots; slot < side->slots + side->num_slots; slot++) {
+    if (slot->locked) err = FirstError(err, VectorRelease(slot->locked, slot->access));
+    slot->locked = NULL;
+  }
+  return err;
+}
+
+// A passive output that is also the call's `out` is summed apart, because a plan takes its outputs to be distinct.
+static int BindOutputs(CeedOperator leaf, const Call *call) {
+  const Ceed ceed = CeedOf(leaf);
+  Side      *side = &leaf->sides[OUTPUTS];
+
+  for (int i = 0; i < side->num_slots; i++) {
+    Slot   *slot   = &side->slots[i];
+    Target *target = &leaf->outputs[i];
+
+    if (SlotIsActive(slot)) {
+      target->data   = call->target.data;
+      target->length = call->target.length;
+    } else if (slot->vec == call->out) {
+      target->length = slot->length;
+      CEED_CALL(ReserveMirror(ceed, slot->length, &slot->stand_in, &target->data));
+      CEED_CALL(ZeroTarget(ceed, *target, 0));
+    } else {
+      target->length = slot->vec->length;
+      CEED_CALL(Lock(ceed, slot, slot->vec, target->overwrite ? ACCESS_WRITE : ACCESS_UPDATE, &target->data));
+    }
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+static int FinishOutputs(CeedOperator leaf, const Call *call) {
+  const Side *side = &leaf->sides[OUTPUTS];
+
+  for (int i = 0; i < side->num_slots; i++) {
+    Target *target = &leaf->outputs[i];
+
+    target->overwrite = false;
+    if (side->slots[i].vec != call->out) continue;
+    CEED_CALL(Update(CeedOf(leaf), (VectorUpdate){.kind  = UPDATE_AXPBY,
+                                                  .count = target->length,
+                                                  .alpha = 1,
+                                                  .beta  = 1,
+                                                  .x     = target->data,
+                                                  .w     = call->target.data}));
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+// The target through which this run writes `vec`, or NULL.
+static const Target *FindTarget(CeedOperator leaf, const Call *call, CeedVector vec) {
+  const Side *side = &leaf->sides[OUTPUTS];
+
+  if (vec == call->out) return &call->target;
+  for (int i = 0; i < side->num_slots; i++) {
+    if (side->slots[i].locked == vec) return &leaf->outputs[i];
+  }
+  return NULL;
+}
+
+// An input that the run also writes is read from a copy.
+static int BindInputs(CeedOperator leaf, const Call *call, const Problem *problem) {
+  Side *side = &leaf->sides[INPUTS];
+
+  for (int i = 0; i < side->num_slots; i++) {
+    Slot      *slot = &side->slots[i];
+    CeedVector vec  = SlotIsActive(slot) ? call->in : slot->vec;
+
+    leaf->inputs[i] = SlotIsActive(slot) ? call->in_copy : NULL;
+    if (leaf->inputs[i] || !vec) continue;
+    if (i < side->list.num_vectors && !ActionRunsQFunction(problem->action, problem->jacobian)) continue;
+    const Target *written = FindTarget(leaf, call, vec);
+
+    if (written) CEED_CALL(CopyToMirror(problem->ceed, written->data, slot->length, &slot->stand_in, &leaf->inputs[i]));
+    else CEED_CALL(Lock(problem->ceed, slot, vec, ACCESS_READ, &leaf->inputs[i]));
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+static int RunPlan(const Solver *solver, CeedVector jacobian, Operands *operands) {
+  const Problem *problem = &solver->problem;
+
+  if (jacobian) {
+    CEED_CALL(VectorAcquire(problem->ceed, jacobian, ACCESS_READ, &operands->jacobian));
+    const int err = solver->planner->run(solver->plan, operands);
+
+    return FirstError(err, VectorRelease(jacobian, ACCESS_READ));
+  }
+  const CeedMemType side = solver->plan->runs_host_context ? CEED_MEM_HOST : problem->ceed->backend->side;
+
+  CEED_CALL(QFunctionAcquireContext(problem->qf, side, &operands->context));
+  const int err = solver->planner->run(solver->plan, operands);
+
+  return FirstError(err, QFunctionReleaseContext(problem->qf));
+}
+
+int LeafRun(CeedOperator leaf, const Call *call, CeedVector jacobian) {
+  const Solver *solver   = &leaf->solvers[call->action];
+  const bool    is_apply = call->action == ACTION_APPLY;
+  int           err      = CEED_ERROR_SUCCESS;
+  Operands      operands = {.inputs = leaf->inputs, .result_offset = call->offset};
+
+  if (is_apply) {
+    CEED_TRY(BindOutputs(leaf, call));
+    operands.outputs = leaf->outputs;
+  } else {
+    operands.result = call->target;
+  }
+  CEED_TRY(BindInputs(leaf, call, &solver->problem));
+  if (leaf->points) operands.coordinates = leaf->inputs[solver->problem.in.num_vectors];
+  CEED_TRY(RunPlan(solver, jacobian, &operands));
+  if (is_apply) CEED_TRY(FinishOutputs(leaf, call));
+done:
+  err = FirstError(err, Unlock(&leaf->sides[INPUTS]));
+  return FirstError(err, Unlock(&leaf->sides[OUTPUTS]));
+}

@@ -1,0 +1,31 @@
+// Running a leaf's plan on vectors. A call checks all its leaves before it runs any, so that a refusal changes nothing.
+#pragma once
+
+#include "interface/operator/operator.h"
+
+// What the leaves of one call share.
+typedef struct {
+  Action action;
+  // The active input of an apply, and a copy of its values if the call also writes them.
+  CeedVector        in;
+  const CeedScalar *in_copy;
+  // The active output of an apply, or the result of an assembly. The call holds it throughout, as `target`.
+  CeedVector out;
+  Target     target;
+  CeedSize   offset;  // As Operands.result_offset.
+} Call;
+
+static inline bool SlotIsActive(const Slot *slot) { return slot->vec == CEED_VECTOR_ACTIVE; }
+
+// Raises an error unless `vec` is a vector of sufficient length to serve in `slot`.
+int SlotCheckVector(Ceed ceed, const Slot *slot, CeedVector vec);
+
+// Runs the leaf's present plan for the call's action. `jacobian` has the stored D, if the plan reads one. In an apply,
+// the caller has set `overwrite` in each of `leaf->outputs`; this clears it.
+int LeafRun(CeedOperator leaf, const Call *call, CeedVector jacobian);
+
+// Zeroes the entries from `start` on of an array in the memory of the backend.
+int ZeroTarget(Ceed ceed, Target target, CeedSize start);
+
+// Copies `length` entries into the storage of `mirror`, and gives that.
+int CopyToMirror(Ceed ceed, const CeedScalar *values, CeedSize length, Mirror *mirror, const CeedScalar **copy);

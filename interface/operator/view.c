@@ -1,0 +1,101 @@
+// Printing an operator, and the plans by which it is applied.
+#include <ceed/sumac.h>
+
+#include "interface/object.h"
+#include "interface/operator/operator.h"
+
+// Prints the lines below the heading of a leaf.
+typedef int (*LeafPrinter)(CeedOperator leaf, int indent, FILE *stream);
+
+static const char *Plural(int count) { return count > 1 ? "s" : ""; }
+
+static void PrintField(CeedOperatorField field, int indent, FILE *stream) {
+  fprintf(stream, "%*sName: \"%s\"\n", indent, "", field->declared->name);
+  fprintf(stream, "%*sSize: %d\n", indent, "", field->declared->size);
+  fprintf(stream, "%*sEvalMode: %s\n", indent, "", CeedEvalModes[field->declared->mode]);
+  if (!IsObject(field->basis)) fprintf(stream, "%*sNo basis\n", indent, "");
+  if (!IsObject(field->vec)) {
+    fprintf(stream, "%*s%s vector\n", indent, "", field->vec == CEED_VECTOR_ACTIVE ? "Active" : "No");
+  }
+}
+
+static int PrintFields(CeedOperator leaf, int indent, FILE *stream) {
+  const int num_fields = leaf->sides[INPUTS].num_fields + leaf->sides[OUTPUTS].num_fields;
+
+  fprintf(stream, "%*s%d elements with %d %s points each\n", indent, "", leaf->num_elem, leaf->num_points,
+          leaf->is_at_points ? "max" : "quadrature");
+  fprintf(stream, "%*s%d field%s\n", indent, "", num_fields, Plural(num_fields));
+  for (SideIndex index = INPUTS; index < NUM_SIDES; index++) {
+    const Side *side = &leaf->sides[index];
+
+    fprintf(stream, "%*s%d %s field%s:\n", indent, "", side->num_fields, SideName(index), Plural(side->num_fields));
+    for (int i = 0; i < side->num_fields; i++) {
+      fprintf(stream, "%*s%s field %d:\n", indent + CEED_TAB_WIDTH, "", index == INPUTS ? "Input" : "Output", i);
+      PrintField(side->fields[i], indent + 2 * CEED_TAB_WIDTH, stream);
+    }
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+static int PrintPlan(CeedOperator leaf, int indent, FILE *stream) {
+  if (!LeafIsEmpty(leaf)) return LeafPrintPlan(leaf, ACTION_APPLY, indent, stream);
+  fprintf(stream, "%*splan: none, for want of %s\n", indent, "", leaf->num_elem ? "points" : "elements");
+  return CEED_ERROR_SUCCESS;
+}
+
+// With no `print_leaf`, only the names of terms appear.
+static int PrintBody(CeedOperator op, LeafPrinter print_leaf, int indent, FILE *stream) {
+  if (!op->is_composite) return print_leaf ? print_leaf(op, indent, stream) : CEED_ERROR_SUCCESS;
+  for (CeedInt i = 0; i < op->num_subs; i++) {
+    const char *name = op->subs[i]->name;
+
+    fprintf(stream, "%*sSubOperator %d%s%s%s\n", indent, "", i, name ? " - " : "", name ? name : "",
+            print_leaf ? ":" : "");
+    CEED_CALL(PrintBody(op->subs[i], print_leaf, indent + CEED_TAB_WIDTH, stream));
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+static int Print(CeedOperator op, LeafPrinter print_leaf, FILE *stream) {
+  const int   indent = CEED_TAB_WIDTH * op->object.num_tabs;
+  const char *name   = OperatorName(op);
+
+  CEED_REQUIRE_POINTER(CeedOf(op), stream);
+  fprintf(stream, "%*s%sCeedOperator%s%s%s\n", indent, "", op->is_composite ? "Composite " : "",
+          op->is_at_points ? " AtPoints" : "", *name ? " - " : "", name);
+  return PrintBody(op, print_leaf, indent + CEED_TAB_WIDTH, stream);
+}
+
+int OperatorView(CeedObject object, FILE *stream) {
+  CEED_CALL(OperatorMakeReady((CeedOperator)object));
+  return Print((CeedOperator)object, PrintFields, stream);
+}
+
+int CeedOperatorView(CeedOperator op, FILE *stream) {
+  CEED_ENTER(op);
+  return OperatorView(&op->object, stream);
+}
+
+int CeedOperatorViewTerse(CeedOperator op, FILE *stream) {
+  CEED_ENTER(op);
+  return Print(op, NULL, stream);
+}
+
+int SumacOperatorViewPlan(CeedOperator op, FILE *stream) {
+  CEED_ENTER(op);
+  CEED_CALL(OperatorMakeReady(op));
+  for (int i = 0; i < op->num_leaves; i++) {
+    if (!LeafIsEmpty(op->leaves[i])) CEED_CALL(LeafPlan(op->leaves[i], ACTION_APPLY, NULL));
+  }
+  return Print(op, PrintPlan, stream);
+}
+
+int CeedOperatorSetNumViewTabs(CeedOperator op, CeedInt num_tabs) {
+  CEED_ENTER(op);
+  return ObjectSetNumTabs(op, num_tabs);
+}
+
+int CeedOperatorGetNumViewTabs(CeedOperator op, CeedInt *num_tabs) {
+  CEED_ENTER(op);
+  return ObjectGetNumTabs(op, num_tabs);
+}
