@@ -1,0 +1,101 @@
+#include "backends/device/links.h"
+
+#include <stdlib.h>
+
+#include "backends/device/restriction.h"
+
+static void DestroyLinks(Attachment *attachment) {
+  Links *links = (Links *)attachment;
+
+  DeviceFree(links->ceed, links->distances);
+  free(links);
+}
+
+static CeedElemRestriction Owner(CeedElemRestriction rstr) { return rstr->original ? rstr->original : rstr; }
+
+const Links *LinksOf(CeedElemRestriction rstr) { return ObjectFindAttachment(Owner(rstr), DestroyLinks); }
+
+// True if each stride steps over all that the smaller ones reach, so that no entry is listed twice.
+static bool StridesNest(CeedElemRestriction rstr) {
+  const CeedSize strides[] = {labs(rstr->l_strides.node), labs(rstr->l_strides.comp), labs(rstr->l_strides.elem)};
+  const CeedSize counts[]  = {rstr->elem_size, rstr->num_comp, rstr->num_elem};
+
+  for (int i = 0; i < 3; i++) {
+    CeedSize reach = 0;
+
+    for (int j = 0; j < 3; j++) reach += j != i && strides[j] <= strides[i] ? strides[j] * (counts[j] - 1) : 0;
+    if (counts[i] > 1 && strides[i] <= reach) return false;
+  }
+  return true;
+}
+
+// One more than the largest index of a component 0.
+static CeedSize IndexBound(CeedElemRestriction rstr) {
+  CeedSize bound = 0;
+
+  for (CeedInt e = 0; e < rstr->num_elem; e++) {
+    for (CeedInt n = 0; n < RestrictionElemSize(rstr, e); n++)
+      bound = SizeMax(bound, RestrictionIndex(rstr, e, 0, n) + 1);
+  }
+  return bound;
+}
+
+// `latest` ends up with one more than the last node at each index. Returns whether there is any link.
+static bool Chain(CeedElemRestriction rstr, CeedSize *latest, int32_t *distances) {
+  bool has_links = false;
+
+  for (CeedInt e = 0; e < rstr->num_elem; e++) {
+    for (CeedInt n = 0; n < RestrictionElemSize(rstr, e); n++) {
+      const CeedSize node = (CeedSize)e * RestrictionWidth(rstr) + n, index = RestrictionIndex(rstr, e, 0, n);
+      const CeedSize previous = latest[index] - 1;
+
+      latest[index] = node + 1;
+      if (previous < 0 || node - previous > MAX_LINK_DISTANCE) continue;
+      distances[2 * node] = distances[2 * previous + 1] = (int32_t)(node - previous);
+      has_links                                         = true;
+    }
+  }
+  return has_links;
+}
+
+static bool ComponentsOverlap(CeedElemRestriction rstr, const CeedSize *latest, CeedSize bound) {
+  const CeedSize stride = labs(rstr->type == CEED_RESTRICTION_STRIDED ? rstr->l_strides.comp : rstr->comp_stride);
+
+  for (CeedSize index = 0; index < bound; index++) {
+    for (CeedInt c = 1; latest[index] && c < rstr->num_comp && index + c * stride < bound; c++) {
+      if (latest[index + c * stride]) return true;
+    }
+  }
+  return false;
+}
+
+static int FindLinks(CeedElemRestriction rstr, Links *links) {
+  const CeedSize bound = IndexBound(rstr), length = 2 * (CeedSize)rstr->num_elem * RestrictionWidth(rstr);
+  int            err       = CEED_ERROR_SUCCESS;
+  CeedSize      *latest    = NULL;
+  int32_t       *distances = NULL;
+
+  CEED_TRY(CEED_NEW(links->ceed, bound, &latest));
+  CEED_TRY(CEED_NEW(links->ceed, length, &distances));
+  if (Chain(rstr, latest, distances)) {
+    CEED_TRY(DeviceUpload(links->ceed, distances, (size_t)length * sizeof *distances, &links->distances));
+  }
+  links->components_overlap = ComponentsOverlap(rstr, latest, bound);
+done:
+  free(latest);
+  free(distances);
+  return err;
+}
+
+int LinksBuild(CeedElemRestriction rstr) {
+  Links *links;
+
+  if (LinksOf(rstr)) return CEED_ERROR_SUCCESS;
+  CEED_CALL(CEED_NEW(CeedOf(rstr), 1, &links));
+  links->ceed   = CeedOf(rstr);
+  const int err = rstr->type == CEED_RESTRICTION_STRIDED && StridesNest(rstr) ? 0 : FindLinks(rstr, links);
+
+  if (err) free(links);
+  else ObjectAttach(Owner(rstr), &links->attachment, DestroyLinks);
+  return err;
+}

@@ -1,0 +1,21 @@
+// The index of an ordered transpose: chains that join the nodes of a restriction that share an L-vector entry.
+// Unlike a list for each entry, chains serve any range of elements at a cost that follows the range's size.
+#pragma once
+
+#include "backends/device/device.h"
+
+enum { MAX_LINK_DISTANCE = INT32_MAX };  // Nodes that lie further apart are not linked.
+
+typedef struct {
+  Attachment attachment;
+  Ceed       ceed;
+  // On the device: for each node, in E-vector order, how far back and how far on its neighbours in the chain lie, or 0
+  // where it has none. NULL if no two nodes share an entry.
+  void *distances;
+  bool  components_overlap;  // Some entry is one component of a node, and another of the same or another node.
+} Links;
+
+// Builds the links, unless the restriction or a copy of it has them already.
+int LinksBuild(CeedElemRestriction rstr);
+
+const Links *LinksOf(CeedElemRestriction rstr);  // Once built.

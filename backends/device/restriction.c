@@ -1,0 +1,132 @@
+#include "backends/device/restriction.h"
+
+#include "backends/device/links.h"
+#include "backends/device/planners.h"
+
+// As in jit-source/restriction.h and jit-source/stock-restriction.h.
+enum { RESTRICTION_OFFSETS, RESTRICTION_STRIDED, RESTRICTION_POINTS };
+typedef enum { SUMMATION_NONE, SUMMATION_PLAIN, SUMMATION_ATOMIC, SUMMATION_LINKED } Summation;
+
+// One launch of the kernel Gather or Scatter.
+typedef struct {
+  CeedElemRestriction rstr;
+  Chunk               chunk;
+  CeedSize            num_nodes;
+  CeedInt             block_size;
+  ComponentRange      comps;
+  Rows                e_vector;
+} Transfer;
+
+static Transfer TransferOf(CeedElemRestriction rstr, Chunk chunk, CeedSize num_elem, ComponentRange comps, Rows rows) {
+  return (Transfer){rstr, chunk, num_elem * RestrictionWidth(rstr), 1, comps, rows};
+}
+
+// The distance in the L-vector between the components of a node.
+static CeedSize ComponentStride(CeedElemRestriction rstr) {
+  return rstr->type == CEED_RESTRICTION_STRIDED ? rstr->l_strides.comp : rstr->comp_stride;
+}
+
+static const void *DeviceSide(const Mirror *mirror) { return mirror->sides[CEED_MEM_DEVICE].data; }
+
+int RestrictionPrepare(CeedElemRestriction rstr, CeedTransposeMode t_mode) {
+  CEED_CALL(StockBuild(CeedOf(rstr), STOCK_RESTRICTION));
+  if (rstr->type != CEED_RESTRICTION_STRIDED) {
+    CEED_CALL(MirrorAccess(&rstr->arrays->offsets, CEED_MEM_DEVICE, ACCESS_READ, NULL));
+  }
+  if (rstr->orientation != ORIENTATION_NONE) {
+    CEED_CALL(MirrorAccess(&rstr->arrays->orientations, CEED_MEM_DEVICE, ACCESS_READ, NULL));
+  }
+  return t_mode == CEED_TRANSPOSE && CeedOf(rstr)->resource->is_deterministic ? LinksBuild(rstr) : CEED_ERROR_SUCCESS;
+}
+
+void RestrictionArguments(CeedElemRestriction rstr, Orientation orientation, Argument *arguments) {
+  const bool is_strided = rstr->type == CEED_RESTRICTION_STRIDED, is_points = rstr->type == CEED_RESTRICTION_POINTS;
+
+  *arguments++ = IntArgument(is_strided ? RESTRICTION_STRIDED : is_points ? RESTRICTION_POINTS : RESTRICTION_OFFSETS);
+  *arguments++ = IntArgument(orientation);
+  *arguments++ = IntArgument(RestrictionWidth(rstr));
+  *arguments++ = IntArgument(rstr->num_comp);
+  *arguments++ = SizeArgument(rstr->l_strides.node);
+  *arguments++ = SizeArgument(ComponentStride(rstr));
+  *arguments++ = SizeArgument(rstr->l_strides.elem);
+  *arguments++ = MemoryArgument(is_strided ? NULL : DeviceSide(&rstr->arrays->offsets));
+  *arguments   = MemoryArgument(orientation == ORIENTATION_NONE ? NULL : DeviceSide(&rstr->arrays->orientations));
+}
+
+static int Gather(Transfer t, const CeedScalar *u) {
+  Argument rstr[NUM_RESTRICTION_ARGUMENTS];
+
+  RestrictionArguments(t.rstr, t.rstr->orientation, rstr);
+  return STOCK_LAUNCH(
+      CeedOf(t.rstr), KERNEL_GATHER, t.num_nodes, SizeArgument(t.num_nodes), RESTRICTION_ARGUMENTS(rstr),
+      IntArgument(t.chunk.first), IntArgument(t.chunk.first + t.chunk.count - 1), IntArgument(t.block_size),
+      IntArgument(t.comps.first), IntArgument(t.comps.count), MemoryArgument(u), ROWS_ARGUMENTS(t.e_vector));
+}
+
+static int LaunchScatter(Transfer t, ScatterKind kind, Summation summation, const void *links, CeedScalar *v) {
+  const CeedSize num_comp = t.rstr->num_comp, stride = ComponentStride(t.rstr);
+  const bool     is_block = kind == SCATTER_POINT_BLOCKS;
+  const CeedSize scale    = !is_block ? 1 : stride == 1 ? num_comp : num_comp * num_comp;
+  Argument       rstr[NUM_RESTRICTION_ARGUMENTS];
+
+  RestrictionArguments(t.rstr, kind == SCATTER_TRANSPOSE ? t.rstr->orientation : ORIENTATION_NONE, rstr);
+  return STOCK_LAUNCH(CeedOf(t.rstr), KERNEL_SCATTER, t.num_nodes, SizeArgument(t.num_nodes),
+                      RESTRICTION_ARGUMENTS(rstr), IntArgument(t.chunk.first), IntArgument(t.block_size),
+                      IntArgument(t.comps.first), IntArgument(t.comps.count), SizeArgument(scale),
+                      SizeArgument(is_block ? 1 : stride), IntArgument(summation), MemoryArgument(links),
+                      ROWS_ARGUMENTS(t.e_vector), MemoryArgument(v));
+}
+
+static int Scatter(Transfer t, ScatterKind kind, CeedScalar *v) {
+  if (!CeedOf(t.rstr)->resource->is_deterministic) return LaunchScatter(t, kind, SUMMATION_ATOMIC, NULL, v);
+  const Links    *links     = LinksOf(t.rstr);
+  const Summation summation = links->distances ? SUMMATION_LINKED : SUMMATION_PLAIN;
+
+  if (!links->components_overlap) return LaunchScatter(t, kind, summation, links->distances, v);
+  // Links join nodes, so components that meet in the L-vector must take turns.
+  for (CeedInt c = 0; c < t.comps.count; c++) {
+    Transfer one = t;
+
+    one.comps    = (ComponentRange){t.comps.first + c, 1};
+    one.e_vector = RowsFrom(t.e_vector, c);
+    CEED_CALL(LaunchScatter(one, kind, summation, links->distances, v));
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+int RestrictionGather(CeedElemRestriction rstr, Chunk chunk, ComponentRange comps, const CeedScalar *u, Rows v) {
+  return Gather(TransferOf(rstr, chunk, chunk.num_slots, comps, v), u);
+}
+
+int RestrictionStore(CeedElemRestriction rstr, Chunk chunk, ComponentRange comps, Rows u, CeedScalar *v) {
+  return LaunchScatter(TransferOf(rstr, chunk, chunk.count, comps, u), SCATTER_DIAGONAL, SUMMATION_NONE, NULL, v);
+}
+
+int RestrictionScatter(CeedElemRestriction rstr, Chunk chunk, ScatterKind kind, Rows u, CeedScalar *v) {
+  const ComponentRange comps = {0, rstr->num_comp * (kind == SCATTER_POINT_BLOCKS ? rstr->num_comp : 1)};
+
+  return Scatter(TransferOf(rstr, chunk, chunk.count, comps, u), kind, v);
+}
+
+int DeviceApplyRestriction(CeedElemRestriction rstr, BlockRange blocks, CeedTransposeMode t_mode, const CeedScalar *u,
+                           CeedScalar *v) {
+  const bool     is_forward = t_mode == CEED_NOTRANSPOSE;
+  const CeedSize block_size = rstr->block_size, width = RestrictionWidth(rstr);
+  // No link spans more nodes than a launch has.
+  const CeedSize most_blocks = SizeMax(MAX_LINK_DISTANCE / SizeMax(width * block_size, 1), 1);
+  const CeedSize block_step  = block_size > 1 ? width * block_size * rstr->num_comp : width;
+
+  CEED_CALL(RestrictionPrepare(rstr, t_mode));
+  for (CeedSize b = 0; b < blocks.count; b += most_blocks) {
+    const CeedSize first = (blocks.first + b) * block_size;
+    const CeedSize slots = SizeMin(most_blocks, blocks.count - b) * block_size;
+    const Chunk    chunk = {(CeedInt)first, (CeedInt)SizeMin(slots, rstr->num_elem - first), slots};
+    const Rows rows = {is_forward ? v : u, b * block_step, block_size > 1 ? width * block_size : rstr->e_strides.comp};
+    Transfer   t = TransferOf(rstr, chunk, is_forward ? slots : chunk.count, (ComponentRange){0, rstr->num_comp}, rows);
+
+    t.block_size = rstr->block_size;
+    if (blocks.is_alone && block_size == 1) t.num_nodes = t.e_vector.stride = RestrictionElemSize(rstr, chunk.first);
+    CEED_CALL(is_forward ? Gather(t, u) : Scatter(t, SCATTER_TRANSPOSE, v));
+  }
+  return CEED_ERROR_SUCCESS;
+}
