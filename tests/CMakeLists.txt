@@ -14,6 +14,7 @@ set(resources_of_compile /gpu/cuda:target=sm_90 /gpu/hip:target=gfx90a)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(test_support PUBLIC TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC ceed m Threads::Threads ${CMAKE_DL_LIBS})
 
 foreach(folder host api operator cpu device compile)

@@ -134,7 +134,7 @@ void *Scratch(size_t count, size_t item_size) {
   return block;
 }
 
-static void FreeScratch(void) {
+void FreeScratch(void) {
   while (num_scratch_blocks) free(scratch_blocks[--num_scratch_blocks]);
 }
 

@@ -60,6 +60,7 @@ CeedScalar RandomScalar(void);  // In [-1, 1).
 
 // Zeroed memory that the harness frees when the test ends.
 void *Scratch(size_t count, size_t item_size);
+void  FreeScratch(void);  // Frees all of it sooner, for a long loop over large cases.
 
 CeedScalar *RandomArray(CeedSize length);  // In scratch memory.
 CeedScalar *ValuesOf(CeedVector vec);      // A copy, in scratch memory.
