@@ -37,6 +37,7 @@ struct Ceed_private {
   const Backend            *backend;
   void                     *backend_state;
   Settings                  settings;
+  const char               *device_name;             // NULL on the host. Set by the backend.
   bool                      lends_device_memory;     // Callers may name CEED_MEM_DEVICE. Set by the backend.
   bool                      syncs_borrowed_outputs;  // Results reach borrowed host arrays unasked. Likewise.
   CeedErrorHandler          error_handler;

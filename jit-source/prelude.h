@@ -16,3 +16,24 @@
 //   JitLoadOnce(address)                                Reads a global scalar that no cache needs to keep.
 //   JitPrefetch(address)                                Starts to bring global memory into the last-level cache.
 #pragma once
+
+#if defined(JIT_OPENCL)
+#include "jit-source/prelude/opencl.h"
+#else
+#include "jit-source/prelude/cuda_hip.h"
+#endif
+
+#define JIT_UNROLL _Pragma("unroll")
+
+#include "jit-source/prelude/standard.h"
+
+#define CEED_RUNNING_JIT_PASS 1
+#define CEED_Q_VLA 1
+#define CEED_QFUNCTION(name) JIT_INLINE int name
+#define CEED_QFUNCTION_HELPER JIT_INLINE
+#define CeedPragmaSIMD
+#include "ceed/types.h"
+
+#if defined(JIT_OPENCL)
+#include "jit-source/prelude/opencl_memory.h"
+#endif

@@ -1,0 +1,381 @@
+// NVIDIA GPUs, through the driver API and NVRTC. Work goes to the device's primary context, which the CUDA runtime and
+// every library built on it share, and to the legacy default stream unless the caller names another.
+#include <cuda.h>
+#include <nvrtc.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backends/device/backend.h"
+#include "backends/device/driver.h"
+
+// clang-format off
+#define DRIVER_FUNCTIONS(X)                                                                                           \
+  X(cuInit) X(cuDriverGetVersion) X(cuGetErrorString)                                                                 \
+  X(cuDeviceGet) X(cuDeviceGetCount) X(cuDeviceGetName) X(cuDeviceGetAttribute) X(cuDevicePrimaryCtxRetain)           \
+  X(cuCtxGetCurrent) X(cuCtxSetCurrent) X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuCtxGetDevice) X(cuCtxSynchronize)  \
+  X(cuMemAlloc) X(cuMemFree) X(cuMemcpyAsync) X(cuMemsetD8Async) X(cuStreamSynchronize)                               \
+  X(cuModuleLoadData) X(cuModuleGetFunction) X(cuModuleUnload) X(cuFuncGetAttribute) X(cuFuncSetAttribute)            \
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuLaunchKernel)
+#define COMPILER_FUNCTIONS(X)                                                                                         \
+  X(nvrtcVersion) X(nvrtcGetErrorString) X(nvrtcGetNumSupportedArchs) X(nvrtcGetSupportedArchs)                       \
+  X(nvrtcCreateProgram) X(nvrtcCompileProgram) X(nvrtcDestroyProgram) X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) \
+  X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN) X(nvrtcGetPTXSize) X(nvrtcGetPTX)
+// clang-format on
+
+enum { OLDEST_MAJOR = 11, NEWEST_MAJOR = 14, MAX_ARCHITECTURES = 128 };
+
+typedef struct {
+  struct {
+    DRIVER_FUNCTIONS(SYMBOL_POINTER)
+  } api;
+  CUcontext context;
+  CUstream  stream;
+  int       architecture;           // 90 for sm_90.
+  int       driver_major;           // No newer compiler's code loads.
+  int       reserved_shared_bytes;  // What the system takes for each block.
+
+  // NVRTC is over 100 MB, so it is loaded only when something has to be compiled.
+  struct {
+    COMPILER_FUNCTIONS(SYMBOL_POINTER)
+  } nvrtc;
+  const char *nvrtc_file;
+  int         nvrtc_major;
+  int         nvrtc_architecture;  // The newest that it knows and the device runs; zero until it is loaded.
+} Cuda;
+
+static Cuda *CudaOf(const Device *device) { return device->state; }
+
+static bool Check(Device *device, const char *function, CUresult result) {
+  const char *reason = NULL;
+
+  if (result == CUDA_SUCCESS) return true;
+  CudaOf(device)->api.cuGetErrorString(result, &reason);
+  return DriverFail(device, "%s failed: %s (%d)", function, reason ? reason : "unknown error", (int)result);
+}
+
+static bool CheckCompiler(Device *device, const char *function, nvrtcResult result) {
+  return result == NVRTC_SUCCESS ||
+         DriverFail(device, "%s failed: %s", function, CudaOf(device)->nvrtc.nvrtcGetErrorString(result));
+}
+
+#define CALL(function, ...) Check(device, #function, CudaOf(device)->api.function(__VA_ARGS__))
+#define CALL_NVRTC(function, ...) CheckCompiler(device, #function, CudaOf(device)->nvrtc.function(__VA_ARGS__))
+
+// NVRTC opens this companion by its bare name, which the loader finds outside its search path only if already loaded.
+static void PreloadBuiltins(const char *nvrtc_file, int major, int minor) {
+  const char *slash = nvrtc_file ? strrchr(nvrtc_file, '/') : NULL;
+  char        path[PATH_MAX];
+
+  if (!slash) return;
+  snprintf(path, sizeof path, "%.*s/libnvrtc-builtins.so.%d.%d", (int)(slash - nvrtc_file), nvrtc_file, major, minor);
+  OpenLibrary(path, NULL, 0);
+}
+
+static bool AdoptCompiler(Device *device, void *library) {
+  static const char *const names[] = {COMPILER_FUNCTIONS(SYMBOL_NAME)};
+  Cuda                    *cuda    = CudaOf(device);
+  int                      minor, count, known[MAX_ARCHITECTURES];
+
+  if (!BindSymbols(device, library, names, COUNT_OF(names), &cuda->nvrtc)) return false;
+  if (!CALL_NVRTC(nvrtcVersion, &cuda->nvrtc_major, &minor) || !CALL_NVRTC(nvrtcGetNumSupportedArchs, &count)) {
+    return false;
+  }
+  if (count > MAX_ARCHITECTURES) return DriverFail(device, "NVRTC lists %d architectures, which is too many", count);
+  if (!CALL_NVRTC(nvrtcGetSupportedArchs, known)) return false;
+  for (int i = 0; i < count; i++) {
+    if (known[i] <= cuda->architecture && known[i] > cuda->nvrtc_architecture) cuda->nvrtc_architecture = known[i];
+  }
+  cuda->nvrtc_file = LibraryFile(library, "nvrtcVersion");
+  PreloadBuiltins(cuda->nvrtc_file, cuda->nvrtc_major, minor);
+  return cuda->nvrtc_architecture ||
+         DriverFail(device, "NVRTC %d.%d cannot compile for sm_%d", cuda->nvrtc_major, minor, cuda->architecture);
+}
+
+static bool LoadCompiler(Device *device) {
+  const Cuda       *cuda    = CudaOf(device);
+  const char       *chosen  = getenv("SUMAC_NVRTC_LIBRARY");
+  const char *const roots[] = {getenv("CUDA_HOME"), getenv("CUDA_PATH"), VENDOR_ROOT, "/usr/local/cuda"};
+
+  if (cuda->nvrtc_architecture) return true;
+  if (chosen && *chosen) {
+    void *library = OpenLibrary(chosen, NULL, 0);
+
+    return library ? AdoptCompiler(device, library)
+                   : DriverFail(device, "SUMAC_NVRTC_LIBRARY is %s, which cannot be loaded", chosen);
+  }
+  DriverFail(device, "no libnvrtc.so of version %d to %d was found; set CUDA_HOME or SUMAC_NVRTC_LIBRARY", OLDEST_MAJOR,
+             cuda->driver_major);
+  for (int major = cuda->driver_major; major >= OLDEST_MAJOR; major--) {
+    char name[32];
+
+    snprintf(name, sizeof name, "libnvrtc.so.%d%s", major, major == 11 ? ".2" : "");
+    void *library = OpenLibrary(name, roots, COUNT_OF(roots));
+
+    if (library && AdoptCompiler(device, library)) return true;
+  }
+  return false;
+}
+
+static bool ReadLog(Device *device, nvrtcProgram program, Text *log) {
+  size_t     size;
+  char      *text    = NULL;
+  const bool is_read = CALL_NVRTC(nvrtcGetProgramLogSize, program, &size) && DriverAllocate(device, size, &text) &&
+                       CALL_NVRTC(nvrtcGetProgramLog, program, text);
+
+  if (is_read) TextAppend(log, "%s", text);
+  free(text);
+  return is_read;
+}
+
+// For a device that is newer than the compiler, the code is PTX, which the driver finishes.
+static bool ReadCode(Device *device, nvrtcProgram program, bool is_native, Binary *binary) {
+  if (is_native) {
+    return CALL_NVRTC(nvrtcGetCUBINSize, program, &binary->size) &&
+           DriverAllocate(device, binary->size, &binary->code) && CALL_NVRTC(nvrtcGetCUBIN, program, binary->code);
+  }
+  return CALL_NVRTC(nvrtcGetPTXSize, program, &binary->size) && DriverAllocate(device, binary->size, &binary->code) &&
+         CALL_NVRTC(nvrtcGetPTX, program, binary->code);
+}
+
+static bool Compile(Device *device, const Compilation *compilation, Binary *binary, Text *log) {
+  const Cuda  *cuda = CudaOf(device);
+  nvrtcProgram program;
+  char         architecture[32];
+
+  if (!LoadCompiler(device) ||
+      !CALL_NVRTC(nvrtcCreateProgram, &program, compilation->source, "kernel.cu", 0, NULL, NULL)) {
+    return false;
+  }
+  const bool is_native = cuda->nvrtc_architecture == cuda->architecture;
+
+  snprintf(architecture, sizeof architecture, "-arch=%s_%d", is_native ? "sm" : "compute", cuda->nvrtc_architecture);
+  // C++20 admits C's designated initialisers.
+  const char       *standard  = cuda->nvrtc_major >= 12 ? "-std=c++20" : "-std=c++17";
+  const char       *options[] = {architecture, standard, "-default-device", "-w", "--ptxas-options=-v", "-lineinfo"};
+  const nvrtcResult result =
+      cuda->nvrtc.nvrtcCompileProgram(program, COUNT_OF(options) - !compilation->has_line_info, options);
+  const bool is_done = ReadLog(device, program, log) &&
+                       (result == NVRTC_ERROR_COMPILATION || (CheckCompiler(device, "nvrtcCompileProgram", result) &&
+                                                              ReadCode(device, program, is_native, binary)));
+
+  ReadAssemblerLog(TextString(log), &binary->attributes);
+  binary->compiler_file = cuda->nvrtc_file;
+  cuda->nvrtc.nvrtcDestroyProgram(&program);
+  return is_done;
+}
+
+static bool ReadLimits(Device *device, CUdevice handle) {
+  Cuda         *cuda   = CudaOf(device);
+  DeviceLimits *limits = &device->limits;
+  int           major, minor, block_shared, multiprocessor_shared, cache;
+  const struct {
+    CUdevice_attribute attribute;
+    int               *value;
+  } queries[] = {
+      {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &major},
+      {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &minor},
+      {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &limits->num_multiprocessors},
+      {CU_DEVICE_ATTRIBUTE_WARP_SIZE, &limits->warp_size},
+      {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, &limits->max_block_threads},
+      {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, &limits->max_multiprocessor_threads},
+      {CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR, &limits->multiprocessor_registers},
+      {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, &block_shared},
+      {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, &multiprocessor_shared},
+      {CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK, &cuda->reserved_shared_bytes},
+      {CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, &cache},
+  };
+
+  for (int i = 0; i < COUNT_OF(queries); i++) {
+    if (!CALL(cuDeviceGetAttribute, queries[i].value, queries[i].attribute, handle)) return false;
+  }
+  cuda->architecture                  = 10 * major + minor;
+  limits->max_thread_registers        = 255;
+  limits->max_block_shared_bytes      = (size_t)SizeMax(block_shared, 48 << 10);
+  limits->multiprocessor_shared_bytes = (size_t)multiprocessor_shared;
+  limits->cache_bytes                 = (size_t)cache;
+  // Cards for graphics have the instruction, but gain nothing by it.
+  limits->has_matrix_cores = CEED_SCALAR_TYPE == CEED_SCALAR_FP64 && major >= 8 && major <= 10 && minor == 0;
+  return major >= 6 || DriverFail(device, "the device is sm_%d; atomic sums need sm_60 or newer", cuda->architecture);
+}
+
+// The device that the resource names, else the caller's current one, else the first.
+static bool ChooseDevice(Device *device, CUcontext current, CUdevice *handle) {
+  const int id = device->settings->device_id;
+  int       count;
+
+  if (!CALL(cuDeviceGetCount, &count)) return false;
+  if (id >= count) return DriverFail(device, "device_id is %d; it must be below %d", id, count);
+  if (id < 0 && current && CALL(cuCtxGetDevice, handle)) return true;
+  return CALL(cuDeviceGet, handle, id < 0 ? 0 : id);
+}
+
+// Like the CUDA runtime, we keep the primary context until the process ends: it takes long to make, and callers may
+// still hold memory in it.
+static bool OpenHardware(Device *device) {
+  static const char *const names[] = {DRIVER_FUNCTIONS(SYMBOL_NAME)};
+  Cuda                    *cuda    = CudaOf(device);
+  void                    *library = OpenLibrary("libcuda.so.1", NULL, 0);
+  CUcontext                current;
+  CUdevice                 handle = 0;
+  int                      version;
+
+  if (!library) return DriverFail(device, "NVIDIA's driver, libcuda.so.1, is not installed");
+  if (!BindSymbols(device, library, names, COUNT_OF(names), &cuda->api) || !CALL(cuInit, 0) ||
+      !CALL(cuDriverGetVersion, &version) || !CALL(cuCtxGetCurrent, &current) ||
+      !ChooseDevice(device, current, &handle) || !ReadLimits(device, handle) ||
+      !CALL(cuDeviceGetName, device->name, sizeof device->name, handle) ||
+      !CALL(cuDevicePrimaryCtxRetain, &cuda->context, handle)) {
+    return false;
+  }
+  cuda->driver_major   = version / 1000;
+  device->has_pointers = true;
+  return (current && device->settings->device_id < 0) || CALL(cuCtxSetCurrent, cuda->context);
+}
+
+static bool OpenTarget(Device *device) {
+  Cuda *cuda = CudaOf(device);
+
+  cuda->architecture = (int)strtol(device->settings->target + strlen("sm_"), NULL, 10);
+  cuda->driver_major = NEWEST_MAJOR;
+  snprintf(device->name, sizeof device->name, "%s (compiling only)", device->settings->target);
+  return LoadCompiler(device);
+}
+
+static bool Open(Device *device) {
+  static const char *const variables[] = {"SUMAC_NVRTC_LIBRARY", "LD_LIBRARY_PATH", "CUDA_HOME", "CUDA_PATH"};
+  const Cuda              *cuda        = CudaOf(device);
+
+  if (!(device->only_compiles ? OpenTarget(device) : OpenHardware(device))) return false;
+  TextAppend(&device->definitions, "#define JIT_CUDA\n");
+  // In place of the compiler's version, all that decides which compiler is loaded.
+  TextAppend(&device->identity, "CUDA %d sm_%d %s", cuda->driver_major, cuda->architecture, VENDOR_ROOT);
+  for (int i = 0; i < COUNT_OF(variables); i++) {
+    const char *value = getenv(variables[i]);
+
+    TextAppend(&device->identity, "\n%s", value ? value : "");
+  }
+  return true;
+}
+
+static bool Enter(Device *device, int *is_pushed) {
+  CUcontext current;
+
+  if (!CALL(cuCtxGetCurrent, &current)) return false;
+  *is_pushed = current != CudaOf(device)->context;
+  return !*is_pushed || CALL(cuCtxPushCurrent, CudaOf(device)->context);
+}
+
+static void Leave(Device *device, int is_pushed) {
+  CUcontext ours;
+
+  if (is_pushed) CudaOf(device)->api.cuCtxPopCurrent(&ours);
+}
+
+// For the whole context, because the caller may have destroyed the stream that was in use.
+static bool Wait(Device *device) { return Check(device, "cuCtxSynchronize", CudaOf(device)->api.cuCtxSynchronize()); }
+
+static bool SetStream(Device *device, void *handle) {
+  CUstream stream = *(CUstream *)handle;
+
+  if (stream != CudaOf(device)->stream && !Wait(device)) return false;
+  CudaOf(device)->stream = stream;
+  return true;
+}
+
+static bool Allocate(Device *device, size_t bytes, void **data) {
+  CUdeviceptr address;
+
+  if (!CALL(cuMemAlloc, &address, bytes)) return false;
+  *data = (void *)(uintptr_t)address;
+  return true;
+}
+
+static void Release(Device *device, void *data) { CudaOf(device)->api.cuMemFree((uintptr_t)data); }
+
+static bool Copy(Device *device, void *to, CeedMemType to_side, const void *from, CeedMemType from_side, size_t bytes) {
+  CUstream stream = CudaOf(device)->stream;
+
+  return CALL(cuMemcpyAsync, (uintptr_t)to, (uintptr_t)from, bytes, stream) &&
+         (to_side == from_side || CALL(cuStreamSynchronize, stream));
+}
+
+static bool Zero(Device *device, void *data, size_t bytes) {
+  return CALL(cuMemsetD8Async, (uintptr_t)data, 0, bytes, CudaOf(device)->stream);
+}
+
+static bool Load(Device *device, const Binary *binary, const char *kernel_name, Function *function) {
+  CUmodule   module;
+  CUfunction handle;
+
+  if (!CALL(cuModuleLoadData, &module, binary->code)) return false;
+  function->module = module;
+  if (!CALL(cuModuleGetFunction, &handle, module, kernel_name)) return false;
+  function->handle = handle;
+  return true;
+}
+
+static bool Inspect(Device *device, Function *function) {
+  KernelAttributes *attributes  = &function->attributes;
+  int               local_bytes = 0;
+  const bool        is_read =
+      CALL(cuFuncGetAttribute, &attributes->num_registers, CU_FUNC_ATTRIBUTE_NUM_REGS, function->handle) &&
+      CALL(cuFuncGetAttribute, &attributes->max_threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function->handle) &&
+      CALL(cuFuncGetAttribute, &local_bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function->handle);
+
+  attributes->spilled_bytes = (size_t)local_bytes;
+  return is_read;
+}
+
+// Shared memory and the L1 cache divide one store. This asks for as much of it as the resident blocks can use.
+static bool PrepareSharedMemory(Device *device, Function *function, Grid grid) {
+  const CUfunction_attribute carve_out = CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT;
+  CUfunction                 handle    = function->handle;
+  int                        num_blocks;
+
+  if (!CALL(cuFuncSetAttribute, handle, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int)grid.shared_bytes) ||
+      !CALL(cuFuncSetAttribute, handle, carve_out, CU_SHAREDMEM_CARVEOUT_MAX_SHARED) ||
+      !CALL(cuOccupancyMaxActiveBlocksPerMultiprocessor, &num_blocks, handle, grid.num_threads, grid.shared_bytes)) {
+    return false;
+  }
+  const CeedSize block_bytes = RoundUp((CeedSize)grid.shared_bytes + CudaOf(device)->reserved_shared_bytes, 256);
+  const CeedSize percent =
+      DivideUp(100 * block_bytes * num_blocks, (CeedSize)device->limits.multiprocessor_shared_bytes);
+
+  if (!CALL(cuFuncSetAttribute, handle, carve_out, (int)SizeMin(percent, 100))) return false;
+  function->shared_bytes = grid.shared_bytes;
+  return true;
+}
+
+static bool Launch(Device *device, Function *function, Grid grid, const Argument *arguments, int num_arguments) {
+  void *addresses[MAX_KERNEL_ARGUMENTS];
+
+  if (grid.shared_bytes != function->shared_bytes && !PrepareSharedMemory(device, function, grid)) return false;
+  ArgumentAddresses(arguments, num_arguments, addresses);
+  return CALL(cuLaunchKernel, function->handle, (unsigned)grid.num_blocks, 1, 1, (unsigned)grid.num_threads, 1, 1,
+              (unsigned)grid.shared_bytes, CudaOf(device)->stream, addresses, NULL);
+}
+
+static void Unload(Device *device, Function *function) { CudaOf(device)->api.cuModuleUnload(function->module); }
+
+const Driver cuda_driver = {
+    .name          = "CUDA",
+    .extension     = "cu",
+    .target_prefix = "sm_",
+    .compiles_cxx  = true,
+    .user_kernel   = USER_KERNEL_CUDA,
+    .state_size    = sizeof(Cuda),
+    .open          = Open,
+    .compile       = Compile,
+    .runtime       = {.enter      = Enter,
+                      .leave      = Leave,
+                      .set_stream = SetStream,
+                      .allocate   = Allocate,
+                      .release    = Release,
+                      .copy       = Copy,
+                      .zero       = Zero,
+                      .load       = Load,
+                      .inspect    = Inspect,
+                      .launch     = Launch,
+                      .unload     = Unload,
+                      .wait       = Wait},
+};

@@ -1,0 +1,101 @@
+// Opens and closes a device, and gathers the backend's table.
+#include "backends/device/backend.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "backends/device/backend_state.h"
+#include "backends/device/planners.h"
+
+static int CheckTarget(Ceed ceed, const Driver *driver) {
+  const char *target = ceed->settings.target, *prefix = driver->target_prefix ? driver->target_prefix : "";
+  Text        known = {0};
+
+  if (!*target || (TargetLimits(target) && !strncmp(target, prefix, strlen(prefix)))) return CEED_ERROR_SUCCESS;
+  AppendTargets(&known, prefix);
+  const int err = CEED_RAISE(ceed, CEED_ERROR_UNSUPPORTED, "target is %s; for %s it must be one of %s", target,
+                             driver->name, TextString(&known));
+
+  TextFree(&known);
+  return err;
+}
+
+// A real device plans as the target would, as far as it can launch the result.
+static void AdoptTargetLimits(Device *device) {
+  DeviceLimits limits = *TargetLimits(device->settings->target);
+
+  if (!device->only_compiles) {
+    limits.max_block_threads = (int)SizeMin(limits.max_block_threads, device->limits.max_block_threads);
+    limits.max_block_shared_bytes =
+        (size_t)SizeMin((CeedSize)limits.max_block_shared_bytes, (CeedSize)device->limits.max_block_shared_bytes);
+  }
+  device->limits = limits;
+}
+
+static int Open(Ceed ceed) {
+  const Driver *driver     = ceed->resource->driver;
+  const bool    has_target = ceed->settings.target[0];
+  BackendState *state;
+
+  CEED_CALL(CheckTarget(ceed, driver));
+  CEED_CALL(CEED_NEW(ceed, 1, &state));
+  Device *device = &state->device;
+
+  ceed->backend_state   = state;
+  state->driver         = driver;
+  device->settings      = &ceed->settings;
+  device->only_compiles = has_target && driver->target_prefix;
+  CEED_CALL(AllocateZeroed(ceed, 1, driver->state_size, &device->state));
+  CEED_REQUIRE(ceed, driver->open(device), CEED_ERROR_BACKEND, "%s", device->failure);
+  CEED_CALL(TextCheck(ceed, &device->definitions));
+  CEED_CALL(TextCheck(ceed, &device->identity));
+  if (has_target) AdoptTargetLimits(device);
+  state->runtime            = device->only_compiles ? &idle_runtime : &driver->runtime;
+  ceed->device_name         = device->name;
+  ceed->lends_device_memory = device->has_pointers;
+  // No client can make OpenCL memory, so they lend host arrays, and some read those without asking.
+  ceed->syncs_borrowed_outputs = !driver->compiles_cxx;
+  CacheOpen(&state->cache);
+  return CEED_ERROR_SUCCESS;
+}
+
+static void Close(Ceed ceed) {
+  BackendState *state = StateOf(ceed);
+
+  if (!state) return;
+  if (state->runtime) KernelsClear(state);
+  CacheClose(&state->cache);
+  TextFree(&state->prelude);
+  TextFree(&state->device.definitions);
+  TextFree(&state->device.identity);
+  free(state->device.state);
+  free(state);
+  ceed->backend_state = NULL;
+}
+
+static int SetStream(Ceed ceed, void *handle) {
+  BackendState *state = StateOf(ceed);
+  int           previous;
+
+  CEED_REQUIRE(ceed, state->runtime->set_stream, CEED_ERROR_UNSUPPORTED, "%s cannot take a caller's stream",
+               ceed->resource->name);
+  return DRIVER_CHECK(
+      ceed, Enter(state, &previous) && Leave(state, previous, state->runtime->set_stream(&state->device, handle)));
+}
+
+const Backend device_backend = {
+    .side              = CEED_MEM_DEVICE,
+    .open              = Open,
+    .close             = Close,
+    .set_stream        = SetStream,
+    .memory            = {.allocate = DeviceAllocate, .release = DeviceFree, .copy = DeviceCopy},
+    .vector            = {.update = DeviceUpdateVector, .reduce = DeviceReduceVector},
+    .apply_restriction = DeviceApplyRestriction,
+    .apply_basis       = DeviceApplyBasis,
+    .apply_qfunction   = DeviceApplyQFunction,
+    .planners          = {[ACTION_APPLY]       = device_apply_planners,
+                          [ACTION_JACOBIAN]    = device_jacobian_planners,
+                          [ACTION_DIAGONAL]    = device_diagonal_planners,
+                          [ACTION_POINT_BLOCK] = device_point_block_planners,
+                          [ACTION_MATRIX]      = device_matrix_planners},
+};

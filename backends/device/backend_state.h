@@ -1,0 +1,38 @@
+// What the device backend keeps for a Ceed. Only the code below device.h sees it.
+#pragma once
+
+#include "backends/device/driver.h"
+#include "backends/device/jit/cache.h"
+
+typedef struct {
+  Device         device;
+  const Driver  *driver;
+  const Runtime *runtime;  // NULL until the device is open.
+  Text           prelude;  // What comes before every source, with its includes in place.
+  Kernel        *kernels;  // A list.
+  Cache          cache;
+} BackendState;
+
+extern const Runtime idle_runtime;
+
+static inline BackendState *StateOf(Ceed ceed) { return ceed->backend_state; }
+
+static inline bool Enter(BackendState *state, int *previous) {
+  *previous = 0;
+  return !state->runtime->enter || state->runtime->enter(&state->device, previous);
+}
+
+// Passes `result` through, so that it can wrap the call: `Enter(s, &previous) && Leave(s, previous, Call())`.
+static inline bool Leave(BackendState *state, int previous, bool result) {
+  if (state->runtime->leave) state->runtime->leave(&state->device, previous);
+  return result;
+}
+
+// Raises the driver's failure unless `succeeded`.
+#define DRIVER_CHECK(ceed, succeeded) \
+  ((succeeded)                        \
+       ? CEED_ERROR_SUCCESS           \
+       : CEED_RAISE(ceed, CEED_ERROR_BACKEND, "%s: %s", StateOf(ceed)->driver->name, StateOf(ceed)->device.failure))
+
+// Waits for the device, then unloads and frees all kernels.
+void KernelsClear(BackendState *state);

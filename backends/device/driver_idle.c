@@ -1,0 +1,48 @@
+// The runtime of a Ceed that only compiles. Everything succeeds and nothing runs, so that a whole program can be tried
+// for its plans and its compile errors.
+#include <stdlib.h>
+#include <string.h>
+
+#include "backends/device/backend_state.h"
+
+static bool SetStream(Device *device, void *handle) { return true; }
+
+// The handles need only differ from each other.
+static bool Allocate(Device *device, size_t bytes, void **data) { return DriverAllocate(device, 0, data); }
+
+static void Release(Device *device, void *data) { free(data); }
+
+static bool Copy(Device *device, void *to, CeedMemType to_side, const void *from, CeedMemType from_side, size_t bytes) {
+  if (to_side == CEED_MEM_HOST) memset(to, 0, bytes);
+  return true;
+}
+
+static bool Zero(Device *device, void *data, size_t bytes) { return true; }
+
+static bool Load(Device *device, const Binary *binary, const char *kernel_name, Function *function) { return true; }
+
+static bool Inspect(Device *device, Function *function) {
+  function->attributes.max_threads = device->limits.max_block_threads;
+  return true;
+}
+
+static bool Launch(Device *device, Function *function, Grid grid, const Argument *arguments, int num_arguments) {
+  return true;
+}
+
+static void Unload(Device *device, Function *function) {}
+
+static bool Wait(Device *device) { return true; }
+
+const Runtime idle_runtime = {
+    .set_stream = SetStream,
+    .allocate   = Allocate,
+    .release    = Release,
+    .copy       = Copy,
+    .zero       = Zero,
+    .load       = Load,
+    .inspect    = Inspect,
+    .launch     = Launch,
+    .unload     = Unload,
+    .wait       = Wait,
+};

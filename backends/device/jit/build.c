@@ -1,0 +1,210 @@
+#include "backends/device/jit/build.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "backends/device/jit/adapt.h"
+#include "backends/device/jit/includes.h"
+
+// What the cache holds for a kernel: this, the path of the compiler's file with its terminator, and the code.
+typedef struct {
+  int64_t compiler_size, compiler_time;
+  int64_t num_registers, spilled_bytes;
+} Record;
+
+static int PreparePrelude(Ceed ceed, BackendState *state) {
+  Text prelude = {0};
+
+  if (state->prelude.length) return CEED_ERROR_SUCCESS;
+  TextAppend(&prelude, "%s", TextString(&state->device.definitions));
+  const int err = ExpandIncludes(ceed, "prelude", "#include \"jit-source/prelude.h\"\n", &prelude);
+
+  if (err) TextFree(&prelude);
+  state->prelude = prelude;
+  return err;
+}
+
+int UnitCreate(Ceed ceed, const char *kernel_name, const char *generated, Unit *unit) {
+  BackendState *state  = StateOf(ceed);
+  const char   *folder = getenv("SUMAC_DUMP_DIR");
+  Text          name   = {0};
+  int           err    = CEED_ERROR_SUCCESS;
+
+  *unit = (Unit){.ceed            = ceed,
+                 .kernel_name     = kernel_name,
+                 .generated       = generated,
+                 .has_user_source = strstr(generated, USER_SOURCE_BEGIN),
+                 .is_dumped       = folder && *folder};
+  if (unit->is_dumped) {
+    mkdir(folder, S_IRWXU | S_IRWXG | S_IRWXO);
+    TextAppend(&unit->stem, "%s/", folder);
+  }
+  TextAppend(&unit->stem, "%s-%08" PRIx32, kernel_name, (uint32_t)DigestString(EmptyDigest(), generated).high);
+  TextAppend(&name, "%s.c", TextString(&unit->stem));
+  CEED_TRY(TextCheck(ceed, &unit->stem));
+  CEED_TRY(TextCheck(ceed, &name));
+  CEED_TRY(PreparePrelude(ceed, state));
+  CEED_TRY(ExpandIncludes(ceed, name.data, generated, &unit->expanded));
+done:
+  TextFree(&name);
+  return err;
+}
+
+void UnitFree(Unit *unit) {
+  TextFree(&unit->stem);
+  TextFree(&unit->expanded);
+}
+
+static int Dump(const Unit *unit, const char *extension, const char *text) {
+  char path[PATH_MAX];
+
+  if (!unit->is_dumped) return CEED_ERROR_SUCCESS;
+  const bool fits       = snprintf(path, sizeof path, "%s.%s", unit->stem.data, extension) < PATH_MAX;
+  FILE      *stream     = fits ? fopen(path, "w") : NULL;
+  const bool is_written = stream && fputs(text, stream) >= 0;
+
+  CEED_REQUIRE(unit->ceed, stream && !fclose(stream) && is_written, CEED_ERROR_MAJOR,
+               "Cannot write %s; SUMAC_DUMP_DIR must name a folder that can be written to", path);
+  return CEED_ERROR_SUCCESS;
+}
+
+// The text that the compiler sees.
+static int Compose(const Unit *unit, Reading reading, Text *text) {
+  const BackendState *state = StateOf(unit->ceed);
+
+  TextAppend(text, "%s", state->prelude.data);
+  return AdaptSource(unit->ceed, unit->expanded.data, reading, text);
+}
+
+static bool Load(const Unit *unit, const Binary *binary, Function *function) {
+  BackendState  *state   = StateOf(unit->ceed);
+  const Runtime *runtime = state->runtime;
+  int            previous;
+
+  if (!Enter(state, &previous)) return false;
+  function->attributes = binary->attributes;
+  const bool is_loaded =
+      runtime->load(&state->device, binary, unit->kernel_name, function) && runtime->inspect(&state->device, function);
+
+  if (!is_loaded && function->module) runtime->unload(&state->device, function);
+  if (!is_loaded) *function = (Function){0};
+  return Leave(state, previous, is_loaded);
+}
+
+// Knowing the compiler by its file's size and date spares a process that compiles nothing from loading it.
+static void StampCompiler(const char *file, Record *record) {
+  struct stat status;
+  const bool  exists = *file && !stat(file, &status);
+
+  record->compiler_size = exists ? status.st_size : 0;
+  record->compiler_time = exists ? status.st_mtime : 0;
+}
+
+static void Store(Cache *cache, Digest key, const Binary *binary) {
+  const char  *file   = binary->compiler_file ? binary->compiler_file : "";
+  const size_t start  = sizeof(Record) + strlen(file) + 1;
+  char        *entry  = malloc(start + binary->size);
+  Record       record = {.num_registers = binary->attributes.num_registers,
+                         .spilled_bytes = (int64_t)binary->attributes.spilled_bytes};
+
+  if (!entry) return;
+  StampCompiler(file, &record);
+  memcpy(entry, &record, sizeof record);
+  memcpy(entry + sizeof record, file, strlen(file) + 1);
+  memcpy(entry + start, binary->code, binary->size);
+  CacheWrite(cache, key, entry, start + binary->size);
+  free(entry);
+}
+
+// Turns an entry into a binary in place, so that the code is aligned. False if it is stale.
+static bool Unpack(char *entry, size_t size, Binary *binary) {
+  Record stored, present;
+
+  if (size <= sizeof stored || !memchr(entry + sizeof stored, '\0', size - sizeof stored)) return false;
+  const char  *file  = entry + sizeof stored;
+  const size_t start = sizeof stored + strlen(file) + 1;
+
+  memcpy(&stored, entry, sizeof stored);
+  StampCompiler(file, &present);
+  if (stored.compiler_size != present.compiler_size || stored.compiler_time != present.compiler_time) return false;
+  *binary = (Binary){.code       = memmove(entry, entry + start, size - start),
+                     .size       = size - start,
+                     .attributes = {(int)stored.num_registers, (size_t)stored.spilled_bytes, 0}};
+  return true;
+}
+
+static bool LoadFromCache(const Unit *unit, Digest key, Function *function) {
+  size_t     size;
+  Binary     binary;
+  char      *entry     = CacheRead(&StateOf(unit->ceed)->cache, key, &size);
+  const bool is_loaded = entry && Unpack(entry, size, &binary) && Load(unit, &binary, function);
+
+  free(entry);
+  return is_loaded;
+}
+
+static int Compile(const Unit *unit, const Text *text, Binary *binary, Text *log) {
+  BackendState     *state       = StateOf(unit->ceed);
+  const Compilation compilation = {text->data, unit->kernel_name, unit->is_dumped};
+
+  CEED_CALL(DRIVER_CHECK(unit->ceed, state->driver->compile(&state->device, &compilation, binary, log)));
+  if (!binary->code && !log->length) TextAppend(log, "The compiler gave no reason.");
+  return TextCheck(unit->ceed, log);
+}
+
+// A source that fails as C++ may be C that needs help. If that fails too, the first log is the one to show.
+static int CompileAsC(const Unit *unit, Binary *binary) {
+  Text text = {0}, log = {0};
+  int  err;
+
+  CEED_TRY(Compose(unit, READING_C_FOR_CXX, &text));
+  CEED_TRY(Compile(unit, &text, binary, &log));
+  if (binary->code) CEED_TRY(Dump(unit, StateOf(unit->ceed)->driver->extension, text.data));
+done:
+  TextFree(&text);
+  TextFree(&log);
+  return err;
+}
+
+static Reading FirstReading(const BackendState *state) {
+  if (state->driver->compiles_cxx) return READING_CXX;
+  return state->device.addresses == ADDRESSES_GENERIC ? READING_C_FOR_OPENCL : READING_C_FOR_OPENCL_1;
+}
+
+static void Report(const Unit *unit, const char *outcome) {
+  if (unit->ceed->is_debug) printf("Kernel %s: %s\n", unit->stem.data, outcome);
+}
+
+int UnitBuild(const Unit *unit, Function *function, Text *rejection) {
+  BackendState *state = StateOf(unit->ceed);
+  Text          text = {0}, log = {0};
+  Binary        binary = {0};
+  int           err;
+
+  CEED_TRY(Compose(unit, FirstReading(state), &text));
+  CEED_TRY(Dump(unit, "c", unit->generated));
+  CEED_TRY(Dump(unit, state->driver->extension, text.data));
+  // The text holds the stem, and so also tells whether there is line information.
+  const Digest key = DigestString(DigestString(EmptyDigest(), TextString(&state->device.identity)), text.data);
+
+  if (LoadFromCache(unit, key, function)) {
+    Report(unit, "read from the cache");
+    goto done;
+  }
+  CEED_TRY(Compile(unit, &text, &binary, &log));
+  if (!binary.code && unit->has_user_source && state->driver->compiles_cxx) CEED_TRY(CompileAsC(unit, &binary));
+  Report(unit, binary.code ? "compiled" : "rejected by the compiler");
+  if (binary.code) {
+    CEED_TRY(DRIVER_CHECK(unit->ceed, Load(unit, &binary, function)));
+    Store(&state->cache, key, &binary);
+  } else {
+    *rejection = log;
+    log        = (Text){0};
+  }
+done:
+  free(binary.code);
+  TextFree(&text);
+  TextFree(&log);
+  return err;
+}

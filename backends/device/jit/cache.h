@@ -1,0 +1,32 @@
+// The disk cache: a folder of checked entries that any number of processes may use at once. Nothing here fails: a
+// folder that cannot be used, or an entry that is damaged, is a miss.
+#pragma once
+
+#include <limits.h>
+
+#include "backends/device/jit/digest.h"
+
+// A zeroed one is closed.
+typedef struct {
+  char        path[PATH_MAX];
+  const char *objection;  // Why it is not in use.
+  bool        is_open;
+  int         folder;
+  uint64_t    max_bytes, bytes_until_trim;
+} Cache;
+
+typedef struct {
+  uint64_t num_entries, bytes;
+} CacheUsage;
+
+// Finds the folder that the environment names, and makes it if need be.
+void CacheOpen(Cache *cache);
+void CacheClose(Cache *cache);
+
+// The data stored under `key`, from malloc, or NULL.
+void *CacheRead(const Cache *cache, Digest key, size_t *size);
+
+void CacheWrite(Cache *cache, Digest key, const void *data, size_t size);
+
+// Removes entries, the least recently used first, until they take at most `max_bytes`. Returns what remains.
+CacheUsage CacheTrim(const Cache *cache, uint64_t max_bytes);

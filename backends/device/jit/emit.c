@@ -1,0 +1,132 @@
+// The parts of a generated source that come from the user: the QFunction, and numbers.
+#include <math.h>
+
+#include "backends/device/backend_state.h"
+#include "backends/device/jit/adapt.h"
+#include "backends/device/jit/token.h"
+
+// Each thread has two copies on its stack.
+enum { MAX_COPIED_CONTEXT_BYTES = 2048 };
+
+// Hexadecimal, and by hand, because printf would take its decimal point from the caller's locale.
+void AppendLiteral(Text *source, CeedScalar value) {
+  const char *sign = signbit(value) ? "-" : "", *suffix = CEED_SCALAR_TYPE == CEED_SCALAR_FP32 ? "f" : "";
+  int         exponent;
+
+  if (!isfinite(value)) {
+    TextAppend(source, "%s%s", sign, isnan(value) ? "NAN" : "INFINITY");
+  } else if (fabs(value) < 1e6 && value == floor(value)) {
+    TextAppend(source, "%s%ld.0%s", sign, (long)fabs(value), suffix);
+  } else {
+    const unsigned long long bits = (unsigned long long)ldexp(frexp(fabs(value), &exponent), 53);
+
+    TextAppend(source, "%s0x1.%013llxp%+d%s", sign, bits - (1ULL << 52), exponent - 1, suffix);
+  }
+}
+
+// `NAME` or `NAME=value`, as with a compiler's -D, which also stops at a newline.
+static void EmitDefine(Text *source, const char *define) {
+  const int   name_length = (int)strcspn(define, "=\r\n");
+  const char *value       = define[name_length] == '=' ? define + name_length + 1 : "1";
+
+  TextAppend(source, "#define %.*s %.*s\n\n", name_length, define, (int)strcspn(value, "\r\n"), value);
+}
+
+// A function's name, which in C++ may have template arguments.
+static bool IsFunctionName(const char *name) {
+  for (const char *at = name; *at;) {
+    const Token token = FirstToken(at);
+
+    if (token.start != at + strspn(at, " ")) return false;
+    if (token.kind != TOKEN_WORD && (at == name || (token.kind != TOKEN_NUMBER && !TokenIsOneOf(token, "< , >")))) {
+      return false;
+    }
+    at = token.end;
+  }
+  return *name;
+}
+
+static int EmitInclude(Text *source, CeedQFunction qf) {
+  const char *path    = qf->file;
+  Text        literal = {0};
+
+  if (!qf->gallery_name) CEED_CALL(QFunctionSourcePath(qf, &path));
+  // The dot keeps a relative path from naming an embedded file.
+  TextAppend(&literal, "%s%s", qf->gallery_name || *path == '/' || *path == '.' ? "" : "./", path);
+  TextAppend(source, "#include ");
+  AppendQuoted(source, TextString(&literal));
+  TextAppend(source, "\n");
+  source->has_failed |= literal.has_failed;
+  TextFree(&literal);
+  return CEED_ERROR_SUCCESS;
+}
+
+// Ends with JitUserFunction, the only name that the code after it can rely on.
+static int EmitUserSource(Text *source, CeedQFunction qf) {
+  Ceed ceed = CeedOf(qf);
+
+  if (!*qf->file) {
+    CEED_REQUIRE(ceed, !StateOf(ceed)->driver->compiles_cxx, CEED_ERROR_BACKEND,
+                 "The QFunction has no source file; %s needs one, or a kernel of the user's", ceed->resource->name);
+    Emit(source, "#error The QFunction has no source file");
+    Emit(source, "#define JitUserFunction(context, in, out)");
+    return CEED_ERROR_SUCCESS;
+  }
+  CEED_REQUIRE(ceed, IsFunctionName(qf->kernel_name), CEED_ERROR_BACKEND,
+               "The QFunction's source ends in \":%s\"; it must end in the name of a function", qf->kernel_name);
+  Emit(source, "#include \"jit-source/prelude/user_begin.h\"");
+  Emit(source, USER_SOURCE_BEGIN);
+  for (CeedInt i = 0; i < ceed->defines.count && !qf->gallery_name; i++) EmitDefine(source, ceed->defines.strings[i]);
+  CEED_CALL(EmitInclude(source, qf));
+  Emit(source, "JIT_INLINE void JitUserFunction(void *jit_ctx, const CeedScalar **jit_in, CeedScalar **jit_out) {");
+  Emit(source, "%s(jit_ctx, 1, jit_in, jit_out);", qf->kernel_name);
+  Emit(source, "}");
+  Emit(source, USER_SOURCE_END);
+  Emit(source, "#include \"jit-source/prelude/user_end.h\"");
+  return CEED_ERROR_SUCCESS;
+}
+
+// Declares the array of a pointer to each field's values. A spare entry keeps it from being empty.
+static void EmitFieldPointers(Text *source, const char *qualifier, const char *side, const CeedQFunctionField *fields,
+                              CeedInt count) {
+  CeedSize first = 0;
+
+  TextAppend(source, "  %sCeedScalar *%s[] = {", qualifier, side);
+  for (CeedInt i = 0; i < count; first += fields[i++]->size) TextAppend(source, "r_%s + %td, ", side, first);
+  TextAppend(source, "0};\n");
+}
+
+static void EmitCall(Text *source, Addresses addresses, size_t context_size) {
+  if (addresses == ADDRESSES_GENERIC) {
+    Emit(source, "JitUserFunction((void *)context, in, out);");
+  } else if (addresses == ADDRESSES_FLAT) {
+    Emit(source, "JitUserFunction((void *)(size_t)context, in, out);");
+  } else if (!context_size) {
+    Emit(source, "JitUserFunction(0, in, out);");
+  } else if (context_size <= MAX_COPIED_CONTEXT_BYTES) {
+    Emit(source, "JIT_CALL_WITH_CONTEXT_COPY(%zu);", context_size);
+  } else {
+    Emit(source, "#error This device copies the context, which has %zu bytes and may have at most %d", context_size,
+         MAX_COPIED_CONTEXT_BYTES);
+  }
+}
+
+int EmitQFunction(Text *source, CeedQFunction qf, size_t context_size) {
+  Ceed ceed = CeedOf(qf);
+
+  if (!qf->is_identity) CEED_CALL(EmitUserSource(source, qf));
+  // With `restrict`, a compiler that sees no write reads the context through the read-only path, and only once.
+  Emit(source,
+       "JIT_INLINE void QFunction(JIT_GLOBAL void *JIT_RESTRICT context, const CeedScalar *r_in, "
+       "CeedScalar *r_out) {");
+  if (qf->is_identity) {
+    // The gallery's source reads this size from the context, which would keep the arrays out of registers.
+    Emit(source, "JIT_UNROLL for (int i = 0; i < %d; i++) r_out[i] = r_in[i];", qf->inputs[0]->size);
+  } else {
+    EmitFieldPointers(source, "const ", "in", qf->inputs, qf->num_inputs);
+    EmitFieldPointers(source, "", "out", qf->outputs, qf->num_outputs);
+    EmitCall(source, StateOf(ceed)->device.addresses, context_size);
+  }
+  Emit(source, "}");
+  return TextCheck(ceed, source);
+}

@@ -1,0 +1,388 @@
+// Any OpenCL 1.2 device, through the ICD loader. Memory is shared virtual memory where the device has that, and buffers
+// elsewhere.
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include <CL/cl.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backends/device/backend.h"
+#include "backends/device/driver.h"
+
+// clang-format off
+#define CORE_FUNCTIONS(X)                                                                                             \
+  X(clGetPlatformIDs) X(clGetDeviceIDs) X(clGetDeviceInfo) X(clCreateContext) X(clReleaseContext)                     \
+  X(clCreateCommandQueue) X(clFinish) X(clCreateBuffer) X(clReleaseMemObject)                                         \
+  X(clEnqueueReadBuffer) X(clEnqueueWriteBuffer) X(clEnqueueCopyBuffer) X(clEnqueueFillBuffer)                        \
+  X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clBuildProgram) X(clGetProgramBuildInfo)                \
+  X(clGetProgramInfo) X(clReleaseProgram) X(clCreateKernel) X(clGetKernelWorkGroupInfo) X(clReleaseKernel)            \
+  X(clSetKernelArg) X(clEnqueueNDRangeKernel)
+#define SVM_FUNCTIONS(X) \
+  X(clSVMAlloc) X(clSVMFree) X(clEnqueueSVMMemcpy) X(clEnqueueSVMMemFill) X(clSetKernelArgSVMPointer)
+// clang-format on
+
+enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64, VENDOR_NVIDIA = 0x10de, VENDOR_AMD = 0x1002 };
+// Queries from vendors' extensions.
+enum { DEVICE_COMPUTE_CAPABILITY_MAJOR_NV = 0x4000, DEVICE_WAVEFRONT_WIDTH_AMD = 0x4043 };
+
+// All Ceeds on a device share its context and its queue until the process ends, so that, as on CUDA, memory from one is
+// good in another and their work is ordered.
+typedef struct {
+  cl_device_id     id;
+  cl_context       context;
+  cl_command_queue queue;
+} Connection;
+
+static Connection      connections[MAX_DEVICES];
+static pthread_mutex_t connections_lock = PTHREAD_MUTEX_INITIALIZER;
+
+typedef struct {
+  struct {
+    CORE_FUNCTIONS(SYMBOL_POINTER)
+  } api;
+  struct {
+    SVM_FUNCTIONS(SYMBOL_POINTER)
+  } svm;
+  Connection connection;
+  char       options[64];
+} OpenCL;
+
+static OpenCL *OpenCLOf(const Device *device) { return device->state; }
+
+static bool Check(Device *device, const char *function, cl_int status) {
+  const bool is_memory = status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY;
+
+  return status == CL_SUCCESS ||
+         DriverFail(device, "%s failed with error %d%s", function, (int)status, is_memory ? " (out of memory)" : "");
+}
+
+#define CALL(function, ...) Check(device, #function, OpenCLOf(device)->api.function(__VA_ARGS__))
+// Puts a command in the queue, with no events. `table` is `api` or `svm`.
+#define ENQUEUE(table, function, ...) \
+  Check(device, #function,            \
+        OpenCLOf(device)->table.function(OpenCLOf(device)->connection.queue, __VA_ARGS__, 0, NULL, NULL))
+
+// A number of either width, or zero if the device does not know the query.
+static cl_ulong QueryNumber(const OpenCL *cl, cl_device_id id, cl_device_info query) {
+  union {
+    cl_ulong wide;
+    cl_uint  narrow;
+  } value     = {0};
+  size_t size = 0;
+
+  if (cl->api.clGetDeviceInfo(id, query, sizeof value, &value, &size) != CL_SUCCESS) return 0;
+  return size == sizeof value.narrow ? value.narrow : value.wide;
+}
+
+typedef struct {
+  char text[256];
+} DeviceString;
+
+static DeviceString QueryString(const OpenCL *cl, cl_device_id id, cl_device_info query) {
+  DeviceString string = {""};
+
+  cl->api.clGetDeviceInfo(id, query, sizeof string.text - 1, string.text, NULL);
+  return string;
+}
+
+// The devices that can compute in CeedScalar, on the platform that the resource names or on all. GPUs come first.
+static bool ListDevices(Device *device, cl_device_id *usable, int *num_usable) {
+  const OpenCL  *cl     = OpenCLOf(device);
+  const int      wanted = device->settings->platform_id;
+  cl_platform_id platforms[MAX_PLATFORMS];
+  cl_uint        num_platforms = 0;
+  int            num_gpus      = 0;
+
+  if (!CALL(clGetPlatformIDs, MAX_PLATFORMS, platforms, &num_platforms) || !num_platforms) {
+    return DriverFail(device, "no OpenCL platform is installed");
+  }
+  const int count = (int)SizeMin(num_platforms, MAX_PLATFORMS);
+
+  if (wanted >= count) return DriverFail(device, "platform_id is %d; it must be below %d", wanted, count);
+  for (int p = 0; p < count; p++) {
+    cl_device_id ids[MAX_DEVICES];
+    cl_uint      num_ids = 0;
+
+    if (wanted >= 0 && p != wanted) continue;
+    if (!CALL(clGetDeviceIDs, platforms[p], CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &num_ids)) continue;
+    for (cl_uint d = 0; d < num_ids && d < MAX_DEVICES && *num_usable < MAX_DEVICES; d++) {
+      if (CEED_SCALAR_TYPE == CEED_SCALAR_FP64 && !QueryNumber(cl, ids[d], CL_DEVICE_DOUBLE_FP_CONFIG)) continue;
+      const int place = QueryNumber(cl, ids[d], CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU ? num_gpus++ : *num_usable;
+
+      memmove(&usable[place + 1], &usable[place], (size_t)((*num_usable)++ - place) * sizeof(cl_device_id));
+      usable[place] = ids[d];
+    }
+  }
+  return *num_usable || DriverFail(device, "no OpenCL device was found that has the precision of this build");
+}
+
+static bool CreateConnection(Device *device, cl_device_id id, Connection *connection) {
+  const OpenCL *cl = OpenCLOf(device);
+  cl_int        status;
+  cl_context    context = cl->api.clCreateContext(NULL, 1, &id, NULL, NULL, &status);
+
+  if (!Check(device, "clCreateContext", status)) return false;
+  cl_command_queue queue = cl->api.clCreateCommandQueue(context, id, 0, &status);
+
+  if (status == CL_SUCCESS) *connection = (Connection){id, context, queue};
+  else cl->api.clReleaseContext(context);
+  return Check(device, "clCreateCommandQueue", status);
+}
+
+// Needs the lock, which also keeps threads from starting a platform at once; not all platforms survive that.
+static bool Connect(Device *device) {
+  const int    wanted = device->settings->device_id < 0 ? 0 : device->settings->device_id;
+  cl_device_id usable[MAX_DEVICES];
+  int          count = 0, slot = 0;
+
+  if (!ListDevices(device, usable, &count)) return false;
+  if (wanted >= count) return DriverFail(device, "device_id is %d; it must be below %d", wanted, count);
+  while (slot < MAX_DEVICES && connections[slot].id && connections[slot].id != usable[wanted]) slot++;
+  if (slot == MAX_DEVICES) return DriverFail(device, "a process can use at most %d devices", MAX_DEVICES);
+  if (!connections[slot].id && !CreateConnection(device, usable[wanted], &connections[slot])) return false;
+  OpenCLOf(device)->connection = connections[slot];
+  return true;
+}
+
+// OpenCL does not tell how many threads and registers a multiprocessor has, so those are a typical GPU's.
+static void ReadLimits(Device *device, cl_ulong vendor) {
+  const OpenCL  *cl           = OpenCLOf(device);
+  cl_device_id   id           = cl->connection.id;
+  const size_t   shared_bytes = QueryNumber(cl, id, CL_DEVICE_LOCAL_MEM_SIZE);
+  const cl_ulong width        = vendor == VENDOR_AMD ? QueryNumber(cl, id, DEVICE_WAVEFRONT_WIDTH_AMD) : 0;
+
+  device->limits = (DeviceLimits){
+      .num_multiprocessors         = (int)QueryNumber(cl, id, CL_DEVICE_MAX_COMPUTE_UNITS),
+      .warp_size                   = width ? (int)width : 32,
+      .max_block_threads           = (int)SizeMin((CeedSize)QueryNumber(cl, id, CL_DEVICE_MAX_WORK_GROUP_SIZE), 1024),
+      .max_multiprocessor_threads  = 2048,
+      .multiprocessor_registers    = 65536,
+      .max_thread_registers        = 255,
+      .max_block_shared_bytes      = shared_bytes,
+      .multiprocessor_shared_bytes = shared_bytes,
+      .cache_bytes                 = QueryNumber(cl, id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
+  };
+  if (vendor != VENDOR_NVIDIA) return;
+  // NVIDIA's OpenCL gives a block 48 kB, less a little of its own, but a multiprocessor has as much as under CUDA.
+  char target[32];
+
+  snprintf(target, sizeof target, "sm_%d%d", (int)QueryNumber(cl, id, DEVICE_COMPUTE_CAPABILITY_MAJOR_NV),
+           (int)QueryNumber(cl, id, DEVICE_COMPUTE_CAPABILITY_MAJOR_NV + 1));
+  const DeviceLimits *typical = TargetLimits(target);
+
+  device->limits.max_block_shared_bytes -= 64;
+  if (!typical) return;
+  device->limits.multiprocessor_shared_bytes = typical->multiprocessor_shared_bytes;
+  device->limits.max_multiprocessor_threads  = typical->max_multiprocessor_threads;
+  device->limits.cache_bytes                 = typical->cache_bytes;
+}
+
+static void ChooseLanguage(Device *device, cl_ulong vendor) {
+  OpenCL        *cl       = OpenCLOf(device);
+  cl_device_id   id       = cl->connection.id;
+  const cl_ulong type     = QueryNumber(cl, id, CL_DEVICE_TYPE) & ~(cl_ulong)CL_DEVICE_TYPE_DEFAULT;
+  const bool     is_3     = !strncmp(QueryString(cl, id, CL_DEVICE_VERSION).text, "OpenCL 3", 8);
+  const bool     is_c_2   = !strncmp(QueryString(cl, id, CL_DEVICE_OPENCL_C_VERSION).text, "OpenCL C 2", 10);
+  const bool     has_ptx  = vendor == VENDOR_NVIDIA && QueryNumber(cl, id, DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) >= 6;
+  const char    *standard = "1.2";
+
+  device->addresses = ADDRESSES_GENERIC;
+  if (is_3 && QueryNumber(cl, id, CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT)) standard = "3.0";
+  else if (is_c_2 || (is_3 && has_ptx)) standard = "2.0";  // NVIDIA's compiler has generic addresses, but denies it.
+  else device->addresses = type == CL_DEVICE_TYPE_CPU ? ADDRESSES_FLAT : ADDRESSES_DISJOINT;
+  snprintf(cl->options, sizeof cl->options, "-w -cl-std=CL%s%s", standard, has_ptx ? " -cl-nv-verbose" : "");
+  TextAppend(&device->definitions, "#define JIT_OPENCL\n%s", has_ptx ? "#define JIT_HAS_PTX\n" : "");
+}
+
+static bool HasSharedVirtualMemory(Device *device, void *library) {
+  static const char *const names[] = {SVM_FUNCTIONS(SYMBOL_NAME)};
+  OpenCL                  *cl      = OpenCLOf(device);
+  const char              *setting = getenv("SUMAC_OPENCL_SVM");
+
+  return !(setting && !strcmp(setting, "0")) && QueryNumber(cl, cl->connection.id, CL_DEVICE_SVM_CAPABILITIES) &&
+         BindSymbols(device, library, names, COUNT_OF(names), &cl->svm);
+}
+
+static bool Open(Device *device) {
+  static const char *const names[] = {CORE_FUNCTIONS(SYMBOL_NAME)};
+  static const char *const roots[] = {VENDOR_ROOT};
+  OpenCL                  *cl      = OpenCLOf(device);
+  // A tool such as Oclgrind preloads its own implementation, which is then among the program's symbols.
+  void *library = OpenLibrary(NULL, NULL, 0);
+
+  if (!library || !BindSymbols(device, library, names, COUNT_OF(names), &cl->api)) {
+    library = OpenLibrary("libOpenCL.so.1", roots, COUNT_OF(roots));
+    if (!library) return DriverFail(device, "the OpenCL loader, libOpenCL.so.1, is not installed");
+    if (!BindSymbols(device, library, names, COUNT_OF(names), &cl->api)) return false;
+  }
+  pthread_mutex_lock(&connections_lock);
+  const bool is_connected = Connect(device);
+
+  pthread_mutex_unlock(&connections_lock);
+  if (!is_connected) return false;
+  cl_device_id   id     = cl->connection.id;
+  const cl_ulong vendor = QueryNumber(cl, id, CL_DEVICE_VENDOR_ID);
+
+  snprintf(device->name, sizeof device->name, "%s", QueryString(cl, id, CL_DEVICE_NAME).text);
+  ReadLimits(device, vendor);
+  ChooseLanguage(device, vendor);
+  device->has_pointers = HasSharedVirtualMemory(device, library);
+  TextAppend(&device->identity, "%s\n%s\n%s\n%s", device->name, QueryString(cl, id, CL_DEVICE_VERSION).text,
+             QueryString(cl, id, CL_DRIVER_VERSION).text, cl->options);
+  return true;
+}
+
+static bool ReadLog(Device *device, cl_program program, Text *log) {
+  cl_device_id id = OpenCLOf(device)->connection.id;
+  size_t       size;
+  char        *text    = NULL;
+  const bool   is_read = CALL(clGetProgramBuildInfo, program, id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size) &&
+                       DriverAllocate(device, size, &text) &&
+                       CALL(clGetProgramBuildInfo, program, id, CL_PROGRAM_BUILD_LOG, size + 1, text, NULL);
+
+  if (is_read) TextAppend(log, "%s", text);
+  free(text);
+  return is_read;
+}
+
+static bool ReadCode(Device *device, cl_program program, Binary *binary) {
+  return CALL(clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES, sizeof binary->size, &binary->size, NULL) &&
+         DriverAllocate(device, binary->size, &binary->code) &&
+         CALL(clGetProgramInfo, program, CL_PROGRAM_BINARIES, sizeof binary->code, &binary->code, NULL);
+}
+
+static bool Compile(Device *device, const Compilation *compilation, Binary *binary, Text *log) {
+  const OpenCL *cl     = OpenCLOf(device);
+  const char   *source = compilation->source;
+  cl_int        status;
+  cl_program    program = cl->api.clCreateProgramWithSource(cl->connection.context, 1, &source, NULL, &status);
+
+  if (!Check(device, "clCreateProgramWithSource", status)) return false;
+  status = cl->api.clBuildProgram(program, 1, &cl->connection.id, cl->options, NULL, NULL);
+  // NVIDIA reports a call of a function that has no definition as an invalid binary.
+  const bool is_rejected = status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BINARY;
+  const bool is_done     = ReadLog(device, program, log) &&
+                       (is_rejected || (Check(device, "clBuildProgram", status) && ReadCode(device, program, binary)));
+
+  ReadAssemblerLog(TextString(log), &binary->attributes);
+  cl->api.clReleaseProgram(program);
+  return is_done;
+}
+
+static bool Wait(Device *device) { return CALL(clFinish, OpenCLOf(device)->connection.queue); }
+
+static bool Allocate(Device *device, size_t bytes, void **data) {
+  const OpenCL *cl = OpenCLOf(device);
+  cl_int        status;
+
+  if (device->has_pointers) {
+    *data = cl->svm.clSVMAlloc(cl->connection.context, CL_MEM_READ_WRITE, bytes, 0);
+    return *data || DriverFail(device, "clSVMAlloc failed (the device allows %zu bytes at once)",
+                               (size_t)QueryNumber(cl, cl->connection.id, CL_DEVICE_MAX_MEM_ALLOC_SIZE));
+  }
+  *data = cl->api.clCreateBuffer(cl->connection.context, CL_MEM_READ_WRITE, bytes, NULL, &status);
+  return Check(device, "clCreateBuffer", status);
+}
+
+static void Release(Device *device, void *data) {
+  const OpenCL *cl = OpenCLOf(device);
+
+  if (device->has_pointers) {
+    cl->api.clFinish(cl->connection.queue);  // Unlike a buffer, it would be freed under the kernels that use it.
+    cl->svm.clSVMFree(cl->connection.context, data);
+  } else {
+    cl->api.clReleaseMemObject(data);
+  }
+}
+
+static bool Copy(Device *device, void *to, CeedMemType to_side, const void *from, CeedMemType from_side, size_t bytes) {
+  if (device->has_pointers) return ENQUEUE(svm, clEnqueueSVMMemcpy, to_side != from_side, to, from, bytes);
+  if (to_side == CEED_MEM_HOST) return ENQUEUE(api, clEnqueueReadBuffer, (cl_mem)from, CL_TRUE, 0, bytes, to);
+  if (from_side == CEED_MEM_HOST) return ENQUEUE(api, clEnqueueWriteBuffer, to, CL_TRUE, 0, bytes, from);
+  return ENQUEUE(api, clEnqueueCopyBuffer, (cl_mem)from, to, 0, 0, bytes);
+}
+
+static bool Zero(Device *device, void *data, size_t bytes) {
+  static const CeedScalar zero  = 0;
+  const size_t            width = bytes % sizeof zero ? 1 : sizeof zero;
+
+  if (device->has_pointers) return ENQUEUE(svm, clEnqueueSVMMemFill, data, &zero, width, bytes);
+  return ENQUEUE(api, clEnqueueFillBuffer, data, &zero, width, 0, bytes);
+}
+
+static bool Load(Device *device, const Binary *binary, const char *kernel_name, Function *function) {
+  const OpenCL        *cl   = OpenCLOf(device);
+  const unsigned char *code = binary->code;
+  cl_int               status;
+
+  function->module = cl->api.clCreateProgramWithBinary(cl->connection.context, 1, &cl->connection.id, &binary->size,
+                                                       &code, NULL, &status);
+  if (!Check(device, "clCreateProgramWithBinary", status) ||
+      !CALL(clBuildProgram, function->module, 1, &cl->connection.id, cl->options, NULL, NULL)) {
+    return false;
+  }
+  function->handle = cl->api.clCreateKernel(function->module, kernel_name, &status);
+  return Check(device, "clCreateKernel", status);
+}
+
+// NVIDIA answers the general query with 256 whatever the kernel, but honours the size that it was compiled for.
+static bool Inspect(Device *device, Function *function) {
+  cl_device_id id      = OpenCLOf(device)->connection.id;
+  size_t       largest = 0, required[3] = {0};
+  const bool   is_read =
+      CALL(clGetKernelWorkGroupInfo, function->handle, id, CL_KERNEL_WORK_GROUP_SIZE, sizeof largest, &largest, NULL) &&
+      CALL(clGetKernelWorkGroupInfo, function->handle, id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required,
+           NULL);
+
+  function->attributes.max_threads = (int)(function->attributes.num_registers && required[0] ? required[0] : largest);
+  return is_read;
+}
+
+static bool SetArgument(Device *device, cl_kernel kernel, cl_uint index, const Argument *argument) {
+  static const size_t sizes[] = {[ARGUMENT_MEMORY] = sizeof(cl_mem),
+                                 [ARGUMENT_INT]    = sizeof argument->integer,
+                                 [ARGUMENT_SIZE]   = sizeof argument->size,
+                                 [ARGUMENT_SCALAR] = sizeof argument->scalar,
+                                 [ARGUMENT_STRUCT] = 0};
+
+  if (argument->kind == ARGUMENT_MEMORY && argument->memory && device->has_pointers) {
+    return Check(device, "clSetKernelArgSVMPointer",
+                 OpenCLOf(device)->svm.clSetKernelArgSVMPointer(kernel, index, argument->memory));
+  }
+  return CALL(clSetKernelArg, kernel, index, sizes[argument->kind], &argument->memory);
+}
+
+static bool Launch(Device *device, Function *function, Grid grid, const Argument *arguments, int num_arguments) {
+  const size_t  block = (size_t)grid.num_threads, total = block * (size_t)grid.num_blocks;
+  const cl_uint count = (cl_uint)num_arguments;
+
+  for (cl_uint i = 0; i < count; i++) {
+    if (!SetArgument(device, function->handle, i, &arguments[i])) return false;
+  }
+  return (!grid.shared_bytes || CALL(clSetKernelArg, function->handle, count, grid.shared_bytes, NULL)) &&
+         ENQUEUE(api, clEnqueueNDRangeKernel, function->handle, 1, NULL, &total, &block);
+}
+
+static void Unload(Device *device, Function *function) {
+  if (function->handle) OpenCLOf(device)->api.clReleaseKernel(function->handle);
+  OpenCLOf(device)->api.clReleaseProgram(function->module);
+}
+
+const Driver opencl_driver = {
+    .name        = "OpenCL",
+    .extension   = "cl",
+    .user_kernel = -1,
+    .state_size  = sizeof(OpenCL),
+    .open        = Open,
+    .compile     = Compile,
+    .runtime     = {.allocate = Allocate,
+                    .release  = Release,
+                    .copy     = Copy,
+                    .zero     = Zero,
+                    .load     = Load,
+                    .inspect  = Inspect,
+                    .launch   = Launch,
+                    .unload   = Unload,
+                    .wait     = Wait},
+};
