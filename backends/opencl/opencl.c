@@ -193,6 +193,10 @@ static void ChooseLanguage(Device *device, cl_ulong vendor) {
   else device->addresses = type == CL_DEVICE_TYPE_CPU ? ADDRESSES_FLAT : ADDRESSES_DISJOINT;
   snprintf(cl->options, sizeof cl->options, "-w -cl-std=CL%s%s", standard, has_ptx ? " -cl-nv-verbose" : "");
   TextAppend(&device->definitions, "#define JIT_OPENCL\n%s", has_ptx ? "#define JIT_HAS_PTX\n" : "");
+  // Oclgrind cannot run the marker that its compiler leaves where it inlines a function with such a parameter.
+  if (strstr(device->name, "Oclgrind")) {
+    TextAppend(&device->definitions, "#define restrict\n#define __restrict\n#define __restrict__\n");
+  }
 }
 
 static bool HasSharedVirtualMemory(Device *device, void *library) {

@@ -11,6 +11,7 @@ typedef unsigned long  JitUint64;
 #define int16_t short
 #define int32_t int
 #define int64_t long
+#define ptrdiff_t long
 #define uint8_t JitUint8
 #define uint16_t JitUint16
 #define uint32_t JitUint32
@@ -41,14 +42,18 @@ typedef unsigned long  JitUint64;
 #define DBL_MAX 0x1.fffffffffffffp1023
 #endif
 
+// NVRTC has no built-in functions for these, and a constant expression may not overflow.
 #ifndef INFINITY
+#if defined(__clang__)
 #define INFINITY __builtin_huge_valf()
+#define NAN __builtin_nanf("")
+#else
+#define INFINITY __int_as_float(0x7f800000)
+#define NAN __int_as_float(0x7fc00000)
+#endif
 #endif
 #ifndef HUGE_VAL
-#define HUGE_VAL __builtin_huge_val()
-#endif
-#ifndef NAN
-#define NAN __builtin_nanf("")
+#define HUGE_VAL ((JitDouble)INFINITY)
 #endif
 
 #ifndef M_PI
