@@ -23,6 +23,7 @@ function(sumac_add_test name resource)
   endif()
   add_test(NAME ${name}${resource} COMMAND ${ARGN})
   set_tests_properties(${name}${resource} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 600
+                       WORKING_DIRECTORY ${PROJECT_BINARY_DIR}
                        ENVIRONMENT SUMAC_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache)
 endfunction()
 

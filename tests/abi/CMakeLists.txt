@@ -8,9 +8,8 @@ add_script_test(abi-symbols symbols.cmake NM=${CMAKE_NM} LIBRARY=$<TARGET_FILE:c
 add_script_test(abi-layers layers.cmake ROOT=${PROJECT_SOURCE_DIR})
 
 check_language(CXX)
-find_package(CUDAToolkit QUIET)
-find_path(cuda_headers cuda.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
-find_path(hip_headers hip/hip_runtime.h HINTS ENV ROCM_PATH /opt/rocm PATH_SUFFIXES include)
+set(cuda_headers ${SUMAC_CUDA_INCLUDE_DIR})
+set(hip_headers ${SUMAC_HIP_INCLUDE_DIR})
 set(core_headers ${PROJECT_BINARY_DIR}/include)
 foreach(language C CXX)
   foreach(group core cuda hip)
