@@ -47,6 +47,11 @@ static inline const void *RestrictionOrientations(CeedElemRestriction rstr) {
   return rstr->arrays->orientations.sides[CEED_MEM_HOST].data;
 }
 
+// The distance in the L-vector between the components of a node.
+static inline CeedSize RestrictionComponentStride(CeedElemRestriction rstr) {
+  return rstr->type == CEED_RESTRICTION_STRIDED ? rstr->l_strides.comp : rstr->comp_stride;
+}
+
 // The number of nodes, or of points, in element `e`.
 static inline CeedInt RestrictionElemSize(CeedElemRestriction rstr, CeedInt e) {
   if (rstr->type != CEED_RESTRICTION_POINTS) return rstr->elem_size;
