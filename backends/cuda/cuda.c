@@ -303,12 +303,19 @@ static bool Zero(Device *device, void *data, size_t bytes) {
   return CALL(cuMemsetD8Async, (uintptr_t)data, 0, bytes, CudaOf(device)->stream);
 }
 
-static bool Load(Device *device, const Binary *binary, const char *kernel_name, Function *function) {
-  CUmodule   module;
+static bool Load(Device *device, const Binary *binary, void **module) {
+  CUmodule loaded;
+
+  if (!CALL(cuModuleLoadData, &loaded, binary->code)) return false;
+  *module = loaded;
+  return true;
+}
+
+static void Unload(Device *device, void *module) { CudaOf(device)->api.cuModuleUnload(module); }
+
+static bool Find(Device *device, void *module, const char *kernel_name, Function *function) {
   CUfunction handle;
 
-  if (!CALL(cuModuleLoadData, &module, binary->code)) return false;
-  function->module = module;
   if (!CALL(cuModuleGetFunction, &handle, module, kernel_name)) return false;
   function->handle = handle;
   return true;
@@ -355,8 +362,6 @@ static bool Launch(Device *device, Function *function, Grid grid, const Argument
               (unsigned)grid.shared_bytes, CudaOf(device)->stream, addresses, NULL);
 }
 
-static void Unload(Device *device, Function *function) { CudaOf(device)->api.cuModuleUnload(function->module); }
-
 const Driver cuda_driver = {
     .name          = "CUDA",
     .extension     = "cu",
@@ -374,8 +379,9 @@ const Driver cuda_driver = {
                       .copy       = Copy,
                       .zero       = Zero,
                       .load       = Load,
+                      .unload     = Unload,
+                      .find       = Find,
                       .inspect    = Inspect,
                       .launch     = Launch,
-                      .unload     = Unload,
                       .wait       = Wait},
 };

@@ -4,12 +4,15 @@
 #include "backends/device/driver.h"
 #include "backends/device/jit/cache.h"
 
+typedef struct Program Program;
+
 typedef struct {
   Device         device;
   const Driver  *driver;
-  const Runtime *runtime;  // NULL until the device is open.
-  Text           prelude;  // What comes before every source, with its includes in place.
-  Kernel        *kernels;  // A list.
+  const Runtime *runtime;   // NULL until the device is open.
+  Text           prelude;   // What comes before every source, with its includes in place.
+  Program       *programs;  // A list.
+  Kernel        *kernels;   // Likewise.
   Cache          cache;
 } BackendState;
 

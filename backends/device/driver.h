@@ -27,19 +27,20 @@ typedef struct {
 } Device;
 
 typedef struct {
-  const char *source, *kernel_name;
+  const char *source;
   bool        has_line_info;  // For profilers.
 } Compilation;
 
 typedef struct {
   void            *code;  // From malloc.
   size_t           size;
-  KernelAttributes attributes;     // As far as the compiler tells them.
+  void            *module;      // If compiling has loaded it too. Then `code` serves only the cache, and may be NULL.
+  KernelAttributes attributes;  // As far as the compiler tells them; the largest among the kernels.
   const char      *compiler_file;  // Optional. A cached binary is stale once this file changes.
 } Binary;
 
 typedef struct {
-  void            *module, *handle;  // A kernel that the user has loaded has no module.
+  void            *handle;
   KernelAttributes attributes;
   size_t           shared_bytes;  // What the driver last prepared the kernel for.
 } Function;
@@ -57,10 +58,12 @@ typedef struct {
   bool (*copy)(Device *device, void *to, CeedMemType to_side, const void *from, CeedMemType from_side, size_t bytes);
   bool (*zero)(Device *device, void *data, size_t bytes);
 
-  bool (*load)(Device *device, const Binary *binary, const char *kernel_name, Function *function);
+  bool (*load)(Device *device, const Binary *binary, void **module);
+  void (*unload)(Device *device, void *module);
+  bool (*find)(Device *device, void *module, const char *kernel_name, Function *function);
+  void (*forget)(Device *device, Function *function);   // Optional. Undoes `find`.
   bool (*inspect)(Device *device, Function *function);  // Completes the attributes.
   bool (*launch)(Device *device, Function *function, Grid grid, const Argument *arguments, int num_arguments);
-  void (*unload)(Device *device, Function *function);  // Also follows a `load` that failed after making a module.
   bool (*wait)(Device *device);
 } Runtime;
 
@@ -73,7 +76,7 @@ struct Driver {
   size_t      state_size;
 
   bool (*open)(Device *device);
-  // A source that does not compile is no failure: the binary then has no code, and `log` says why.
+  // A source that does not compile is no failure: the binary then has no code or module, and `log` says why.
   bool (*compile)(Device *device, const Compilation *compilation, Binary *binary, Text *log);
   Runtime runtime;
 };

@@ -19,7 +19,9 @@ static bool Copy(Device *device, void *to, CeedMemType to_side, const void *from
 
 static bool Zero(Device *device, void *data, size_t bytes) { return true; }
 
-static bool Load(Device *device, const Binary *binary, const char *kernel_name, Function *function) { return true; }
+static bool Load(Device *device, const Binary *binary, void **module) { return Allocate(device, 0, module); }
+
+static bool Find(Device *device, void *module, const char *kernel_name, Function *function) { return true; }
 
 static bool Inspect(Device *device, Function *function) {
   function->attributes.max_threads = device->limits.max_block_threads;
@@ -30,8 +32,6 @@ static bool Launch(Device *device, Function *function, Grid grid, const Argument
   return true;
 }
 
-static void Unload(Device *device, Function *function) {}
-
 static bool Wait(Device *device) { return true; }
 
 const Runtime idle_runtime = {
@@ -41,8 +41,9 @@ const Runtime idle_runtime = {
     .copy       = Copy,
     .zero       = Zero,
     .load       = Load,
+    .unload     = Release,
+    .find       = Find,
     .inspect    = Inspect,
     .launch     = Launch,
-    .unload     = Unload,
     .wait       = Wait,
 };

@@ -1,77 +1,109 @@
-// A Ceed's kernels: each is built once, from the disk cache if it can be, and kept until the Ceed ends.
+// A Ceed's kernels. Each source is built once, and kept until the Ceed ends.
 #include <stdlib.h>
 #include <string.h>
 
 #include "backends/device/backend_state.h"
 #include "backends/device/jit/build.h"
 
-struct Kernel {
-  Ceed     ceed;
-  Kernel  *next;
+struct Program {
+  Program *next;
   Digest   key;
-  Function function;
-  Text     rejection;  // The compiler's log, if there is no function.
-  char     name[];
+  Module   module;
 };
 
-static int KernelCreate(Ceed ceed, const char *name, Digest key, Kernel **kernel) {
-  CEED_CALL(AllocateZeroed(ceed, 1, sizeof **kernel + strlen(name) + 1, kernel));
-  (*kernel)->ceed = ceed;
-  (*kernel)->key  = key;
-  memcpy((*kernel)->name, name, strlen(name));
-  return CEED_ERROR_SUCCESS;
+struct Kernel {
+  Kernel        *next;
+  Ceed           ceed;
+  const Program *program;  // NULL for a kernel of the user's.
+  Function       function;
+  char           name[];
+};
+
+static Program *FindProgram(const BackendState *state, Digest key) {
+  Program *program = state->programs;
+
+  while (program && !DigestsEqual(program->key, key)) program = program->next;
+  return program;
 }
 
-static Kernel *Find(const BackendState *state, Digest key) {
-  Kernel *kernel = state->kernels;
-
-  while (kernel && !DigestsEqual(kernel->key, key)) kernel = kernel->next;
-  return kernel;
-}
-
-static void Remember(BackendState *state, Kernel *kernel) {
-  kernel->next   = state->kernels;
-  state->kernels = kernel;
-}
-
-static int FindOrBuild(Ceed ceed, const char *source, const char *name, Kernel **kernel) {
+static int FindOrBuildProgram(Ceed ceed, const char *source, const char *kernel_name, Program **program) {
   BackendState *state = StateOf(ceed);
-  Digest        key   = DigestString(DigestString(EmptyDigest(), name), source);
+  Digest        key   = DigestString(EmptyDigest(), source);
   Unit          unit  = {0};
-  Kernel       *fresh = NULL;
+  Program      *fresh = NULL;
   int           err   = CEED_ERROR_SUCCESS;
 
-  // Embedded files cannot change, so without a user's file the generated text is enough to know a kernel by.
-  if ((*kernel = Find(state, key))) return CEED_ERROR_SUCCESS;
-  CEED_TRY(UnitCreate(ceed, name, source, &unit));
+  // Embedded files cannot change, so without a user's file the generated text is enough to know a program by.
+  *program = FindProgram(state, key);
+  if (*program) return CEED_ERROR_SUCCESS;
+  CEED_TRY(UnitCreate(ceed, kernel_name, source, &unit));
   if (unit.has_user_source) key = DigestString(key, unit.expanded.data);
-  if ((*kernel = Find(state, key))) goto done;
-  CEED_TRY(KernelCreate(ceed, name, key, &fresh));
-  CEED_TRY(UnitBuild(&unit, &fresh->function, &fresh->rejection));
-  Remember(state, fresh);
-  *kernel = fresh;
-  fresh   = NULL;
+  *program = FindProgram(state, key);
+  if (*program) goto done;
+  CEED_TRY(CEED_NEW(ceed, 1, &fresh));
+  CEED_TRY(UnitBuild(&unit, &fresh->module));
+  fresh->key  = key;
+  fresh->next = state->programs;
+  *program = state->programs = fresh;
+  fresh                      = NULL;
 done:
-  if (fresh) TextFree(&fresh->rejection);
   free(fresh);
   UnitFree(&unit);
   return err;
 }
 
+static int CreateKernel(Ceed ceed, const Program *program, const char *name, Kernel **kernel) {
+  CEED_CALL(AllocateZeroed(ceed, 1, sizeof **kernel + strlen(name) + 1, kernel));
+  (*kernel)->ceed    = ceed;
+  (*kernel)->program = program;
+  (*kernel)->next    = StateOf(ceed)->kernels;
+  memcpy((*kernel)->name, name, strlen(name) + 1);
+  StateOf(ceed)->kernels = *kernel;
+  return CEED_ERROR_SUCCESS;
+}
+
+// Can be repeated after a failure. `max_threads` is positive once it has succeeded.
+static bool Resolve(BackendState *state, Kernel *kernel) {
+  const Runtime *runtime  = state->runtime;
+  Function      *function = &kernel->function;
+  int            previous;
+
+  if (!Enter(state, &previous)) return false;
+  const bool is_found =
+      function->handle || runtime->find(&state->device, kernel->program->module.handle, kernel->name, function);
+  const bool is_resolved = is_found && runtime->inspect(&state->device, function);
+
+  if (!is_resolved) function->attributes.max_threads = 0;
+  return Leave(state, previous, is_resolved);
+}
+
+static int FindKernel(Ceed ceed, const Program *program, const char *name, Kernel **kernel) {
+  Kernel *found = StateOf(ceed)->kernels;
+
+  while (found && (found->program != program || strcmp(found->name, name))) found = found->next;
+  if (!found) {
+    CEED_CALL(CreateKernel(ceed, program, name, &found));
+    found->function.attributes = program->module.attributes;
+  }
+  if (!found->function.attributes.max_threads) CEED_CALL(DRIVER_CHECK(ceed, Resolve(StateOf(ceed), found)));
+  *kernel = found;
+  return CEED_ERROR_SUCCESS;
+}
+
+#define REJECTION_FORMAT "%s cannot compile the kernel %s:\n%s"
+
 int KernelBuild(Ceed ceed, const Text *source, const char *name, Kernel **kernel, Text *objection) {
   const Driver *driver = StateOf(ceed)->driver;
-  Kernel       *found;
+  Program      *program;
 
   *kernel = NULL;
   CEED_CALL(TextCheck(ceed, source));
-  CEED_CALL(FindOrBuild(ceed, TextString(source), name, &found));
-  if (!found->rejection.length) {
-    *kernel = found;
-    return CEED_ERROR_SUCCESS;
-  }
-  CEED_REQUIRE(ceed, objection && !driver->compiles_cxx, CEED_ERROR_BACKEND, "%s cannot compile the kernel %s:\n%s",
-               driver->name, name, TextString(&found->rejection));
-  TextAppend(objection, "%s cannot compile the kernel %s:\n%s", driver->name, name, TextString(&found->rejection));
+  CEED_CALL(FindOrBuildProgram(ceed, TextString(source), name, &program));
+  if (program->module.handle) return FindKernel(ceed, program, name, kernel);
+  const char *log = TextString(&program->module.rejection);
+
+  CEED_REQUIRE(ceed, objection && !driver->compiles_cxx, CEED_ERROR_BACKEND, REJECTION_FORMAT, driver->name, name, log);
+  TextAppend(objection, REJECTION_FORMAT, driver->name, name, log);
   return CEED_ERROR_SUCCESS;
 }
 
@@ -79,20 +111,15 @@ int KernelFromUser(CeedQFunction qf, Kernel **kernel) {
   Ceed          ceed   = CeedOf(qf);
   BackendState *state  = StateOf(ceed);
   void         *handle = state->driver->user_kernel < 0 ? NULL : qf->user_kernels[state->driver->user_kernel];
-  const Digest  key    = DigestBytes(EmptyDigest(), &handle, sizeof handle);
-  Kernel       *found  = Find(state, key);
-  int           previous;
+  Kernel       *found  = state->kernels;
 
   *kernel = NULL;
   if (!handle) return CEED_ERROR_SUCCESS;
-  if (!found) {
-    CEED_CALL(KernelCreate(ceed, "(the user's)", key, &found));
-    found->function.handle = handle;
-    Remember(state, found);
-  }
-  // Asked each time: the user may have unloaded one kernel and got the same handle for another.
-  CEED_CALL(DRIVER_CHECK(ceed, Enter(state, &previous) &&
-                                   Leave(state, previous, state->runtime->inspect(&state->device, &found->function))));
+  while (found && (found->program || found->function.handle != handle)) found = found->next;
+  if (!found) CEED_CALL(CreateKernel(ceed, NULL, "of the user's", &found));
+  found->function.handle = handle;
+  // Each time, since the user may have unloaded one kernel and been given the same handle for another.
+  CEED_CALL(DRIVER_CHECK(ceed, Resolve(state, found)));
   *kernel = found;
   return CEED_ERROR_SUCCESS;
 }
@@ -142,9 +169,16 @@ void KernelsClear(BackendState *state) {
     Kernel *kernel = state->kernels;
 
     state->kernels = kernel->next;
-    if (kernel->function.module) state->runtime->unload(&state->device, &kernel->function);
-    TextFree(&kernel->rejection);
+    if (kernel->function.handle && state->runtime->forget) state->runtime->forget(&state->device, &kernel->function);
     free(kernel);
+  }
+  while (state->programs) {
+    Program *program = state->programs;
+
+    state->programs = program->next;
+    if (program->module.handle) state->runtime->unload(&state->device, program->module.handle);
+    TextFree(&program->module.rejection);
+    free(program);
   }
   if (has_entered) Leave(state, previous, true);
 }

@@ -249,12 +249,19 @@ static bool Zero(Device *device, void *data, size_t bytes) {
   return CALL(hipMemsetAsync, data, 0, bytes, HipOf(device)->stream);
 }
 
-static bool Load(Device *device, const Binary *binary, const char *kernel_name, Function *function) {
-  hipModule_t   module;
+static bool Load(Device *device, const Binary *binary, void **module) {
+  hipModule_t loaded;
+
+  if (!CALL(hipModuleLoadData, &loaded, binary->code)) return false;
+  *module = loaded;
+  return true;
+}
+
+static void Unload(Device *device, void *module) { (void)HipOf(device)->api.hipModuleUnload(module); }
+
+static bool Find(Device *device, void *module, const char *kernel_name, Function *function) {
   hipFunction_t handle;
 
-  if (!CALL(hipModuleLoadData, &module, binary->code)) return false;
-  function->module = module;
   if (!CALL(hipModuleGetFunction, &handle, module, kernel_name)) return false;
   function->handle = handle;
   return true;
@@ -282,8 +289,6 @@ static bool Launch(Device *device, Function *function, Grid grid, const Argument
               1, (unsigned)grid.shared_bytes, HipOf(device)->stream, addresses, NULL);
 }
 
-static void Unload(Device *device, Function *function) { (void)HipOf(device)->api.hipModuleUnload(function->module); }
-
 const Driver hip_driver = {
     .name          = "HIP",
     .extension     = "hip",
@@ -301,8 +306,9 @@ const Driver hip_driver = {
                       .copy       = Copy,
                       .zero       = Zero,
                       .load       = Load,
+                      .unload     = Unload,
+                      .find       = Find,
                       .inspect    = Inspect,
                       .launch     = Launch,
-                      .unload     = Unload,
                       .wait       = Wait},
 };

@@ -22,7 +22,7 @@
   X(clSVMAlloc) X(clSVMFree) X(clEnqueueSVMMemcpy) X(clEnqueueSVMMemFill) X(clSetKernelArgSVMPointer)
 // clang-format on
 
-enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64, VENDOR_NVIDIA = 0x10de, VENDOR_AMD = 0x1002 };
+enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64, VENDOR_NVIDIA = 0x10de };
 // Queries from vendors' extensions.
 enum { DEVICE_COMPUTE_CAPABILITY_MAJOR_NV = 0x4000, DEVICE_WAVEFRONT_WIDTH_AMD = 0x4043 };
 
@@ -46,6 +46,7 @@ typedef struct {
   } svm;
   Connection connection;
   char       options[64];
+  bool       is_nvidia, keeps_own_cache;
 } OpenCL;
 
 static OpenCL *OpenCLOf(const Device *device) { return device->state; }
@@ -146,11 +147,11 @@ static bool Connect(Device *device) {
 }
 
 // OpenCL does not tell how many threads and registers a multiprocessor has, so those are a typical GPU's.
-static void ReadLimits(Device *device, cl_ulong vendor) {
+static void ReadLimits(Device *device) {
   const OpenCL  *cl           = OpenCLOf(device);
   cl_device_id   id           = cl->connection.id;
   const size_t   shared_bytes = QueryNumber(cl, id, CL_DEVICE_LOCAL_MEM_SIZE);
-  const cl_ulong width        = vendor == VENDOR_AMD ? QueryNumber(cl, id, DEVICE_WAVEFRONT_WIDTH_AMD) : 0;
+  const cl_ulong width        = QueryNumber(cl, id, DEVICE_WAVEFRONT_WIDTH_AMD);
 
   device->limits = (DeviceLimits){
       .num_multiprocessors         = (int)QueryNumber(cl, id, CL_DEVICE_MAX_COMPUTE_UNITS),
@@ -163,7 +164,7 @@ static void ReadLimits(Device *device, cl_ulong vendor) {
       .multiprocessor_shared_bytes = shared_bytes,
       .cache_bytes                 = QueryNumber(cl, id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
   };
-  if (vendor != VENDOR_NVIDIA) return;
+  if (!cl->is_nvidia) return;
   // NVIDIA's OpenCL gives a block 48 kB, less a little of its own, but a multiprocessor has as much as under CUDA.
   char target[32];
 
@@ -178,13 +179,13 @@ static void ReadLimits(Device *device, cl_ulong vendor) {
   device->limits.cache_bytes                 = typical->cache_bytes;
 }
 
-static void ChooseLanguage(Device *device, cl_ulong vendor) {
+static void ChooseLanguage(Device *device) {
   OpenCL        *cl       = OpenCLOf(device);
   cl_device_id   id       = cl->connection.id;
   const cl_ulong type     = QueryNumber(cl, id, CL_DEVICE_TYPE) & ~(cl_ulong)CL_DEVICE_TYPE_DEFAULT;
   const bool     is_3     = !strncmp(QueryString(cl, id, CL_DEVICE_VERSION).text, "OpenCL 3", 8);
   const bool     is_c_2   = !strncmp(QueryString(cl, id, CL_DEVICE_OPENCL_C_VERSION).text, "OpenCL C 2", 10);
-  const bool     has_ptx  = vendor == VENDOR_NVIDIA && QueryNumber(cl, id, DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) >= 6;
+  const bool     has_ptx  = cl->is_nvidia && QueryNumber(cl, id, DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) >= 6;
   const char    *standard = "1.2";
 
   device->addresses = ADDRESSES_GENERIC;
@@ -208,6 +209,14 @@ static bool HasSharedVirtualMemory(Device *device, void *library) {
          BindSymbols(device, library, names, COUNT_OF(names), &cl->svm);
 }
 
+// PoCL does, unless told not to. Asking it for a binary as well would make it generate every kernel twice.
+static bool KeepsOwnCache(const OpenCL *cl) {
+  const DeviceString version = QueryString(cl, cl->connection.id, CL_DEVICE_VERSION);
+  const char        *setting = getenv("POCL_KERNEL_CACHE");
+
+  return (strstr(version.text, "PoCL") || strstr(version.text, "pocl")) && (!setting || *setting == '1');
+}
+
 static bool Open(Device *device) {
   static const char *const names[] = {CORE_FUNCTIONS(SYMBOL_NAME)};
   static const char *const roots[] = {VENDOR_ROOT};
@@ -225,12 +234,13 @@ static bool Open(Device *device) {
 
   pthread_mutex_unlock(&connections_lock);
   if (!is_connected) return false;
-  cl_device_id   id     = cl->connection.id;
-  const cl_ulong vendor = QueryNumber(cl, id, CL_DEVICE_VENDOR_ID);
+  cl_device_id id = cl->connection.id;
 
   snprintf(device->name, sizeof device->name, "%s", QueryString(cl, id, CL_DEVICE_NAME).text);
-  ReadLimits(device, vendor);
-  ChooseLanguage(device, vendor);
+  cl->is_nvidia       = QueryNumber(cl, id, CL_DEVICE_VENDOR_ID) == VENDOR_NVIDIA;
+  cl->keeps_own_cache = KeepsOwnCache(cl);
+  ReadLimits(device);
+  ChooseLanguage(device);
   device->has_pointers = HasSharedVirtualMemory(device, library);
   TextAppend(&device->identity, "%s\n%s\n%s\n%s", device->name, QueryString(cl, id, CL_DEVICE_VERSION).text,
              QueryString(cl, id, CL_DRIVER_VERSION).text, cl->options);
@@ -266,11 +276,12 @@ static bool Compile(Device *device, const Compilation *compilation, Binary *bina
   status = cl->api.clBuildProgram(program, 1, &cl->connection.id, cl->options, NULL, NULL);
   // NVIDIA reports a call of a function that has no definition as an invalid binary.
   const bool is_rejected = status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BINARY;
-  const bool is_done     = ReadLog(device, program, log) &&
-                       (is_rejected || (Check(device, "clBuildProgram", status) && ReadCode(device, program, binary)));
+  const bool is_done     = ReadLog(device, program, log) && (is_rejected || Check(device, "clBuildProgram", status)) &&
+                       (is_rejected || cl->keeps_own_cache || ReadCode(device, program, binary));
 
   ReadAssemblerLog(TextString(log), &binary->attributes);
-  cl->api.clReleaseProgram(program);
+  if (is_done && !is_rejected) binary->module = program;
+  else cl->api.clReleaseProgram(program);
   return is_done;
 }
 
@@ -315,20 +326,31 @@ static bool Zero(Device *device, void *data, size_t bytes) {
   return ENQUEUE(api, clEnqueueFillBuffer, data, &zero, width, 0, bytes);
 }
 
-static bool Load(Device *device, const Binary *binary, const char *kernel_name, Function *function) {
+static void Unload(Device *device, void *module) { OpenCLOf(device)->api.clReleaseProgram(module); }
+
+static bool Load(Device *device, const Binary *binary, void **module) {
   const OpenCL        *cl   = OpenCLOf(device);
   const unsigned char *code = binary->code;
   cl_int               status;
+  cl_program program = cl->api.clCreateProgramWithBinary(cl->connection.context, 1, &cl->connection.id, &binary->size,
+                                                         &code, NULL, &status);
 
-  function->module = cl->api.clCreateProgramWithBinary(cl->connection.context, 1, &cl->connection.id, &binary->size,
-                                                       &code, NULL, &status);
-  if (!Check(device, "clCreateProgramWithBinary", status) ||
-      !CALL(clBuildProgram, function->module, 1, &cl->connection.id, cl->options, NULL, NULL)) {
-    return false;
-  }
-  function->handle = cl->api.clCreateKernel(function->module, kernel_name, &status);
+  if (!Check(device, "clCreateProgramWithBinary", status)) return false;
+  const bool is_built = CALL(clBuildProgram, program, 1, &cl->connection.id, cl->options, NULL, NULL);
+
+  if (is_built) *module = program;
+  else Unload(device, program);
+  return is_built;
+}
+
+static bool Find(Device *device, void *module, const char *kernel_name, Function *function) {
+  cl_int status;
+
+  function->handle = OpenCLOf(device)->api.clCreateKernel(module, kernel_name, &status);
   return Check(device, "clCreateKernel", status);
 }
+
+static void Forget(Device *device, Function *function) { OpenCLOf(device)->api.clReleaseKernel(function->handle); }
 
 // NVIDIA answers the general query with 256 whatever the kernel, but honours the size that it was compiled for.
 static bool Inspect(Device *device, Function *function) {
@@ -339,7 +361,7 @@ static bool Inspect(Device *device, Function *function) {
       CALL(clGetKernelWorkGroupInfo, function->handle, id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required,
            NULL);
 
-  function->attributes.max_threads = (int)(function->attributes.num_registers && required[0] ? required[0] : largest);
+  function->attributes.max_threads = (int)(OpenCLOf(device)->is_nvidia && required[0] ? required[0] : largest);
   return is_read;
 }
 
@@ -368,11 +390,6 @@ static bool Launch(Device *device, Function *function, Grid grid, const Argument
          ENQUEUE(api, clEnqueueNDRangeKernel, function->handle, 1, NULL, &total, &block);
 }
 
-static void Unload(Device *device, Function *function) {
-  if (function->handle) OpenCLOf(device)->api.clReleaseKernel(function->handle);
-  OpenCLOf(device)->api.clReleaseProgram(function->module);
-}
-
 const Driver opencl_driver = {
     .name        = "OpenCL",
     .extension   = "cl",
@@ -385,8 +402,10 @@ const Driver opencl_driver = {
                     .copy     = Copy,
                     .zero     = Zero,
                     .load     = Load,
+                    .unload   = Unload,
+                    .find     = Find,
+                    .forget   = Forget,
                     .inspect  = Inspect,
                     .launch   = Launch,
-                    .unload   = Unload,
                     .wait     = Wait},
 };

@@ -32,7 +32,6 @@ int UnitCreate(Ceed ceed, const char *kernel_name, const char *generated, Unit *
   int           err    = CEED_ERROR_SUCCESS;
 
   *unit = (Unit){.ceed            = ceed,
-                 .kernel_name     = kernel_name,
                  .generated       = generated,
                  .has_user_source = strstr(generated, USER_SOURCE_BEGIN),
                  .is_dumped       = folder && *folder};
@@ -40,7 +39,9 @@ int UnitCreate(Ceed ceed, const char *kernel_name, const char *generated, Unit *
     mkdir(folder, S_IRWXU | S_IRWXG | S_IRWXO);
     TextAppend(&unit->stem, "%s/", folder);
   }
-  TextAppend(&unit->stem, "%s-%08" PRIx32, kernel_name, (uint32_t)DigestString(EmptyDigest(), generated).high);
+  // The stem is part of the cache's key, so for a file of kernels it must not depend on which one is wanted first.
+  TextAppend(&unit->stem, "%s-%08" PRIx32, strstr(generated, kernel_name) ? kernel_name : "Kernels",
+             (uint32_t)DigestString(EmptyDigest(), generated).high);
   TextAppend(&name, "%s.c", TextString(&unit->stem));
   CEED_TRY(TextCheck(ceed, &unit->stem));
   CEED_TRY(TextCheck(ceed, &name));
@@ -77,19 +78,15 @@ static int Compose(const Unit *unit, Reading reading, Text *text) {
   return AdaptSource(unit->ceed, unit->expanded.data, reading, text);
 }
 
-static bool Load(const Unit *unit, const Binary *binary, Function *function) {
-  BackendState  *state   = StateOf(unit->ceed);
-  const Runtime *runtime = state->runtime;
-  int            previous;
+static bool Load(const Unit *unit, const Binary *binary, Module *module) {
+  BackendState *state = StateOf(unit->ceed);
+  int           previous;
 
-  if (!Enter(state, &previous)) return false;
-  function->attributes = binary->attributes;
-  const bool is_loaded =
-      runtime->load(&state->device, binary, unit->kernel_name, function) && runtime->inspect(&state->device, function);
-
-  if (!is_loaded && function->module) runtime->unload(&state->device, function);
-  if (!is_loaded) *function = (Function){0};
-  return Leave(state, previous, is_loaded);
+  module->attributes = binary->attributes;
+  module->handle     = binary->module;
+  if (module->handle) return true;
+  return Enter(state, &previous) &&
+         Leave(state, previous, state->runtime->load(&state->device, binary, &module->handle));
 }
 
 // Knowing the compiler by its file's size and date spares a process that compiles nothing from loading it.
@@ -134,22 +131,25 @@ static bool Unpack(char *entry, size_t size, Binary *binary) {
   return true;
 }
 
-static bool LoadFromCache(const Unit *unit, Digest key, Function *function) {
+static bool LoadFromCache(const Unit *unit, Digest key, Module *module) {
   size_t     size;
   Binary     binary;
   char      *entry     = CacheRead(&StateOf(unit->ceed)->cache, key, &size);
-  const bool is_loaded = entry && Unpack(entry, size, &binary) && Load(unit, &binary, function);
+  const bool is_loaded = entry && Unpack(entry, size, &binary) && Load(unit, &binary, module);
 
   free(entry);
   return is_loaded;
 }
 
+static bool IsCompiled(const Binary *binary) { return binary->code || binary->module; }
+
 static int Compile(const Unit *unit, const Text *text, Binary *binary, Text *log) {
   BackendState     *state       = StateOf(unit->ceed);
-  const Compilation compilation = {text->data, unit->kernel_name, unit->is_dumped};
+  const Compilation compilation = {text->data, unit->is_dumped};
 
   CEED_CALL(DRIVER_CHECK(unit->ceed, state->driver->compile(&state->device, &compilation, binary, log)));
-  if (!binary->code && !log->length) TextAppend(log, "The compiler gave no reason.");
+  if (IsCompiled(binary)) return CEED_ERROR_SUCCESS;
+  if (!log->length) TextAppend(log, "The compiler gave no reason.");
   return TextCheck(unit->ceed, log);
 }
 
@@ -160,7 +160,7 @@ static int CompileAsC(const Unit *unit, Binary *binary) {
 
   CEED_TRY(Compose(unit, READING_C_FOR_CXX, &text));
   CEED_TRY(Compile(unit, &text, binary, &log));
-  if (binary->code) CEED_TRY(Dump(unit, StateOf(unit->ceed)->driver->extension, text.data));
+  if (IsCompiled(binary)) CEED_TRY(Dump(unit, StateOf(unit->ceed)->driver->extension, text.data));
 done:
   TextFree(&text);
   TextFree(&log);
@@ -173,10 +173,10 @@ static Reading FirstReading(const BackendState *state) {
 }
 
 static void Report(const Unit *unit, const char *outcome) {
-  if (unit->ceed->is_debug) printf("Kernel %s: %s\n", unit->stem.data, outcome);
+  if (unit->ceed->is_debug) printf("%s.c: %s\n", unit->stem.data, outcome);
 }
 
-int UnitBuild(const Unit *unit, Function *function, Text *rejection) {
+int UnitBuild(const Unit *unit, Module *module) {
   BackendState *state = StateOf(unit->ceed);
   Text          text = {0}, log = {0};
   Binary        binary = {0};
@@ -188,19 +188,19 @@ int UnitBuild(const Unit *unit, Function *function, Text *rejection) {
   // The text holds the stem, and so also tells whether there is line information.
   const Digest key = DigestString(DigestString(EmptyDigest(), TextString(&state->device.identity)), text.data);
 
-  if (LoadFromCache(unit, key, function)) {
+  if (LoadFromCache(unit, key, module)) {
     Report(unit, "read from the cache");
     goto done;
   }
   CEED_TRY(Compile(unit, &text, &binary, &log));
-  if (!binary.code && unit->has_user_source && state->driver->compiles_cxx) CEED_TRY(CompileAsC(unit, &binary));
-  Report(unit, binary.code ? "compiled" : "rejected by the compiler");
-  if (binary.code) {
-    CEED_TRY(DRIVER_CHECK(unit->ceed, Load(unit, &binary, function)));
-    Store(&state->cache, key, &binary);
+  if (!IsCompiled(&binary) && unit->has_user_source && state->driver->compiles_cxx) CEED_TRY(CompileAsC(unit, &binary));
+  Report(unit, IsCompiled(&binary) ? "compiled" : "rejected by the compiler");
+  if (IsCompiled(&binary)) {
+    CEED_TRY(DRIVER_CHECK(unit->ceed, Load(unit, &binary, module)));
+    if (binary.code) Store(&state->cache, key, &binary);
   } else {
-    *rejection = log;
-    log        = (Text){0};
+    module->rejection = log;
+    log               = (Text){0};
   }
 done:
   free(binary.code);

@@ -1,21 +1,28 @@
-// From generated text to a loaded function, through the disk cache or the compiler.
+// From generated text to a loaded module, through the disk cache or the compiler.
 #pragma once
 
 #include "backends/device/backend_state.h"
 
-// A kernel's source with all that it includes.
+// The kernels of one source, on the device.
+typedef struct {
+  void            *handle;     // NULL if the source does not compile.
+  Text             rejection;  // Then, the compiler's log.
+  KernelAttributes attributes;
+} Module;
+
+// A generated source with all that it includes.
 typedef struct {
   Ceed        ceed;
-  const char *kernel_name, *generated;  // Borrowed.
-  Text        stem;                     // The path of its dumps, without an extension; or only the name.
+  const char *generated;  // Borrowed.
+  Text        stem;       // The path of its dumps, without an extension; or only the name.
   Text        expanded;
   bool        has_user_source, is_dumped;
 } Unit;
 
-// Reads the included files. After a failure the unit must still be freed.
+// Reads the included files. The dumps are named after `kernel_name`. After a failure the unit must still be freed.
 int UnitCreate(Ceed ceed, const char *kernel_name, const char *generated, Unit *unit);
 
-// Loads the kernel into the zeroed `function`; or, if it does not compile, writes why to `rejection` and succeeds.
-int UnitBuild(const Unit *unit, Function *function, Text *rejection);
+// Fills in a zeroed module. A source that does not compile is no error.
+int UnitBuild(const Unit *unit, Module *module);
 
 void UnitFree(Unit *unit);
