@@ -15,7 +15,7 @@
   X(cuCtxGetCurrent) X(cuCtxSetCurrent) X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuCtxGetDevice) X(cuCtxSynchronize)  \
   X(cuMemAlloc) X(cuMemFree) X(cuMemcpyAsync) X(cuMemsetD8Async) X(cuStreamSynchronize)                               \
   X(cuModuleLoadData) X(cuModuleGetFunction) X(cuModuleUnload) X(cuFuncGetAttribute) X(cuFuncSetAttribute)            \
-  X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuLaunchKernel)
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuLaunchKernel) X(cuStreamIsCapturing)
 #define COMPILER_FUNCTIONS(X)                                                                                         \
   X(nvrtcVersion) X(nvrtcGetErrorString) X(nvrtcGetNumSupportedArchs) X(nvrtcGetSupportedArchs)                       \
   X(nvrtcCreateProgram) X(nvrtcCompileProgram) X(nvrtcDestroyProgram) X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) \
@@ -193,6 +193,7 @@ static bool ReadLimits(Device *device, CUdevice handle) {
   limits->max_block_shared_bytes      = (size_t)SizeMax(block_shared, 48 << 10);
   limits->multiprocessor_shared_bytes = (size_t)multiprocessor_shared;
   limits->cache_bytes                 = (size_t)cache;
+  limits->starts_blocks_in_order      = true;
   // Cards for graphics have the instruction, but gain nothing by it.
   limits->has_matrix_cores = CEED_SCALAR_TYPE == CEED_SCALAR_FP64 && major >= 8 && major <= 10 && minor == 0;
   return major >= 6 || DriverFail(device, "the device is sm_%d; atomic sums need sm_60 or newer", cuda->architecture);
@@ -280,6 +281,15 @@ static bool SetStream(Device *device, void *handle) {
   if (stream != CudaOf(device)->stream && !Wait(device)) return false;
   CudaOf(device)->stream = stream;
   return true;
+}
+
+// The legacy default stream cannot be captured.
+static bool IsRecording(Device *device) {
+  const Cuda           *cuda = CudaOf(device);
+  CUstreamCaptureStatus status;
+
+  return cuda->stream &&
+         (cuda->api.cuStreamIsCapturing(cuda->stream, &status) || status != CU_STREAM_CAPTURE_STATUS_NONE);
 }
 
 static bool Allocate(Device *device, size_t bytes, void **data) {
@@ -371,17 +381,18 @@ const Driver cuda_driver = {
     .state_size    = sizeof(Cuda),
     .open          = Open,
     .compile       = Compile,
-    .runtime       = {.enter      = Enter,
-                      .leave      = Leave,
-                      .set_stream = SetStream,
-                      .allocate   = Allocate,
-                      .release    = Release,
-                      .copy       = Copy,
-                      .zero       = Zero,
-                      .load       = Load,
-                      .unload     = Unload,
-                      .find       = Find,
-                      .inspect    = Inspect,
-                      .launch     = Launch,
-                      .wait       = Wait},
+    .runtime       = {.enter        = Enter,
+                      .leave        = Leave,
+                      .set_stream   = SetStream,
+                      .is_recording = IsRecording,
+                      .allocate     = Allocate,
+                      .release      = Release,
+                      .copy         = Copy,
+                      .zero         = Zero,
+                      .load         = Load,
+                      .unload       = Unload,
+                      .find         = Find,
+                      .inspect      = Inspect,
+                      .launch       = Launch,
+                      .wait         = Wait},
 };

@@ -28,6 +28,9 @@ static void AdoptTargetLimits(Device *device) {
     limits.max_block_threads = (int)SizeMin(limits.max_block_threads, device->limits.max_block_threads);
     limits.max_block_shared_bytes =
         (size_t)SizeMin((CeedSize)limits.max_block_shared_bytes, (CeedSize)device->limits.max_block_shared_bytes);
+    limits.has_matrix_cores &= device->limits.has_matrix_cores;
+    // PoCL's threads also take their blocks in order.
+    limits.starts_blocks_in_order &= device->limits.starts_blocks_in_order || device->addresses == ADDRESSES_FLAT;
   }
   device->limits = limits;
 }

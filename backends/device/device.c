@@ -5,6 +5,12 @@
 
 const DeviceLimits *DeviceLimitsOf(Ceed ceed) { return &StateOf(ceed)->device.limits; }
 
+bool DeviceIsRecording(Ceed ceed) {
+  BackendState *state = StateOf(ceed);
+
+  return state->runtime->is_recording && state->runtime->is_recording(&state->device);
+}
+
 int DeviceAllocate(Ceed ceed, size_t bytes, void **data) {
   BackendState *state  = StateOf(ceed);
   void         *memory = NULL;

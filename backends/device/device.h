@@ -12,8 +12,9 @@ typedef struct {
   int    multiprocessor_registers;  // 32-bit ones.
   int    max_thread_registers;
   size_t max_block_shared_bytes, multiprocessor_shared_bytes;
-  size_t cache_bytes;       // The last level.
-  bool   has_matrix_cores;  // For products in CeedScalar's own precision.
+  size_t cache_bytes;             // The last level.
+  bool   has_matrix_cores;        // JitTileProduct (jit-source/intrinsics.h) exists, and pays.
+  bool   starts_blocks_in_order;  // So a block may wait for one with a lower index.
 } DeviceLimits;
 
 const DeviceLimits *DeviceLimitsOf(Ceed ceed);
@@ -25,6 +26,9 @@ void DeviceFree(Ceed ceed, void *data);
 int  DeviceCopy(Ceed ceed, void *to, CeedMemType to_side, const void *from, CeedMemType from_side, size_t bytes);
 int  DeviceUpload(Ceed ceed, const void *host, size_t bytes, void **data);  // Allocates and copies.
 int  DeviceZero(Ceed ceed, void *data, size_t bytes);
+
+// Whether the caller is recording the queue into a graph, so that a launch may be replayed with the same arguments.
+bool DeviceIsRecording(Ceed ceed);
 
 // Belongs to the Ceed, which builds each distinct source once.
 typedef struct Kernel Kernel;

@@ -51,6 +51,7 @@ typedef struct {
   bool (*enter)(Device *device, int *previous);
   void (*leave)(Device *device, int previous);
   bool (*set_stream)(Device *device, void *handle);  // Optional.
+  bool (*is_recording)(Device *device);              // Optional. The answer, not a success; it needs no `enter`.
 
   bool (*allocate)(Device *device, size_t bytes, void **data);
   void (*release)(Device *device, void *data);  // Work that was submitted may still use the memory.

@@ -177,6 +177,9 @@ static void ReadLimits(Device *device) {
   device->limits.multiprocessor_shared_bytes = typical->multiprocessor_shared_bytes;
   device->limits.max_multiprocessor_threads  = typical->max_multiprocessor_threads;
   device->limits.cache_bytes                 = typical->cache_bytes;
+  device->limits.has_matrix_cores            = typical->has_matrix_cores;
+  device->limits.starts_blocks_in_order      = typical->starts_blocks_in_order;
+  TextAppend(&device->definitions, "#define JIT_PTX_ARCHITECTURE %s\n", target + strlen("sm_"));
 }
 
 static void ChooseLanguage(Device *device) {

@@ -1,0 +1,54 @@
+// Words for the special instructions of the fused kernels, which extend those of prelude.h.
+//
+//   JitFence()                         Makes the thread's stores visible to the whole device before its later ones.
+//   JitAtomicIncrement(address)        Adds one to a global `volatile unsigned`.
+//   JitPrefetchRange(address, bytes)   Starts to bring a range into the last-level cache, where one instruction can.
+//   JitTileProduct(upper, lower, b, r_sums)   Only with matrix cores. A warp adds the product of a 16 x 4 and a
+//       4 x 8 matrix to a 16 x 8 one. Lane 4 i + j gives entries (i, j) and (i + 8, j) of the first and (j, i) of the
+//       second, and holds entries (i, 2 j), (i, 2 j + 1), (i + 8, 2 j) and (i + 8, 2 j + 1) of the sum.
+#pragma once
+
+#if defined(JIT_CUDA)
+#define JIT_PTX_ARCHITECTURE (__CUDA_ARCH__ / 10)
+#elif !defined(JIT_PTX_ARCHITECTURE)
+#define JIT_PTX_ARCHITECTURE 0
+#endif
+
+#if JIT_PTX_ARCHITECTURE
+#define JitFence() asm volatile("membar.gl;" ::: "memory")
+#elif defined(JIT_OPENCL)
+#define JitFence() mem_fence(CLK_GLOBAL_MEM_FENCE)
+#else
+#define JitFence() __threadfence()
+#endif
+
+#if defined(JIT_OPENCL)
+#define JitAtomicIncrement(address) atomic_inc(address)
+#else
+#define JitAtomicIncrement(address) atomicAdd((unsigned *)(address), 1u)
+#endif
+
+JIT_INLINE void JitPrefetchRange(JIT_GLOBAL const void *address, int bytes) {
+#if JIT_PTX_ARCHITECTURE >= 90
+  // The instruction takes whole units of 16 bytes.
+  const int skipped = -(int)(JitSize)address & 15, size = (bytes - skipped) & ~15;
+
+  if (size > 0) asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"((JitSize)address + skipped), "r"(size));
+#endif
+}
+
+#if JIT_PTX_ARCHITECTURE >= 80
+JIT_INLINE void JitTileProduct(double upper, double lower, double b, double *r_sums) {
+#if JIT_PTX_ARCHITECTURE >= 90
+  asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+      : "+d"(r_sums[0]), "+d"(r_sums[1]), "+d"(r_sums[2]), "+d"(r_sums[3])
+      : "d"(upper), "d"(lower), "d"(b));
+#else
+  JIT_UNROLL for (int half = 0; half < 2; half++) {
+    asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
+        : "+d"(r_sums[2 * half]), "+d"(r_sums[2 * half + 1])
+        : "d"(half ? lower : upper), "d"(b));
+  }
+#endif
+}
+#endif
