@@ -1,0 +1,23 @@
+# The iteration count of the elasticity example must be small, and stay level as the degree grows.
+include(${CMAKE_CURRENT_LIST_DIR}/run.cmake)
+
+set(most_iterations 20)
+set(last_energy 0)
+foreach(degree ${degrees})
+  run_example(--degree ${degree} --size 2 --tolerance 1e-6)
+  find_in_output("Converged in ([0-9]+) iterations.*Strain energy: ([^\n]+)")
+  set(iterations ${CMAKE_MATCH_1})
+  set(energy ${CMAKE_MATCH_2})
+  message("Degree ${degree}: ${iterations} iterations, strain energy ${energy}")
+  if(iterations GREATER most_iterations)
+    message(FATAL_ERROR "That is more than ${most_iterations} iterations")
+  endif()
+  # A Galerkin solution is too stiff, and less so in a larger space.
+  if(NOT energy GREATER last_energy)
+    message(FATAL_ERROR "The energy should rise with the degree")
+  endif()
+  if(last_energy EQUAL 0)
+    math(EXPR most_iterations "${iterations} + 2")
+  endif()
+  set(last_energy ${energy})
+endforeach()

@@ -1,0 +1,45 @@
+// A curved mesh of hexahedra, and finite-element spaces on it. The domain is a quarter of a ring: radius 1 to 2, angle
+// 0 to 90 degrees, height 0 to 1. Elements and nodes are numbered along those three axes, in that order.
+#pragma once
+
+#include <ceed.h>
+
+// Continuous Lagrange elements, with each node's components side by side.
+typedef struct {
+  CeedInt             degree, num_comp, nodes_per_side;
+  CeedSize            num_nodes, length;
+  CeedElemRestriction restriction;
+  CeedBasis           basis;
+} Space;
+
+typedef struct {
+  Ceed       ceed;
+  CeedInt    size, num_elem;
+  CeedInt    points_per_side;  // Of an element's quadrature rule, which all spaces share.
+  Space      shape;            // The space of the coordinates.
+  CeedVector coordinates;
+} Mesh;
+
+// A mesh of size^3 elements, whose shapes have the given degree.
+Mesh MeshCreate(Ceed ceed, CeedInt size, CeedInt degree);
+void MeshDestroy(Mesh *mesh);
+
+// Give a QFunction, and then its operator, three inputs: the position, its reference gradient, and the weight.
+void AddGeometryInputs(CeedQFunction qf);
+void SetGeometryInputs(const Mesh *mesh, CeedOperator op);
+
+// Makes storage for `size` values at each quadrature point.
+void CreatePointData(const Mesh *mesh, CeedInt size, CeedElemRestriction *restriction, CeedVector *values);
+
+Space SpaceCreate(const Mesh *mesh, CeedInt degree, CeedInt num_comp);
+void  SpaceDestroy(Space *space);
+
+// A vector of zeros.
+CeedVector SpaceCreateVector(const Space *space);
+
+typedef enum { WHOLE_BOUNDARY, FACE_AT_ANGLE_ZERO } Boundary;
+
+bool IsOnBoundary(const Space *space, Boundary boundary, CeedSize node);
+
+// Prints what is about to be solved, and where.
+void PrintProblem(const Mesh *mesh, const Space *space);

@@ -1,0 +1,8 @@
+// Output for ParaView and VisIt.
+#pragma once
+
+#include "common/mesh.h"
+
+// Writes a field with one or three components, and the mesh's own degree, as a grid through all the nodes.
+// It quits if the file cannot be written.
+void WriteVtk(const char *path, const Mesh *mesh, const Space *space, const char *name, CeedVector field);
