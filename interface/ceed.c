@@ -57,10 +57,13 @@ static bool CanOpen(const Resource *resource) {
   return !err;
 }
 
-// Names one resource for each backend or driver that opens here.
+// Names one resource for each backend or driver that opens here. Trying them takes time, so it is done only for a
+// message that will be shown: a program that falls back from one resource to another does not pay.
 static void ListWorkingResources(Text *text) {
-  const Resource *previous = NULL;
+  const CeedErrorHandler handler  = ErrorHandlerFromEnvironment();
+  const Resource        *previous = NULL;
 
+  if (handler == CeedErrorReturn || handler == CeedErrorStore) return;
   TextAppend(text, "\nResources that work here:");
   for (const Resource *resource = resources; resource < resources + num_resources; previous = resource++) {
     const bool is_alias = previous && previous->backend == resource->backend && previous->driver == resource->driver;
