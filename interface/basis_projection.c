@@ -29,14 +29,19 @@ static void Project(CeedSize to_nodes, CeedSize from_nodes, CeedSize num_rows, C
 static int CheckPair(CeedBasis from, CeedBasis to) {
   Ceed ceed = CeedOf(to);
 
-  CEED_REQUIRE(ceed, from->num_points == to->num_points && from->dim == to->dim, CEED_ERROR_DIMENSION,
-               "The bases have %d and %d quadrature points, in %d and %d dimensions; they must share their rule",
-               from->num_points, to->num_points, from->dim, to->dim);
+  CEED_REQUIRE(ceed, from->num_points == to->num_points, CEED_ERROR_DIMENSION,
+               "The bases have %d and %d quadrature points; they must share their rule", from->num_points,
+               to->num_points);
+  CEED_REQUIRE(ceed, !from->is_tensor || !to->is_tensor || from->dim == to->dim, CEED_ERROR_DIMENSION,
+               "The tensor bases have %d and %d dimensions; they must share their rule", from->dim, to->dim);
   CEED_REQUIRE(ceed, from->space == to->space, CEED_ERROR_MINOR,
                "The bases are in an %s and an %s; a projection needs one space", CeedFESpaces[from->space],
                CeedFESpaces[to->space]);
   const CeedSize num_values = (CeedSize)to->num_points * BasisNumDirections(to, CEED_EVAL_INTERP);
 
+  CEED_REQUIRE(ceed, BasisNumDirections(from, CEED_EVAL_INTERP) == BasisNumDirections(to, CEED_EVAL_INTERP),
+               CEED_ERROR_DIMENSION, "The bases have vector values in %d and %d dimensions; these must agree",
+               from->dim, to->dim);
   CEED_REQUIRE(ceed, num_values >= to->num_nodes, CEED_ERROR_UNSUPPORTED,
                "The target basis has %d nodes, which its %td values at quadrature points cannot determine",
                to->num_nodes, num_values);

@@ -42,8 +42,6 @@ static void FixtureDestroy(Fixture *f) {
 }
 
 static void TestLocators(Ceed ceed) {
-  const int     root_length = (int)(strlen(__FILE__) - strlen("/api/qfunction.c"));
-  char          root[4096];
   const char   *text;
   CeedQFunction qf = CEED_QFUNCTION_NONE;
 
@@ -64,11 +62,9 @@ static void TestLocators(Ceed ceed) {
   CeedQFunctionDestroy(&qf);
 
   CeedQFunctionCreateInterior(ceed, 1, WeightedSum, "support/../api/qfunction.h:WeightedSum", &qf);
-  snprintf(root, sizeof root, "%.*s", root_length, __FILE__);
-  CeedAddJitSourceRoot(ceed, root);
+  CeedAddJitSourceRoot(ceed, TESTS_FOLDER);
   CeedQFunctionGetSourcePath(qf, &text);
-  EXPECT(!strncmp(text, root, root_length));
-  EXPECT_STRING(text + root_length, "/support/../api/qfunction.h");
+  EXPECT_STRING(text, TESTS_FOLDER "/support/../api/qfunction.h");
   CeedQFunctionDestroy(&qf);
 }
 

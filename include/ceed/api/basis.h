@@ -66,7 +66,7 @@ CEED_EXTERN int CeedBasisApplyAdd(CeedBasis basis, CeedInt num_elem, CeedTranspo
 
 /// Evaluates a tensor basis at the reference coordinates `x_ref`, which are `[dim][point]` for one element.
 /// The function evaluated is the polynomial through the values at the quadrature points. `num_points` is a host array
-/// with each element's count; several elements use the E-vector layout of an at-points restriction.
+/// with each element's count; devices take several elements, in the E-vector layout of an at-points restriction.
 CEED_EXTERN int CeedBasisApplyAtPoints(CeedBasis basis, CeedInt num_elem, const CeedInt *num_points,
                                        CeedTransposeMode t_mode, CeedEvalMode eval_mode, CeedVector x_ref, CeedVector u,
                                        CeedVector v);

@@ -25,6 +25,7 @@ CEED_EXTERN int CeedQFunctionGetName(CeedQFunction qf, const char **name);
 CEED_EXTERN int CeedQFunctionGetKernelName(CeedQFunction qf, const char **kernel_name);
 
 /// Finds the source file and lends its path, or gives NULL if the QFunction has no source.
+/// The gallery's sources are built into the library, so their paths are only names.
 CEED_EXTERN int CeedQFunctionGetSourcePath(CeedQFunction qf, const char **source_path);
 
 /// Gives the host function.
