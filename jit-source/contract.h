@@ -47,14 +47,14 @@ JIT_INLINE void AccumulateLine(LineMatrix m, const CeedScalar *r_in, CeedScalar 
   if (LineMatrixIsFolded(m)) FoldLine(m.num_in, r_line);
   JIT_UNROLL for (int o = 0; o < m.num_out; o++) {
     const bool takes_sums = (2 * o < m.num_out) == (m.form == MATRIX_EVEN);
-    const int  half       = (m.num_in + 1) / 2;
+    const int  num_sums   = (m.num_in + 1) / 2;
 
     if (m.form == MATRIX_IDENTITY) {
       r_sums[o] += r_line[o];
       continue;
     }
     JIT_UNROLL for (int i = 0; i < m.num_in; i++) {
-      if (LineMatrixIsFolded(m) && (i < half) != takes_sums) continue;
+      if (LineMatrixIsFolded(m) && (i < num_sums) != takes_sums) continue;
       r_sums[o] += m.values[o * m.out_stride + i * m.in_stride] * r_line[i];
     }
   }

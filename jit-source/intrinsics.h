@@ -44,10 +44,10 @@ JIT_INLINE void JitTileProduct(double upper, double lower, double b, double *r_s
       : "+d"(r_sums[0]), "+d"(r_sums[1]), "+d"(r_sums[2]), "+d"(r_sums[3])
       : "d"(upper), "d"(lower), "d"(b));
 #else
-  JIT_UNROLL for (int half = 0; half < 2; half++) {
+  JIT_UNROLL for (int part = 0; part < 2; part++) {
     asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
-        : "+d"(r_sums[2 * half]), "+d"(r_sums[2 * half + 1])
-        : "d"(half ? lower : upper), "d"(b));
+        : "+d"(r_sums[2 * part]), "+d"(r_sums[2 * part + 1])
+        : "d"(part ? lower : upper), "d"(b));
   }
 #endif
 }
