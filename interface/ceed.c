@@ -1,6 +1,7 @@
 // Making, describing and destroying a context.
 #include "interface/ceed.h"
 
+#include <ceed/sumac.h>
 #include <string.h>
 
 #include "backends/registry.h"
@@ -128,6 +129,11 @@ int CeedReference(Ceed ceed) {
 int CeedReferenceCopy(Ceed ceed, Ceed *ceed_copy) {
   CEED_ENTER(ceed);
   return ObjectAssign(ceed, ceed_copy);
+}
+
+int SumacGetDeviceName(Ceed ceed, const char **name) {
+  CEED_ENTER(ceed);
+  CEED_RETURN_VALUE(ceed, name, ceed->device_name ? ceed->device_name : "host");
 }
 
 int CeedGetParent(Ceed ceed, Ceed *parent) {

@@ -5,6 +5,9 @@
 
 #include "ceed.h"
 
+/// Lends the name of the device that the context computes on, such as `NVIDIA H100 80GB HBM3`, or `host`.
+CEED_EXTERN int SumacGetDeviceName(Ceed ceed, const char **name);
+
 /// Computes the dot product of two vectors of one length and one context, where their data is.
 CEED_EXTERN int SumacVectorDot(CeedVector x, CeedVector y, CeedScalar *result);
 

@@ -24,7 +24,8 @@ CEED_EXTERN int CeedGetPreferredMemType(Ceed ceed, CeedMemType *type);
 /// Says whether the same calls on the same data give the same bits on every run.
 CEED_EXTERN int CeedIsDeterministic(Ceed ceed, bool *is_deterministic);
 
-/// Names the queue for device work. A backend that cannot change its queue gives CEED_ERROR_UNSUPPORTED.
+/// Names the stream for device work: `handle` is the address of a `cudaStream_t` or a `hipStream_t`, which the caller
+/// keeps alive while it is in use. A change waits for earlier work. Other backends give CEED_ERROR_UNSUPPORTED.
 CEED_EXTERN int CeedSetStream(Ceed ceed, void *handle);
 
 /// Replaces the reference in `ceed_copy` with one to `ceed`.
