@@ -58,8 +58,8 @@ static int CheckSizes(Ceed ceed, const RestrictionSpec *spec) {
 }
 
 // Sets the size and the strides of the E-vector. Blocked restrictions have the host's layout on every backend.
-static int SetLayout(CeedElemRestriction rstr, bool is_blocked) {
-  const bool     is_by_element = is_blocked || CeedOf(rstr)->backend->side == CEED_MEM_HOST;
+static int SetLayout(CeedElemRestriction rstr) {
+  const bool     is_by_element = rstr->block_size > 1 || CeedOf(rstr)->backend->side == CEED_MEM_HOST;
   const bool     is_at_points  = rstr->type == CEED_RESTRICTION_POINTS;
   const CeedSize width         = is_at_points ? rstr->max_points : rstr->elem_size;
   CeedSize       num_slots     = SizeProduct(RoundUp(rstr->num_elem, rstr->block_size), width);
@@ -173,9 +173,9 @@ static int Build(CeedElemRestriction rstr, const RestrictionSpec *spec) {
   rstr->arrays->offsets.ceed = rstr->arrays->orientations.ceed = ceed;
   if (spec->type == CEED_RESTRICTION_POINTS) {
     CEED_CALL(LoadPoints(rstr, spec));
-    return SetLayout(rstr, false);
+    return SetLayout(rstr);
   }
-  CEED_CALL(SetLayout(rstr, spec->is_blocked));
+  CEED_CALL(SetLayout(rstr));
   return spec->type == CEED_RESTRICTION_STRIDED ? SetStrides(rstr, spec->strides) : LoadNodes(rstr, spec);
 }
 
@@ -247,7 +247,7 @@ int RestrictionCreateAtSamePoints(CeedElemRestriction points, CeedInt num_comp, 
   CEED_TRY(CreateCopy(points, ORIENTATION_NONE, &fresh));
   fresh->num_comp = num_comp;
   fresh->l_size   = SizeProduct(points->l_size / points->num_comp, num_comp);
-  CEED_TRY(SetLayout(fresh, false));
+  CEED_TRY(SetLayout(fresh));
   *rstr = fresh;
   fresh = NULL;
 done:

@@ -60,15 +60,19 @@ static CeedElemRestriction Create(Ceed ceed, const Description *d, CeedMemType s
   return r;
 }
 
-// The index of E(e, c, n) in a whole E-vector.
-static CeedInt EIndex(const Description *d, CeedInt B, CeedInt e, CeedInt c, CeedInt n) {
-  if (B) return ((e / B * NUM_COMP + c) * d->elem_size + n) * B + e % B;
+// The index of E(e, c, n) in blocks of `B` elements, and then in the whole E-vector of `d`.
+static CeedInt BlockedIndex(const Description *d, CeedInt B, CeedInt e, CeedInt c, CeedInt n) {
+  return ((e / B * NUM_COMP + c) * d->elem_size + n) * B + e % B;
+}
+
+static CeedInt EIndex(const Description *d, CeedInt e, CeedInt c, CeedInt n) {
+  if (d->block_size > 1) return BlockedIndex(d, d->block_size, e, c, n);
   return (IsOnHost() ? e * NUM_COMP + c : c * NUM_ELEM + e) * d->elem_size + n;
 }
 
 static CeedInt LIndex(const Description *d, CeedInt e, CeedInt c, CeedInt n) {
   if (d->type != CEED_RESTRICTION_STRIDED) return d->offsets[e * d->elem_size + n] + c * NUM_NODES;
-  if (!d->strides[0]) return EIndex(d, d->block_size ? 1 : 0, e, c, n);
+  if (!d->strides[0]) return d->block_size > 1 ? BlockedIndex(d, 1, e, c, n) : EIndex(d, e, c, n);
   return n * d->strides[0] + c * d->strides[1] + e * d->strides[2];
 }
 
@@ -96,7 +100,7 @@ static void ExpectMap(CeedElemRestriction rstr, const Description *d, Map map, C
     const CeedInt m = i % d->elem_size, n = i / d->elem_size % d->elem_size;
     const CeedInt c = i / (d->elem_size * d->elem_size) % NUM_COMP, slot = i / (d->elem_size * d->elem_size * NUM_COMP);
     const CeedInt e        = CeedIntMin(first + slot, NUM_ELEM - 1),
-                  row      = EIndex(d, block < 0 ? d->block_size : B, slot, c, n);
+                  row      = block < 0 ? EIndex(d, slot, c, n) : BlockedIndex(d, B, slot, c, n);
     const CeedScalar entry = (CeedScalar)Coefficient(d, map, e, n, m);
 
     gathered[row] += entry * u[LIndex(d, e, c, m)];

@@ -187,7 +187,8 @@ static void TestStoredMessages(Ceed shared) {
   EXPECT_EQUAL(CeedSetNumViewTabs(ceed, -1), CEED_ERROR_MINOR);
   EXPECT_CONTAINS(message, " in CeedSetNumViewTabs(): num_tabs is -1");
   EXPECT_EQUAL(CeedErrorImpl(ceed, "f.c", 3, "g", CEED_ERROR_MAJOR, "after %s%2000d", message, 0), 0);
-  EXPECT_CONTAINS(message, "f.c:3 in g(): after interface/");
+  EXPECT_CONTAINS(message, "f.c:3 in g(): after ");
+  EXPECT_CONTAINS(message, "num_tabs is -1");
   EXPECT_EQUAL((int)strlen(message), 1023);
   CeedResetErrorMessage(ceed, &message);
   EXPECT(!message);

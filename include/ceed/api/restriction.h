@@ -48,6 +48,7 @@ CEED_EXTERN int CeedElemRestrictionCreateAtPoints(Ceed ceed, CeedInt num_elem, C
 
 /// As CeedElemRestrictionCreate(), with groups of `block_size` elements interleaved: for `e = b * block_size + j`,
 /// E(e, c, n) is at `((b * num_comp + c) * elem_size + n) * block_size + j`. The last element pads the last block.
+/// A `block_size` of 1 gives an ordinary restriction, with the backend's own layout.
 CEED_EXTERN int CeedElemRestrictionCreateBlocked(Ceed ceed, CeedInt num_elem, CeedInt elem_size, CeedInt block_size,
                                                  CeedInt num_comp, CeedInt comp_stride, CeedSize l_size,
                                                  CeedMemType mem_type, CeedCopyMode copy_mode, const CeedInt *offsets,
