@@ -1,3 +1,29 @@
 # The tuned host backend.
-file(GLOB cpu_sources CONFIGURE_DEPENDS backends/cpu/*.c)
-target_sources(ceed PRIVATE ${cpu_sources})
+option(SUMAC_OPENMP "Let the CPU backend start threads, if the compiler has OpenMP" ON)
+
+file(GLOB cpu_sources CONFIGURE_DEPENDS backends/cpu/*.c backends/cpu/assembly/*.c)
+set(kernels ${PROJECT_SOURCE_DIR}/backends/cpu/kernels)
+set(kernel_sources ${kernels}/baseline.c)
+
+# On x86-64 the kernels are compiled again for each wider instruction set, and CeedInit picks one.
+include(CheckSymbolExists)
+check_symbol_exists(__x86_64__ "" SUMAC_TARGETS_X86_64)
+if(SUMAC_TARGETS_X86_64)
+  list(APPEND kernel_sources ${kernels}/avx2.c ${kernels}/avx512.c)
+  set_property(SOURCE ${kernels}/avx2.c PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
+  set_property(SOURCE ${kernels}/avx512.c PROPERTY COMPILE_OPTIONS -mavx512f -mavx512dq -mavx512vl -mavx512bw -mfma
+                                                                   -mprefer-vector-width=512)
+  set_property(SOURCE backends/cpu/cpu.c APPEND PROPERTY COMPILE_DEFINITIONS SUMAC_HAS_X86_KERNELS)
+endif()
+set_property(SOURCE ${kernel_sources} APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=fast)
+set_property(SOURCE ${kernel_sources} backends/cpu/vector.c APPEND PROPERTY COMPILE_OPTIONS -fopenmp-simd)
+target_sources(ceed PRIVATE ${cpu_sources} ${kernel_sources})
+
+if(SUMAC_OPENMP)
+  find_package(OpenMP COMPONENTS C)
+endif()
+if(SUMAC_OPENMP AND OpenMP_C_FOUND)
+  separate_arguments(openmp_flags NATIVE_COMMAND ${OpenMP_C_FLAGS})
+  set_property(SOURCE backends/cpu/threads.c PROPERTY COMPILE_OPTIONS ${openmp_flags})
+  target_link_libraries(ceed PRIVATE ${OpenMP_C_LIBRARIES})
+endif()

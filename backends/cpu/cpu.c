@@ -1,12 +1,57 @@
 #include "backends/cpu/cpu.h"
 
-#include "backends/ref/ref.h"
+#include <stdlib.h>
+#include <string.h>
 
-static const Planner *const planners[] = {&ref_planner, NULL};
+#include "backends/ref/ref.h"
+#include "core/memory.h"
+
+// In ascending order.
+static const char *const instruction_sets[] = {"baseline", "avx2", "avx512"};
+
+// The best kernels that this processor can run, up to instruction_sets[cap].
+static const Kernels *BestKernels(int cap) {
+#ifdef SUMAC_HAS_X86_KERNELS
+  const bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+
+  if (cap >= 2 && has_avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+      __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw")) {
+    return &avx512_kernels;
+  }
+  if (cap >= 1 && has_avx2) return &avx2_kernels;
+#endif
+  return &baseline_kernels;
+}
+
+static int ChooseKernels(Ceed ceed, const Kernels **kernels) {
+  const char *name = getenv("SUMAC_CPU_ISA");
+  int         cap  = COUNT_OF(instruction_sets) - 1;
+
+  while (name && *name && cap >= 0 && strcmp(name, instruction_sets[cap])) cap--;
+  CEED_REQUIRE(ceed, cap >= 0, CEED_ERROR_MAJOR, "SUMAC_CPU_ISA is \"%s\"; it must be baseline, avx2 or avx512", name);
+  *kernels = BestKernels(cap);
+  return CEED_ERROR_SUCCESS;
+}
+
+static int Open(Ceed ceed) {
+  const int num_threads = ceed->settings.num_threads;
+  Cpu      *cpu;
+
+  CEED_CALL(CEED_NEW(ceed, 1, &cpu));
+  ceed->backend_state = cpu;
+  cpu->num_threads    = num_threads ? num_threads : 1;
+  return ChooseKernels(ceed, &cpu->kernels);
+}
+
+static void Close(Ceed ceed) { free(ceed->backend_state); }
+
+static const Planner *const planners[] = {&batched_planner, &ref_planner, NULL};
 
 const Backend cpu_backend = {
     .side              = CEED_MEM_HOST,
-    .vector            = {.update = RefUpdateVector, .reduce = RefReduceVector},
+    .open              = Open,
+    .close             = Close,
+    .vector            = {.update = CpuUpdateVector, .reduce = CpuReduceVector},
     .apply_restriction = RefApplyRestriction,
     .apply_basis       = RefApplyBasis,
     .apply_qfunction   = RefApplyQFunction,

@@ -1,0 +1,122 @@
+#include "backends/cpu/assembly/block.h"
+
+#include <stdlib.h>
+
+static bool HaveSameAxes(CeedBasis a, CeedBasis b) {
+  return a->is_tensor && b->is_tensor && a->dim == b->dim && a->Q == b->Q;
+}
+
+static LineMatrix FactorOf(const Block *block, const Direction *direction, int axis) {
+  CeedBasis         basis  = direction->field->basis;
+  const CeedScalar *values = NULL;
+
+  if (!basis) return LineMatrixOf(NULL, block->Q, block->Q);
+  if (basis->is_tensor && basis->dim == block->num_axes) {
+    const bool is_derivative = direction->field->mode == CEED_EVAL_GRAD && direction->index == axis;
+
+    return LineMatrixOf(is_derivative ? basis->derivative : basis->interp, basis->Q, basis->P);
+  }
+  if (!block->program->err && ProgramCheck(block->program, BasisDenseMatrix(basis, direction->field->mode, &values))) {
+    values += (CeedSize)direction->index * basis->num_points * basis->num_nodes;
+  }
+  return LineMatrixOf(values, basis->num_points, basis->num_nodes);
+}
+
+static Factors *FactorsOf(const Block *block, const Group *group) {
+  Factors *factors = PROGRAM_NEW(block->program, group->num_directions, Factors);
+
+  for (int d = 0; factors && d < group->num_directions; d++) {
+    for (int axis = 0; axis < block->num_axes; axis++)
+      factors[d].axes[axis] = FactorOf(block, &group->directions[d], axis);
+  }
+  return factors;
+}
+
+void BlockFactorize(Block *block) {
+  CeedBasis  in        = block->in->basis ? block->in->basis : block->out->basis;
+  CeedBasis  out       = block->out->basis ? block->out->basis : in;
+  const bool is_tensor = in && HaveSameAxes(in, out);
+
+  block->num_axes    = is_tensor ? in->dim : 1;
+  block->Q           = is_tensor ? in->Q : block->program->problem->num_points;
+  block->in_factors  = FactorsOf(block, block->in);
+  block->out_factors = FactorsOf(block, block->out);
+}
+
+// Entry ((i, j), q) is out[q][i] in[q][j]: for all pairs in a matrix, and for i = j in a diagonal. NULL is the
+// identity.
+static Matrix *ProductOf(Program *program, LineMatrix out, LineMatrix in) {
+  const bool    is_diagonal = program->problem->action != ACTION_MATRIX;
+  const CeedInt Q = in.num_out, num_pairs = is_diagonal ? in.num_in : out.num_in * in.num_in;
+  CeedScalar   *values;
+
+  if ((is_diagonal && !out.values && !in.values) || program->err) return NULL;
+  if (!ProgramCheck(program, CEED_NEW(program->problem->ceed, (CeedSize)num_pairs * Q, &values))) return NULL;
+  for (CeedInt pair = 0; pair < num_pairs; pair++) {
+    const CeedInt i = is_diagonal ? pair : pair / in.num_in, j = pair % in.num_in;
+
+    for (CeedInt q = 0; q < Q; q++) values[(CeedSize)pair * Q + q] = FactorEntry(out, q, i) * FactorEntry(in, q, j);
+  }
+  Matrix *matrix = ProgramMatrix(program, LineMatrixOf(values, num_pairs, Q));
+
+  free(values);
+  return matrix;
+}
+
+static void FindProducts(Block *block) {
+  const int num_in = block->in->num_directions, num_out = block->out->num_directions;
+  Matrix  **product = block->products = PROGRAM_NEW(block->program, num_in * num_out * block->num_axes, Matrix *);
+
+  for (int a = 0; product && a < num_in; a++) {
+    for (int b = 0; b < num_out; b++) {
+      for (int axis = 0; axis < block->num_axes; axis++) {
+        *product++ = ProductOf(block->program, block->out_factors[b].axes[axis], block->in_factors[a].axes[axis]);
+      }
+    }
+  }
+}
+
+Terms BlockTerms(Block *block, Place response, CeedInt out_comp) {
+  const int num_out = block->out->num_directions, count = block->in->num_directions * num_out;
+
+  if (!block->products) FindProducts(block);
+  Term *list = PROGRAM_NEW(block->program, count, Term);
+
+  for (int t = 0; list && t < count; t++) {
+    list[t] = (Term){Shifted(response, ResponseOffset(block, t / num_out, t % num_out, out_comp)),
+                     &block->products[t * block->num_axes]};
+  }
+  return (Terms){list, list ? count : 0, block->num_axes, 1};
+}
+
+static bool NeedSameProducts(const Term *a, const Term *b, int num_axes) {
+  for (int axis = 0; axis < num_axes; axis++) {
+    if (a->products[axis] != b->products[axis]) return false;
+  }
+  return true;
+}
+
+Terms BlockContract(const Block *block, Terms terms, Place result) {
+  Program       *program = block->program;
+  const int      axis    = terms.num_axes - 1;
+  const CeedSize inner   = Power(block->Q, axis) * program->width;
+  Terms          sums    = {PROGRAM_NEW(program, terms.count, Term), 0, axis, 0};
+
+  for (int t = 0; sums.list && t < terms.count; t++) {
+    const Term *term   = &terms.list[t];
+    Matrix     *matrix = term->products[axis];
+    int         s      = 0;
+
+    while (s < sums.count && !NeedSameProducts(&sums.list[s], term, axis)) s++;
+    const bool add = s < sums.count;
+
+    sums.outer = terms.outer * (matrix ? matrix->num_out : block->Q);
+    if (!add) {
+      const Place place = !axis && result.buffer ? result : ProgramAddBuffer(program, sums.outer * inner);
+
+      sums.list[sums.count++] = (Term){place, term->products};
+    }
+    AddContraction(program, matrix, matrix ? terms.outer : sums.outer, inner, term->place, sums.list[s].place, add);
+  }
+  return sums;
+}

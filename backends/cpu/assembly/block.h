@@ -1,0 +1,76 @@
+// One block of an operator's element matrices, B_out^T D B_in, between a group of inputs and a group of outputs.
+//
+// Its entry (i, j) is a sum over pairs of directions (a, b) and points q of B_out[b][q][i] B_in[a][q][j] D[a][b][q].
+// With tensor bases, the product of the two B is again a tensor product, of matrices with a row for each pair (i, j)
+// along an axis. So diagonals and matrices are transposed contractions of D, like the second half of an apply.
+#pragma once
+
+#include "backends/cpu/basis.h"
+#include "backends/cpu/contraction.h"
+
+// One of the values that a group's fields have at a point, for each component.
+typedef struct {
+  const Field *field;
+  CeedInt      index;  // Within the field.
+} Direction;
+
+typedef struct {
+  CeedElemRestriction rstr;
+  CeedBasis           basis;
+  Direction          *directions;
+  int                 num_directions;
+} Group;
+
+// The position of a value among those of all active fields of its side.
+static inline CeedInt ActiveEntry(const Group *group, int direction, CeedInt comp) {
+  const Direction *d = &group->directions[direction];
+
+  return d->field->first_active + d->index * group->rstr->num_comp + comp;
+}
+
+// A group's basis in one direction, as a [point][node] matrix for each axis. NULL values stand for the identity.
+typedef struct {
+  LineMatrix axes[MAX_AXES];
+} Factors;
+
+typedef struct {
+  Program     *program;
+  const Group *in, *out;
+  int          num_axes;                  // One, unless both bases are tensor products of the same shape.
+  CeedInt      Q;                         // Points along an axis.
+  Factors     *in_factors, *out_factors;  // For each direction.
+  Matrix     **products;                  // [a][b][axis], once needed.
+} Block;
+
+static inline CeedScalar FactorEntry(LineMatrix factor, CeedInt q, CeedInt node) {
+  return factor.values ? LineMatrixEntry(factor, q, node) : (CeedScalar)(q == node);
+}
+
+// D for one component of an input group is [direction][active output entry][point][element]. This finds one row.
+static inline CeedSize ResponseOffset(const Block *block, int a, int b, CeedInt out_comp) {
+  const Program *program = block->program;
+
+  return ((CeedSize)a * program->problem->out.active_size + ActiveEntry(block->out, b, out_comp)) * program->row_length;
+}
+
+// Fills in the axes and factors of a block whose program and groups are set.
+void BlockFactorize(Block *block);
+
+// Partial sums of a block's entries, in which the slower axes have been contracted.
+typedef struct {
+  Place          place;
+  Matrix *const *products;  // For each axis.
+} Term;
+
+typedef struct {
+  Term    *list;
+  int      count, num_axes;  // The axes that still have points.
+  CeedSize outer;            // The number of pairs of nodes along the others.
+} Terms;
+
+// A term for each pair of directions, from the rows of D at `response`.
+Terms BlockTerms(Block *block, Place response, CeedInt out_comp);
+
+// Contracts the slowest axis that has points. Terms that need the same matrices from there on become one. After the
+// last axis one term is left; it goes to `result` if that is a place.
+Terms BlockContract(const Block *block, Terms terms, Place result);

@@ -1,0 +1,213 @@
+#include "backends/cpu/assembly/matrices.h"
+
+// A tensor element's matrix is finished a few planes of rows at a time, of about this size.
+enum { SLAB_BYTES = 16 << 10 };
+
+struct Matrices {
+  Block   *block;
+  CeedSize position, num_rows, num_columns;
+
+  // With tensor bases: where each row and column is among the contractions' pairs of nodes.
+  CeedSize *row_places, *column_places;
+
+  // With dense bases: B_in as [a][q][column, padded], and B_out^T as [row][b][q].
+  CeedScalar *in_basis, *out_basis;
+  CeedSize    padded_columns;
+};
+
+// Some rows of the matrices that couple two components.
+typedef struct {
+  const Matrices *matrices;
+  CeedInt         in_comp, out_comp;
+  CeedSize        first_row, num_rows;
+} Part;
+
+static CeedScalar *PartOf(const Part *part, const Batch *batch, CeedInt lane) {
+  const Matrices *matrices = part->matrices;
+  const Block    *block    = matrices->block;
+  const CeedSize  column   = (CeedSize)(batch->first + lane) * block->in->rstr->num_comp + part->in_comp;
+  const CeedSize  row = (column * block->out->rstr->num_comp + part->out_comp) * matrices->num_rows + part->first_row;
+
+  return batch->operands->result.data + batch->operands->result_offset + matrices->position +
+         row * matrices->num_columns;
+}
+
+static void AddPartStep(StepFunction run, Part part, Place in, Place work) {
+  Program *program = part.matrices->block->program;
+
+  ProgramAddStep(program, (Step){run, in, work, .data = ProgramKeep(program, &part, sizeof part)});
+}
+
+static void StoreSlab(const Step *step, Batch *batch) {
+  const Part     *part     = step->data;
+  const Matrices *matrices = part->matrices;
+
+  for (CeedInt l = 0; l < batch->count; l++) {
+    CeedScalar *entry = PartOf(part, batch, l);
+
+    for (CeedSize i = 0; i < part->num_rows; i++) {
+      const CeedScalar *row = StepInput(step, batch) + matrices->row_places[i] + l;
+
+      for (CeedSize j = 0; j < matrices->num_columns; j++) *entry++ = row[matrices->column_places[j]];
+    }
+  }
+}
+
+static void AddTensorMatrix(Part part, Place response) {
+  const Matrices *matrices = part.matrices;
+  Block          *block    = matrices->block;
+  Program        *program  = block->program;
+  const Terms     planes   = BlockContract(block, BlockTerms(block, response, part.out_comp), (Place){0});
+  const CeedSize  P_out = block->out_factors->axes[0].num_in, P_in = block->in_factors->axes[0].num_in;
+  const CeedSize  plane_rows = matrices->num_rows / P_out;
+  const CeedSize  bytes      = plane_rows * matrices->num_columns * program->width * (CeedSize)sizeof(CeedScalar);
+  const CeedSize  together   = SizeMax(1, SLAB_BYTES / bytes);
+
+  for (CeedSize first = 0; first < P_out; first += together) {
+    const CeedSize count = SizeMin(together, P_out - first);
+    Terms          terms = {PROGRAM_NEW(program, planes.count, Term), planes.count, planes.num_axes, count * P_in};
+
+    if (!terms.list) return;
+    for (int t = 0; t < terms.count; t++) {
+      terms.list[t] = planes.list[t];
+      terms.list[t].place.offset += first * P_in * Power(block->Q, planes.num_axes) * program->width;
+    }
+    while (terms.num_axes) terms = BlockContract(block, terms, (Place){0});
+    if (program->err) return;
+    part.first_row = first * plane_rows;
+    part.num_rows  = count * plane_rows;
+    AddPartStep(StoreSlab, part, terms.list[0].place, (Place){0});
+  }
+}
+
+// For each element, D B_in goes to the step's output, and B_out^T times that to the result.
+static void MultiplyDense(const Step *step, Batch *batch) {
+  const Part     *part     = step->data;
+  const Matrices *matrices = part->matrices;
+  const Block    *block    = matrices->block;
+  const CeedSize  size     = block->Q * matrices->padded_columns;
+  Product         product  = {.a           = matrices->out_basis,
+                              .b           = StepOutput(step, batch),
+                              .num_rows    = matrices->num_rows,
+                              .depth       = (CeedSize)block->out->num_directions * block->Q,
+                              .num_columns = matrices->num_columns,
+                              .b_stride    = matrices->padded_columns};
+
+  for (CeedInt l = 0; l < batch->count; l++) {
+    for (int b = 0; b < block->out->num_directions; b++) {
+      for (int a = 0; a < block->in->num_directions; a++) {
+        const CeedScalar *weights = StepInput(step, batch) + ResponseOffset(block, a, b, part->out_comp) + l;
+
+        batch->kernels->scale_rows(block->Q, matrices->padded_columns, weights, block->program->width,
+                                   matrices->in_basis + a * size, a > 0, StepOutput(step, batch) + b * size);
+      }
+    }
+    product.c = PartOf(part, batch, l);
+    batch->kernels->product(&product, &batch->ahead);
+  }
+}
+
+// Replaces `count` lines x, each `stride` after the last, by T^T x. Entry n of a line is at n * node_stride.
+static void OrientLines(CeedElemRestriction rstr, CeedInt e, CeedSize count, CeedSize stride, CeedSize node_stride,
+                        CeedScalar *x, CeedScalar *previous) {
+  for (CeedSize k = 0; k < count; k++) previous[k] = 0;
+  for (CeedInt n = 0; n < rstr->elem_size; n++, x += node_stride) {
+    const CeedScalar before = (CeedScalar)RestrictionCoefficient(rstr, e, n - 1, n);
+    const CeedScalar own    = (CeedScalar)RestrictionCoefficient(rstr, e, n, n);
+    const CeedScalar after  = (CeedScalar)RestrictionCoefficient(rstr, e, n + 1, n);
+
+    for (CeedSize k = 0; k < count; k++) {
+      const CeedScalar value = x[k * stride];
+
+      x[k * stride] = before * previous[k] + own * value + (after != 0 ? after * x[k * stride + node_stride] : 0);
+      previous[k]   = value;
+    }
+  }
+}
+
+static void OrientMatrix(const Step *step, Batch *batch) {
+  const Part         *part     = step->data;
+  const CeedSize      num_rows = part->matrices->num_rows, num_columns = part->matrices->num_columns;
+  CeedElemRestriction in = part->matrices->block->in->rstr, out = part->matrices->block->out->rstr;
+
+  for (CeedInt l = 0; l < batch->count; l++) {
+    CeedScalar *matrix = PartOf(part, batch, l), *work = StepOutput(step, batch);
+
+    if (out->orientation) OrientLines(out, batch->first + l, num_columns, 1, num_columns, matrix, work);
+    if (in->orientation) OrientLines(in, batch->first + l, num_rows, num_columns, 1, matrix, work);
+  }
+}
+
+void AddMatrixColumn(Matrices *matrices, CeedInt in_comp, Place response) {
+  const Block *block   = matrices->block;
+  Program     *program = block->program;
+
+  for (CeedInt out_comp = 0; out_comp < block->out->rstr->num_comp; out_comp++) {
+    const Part part = {matrices, in_comp, out_comp, 0, matrices->num_rows};
+
+    if (block->num_axes > 1) {
+      AddTensorMatrix(part, response);
+    } else {
+      const CeedSize size = (CeedSize)block->out->num_directions * block->Q * matrices->padded_columns;
+
+      AddPartStep(MultiplyDense, part, response, ProgramAddBuffer(program, size));
+    }
+    if (block->in->rstr->orientation || block->out->rstr->orientation) {
+      AddPartStep(OrientMatrix, part, (Place){0},
+                  ProgramAddBuffer(program, SizeMax(matrices->num_rows, matrices->num_columns)));
+    }
+  }
+}
+
+// The contractions give [pair along z][pair along y][pair along x][element], where a pair is i * P_in + j.
+static CeedSize *PlacesOf(const Block *block, CeedSize count, CeedSize P, CeedSize scale) {
+  const CeedSize num_pairs = (CeedSize)block->out_factors->axes[0].num_in * block->in_factors->axes[0].num_in;
+  CeedSize      *places    = PROGRAM_NEW(block->program, count, CeedSize);
+
+  for (CeedSize n = 0; places && n < count; n++) {
+    for (int axis = 0; axis < block->num_axes; axis++) {
+      places[n] += n / Power(P, axis) % P * scale * Power(num_pairs, axis) * block->program->width;
+    }
+  }
+  return places;
+}
+
+static void CopyDenseBases(Matrices *matrices) {
+  const Block   *block     = matrices->block;
+  const CeedSize in_depth  = (CeedSize)block->in->num_directions * block->Q;
+  const CeedSize out_depth = (CeedSize)block->out->num_directions * block->Q;
+
+  matrices->padded_columns = RoundUp(matrices->num_columns, block->program->kernels->lanes);
+  matrices->in_basis       = PROGRAM_NEW(block->program, in_depth * matrices->padded_columns, CeedScalar);
+  matrices->out_basis      = PROGRAM_NEW(block->program, matrices->num_rows * out_depth, CeedScalar);
+  if (!matrices->out_basis) return;
+  for (CeedSize k = 0; k < in_depth; k++) {
+    for (CeedInt j = 0; j < matrices->num_columns; j++) {
+      matrices->in_basis[k * matrices->padded_columns + j] =
+          FactorEntry(block->in_factors[k / block->Q].axes[0], k % block->Q, j);
+    }
+  }
+  for (CeedInt i = 0; i < matrices->num_rows; i++) {
+    for (CeedSize k = 0; k < out_depth; k++) {
+      matrices->out_basis[i * out_depth + k] = FactorEntry(block->out_factors[k / block->Q].axes[0], k % block->Q, i);
+    }
+  }
+}
+
+Matrices *MatricesCreate(Block *block, CeedSize *position) {
+  CeedElemRestriction in = block->in->rstr, out = block->out->rstr;
+  Matrices           *matrices = PROGRAM_NEW(block->program, 1, Matrices);
+
+  if (!matrices) return NULL;
+  *matrices = (Matrices){block, *position, .num_rows = out->elem_size, .num_columns = in->elem_size};
+  *position += matrices->num_rows * matrices->num_columns * in->num_comp * out->num_comp * in->num_elem;
+  if (block->num_axes > 1) {
+    const CeedSize P_out = block->out_factors->axes[0].num_in, P_in = block->in_factors->axes[0].num_in;
+
+    matrices->row_places    = PlacesOf(block, matrices->num_rows, P_out, P_in);
+    matrices->column_places = PlacesOf(block, matrices->num_columns, P_in, 1);
+  } else {
+    CopyDenseBases(matrices);
+  }
+  return block->program->err ? NULL : matrices;
+}

@@ -1,0 +1,26 @@
+// The steps around a QFunction: E and B for its inputs, the call, and B^T and E^T for its outputs.
+#pragma once
+
+#include "backends/cpu/program.h"
+
+// Fields that go through one gather or scatter: they have the same restriction, basis and vector.
+typedef struct {
+  const Field *field;               // The first of them.
+  Place        values, derivative;  // Their arrays, where a field has such a mode. Mode NONE counts as values.
+} Space;
+
+// A new buffer for the array of one field.
+Place AddFieldBuffer(Program *program, const Field *field);
+
+// Prepares all inputs, or only the passive ones. Returns the places of their arrays, or NULL after an error. An input
+// that the QFunction reads straight from its vector has no place.
+Place *AddInputs(Program *program, bool with_active);
+
+// Calls the QFunction. The places are copied.
+void AddCall(Program *program, const Place *in, const Place *out);
+
+// The whole program of ACTION_APPLY.
+void AddApply(Program *program);
+
+// A constant in which `count` ones follow `before` zeros, with `after` more zeros behind them.
+Place AddOnes(Program *program, CeedSize before, CeedSize count, CeedSize after);

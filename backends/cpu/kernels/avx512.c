@@ -1,0 +1,3 @@
+#include "backends/cpu/kernels/all.h"
+
+const Kernels avx512_kernels = KERNEL_TABLE("avx512");

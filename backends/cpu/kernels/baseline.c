@@ -1,0 +1,3 @@
+#include "backends/cpu/kernels/all.h"
+
+const Kernels baseline_kernels = KERNEL_TABLE("baseline");

@@ -1,0 +1,182 @@
+// The SIMD vector, in the vector extensions of GCC and Clang. This is the only file that knows instruction sets.
+#pragma once
+
+#include <string.h>
+
+#include "backends/cpu/kernels.h"
+#include "core/memory.h"
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+#if defined(__AVX512F__) && defined(__AVX512DQ__)
+#define VECTOR_BYTES 64
+#elif defined(__AVX2__)
+#define VECTOR_BYTES 32
+#else
+#define VECTOR_BYTES 16
+#endif
+
+#if VECTOR_BYTES == 64 || defined(__aarch64__)
+enum { NUM_REGISTERS = 32 };
+#else
+enum { NUM_REGISTERS = 16 };
+#endif
+
+// Sizes that are arguments of an INLINE function are literals where it is called, so that its loops unroll.
+#ifdef __OPTIMIZE__
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 32")
+#else
+#define INLINE static inline
+#define UNROLLED
+#endif
+
+#ifdef CEED_SCALAR_IS_FP32
+#define LANES (VECTOR_BYTES / 4)
+typedef int32_t LaneBits;
+#else
+#define LANES (VECTOR_BYTES / 8)
+typedef int64_t LaneBits;
+#endif
+
+typedef CeedScalar Lanes __attribute__((vector_size(VECTOR_BYTES)));
+typedef LaneBits   LaneMask __attribute__((vector_size(VECTOR_BYTES)));
+typedef CeedScalar LooseLanes __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(CeedScalar)), may_alias));
+
+// The list f(0, x), f(1, x), ..., with an entry for each lane.
+#define TWO_LANES(f, x, l) f((l), x), f((l) + 1, x)
+#define FOUR_LANES(f, x, l) TWO_LANES(f, x, l), TWO_LANES(f, x, (l) + 2)
+#define EIGHT_LANES(f, x, l) FOUR_LANES(f, x, l), FOUR_LANES(f, x, (l) + 4)
+#if LANES == 2
+#define EACH_LANE(f, x) TWO_LANES(f, x, 0)
+#elif LANES == 4
+#define EACH_LANE(f, x) FOUR_LANES(f, x, 0)
+#elif LANES == 8
+#define EACH_LANE(f, x) EIGHT_LANES(f, x, 0)
+#else
+#define EACH_LANE(f, x) EIGHT_LANES(f, x, 0), EIGHT_LANES(f, x, 8)
+#endif
+
+#ifdef __clang__
+#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (LaneMask){__VA_ARGS__})
+#endif
+
+INLINE Lanes Load(const CeedScalar *from) { return *(const LooseLanes *)from; }
+INLINE void  Store(CeedScalar *to, Lanes v) { *(LooseLanes *)to = v; }
+
+// Exchanges the odd blocks of `size` lanes in *a with the even blocks in *b: one stage of a transposition.
+#define EVEN_BLOCKS(l, size) ((l) & (size) ? LANES + (l) - (size) : (l))
+#define ODD_BLOCKS(l, size) ((l) & (size) ? LANES + (l) : (l) + (size))
+INLINE void ExchangeBlocks(int size, Lanes *a, Lanes *b) {
+  const Lanes x = *a, y = *b;
+
+  *a = size == 1 ? SHUFFLE(x, y, EACH_LANE(EVEN_BLOCKS, 1)) : SHUFFLE(x, y, EACH_LANE(EVEN_BLOCKS, 2));
+  *b = size == 1 ? SHUFFLE(x, y, EACH_LANE(ODD_BLOCKS, 1)) : SHUFFLE(x, y, EACH_LANE(ODD_BLOCKS, 2));
+}
+
+// A vector whose block t, of `size` lanes, comes from from[t * size].
+#define FROM_BLOCK(l, size) from[(l) / (size) * (size)][(l) % (size)]
+INLINE Lanes LoadBlocks(int size, const CeedScalar *const *from) {
+  const size_t bytes = size * sizeof(CeedScalar);
+
+  if (bytes == VECTOR_BYTES) return Load(from[0]);
+#if VECTOR_BYTES == 64
+  // A masked broadcast from memory leaves the shuffle port free.
+  const unsigned block = (1U << bytes / 4) - 1;
+  __m512         v     = _mm512_undefined_ps();
+
+  UNROLLED for (int t = 0; t < LANES / size; t++) {
+    const float    *p    = (const float *)from[t * size];
+    const __mmask16 mask = t ? block << t * (bytes / 4) : 0xffff;
+
+    if (bytes == 32) v = t ? _mm512_insertf32x8(v, _mm256_loadu_ps(p), 1) : _mm512_castps256_ps512(_mm256_loadu_ps(p));
+    else if (bytes == 16) v = _mm512_mask_broadcast_f32x4(v, mask, _mm_loadu_ps(p));
+    else if (bytes == 4) v = _mm512_mask_broadcastss_ps(v, mask, _mm_load_ss(p));
+    else v = (__m512)_mm512_mask_broadcastsd_pd((__m512d)v, t ? 1U << t : 0xff, (__m128d)_mm_loadu_si64(p));
+  }
+  return (Lanes)v;
+#else
+#if VECTOR_BYTES == 32
+  if (bytes == 16) {
+    const __m256 low = _mm256_castps128_ps256(_mm_loadu_ps((const float *)from[0]));
+
+    return (Lanes)_mm256_insertf128_ps(low, _mm_loadu_ps((const float *)from[size]), 1);
+  }
+#endif
+  return (Lanes){EACH_LANE(FROM_BLOCK, size)};
+#endif
+}
+
+// A window is the vector at `start` in a row, of which only some lanes count. It lets rows have any length that
+// WindowsFit accepts.
+#if VECTOR_BYTES == 64
+
+typedef struct {
+  CeedSize  start;
+  __mmask16 mask;
+} Window;
+
+INLINE bool   WindowsFit(CeedSize length) { return true; }
+INLINE Window WholeWindow(CeedSize start) { return (Window){start, (1U << LANES) - 1}; }
+INLINE Window LastWindow(CeedSize length) {
+  const CeedSize start = (length - 1) & -LANES;
+
+  return (Window){start, (1U << (length - start)) - 1};
+}
+
+INLINE void StoreWindow(CeedScalar *to, Window window, bool add, Lanes v) {
+  if (add) v += Load(to);
+  if (LANES == 8) _mm512_mask_storeu_pd(to, window.mask, (__m512d)v);
+  else _mm512_mask_storeu_ps(to, window.mask, (__m512)v);
+}
+
+INLINE void StoreFirst(CeedScalar *to, int count, Lanes v) {
+  StoreWindow(to, (Window){0, (1U << count) - 1}, false, v);
+}
+
+#else
+
+// Without fast masked stores, the last window moves back, and computes some lanes a second time.
+typedef struct {
+  CeedSize start;
+  LaneMask is_new;
+} Window;
+
+#define LANE_NUMBER(l, unused) (l)
+INLINE bool   WindowsFit(CeedSize length) { return length >= LANES; }
+INLINE Window WholeWindow(CeedSize start) { return (Window){start, ~(LaneMask){0}}; }
+INLINE Window LastWindow(CeedSize length) {
+  return (Window){length - LANES, (LaneMask){EACH_LANE(LANE_NUMBER, 0)} >= (LaneBits)(-length & (LANES - 1))};
+}
+
+INLINE void StoreWindow(CeedScalar *to, Window window, bool add, Lanes v) {
+  Store(to, add ? Load(to) + (Lanes)((LaneMask)v & window.is_new) : v);
+}
+
+INLINE void StoreFirst(CeedScalar *to, int count, Lanes v) {
+  if (count == LANES) {
+    Store(to, v);
+    return;
+  }
+  UNROLLED for (int l = 0; l < LANES - 1; l++) {
+    if (l < count) to[l] = v[l];
+  }
+}
+
+#endif
+
+// Asks for the next `count` cache lines of the lookahead, into the second-level cache.
+INLINE void Fetch(Lookahead *ahead, int count) {
+  if (__builtin_expect(ahead->now.next >= ahead->now.end, 0)) {
+    if (!ahead->later->end) return;
+    ahead->now = *ahead->later++;
+  }
+  uintptr_t next = ahead->now.next;
+
+  _Pragma("GCC unroll 1") for (; count > 0; count--, next += CACHE_LINE) __builtin_prefetch((const void *)next, 0, 2);
+  ahead->now.next = next;
+}

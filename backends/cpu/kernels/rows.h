@@ -1,0 +1,81 @@
+// Plain loops along rows, which the compiler vectorises.
+#pragma once
+
+#include "backends/cpu/kernels/lanes.h"
+
+static void Copy(const Step *step, Batch *batch) {
+  const CeedScalar *restrict in = StepInput(step, batch);
+  CeedScalar *restrict out      = StepOutput(step, batch);
+  const CeedSize count          = step->outer * step->inner;
+
+  if (!step->add) memcpy(out, in, count * sizeof *out);
+  else
+    for (CeedSize i = 0; i < count; i++) out[i] += in[i];
+}
+
+INLINE void Reorder(bool interlaces, CeedSize num_comp, CeedSize size, const CeedScalar *restrict in,
+                    CeedScalar *restrict out) {
+  _Pragma("omp simd") for (CeedSize n = 0; n < size; n++) {
+    for (CeedSize c = 0; c < num_comp; c++) {
+      if (interlaces) out[n * num_comp + c] = in[c * size + n];
+      else out[c * size + n] = in[n * num_comp + c];
+    }
+  }
+}
+
+// A literal count of components turns the loop into shuffles.
+INLINE void ReorderStep(bool interlaces, const Step *step, Batch *batch) {
+  const CeedScalar *in  = StepInput(step, batch);
+  CeedScalar       *out = StepOutput(step, batch);
+
+  if (step->outer == 2) Reorder(interlaces, 2, step->inner, in, out);
+  else if (step->outer == 3) Reorder(interlaces, 3, step->inner, in, out);
+  else if (step->outer == 4) Reorder(interlaces, 4, step->inner, in, out);
+  else Reorder(interlaces, step->outer, step->inner, in, out);
+}
+
+static void Interlace(const Step *step, Batch *batch) { ReorderStep(true, step, batch); }
+static void Deinterlace(const Step *step, Batch *batch) { ReorderStep(false, step, batch); }
+
+static void AddBand(const Bands *bands, CeedSize count, const CeedInt8 *restrict band, const CeedScalar *restrict in,
+                    CeedScalar *restrict out) {
+  const int  bits       = bands->is_unsigned ? 0xff : -1;
+  const bool is_squared = bands->is_squared;
+
+  // Eight lanes at a time, since the compiler would otherwise take a whole vector of bytes.
+  _Pragma("omp simd simdlen(8)") for (CeedSize i = 0; i < count; i++) {
+    const int coefficient = band[i] & bits;
+
+    out[i] += (CeedScalar)(is_squared ? coefficient * coefficient : coefficient) * in[i];
+  }
+}
+
+static void Orient(const Step *step, Batch *batch) {
+  const Bands      *bands = step->data;
+  const CeedSize    size = step->inner, next = bands->width, count = size - next;
+  const CeedInt8   *diagonal = bands->bands + (CeedSize)batch->index * bands->num_bands * size;
+  const CeedScalar *in       = StepInput(step, batch);
+  CeedScalar       *out      = StepOutput(step, batch);
+
+  memset(out, 0, step->outer * size * sizeof *out);
+  for (CeedSize c = 0; c < step->outer; c++, in += size, out += size) {
+    AddBand(bands, size, diagonal, in, out);
+    if (bands->num_bands == 1) continue;
+    const CeedInt8 *below = diagonal + size + next, *above = diagonal + 2 * size;
+
+    AddBand(bands, count, bands->is_transposed ? above : below, in, out + next);
+    AddBand(bands, count, bands->is_transposed ? below : above, in + next, out);
+  }
+}
+
+// The length is a multiple of LANES.
+static void ScaleRows(CeedSize num_rows, CeedSize length, const CeedScalar *weights, CeedSize weight_stride,
+                      const CeedScalar *rows, bool add, CeedScalar *out) {
+  for (CeedSize r = 0; r < num_rows; r++, rows += length, out += length) {
+    const CeedScalar weight = weights[r * weight_stride];
+
+    for (CeedSize j = 0; j < length; j += LANES) {
+      Store(out + j, add ? Load(out + j) + weight * Load(rows + j) : weight * Load(rows + j));
+    }
+  }
+}

@@ -1,0 +1,68 @@
+#include "backends/cpu/points.h"
+
+#include "backends/cpu/transfer.h"
+
+typedef struct {
+  const Program *program;
+  Space          space;
+  bool           is_transposed;
+  Place          nodal, work;
+} AtPoints;
+
+static CeedScalar *RowOf(const AtPoints *at, const Batch *batch, Place array, CeedInt c) {
+  return array.buffer ? ProgramAddress(at->program, batch, array) + (CeedSize)c * batch->row_length : NULL;
+}
+
+// The padding repeats a real point, which must count only once.
+static void ClearPadding(const PointsTask *task, CeedInt num_points) {
+  for (CeedSize q = num_points; q < task->row_length; q++) {
+    if (task->values) task->values[q] = 0;
+    for (CeedInt d = 0; task->gradients && d < task->dim; d++) task->gradients[d * task->direction_stride + q] = 0;
+  }
+}
+
+// Its input is the coordinates, and its output the table of shape functions.
+static void RunAtPoints(const Step *step, Batch *batch) {
+  const AtPoints *at    = step->data;
+  CeedBasis       basis = at->space.field->basis;
+  PointsTask      task  = {.dim              = basis->dim,
+                           .P                = basis->P,
+                           .row_length       = batch->row_length,
+                           .direction_stride = (CeedSize)basis->num_comp * batch->row_length,
+                           .shapes           = StepOutput(step, batch),
+                           .work             = RowOf(at, batch, at->work, 0)};
+
+  batch->kernels->tabulate(&task, basis->Q, basis->chebyshev, StepInput(step, batch));
+  for (CeedInt c = 0; c < basis->num_comp; c++) {
+    task.nodal     = ProgramAddress(at->program, batch, at->nodal) + (CeedSize)c * basis->num_nodes;
+    task.values    = RowOf(at, batch, at->space.values, c);
+    task.gradients = RowOf(at, batch, at->space.derivative, c);
+    if (at->is_transposed) {
+      ClearPadding(&task, RestrictionElemSize(at->program->problem->points, batch->first));
+      batch->kernels->integrate_at_points(&task);
+    } else {
+      batch->kernels->evaluate_at_points(&task);
+    }
+  }
+}
+
+Place AddCoordinates(Program *program) {
+  CeedElemRestriction points      = program->problem->points;
+  const Place         coordinates = ProgramAddBuffer(program, points->num_comp * program->row_length);
+
+  AddGather(program, points, VECTOR_COORDINATES, coordinates);
+  return coordinates;
+}
+
+void AddBasisAtPoints(Program *program, const Space *space, CeedTransposeMode t_mode, Place coordinates, Place nodal) {
+  CeedBasis   basis  = space->field->basis;
+  AtPoints    at     = {program, *space, t_mode == CEED_TRANSPOSE, .nodal = nodal};
+  const Place shapes = ProgramAddBuffer(program, program->row_length * 2 * basis->dim * basis->P);
+
+  if (at.is_transposed) at.work = ProgramAddBuffer(program, (CeedSize)basis->num_nodes * program->kernels->lanes);
+  ProgramAddStep(program, (Step){RunAtPoints, coordinates, shapes, .data = ProgramKeep(program, &at, sizeof at)});
+  ProgramUse(program, nodal);
+  ProgramUse(program, at.work);
+  ProgramUse(program, space->values);
+  ProgramUse(program, space->derivative);
+}

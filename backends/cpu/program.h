@@ -1,0 +1,79 @@
+// Building the steps that a batch goes through. Steps name buffers, which get their addresses at the end: those that
+// are never needed at the same time share memory, which keeps a batch in the first-level cache.
+//
+// A program remembers its first error and then ignores further calls, so builders check only what they allocate.
+#pragma once
+
+#include "backends/cpu/kernels.h"
+#include "core/line_matrix.h"
+#include "core/memory.h"
+
+typedef struct {
+  CeedSize size, offset;
+  int      first_step, last_step;
+} Buffer;
+
+// A part of an array of which each batch needs the next stretch.
+typedef struct Stream {
+  Span (*find)(const struct Stream *stream, const Operands *operands, CeedInt batch);
+  const void    *data;
+  CeedInt        part;
+  CeedSize       bytes;  // In a typical batch.
+  struct Stream *next;
+} Stream;
+
+// Sets up a buffer that keeps its contents from batch to batch. The buffer starts as zeros.
+typedef struct Constant {
+  void (*fill)(const struct Constant *constant, CeedScalar *values);
+  const void      *data;
+  CeedSize         count;
+  Place            place;
+  struct Constant *next;
+} Constant;
+
+typedef struct Allocation Allocation;
+
+typedef struct {
+  const Problem *problem;
+  const Kernels *kernels;
+  CeedInt        width, num_batches;
+  CeedSize       row_length;  // The number of points in a batch; at points, the most.
+
+  Step       *steps;
+  Buffer     *buffers;
+  Stream     *streams;
+  Constant   *constants;
+  Matrix     *matrices;
+  Allocation *allocations;
+  int         num_steps, num_buffers, num_streams;
+  int         num_folded, num_products;  // Contractions of each kind.
+  CeedSize    scratch_size;
+  int         err;
+} Program;
+
+// Zeroed memory that lives as long as the program. NULL after an error.
+void *ProgramAllocate(Program *program, CeedSize count, size_t item_size);
+#define PROGRAM_NEW(program, count, type) ((type *)ProgramAllocate((program), (count), sizeof(type)))
+
+// A copy of `value` that lives as long as the program. NULL after an error.
+void *ProgramKeep(Program *program, const void *value, size_t size);
+
+// Remembers the result of a call that may have raised an error. True if all is still well.
+bool ProgramCheck(Program *program, int err);
+
+Place ProgramAddBuffer(Program *program, CeedSize size);
+Place ProgramAddConstant(Program *program, CeedSize size, Constant constant);
+void  ProgramAddStream(Program *program, Stream stream);
+void  ProgramAddStep(Program *program, Step step);
+
+// The last step also uses a buffer that is neither its `in` nor its `out`. It finds it with ProgramAddress.
+void ProgramUse(Program *program, Place place);
+
+static inline CeedScalar *ProgramAddress(const Program *program, const Batch *batch, Place place) {
+  return batch->scratch + program->buffers[place.buffer].offset + place.offset;
+}
+
+// Places the buffers, and spreads the prefetches over the steps. Returns the first error.
+int ProgramFinish(Program *program);
+
+void ProgramClear(Program *program);

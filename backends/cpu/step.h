@@ -1,0 +1,74 @@
+// What runs at each apply: a list of steps, which takes one batch of elements through the whole operator in cache.
+//
+// A batch is `width` elements, and its arrays are [component][node or point][element]. Small elements come several to
+// a batch, one in each SIMD lane. Large ones come alone, and the lanes then run along their rows and planes.
+#pragma once
+
+#include "core/problem.h"
+
+enum { CACHE_LINE = 64 };
+
+// Addresses that the next batch will need.
+typedef struct {
+  uintptr_t next, end;
+} Span;
+
+// The arithmetic of one batch asks for the memory of the next, a few lines at a time, so that the two overlap.
+typedef struct {
+  Span        now;
+  const Span *later;  // Up to one whose end is zero.
+} Lookahead;
+
+typedef struct Kernels Kernels;
+
+// What one thread works with.
+typedef struct {
+  const Kernels     *kernels;
+  CeedScalar        *scratch;
+  const Operands    *operands;
+  CeedInt            index, first, count;  // The batch's number, its first element, and how many are not padding.
+  CeedInt            row_length;           // The number of points that the QFunction gets.
+  bool               is_shared;            // The caller's other threads add to the same outputs.
+  int                failure;              // What the QFunction returned.
+  Lookahead          ahead;
+  CeedSize          *num_cleared;  // For each output vector, how many leading entries no longer hold garbage.
+  const CeedScalar **in;           // The QFunction's arguments.
+  CeedScalar       **out;
+} Batch;
+
+// A position in one of a program's buffers. Buffer 0 is none. In a finished step, `offset` counts from `scratch`.
+typedef struct {
+  int      buffer;
+  CeedSize offset;
+} Place;
+
+static inline Place Shifted(Place place, CeedSize count) { return (Place){place.buffer, place.offset + count}; }
+
+// A matrix that takes a line of `num_in` values to one of `num_out`, in the forms that the kernels read.
+typedef struct Matrix {
+  CeedInt     num_out, num_in;
+  int         parity;
+  CeedSize    column_length;  // num_out, padded to whole vectors.
+  CeedScalar *rows;           // [num_out][num_in]
+  CeedScalar *columns;        // [num_in][column_length], if needed.
+  CeedScalar *folded;         // [ceil(num_out / 2)][even entries, then odd entries], if needed.
+
+  struct Matrix *next;
+} Matrix;
+
+typedef struct Step Step;
+typedef void (*StepFunction)(const Step *step, Batch *batch);
+
+// A contraction is out[k][o][j] (+)= sum over i of matrix[o][i] in[k][i][j], for k < outer and j < inner.
+struct Step {
+  StepFunction run;
+  Place        in, out;
+  CeedSize     outer, inner;
+  const void  *data;              // The Matrix of a contraction, or whatever else `run` needs.
+  bool         add;               // To `out`.
+  int          fetch;             // How many cache lines to ask for in each pass of its loop.
+  CeedSize     num_passes, cost;  // Estimates from which `fetch` is chosen; the cost counts vector instructions.
+};
+
+static inline CeedScalar *StepInput(const Step *step, const Batch *batch) { return batch->scratch + step->in.offset; }
+static inline CeedScalar *StepOutput(const Step *step, const Batch *batch) { return batch->scratch + step->out.offset; }

@@ -1,0 +1,342 @@
+#include "backends/cpu/transfer.h"
+
+#include <string.h>
+
+#include "backends/cpu/runs.h"
+#include "core/atomic.h"
+
+// With more components than this in separate stretches, the processor's own prefetcher does as well.
+enum { MAX_COMPONENT_STREAMS = 4 };
+
+// A transfer goes by runs, or by stretches, or else value by value, which also serves where the other two cannot: in a
+// partly filled batch, and for atomic additions.
+typedef struct {
+  CeedElemRestriction rstr;
+  int                 vector;
+  bool                is_output, is_store, is_point_block;
+  CeedInt             width, first_comp, num_comp;
+  bool                is_interlaced;  // In scratch memory, for an element that comes alone.
+
+  const Runs *runs;
+  Pieces      pieces;
+  CeedInt     num_passes;  // Over the pieces: one for each component, unless the runs hold them all.
+
+  Stretches stretches;
+} Transfer;
+
+static const CeedScalar *SourceOf(const Transfer *transfer, const Operands *operands) {
+  if (transfer->vector == VECTOR_COORDINATES) return operands->coordinates;
+  return transfer->vector == VECTOR_JACOBIAN ? operands->jacobian : operands->inputs[transfer->vector];
+}
+
+static CeedScalar *TargetOf(const Transfer *transfer, const Operands *operands) {
+  return transfer->vector == VECTOR_RESULT ? operands->result.data : operands->outputs[transfer->vector].data;
+}
+
+static CeedSize StretchStart(const Transfer *transfer, CeedInt e) {
+  return e * transfer->stretches.elem_stride + (CeedSize)transfer->first_comp * transfer->rstr->elem_size;
+}
+
+static const CeedInt *OffsetsOf(const Runs *runs, CeedInt batch) {
+  return runs->offsets + (CeedSize)batch * runs->num_runs * runs->width;
+}
+
+static Strides ScratchStrides(const Transfer *transfer, const Batch *batch) {
+  if (transfer->rstr->type == CEED_RESTRICTION_POINTS) return (Strides){1, batch->row_length, 0};
+  if (transfer->is_interlaced) return (Strides){transfer->num_comp, 1, 0};
+  return (Strides){transfer->width, (CeedSize)transfer->rstr->elem_size * transfer->width, 1};
+}
+
+// Padding repeats the last element or point, so that the QFunction sees only real data.
+static void GatherValues(const Transfer *transfer, const Batch *batch, const CeedScalar *from, CeedScalar *to) {
+  CeedElemRestriction rstr    = transfer->rstr;
+  const Strides       strides = ScratchStrides(transfer, batch);
+
+  for (CeedInt l = 0; l < transfer->width; l++) {
+    const CeedInt e = batch->first + (CeedInt)SizeMin(l, batch->count - 1), size = RestrictionElemSize(rstr, e);
+    const CeedInt padded_size = rstr->type == CEED_RESTRICTION_POINTS ? batch->row_length : size;
+
+    for (CeedInt c = 0; c < transfer->num_comp; c++) {
+      for (CeedInt n = 0; n < padded_size; n++) {
+        to[n * strides.node + c * strides.comp + l] =
+            from[RestrictionIndex(rstr, e, transfer->first_comp + c, n < size ? n : size - 1)];
+      }
+    }
+  }
+}
+
+static void ScatterValues(const Transfer *transfer, const Batch *batch, const CeedScalar *from, CeedScalar *to) {
+  CeedElemRestriction rstr    = transfer->rstr;
+  const Strides       strides = ScratchStrides(transfer, batch);
+
+  for (CeedInt l = 0; l < batch->count; l++) {
+    const CeedInt e = batch->first + l;
+
+    for (CeedInt n = 0; n < RestrictionElemSize(rstr, e); n++) {
+      const CeedSize block = transfer->is_point_block ? RestrictionPointBlockStart(rstr, e, n) : 0;
+
+      for (CeedInt c = 0; c < transfer->num_comp; c++) {
+        const CeedSize i =
+            transfer->is_point_block ? block + c : RestrictionIndex(rstr, e, transfer->first_comp + c, n);
+        const CeedScalar value = from[n * strides.node + c * strides.comp + l];
+
+        if (transfer->is_store) to[i] = value;
+        else AddTo(&to[i], value, batch->is_shared);
+      }
+    }
+  }
+}
+
+static void Gather(const Step *step, Batch *batch) {
+  const Transfer   *transfer = step->data;
+  const Runs       *runs     = transfer->runs;
+  const CeedScalar *from     = SourceOf(transfer, batch->operands);
+  CeedScalar       *to       = StepOutput(step, batch);
+
+  if (runs) {
+    for (CeedInt c = 0; c < transfer->num_passes; c++) {
+      batch->kernels->gather(&transfer->pieces, OffsetsOf(runs, batch->index), from + c * runs->comp_stride,
+                             to + c * step->inner);
+    }
+  } else if (!transfer->stretches.size || batch->count < transfer->width) {
+    GatherValues(transfer, batch, from, to);
+  } else if (transfer->width == 1) {
+    memcpy(to, from + StretchStart(transfer, batch->first), transfer->stretches.size * sizeof *to);
+  } else {
+    batch->kernels->gather_stretches(transfer->stretches, from + StretchStart(transfer, batch->first), to,
+                                     &batch->ahead, step->fetch);
+  }
+}
+
+void ClearOutput(Batch *batch, int vector, CeedSize end) {
+  const CeedSize start = batch->num_cleared[vector];
+
+  if (end <= start) return;
+  memset(batch->operands->outputs[vector].data + start, 0, (end - start) * sizeof(CeedScalar));
+  batch->num_cleared[vector] = end;
+}
+
+// One more than the largest index that this batch touches.
+static CeedSize Reach(const Transfer *transfer, const Batch *batch) {
+  const Runs *runs = transfer->runs;
+
+  if (runs) return runs->tops[batch->index] + (transfer->num_comp - 1) * runs->comp_stride + 1;
+  if (!transfer->stretches.size) return transfer->rstr->l_size;
+  return StretchStart(transfer, batch->first + batch->count - 1) + transfer->stretches.size;
+}
+
+static void Scatter(const Step *step, Batch *batch) {
+  const Transfer   *transfer = step->data;
+  const Runs       *runs     = transfer->runs;
+  const CeedScalar *from     = StepInput(step, batch);
+  CeedScalar       *to       = TargetOf(transfer, batch->operands);
+
+  // Zeroing just ahead of the additions saves a trip to main memory.
+  if (transfer->vector != VECTOR_RESULT) ClearOutput(batch, transfer->vector, Reach(transfer, batch));
+  if (batch->is_shared || batch->count < transfer->width || (!runs && !transfer->stretches.size)) {
+    ScatterValues(transfer, batch, from, to);
+  } else if (runs) {
+    for (CeedInt c = 0; c < transfer->num_passes; c++) {
+      batch->kernels->scatter(&transfer->pieces, OffsetsOf(runs, batch->index), from + c * step->inner,
+                              to + c * runs->comp_stride);
+    }
+  } else {
+    batch->kernels->scatter_stretches(transfer->stretches, !transfer->is_store, from,
+                                      to + StretchStart(transfer, batch->first));
+  }
+}
+
+static Span SpanOf(const void *start, CeedSize bytes) {
+  return (Span){(uintptr_t)start & -(uintptr_t)CACHE_LINE, (uintptr_t)start + bytes};
+}
+
+static const CeedScalar *ArrayOf(const Transfer *transfer, const Operands *operands) {
+  return transfer->is_output ? TargetOf(transfer, operands) : SourceOf(transfer, operands);
+}
+
+static Span FindStretches(const Stream *stream, const Operands *operands, CeedInt batch) {
+  const Transfer *transfer = stream->data;
+
+  return SpanOf(ArrayOf(transfer, operands) + StretchStart(transfer, batch * transfer->width), stream->bytes);
+}
+
+static Span FindOffsets(const Stream *stream, const Operands *operands, CeedInt batch) {
+  return SpanOf(OffsetsOf(stream->data, batch), stream->bytes);
+}
+
+// The nodes above those of all earlier batches. Where the numbering follows the elements, these are the new ones.
+static Span FindNewNodes(const Stream *stream, const Operands *operands, CeedInt batch) {
+  const Transfer *transfer = stream->data;
+  const Runs     *runs     = transfer->runs;
+  const CeedSize  start = batch ? runs->tops[batch - 1] : 0, bytes = (runs->tops[batch] - start) * sizeof(CeedScalar);
+
+  return SpanOf(ArrayOf(transfer, operands) + stream->part * runs->comp_stride + start,
+                SizeMin(bytes, 2 * stream->bytes));
+}
+
+static void AddStreams(Program *program, const Transfer *transfer) {
+  const Runs    *runs = transfer->runs;
+  const CeedSize bytes =
+      (CeedSize)transfer->rstr->elem_size * transfer->num_comp * transfer->width * sizeof(CeedScalar);
+
+  if (runs) {
+    const CeedSize share = DivideUp(transfer->rstr->l_size, program->num_batches) * sizeof(CeedScalar);
+
+    ProgramAddStream(program,
+                     (Stream){FindOffsets, runs, .bytes = (CeedSize)runs->num_runs * runs->width * sizeof(CeedInt)});
+    for (CeedInt c = 0; c < transfer->num_passes && transfer->num_passes <= MAX_COMPONENT_STREAMS; c++) {
+      ProgramAddStream(program,
+                       (Stream){FindNewNodes, transfer, c, .bytes = SizeMin(bytes, share) / transfer->num_passes});
+    }
+  } else if (transfer->stretches.size && (transfer->width == 1 || transfer->num_comp == transfer->rstr->num_comp)) {
+    ProgramAddStream(program, (Stream){FindStretches, transfer, .bytes = bytes});
+  }
+}
+
+// Cuts each run into the largest pieces that the kernels take.
+static void CutPieces(Program *program, Transfer *transfer) {
+  const Runs    *runs     = transfer->runs;
+  const CeedInt  per_node = transfer->num_comp / transfer->num_passes, size = transfer->rstr->elem_size;
+  const CeedSize largest = transfer->width == 1 ? 1 << (NUM_PIECE_SIZES - 1) : SizeMin(4, program->kernels->lanes);
+  Pieces        *pieces  = &transfer->pieces;
+  Piece         *piece = pieces->list = PROGRAM_NEW(program, size * per_node, Piece);
+
+  pieces->width  = transfer->width;
+  pieces->places = PROGRAM_NEW(program, size * per_node, CeedInt);
+  if (!pieces->places) return;
+  for (CeedInt slot = 0; slot < size * per_node; slot++) {
+    pieces->places[slot] = (slot % per_node * size + slot / per_node) * transfer->width;
+  }
+  for (int s = 0; 1 << s <= largest; s++) {
+    for (CeedInt r = 0; r < runs->num_runs; r++) {
+      const CeedInt first = runs->first_nodes[r] * per_node, length = runs->first_nodes[r + 1] * per_node - first;
+
+      for (CeedInt shift = 1 << s == largest ? 0 : length & -(2 << s); shift + (1 << s) <= length; shift += 1 << s) {
+        *piece++ = (Piece){r * transfer->width, shift, first + shift};
+        pieces->counts[s]++;
+      }
+    }
+  }
+}
+
+bool IsStretched(CeedElemRestriction rstr) {
+  return rstr->type == CEED_RESTRICTION_STRIDED && (rstr->elem_size == 1 || rstr->l_strides.node == 1) &&
+         (rstr->num_comp == 1 || rstr->l_strides.comp == rstr->elem_size) && rstr->l_strides.elem >= 0;
+}
+
+static const Runs *FindRuns(Program *program, CeedElemRestriction rstr) {
+  const Runs *runs = NULL;
+
+  return !program->err && ProgramCheck(program, RunsOf(rstr, program->width, &runs)) ? runs : NULL;
+}
+
+// Completes a description that says what to move. NULL after an error.
+static const Transfer *MakeTransfer(Program *program, Transfer description) {
+  Transfer           *transfer = ProgramKeep(program, &description, sizeof description);
+  CeedElemRestriction rstr     = description.rstr;
+
+  if (!transfer) return NULL;
+  transfer->width = program->width;
+  if (transfer->is_point_block) return transfer;
+  if (IsStretched(rstr)) {
+    transfer->stretches =
+        (Stretches){(CeedSize)transfer->num_comp * rstr->elem_size, rstr->l_strides.elem, program->width};
+  } else if (RestrictionHasRuns(rstr) && (transfer->runs = FindRuns(program, rstr))) {
+    transfer->num_passes    = transfer->runs->is_interlaced ? 1 : rstr->num_comp;
+    transfer->is_interlaced = program->width == 1 && transfer->num_passes < rstr->num_comp;
+    CutPieces(program, transfer);
+  }
+  AddStreams(program, transfer);
+  return program->err ? NULL : transfer;
+}
+
+// A step that sees all of a transfer's components.
+static Step StepOver(const Transfer *transfer, StepFunction run, Place in, Place out) {
+  const CeedSize inner = (CeedSize)transfer->rstr->elem_size * transfer->width;
+
+  return (Step){run, in, out, .outer = transfer->num_comp, .inner = inner, .data = transfer};
+}
+
+static Place AddBufferFor(Program *program, const Transfer *transfer) {
+  return ProgramAddBuffer(program, (CeedSize)transfer->num_comp * transfer->rstr->elem_size * transfer->width);
+}
+
+static void AddOrientation(Program *program, const Transfer *transfer, bool is_squared, Place in, Place out) {
+  const Runs *runs = FindRuns(program, transfer->rstr);
+  Step        step = StepOver(transfer, program->kernels->orient, in, out);
+
+  if (!runs) return;
+  const Bands bands = {.bands         = runs->bands,
+                       .num_bands     = runs->num_bands,
+                       .width         = runs->width,
+                       .is_transposed = transfer->is_output,
+                       .is_squared    = is_squared,
+                       .is_unsigned   = transfer->rstr->orientation == ORIENTATION_TRIDIAGONAL_UNSIGNED};
+
+  step.data = ProgramKeep(program, &bands, sizeof bands);
+  ProgramAddStep(program, step);
+}
+
+static void AddInput(Program *program, Transfer description, Place out) {
+  const Transfer *transfer = MakeTransfer(program, description);
+
+  if (!transfer) return;
+  const bool  is_oriented = transfer->rstr->orientation != ORIENTATION_NONE;
+  const Place plain       = is_oriented ? AddBufferFor(program, transfer) : out;
+  const Place raw         = transfer->is_interlaced ? AddBufferFor(program, transfer) : plain;
+  Step        gather      = StepOver(transfer, Gather, (Place){0}, raw);
+
+  if (transfer->width > 1) {
+    gather.num_passes = transfer->stretches.size / 4 * (transfer->width / program->kernels->lanes);
+    gather.cost       = 24 * gather.num_passes;
+  }
+  ProgramAddStep(program, gather);
+  if (transfer->is_interlaced) ProgramAddStep(program, StepOver(transfer, program->kernels->deinterlace, raw, plain));
+  if (is_oriented) AddOrientation(program, transfer, false, plain, out);
+}
+
+static void AddOutput(Program *program, Transfer description, bool is_diagonal, Place in) {
+  description.is_output    = true;
+  const Transfer *transfer = MakeTransfer(program, description);
+
+  if (!transfer) return;
+  const Orientation orientation = transfer->rstr->orientation;
+  const bool        is_oriented = orientation != ORIENTATION_NONE && !(is_diagonal && orientation == ORIENTATION_SIGNS);
+  const Place       plain       = is_oriented ? AddBufferFor(program, transfer) : in;
+  const Place       raw         = transfer->is_interlaced ? AddBufferFor(program, transfer) : plain;
+
+  if (is_oriented) AddOrientation(program, transfer, is_diagonal, in, plain);
+  if (transfer->is_interlaced) ProgramAddStep(program, StepOver(transfer, program->kernels->interlace, plain, raw));
+  ProgramAddStep(program, StepOver(transfer, Scatter, raw, (Place){0}));
+}
+
+void AddGather(Program *program, CeedElemRestriction rstr, int vector, Place out) {
+  AddInput(program, (Transfer){rstr, vector, .num_comp = rstr->num_comp}, out);
+}
+
+void AddScatter(Program *program, CeedElemRestriction rstr, int vector, Place in) {
+  AddOutput(program, (Transfer){rstr, vector, .num_comp = rstr->num_comp}, false, in);
+}
+
+void AddDiagonalScatter(Program *program, CeedElemRestriction rstr, Place in) {
+  const bool    is_point_block = program->problem->action == ACTION_POINT_BLOCK;
+  const CeedInt num_comp       = is_point_block ? rstr->num_comp * rstr->num_comp : rstr->num_comp;
+
+  AddOutput(program, (Transfer){rstr, VECTOR_RESULT, .is_point_block = is_point_block, .num_comp = num_comp}, true, in);
+}
+
+void AddJacobianLoad(Program *program, CeedInt first, CeedInt count, Place out) {
+  AddInput(program, (Transfer){program->problem->jacobian, VECTOR_JACOBIAN, .first_comp = first, .num_comp = count},
+           out);
+}
+
+void AddJacobianStore(Program *program, CeedInt first, CeedInt count, Place in) {
+  const Transfer description = {program->problem->jacobian, VECTOR_RESULT, .is_store = true, .first_comp = first,
+                                .num_comp = count};
+
+  AddOutput(program, description, false, in);
+}
+
+void AddLentStream(Program *program, CeedElemRestriction rstr, int vector) {
+  MakeTransfer(program, (Transfer){rstr, vector, .num_comp = rstr->num_comp});
+}

@@ -1,0 +1,29 @@
+// Steps that apply a restriction, or its transpose, to a batch.
+#pragma once
+
+#include "backends/cpu/program.h"
+
+// Besides an index among the operands of a side, a `vector` may be one of these.
+enum { VECTOR_RESULT = -1, VECTOR_JACOBIAN = -2, VECTOR_COORDINATES = -3 };
+
+// True if each element is one stretch of the L-vector, in the order [component][node], as stored point data is.
+bool IsStretched(CeedElemRestriction rstr);
+
+// Fills `out` with [component][node][element], oriented. At points, rows are padded to the batch's row length.
+void AddGather(Program *program, CeedElemRestriction rstr, int vector, Place out);
+
+// Adds the transpose of the same to an output of an apply.
+void AddScatter(Program *program, CeedElemRestriction rstr, int vector, Place in);
+
+// Adds the diagonals of the element matrices to the result. For point blocks, `in` has a component for each entry.
+void AddDiagonalScatter(Program *program, CeedElemRestriction rstr, Place in);
+
+// Load and store `count` components of the problem's stored Jacobian.
+void AddJacobianLoad(Program *program, CeedInt first, CeedInt count, Place out);
+void AddJacobianStore(Program *program, CeedInt first, CeedInt count, Place in);
+
+// Prefetches a stretched input that the QFunction reads in place.
+void AddLentStream(Program *program, CeedElemRestriction rstr, int vector);
+
+// Zeroes an output of an apply up to entry `end`, as far as it still holds garbage.
+void ClearOutput(Batch *batch, int vector, CeedSize end);

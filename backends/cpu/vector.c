@@ -1,0 +1,109 @@
+// Vector arithmetic. Each thread always takes the same share of a vector, so that it finds the pages that it touched
+// first, and reductions repeat their bits.
+#include <math.h>
+
+#include "backends/cpu/cpu.h"
+#include "backends/cpu/threads.h"
+#include "backends/ref/ref.h"
+#include "core/memory.h"
+
+// Below this many entries for each, threads cost more than they save.
+enum { SMALLEST_SHARE = 8192, MAX_SHARES = 512 };
+// Independent partial results let the compiler vectorise a reduction without reordering it.
+enum { NUM_PARTIALS = 16 };
+
+typedef struct {
+  CeedSize length;
+  int      num_threads;
+} Shares;
+
+static Shares Share(Ceed ceed, CeedSize length) {
+  const CeedSize most = SizeMin(MAX_SHARES, length / SMALLEST_SHARE);
+
+  return (Shares){length, (int)SizeMax(1, SizeMin(CpuOf(ceed)->num_threads, most))};
+}
+
+static CeedSize ShareStart(Shares shares, int thread) {
+  return SizeMin(shares.length, thread * RoundUp(DivideUp(shares.length, shares.num_threads), CACHE_LINE));
+}
+
+typedef struct {
+  Shares              shares;
+  const VectorUpdate *update;
+} Updating;
+
+static void UpdateShare(void *argument, int thread) {
+  const Updating     *task   = argument;
+  const VectorUpdate *update = task->update;
+  const CeedSize      start  = update->start + ShareStart(task->shares, thread);
+  const CeedSize      end    = update->start + ShareStart(task->shares, thread + 1);
+  const CeedScalar    alpha = update->alpha, beta = update->beta, *x = update->x, *y = update->y;
+  CeedScalar         *w = update->w;
+
+#define EACH_ENTRY _Pragma("omp simd") for (CeedSize i = start; i < end; i++)
+  switch (update->kind) {
+    case UPDATE_FILL: EACH_ENTRY w[i] = alpha; break;
+    case UPDATE_COPY: EACH_ENTRY w[i] = x[i]; break;
+    case UPDATE_SCALE: EACH_ENTRY w[i] *= alpha; break;
+    case UPDATE_AXPBY: EACH_ENTRY w[i] = alpha * x[i] + beta * w[i]; break;
+    case UPDATE_MULTIPLY: EACH_ENTRY w[i] = x[i] * y[i]; break;
+    case UPDATE_RECIPROCAL: EACH_ENTRY w[i] = fabs(w[i]) > alpha ? 1 / w[i] : w[i]; break;
+    case UPDATE_FILTER: EACH_ENTRY w[i] = fabs(w[i]) <= alpha ? 0 : w[i]; break;
+  }
+}
+
+int CpuUpdateVector(Ceed ceed, const VectorUpdate *update) {
+  Updating task = {Share(ceed, update->count), update};
+
+  if (update->step != 1) return RefUpdateVector(ceed, update);
+  ForEachThread(task.shares.num_threads, UpdateShare, &task);
+  return CEED_ERROR_SUCCESS;
+}
+
+// Sums are in double also in single precision, where a long one would stall.
+typedef struct {
+  Shares            shares;
+  Reduction         kind;
+  const CeedScalar *x, *y;
+  double           *results;  // For each thread.
+} Reducing;
+
+static inline double Merge(Reduction kind, double total, double term) {
+  return kind != REDUCTION_MAX_ABS ? total + term : term > total || isnan(term) ? term : total;
+}
+
+static inline double Term(Reduction kind, const Reducing *task, CeedSize i) {
+  return kind == REDUCTION_DOT ? (double)task->x[i] * task->y[i] : fabs(task->x[i]);
+}
+
+__attribute__((always_inline)) static inline double Reduce(Reduction kind, const Reducing *task, int thread) {
+  const CeedSize end                    = ShareStart(task->shares, thread + 1);
+  CeedSize       i                      = ShareStart(task->shares, thread);
+  double         partials[NUM_PARTIALS] = {0}, total = 0;
+
+  for (; i + NUM_PARTIALS <= end; i += NUM_PARTIALS) {
+    for (int k = 0; k < NUM_PARTIALS; k++) partials[k] = Merge(kind, partials[k], Term(kind, task, i + k));
+  }
+  for (; i < end; i++) total = Merge(kind, total, Term(kind, task, i));
+  for (int k = 0; k < NUM_PARTIALS; k++) total = Merge(kind, total, partials[k]);
+  return total;
+}
+
+static void ReduceShare(void *argument, int thread) {
+  Reducing *task = argument;
+
+  task->results[thread] = task->kind == REDUCTION_DOT       ? Reduce(REDUCTION_DOT, task, thread)
+                          : task->kind == REDUCTION_SUM_ABS ? Reduce(REDUCTION_SUM_ABS, task, thread)
+                                                            : Reduce(REDUCTION_MAX_ABS, task, thread);
+}
+
+int CpuReduceVector(Ceed ceed, Reduction kind, CeedSize length, const CeedScalar *x, const CeedScalar *y,
+                    CeedScalar *result) {
+  double   results[MAX_SHARES], total = 0;
+  Reducing task = {Share(ceed, length), kind, x, y, results};
+
+  ForEachThread(task.shares.num_threads, ReduceShare, &task);
+  for (int t = 0; t < task.shares.num_threads; t++) total = Merge(kind, total, results[t]);
+  *result = (CeedScalar)total;
+  return CEED_ERROR_SUCCESS;
+}
