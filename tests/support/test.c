@@ -20,6 +20,12 @@ static uint64_t random_state;
 static void   **scratch_blocks;
 static size_t   num_scratch_blocks;
 
+typedef struct Kept {
+  CeedObject   object;
+  struct Kept *next;
+} Kept;
+static Kept *kept;
+
 static struct {
   FILE  *stream;
   char  *text;
@@ -138,6 +144,23 @@ void FreeScratch(void) {
   while (num_scratch_blocks) free(scratch_blocks[--num_scratch_blocks]);
 }
 
+void *Keep(void *handle) {
+  Kept *entry = malloc(sizeof *entry);
+
+  if (!entry) abort();
+  *entry = (Kept){handle, kept};
+  kept   = entry;
+  return handle;
+}
+
+static void DestroyKept(void) {
+  for (Kept *next; kept; kept = next) {
+    next = kept->next;
+    CeedObjectDestroy(&kept->object);
+    free(kept);
+  }
+}
+
 CeedScalar *RandomArray(CeedSize length) {
   CeedScalar *values = Scratch((size_t)length, sizeof *values);
 
@@ -205,6 +228,7 @@ int RunTests(int argc, char **argv, const Test *tests, int num_tests) {
     current_case[0] = '\0';
     Seed(1);
     tests[i].run(ceed);
+    DestroyKept();
     FreeScratch();
   }
   CeedDestroy(&ceed);

@@ -62,6 +62,9 @@ CeedScalar RandomScalar(void);  // In [-1, 1).
 void *Scratch(size_t count, size_t item_size);
 void  FreeScratch(void);  // Frees all of it sooner, for a long loop over large cases.
 
+// Takes over a reference to any object, or a sentinel, and destroys it when the test ends. Returns `handle`.
+void *Keep(void *handle);
+
 CeedScalar *RandomArray(CeedSize length);  // In scratch memory.
 CeedScalar *ValuesOf(CeedVector vec);      // A copy, in scratch memory.
 CeedVector  VectorOf(Ceed ceed, CeedSize length, const CeedScalar *values);
