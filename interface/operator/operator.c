@@ -39,12 +39,6 @@ static int RequireReach(Ceed ceed, const void *handle, const char *name, bool is
   return CEED_ERROR_SUCCESS;
 }
 
-static bool ShareMemory(Ceed ceed, Ceed other) {
-  if (ceed->resource->driver != other->resource->driver) return false;
-  if (ceed == other || ceed->backend->side == CEED_MEM_HOST) return true;
-  return ceed->backend->memory.is_shared && ceed->backend->memory.is_shared(ceed, other);
-}
-
 int RequireUsable(Ceed ceed, const void *handle, const char *name) {
   return RequireReach(ceed, handle, name, !IsObject(handle) || ShareMemory(ceed, CeedOf(handle)));
 }
