@@ -26,6 +26,7 @@ struct CeedQFunction_private {
   char                      *source_path;         // Where `file` was found, once it has been looked for.
   const char                *gallery_name;        // If set, `file` names a source that is embedded in the library.
   const struct GalleryEntry *gallery;
+  CeedInt                    gallery_size;  // If its size comes from its context: the most that its fields allow.
   CeedInt                    num_inputs, num_outputs;
   CeedQFunctionField        *inputs, *outputs;
   CeedQFunctionContext       context;

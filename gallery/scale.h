@@ -4,7 +4,15 @@
 
 #include <ceed/types.h>
 
-CEED_QFUNCTION_HELPER CeedSize GallerySize(const void *ctx) { return *(const CeedInt *)ctx; }
+// A size known only at run time would keep a thread's arrays out of registers. So devices get the largest size that the
+// fields allow as a literal; the context's is no larger, and entries beyond it are unspecified.
+CEED_QFUNCTION_HELPER CeedSize GallerySize(const void *ctx) {
+#ifdef SUMAC_GALLERY_SIZE
+  return SUMAC_GALLERY_SIZE;
+#else
+  return *(const CeedInt *)ctx;
+#endif
+}
 
 CEED_QFUNCTION(Identity)(void *ctx, const CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
   const CeedSize length = GallerySize(ctx) * Q;

@@ -212,7 +212,8 @@ int CeedBasisCreateHcurl(Ceed ceed, CeedElemTopology topo, CeedInt num_comp, Cee
 }
 
 int CeedBasisReference(CeedBasis basis) {
-  CEED_ENTER(basis);
+  CEED_ENTER_FUNCTION();
+  CEED_REQUIRE_POINTER(NULL, basis);
   ObjectRetain(basis);
   return CEED_ERROR_SUCCESS;
 }

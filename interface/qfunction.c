@@ -132,7 +132,7 @@ static int AddField(CeedQFunction qf, bool is_input, const char *name, CeedInt s
   *field = (struct CeedQFunctionField_private){.size = size, .mode = mode};
   CEED_TRY(CopyString(CeedOf(qf), name, &field->name));
   CEED_TRY(CEED_RESIZE(CeedOf(qf), *count + 1, fields));
-  if (qf->default_context && !is_input && !*count) CEED_TRY(GalleryAdoptSize(qf, size));
+  if (qf->default_context) CEED_TRY(GalleryNoteField(qf, is_input, size));
   (*fields)[(*count)++] = field;
   field                 = NULL;
 done:
@@ -289,7 +289,8 @@ int CeedQFunctionView(CeedQFunction qf, FILE *stream) {
 }
 
 int CeedQFunctionReference(CeedQFunction qf) {
-  CEED_ENTER(qf);
+  CEED_ENTER_FUNCTION();
+  CEED_REQUIRE_POINTER(NULL, qf);
   ObjectRetain(qf);
   return CEED_ERROR_SUCCESS;
 }

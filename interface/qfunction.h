@@ -13,8 +13,8 @@ int QFunctionCreateByName(Ceed ceed, const char *name, CeedQFunction *qf);
 int QFunctionAddInput(CeedQFunction qf, const char *name, CeedInt size, CeedEvalMode mode);
 int QFunctionAddOutput(CeedQFunction qf, const char *name, CeedInt size, CeedEvalMode mode);
 
-// For a gallery function: gives the default context the size of a first output, unless the user has set another.
-int GalleryAdoptSize(CeedQFunction qf, CeedInt output_size);
+// For a gallery function that takes its size from its context, just before it gains a field.
+int GalleryNoteField(CeedQFunction qf, bool is_input, CeedInt size);
 
 // For a gallery function: checks that the fields have room for all that it will read and write.
 int GalleryCheckFields(CeedQFunction qf);

@@ -14,10 +14,16 @@ static int CreateDefaultContext(CeedQFunction qf) {
   return CEED_ERROR_SUCCESS;
 }
 
-int GalleryAdoptSize(CeedQFunction qf, CeedInt output_size) {
-  CeedQFunctionContext ctx = qf->default_context;
+int GalleryNoteField(CeedQFunction qf, bool is_input, CeedInt size) {
+  const GalleryEntry  *entry = qf->gallery;
+  CeedQFunctionContext ctx   = qf->default_context;
 
-  return ctx->state ? CEED_ERROR_SUCCESS : ContextSetField(ctx, ctx->labels[0], CEED_CONTEXT_FIELD_INT32, &output_size);
+  if (is_input ? qf->num_inputs >= entry->num_inputs : qf->num_outputs >= 1) return CEED_ERROR_SUCCESS;  // Unused.
+  if (!is_input && !ctx->state) CEED_CALL(ContextSetField(ctx, ctx->labels[0], CEED_CONTEXT_FIELD_INT32, &size));
+  if (entry->is_sized_by_context[is_input ? qf->num_inputs : entry->num_inputs]) {
+    qf->gallery_size = qf->gallery_size ? CeedIntMin(qf->gallery_size, size) : size;
+  }
+  return CEED_ERROR_SUCCESS;
 }
 
 static int AddGalleryFields(CeedQFunction qf) {

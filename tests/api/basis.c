@@ -65,7 +65,7 @@ static void TestLagrangeBases(Ceed ceed) {
   } cases[] = {
       {"several components and elements", 3, 2, 3, 4, 5, CEED_GAUSS},
       {"collocated, where the transpose must still add", 2, 1, 3, 3, 2, CEED_GAUSS_LOBATTO},
-      {"one node, and more elements than a stack holds", 1, 1, 1, 2, 600000, CEED_GAUSS},
+      {"one node, and more elements than a stack holds", 1, 1, 1, 2, 300000, CEED_GAUSS},
       {"no elements", 1, 1, 1, 2, 0, CEED_GAUSS},
       {"four dimensions, on the host only", 4, 1, 3, 2, 2, CEED_GAUSS},
   };

@@ -77,6 +77,7 @@ static int EmitUserSource(Text *source, CeedQFunction qf) {
   Emit(source, "#include \"jit-source/prelude/user_begin.h\"");
   Emit(source, USER_SOURCE_BEGIN);
   for (CeedInt i = 0; i < ceed->defines.count && !qf->gallery_name; i++) EmitDefine(source, ceed->defines.strings[i]);
+  if (qf->gallery_size) Emit(source, "#define SUMAC_GALLERY_SIZE %d", qf->gallery_size);
   CEED_CALL(EmitInclude(source, qf));
   Emit(source, "JIT_INLINE void JitUserFunction(void *jit_ctx, const CeedScalar **jit_in, CeedScalar **jit_out) {");
   Emit(source, "%s(jit_ctx, 1, jit_in, jit_out);", qf->kernel_name);
@@ -114,19 +115,14 @@ static void EmitCall(Text *source, Addresses addresses, size_t context_size) {
 int EmitQFunction(Text *source, CeedQFunction qf, size_t context_size) {
   Ceed ceed = CeedOf(qf);
 
-  if (!qf->is_identity) CEED_CALL(EmitUserSource(source, qf));
+  CEED_CALL(EmitUserSource(source, qf));
   // With `restrict`, a compiler that sees no write reads the context through the read-only path, and only once.
   Emit(source,
        "JIT_INLINE void QFunction(JIT_GLOBAL void *JIT_RESTRICT context, const CeedScalar *r_in, "
        "CeedScalar *r_out) {");
-  if (qf->is_identity) {
-    // The gallery's source reads this size from the context, which would keep the arrays out of registers.
-    Emit(source, "JIT_UNROLL for (int i = 0; i < %d; i++) r_out[i] = r_in[i];", qf->inputs[0]->size);
-  } else {
-    EmitFieldPointers(source, "const ", "in", qf->inputs, qf->num_inputs);
-    EmitFieldPointers(source, "", "out", qf->outputs, qf->num_outputs);
-    EmitCall(source, StateOf(ceed)->device.addresses, context_size);
-  }
+  EmitFieldPointers(source, "const ", "in", qf->inputs, qf->num_inputs);
+  EmitFieldPointers(source, "", "out", qf->outputs, qf->num_outputs);
+  EmitCall(source, StateOf(ceed)->device.addresses, context_size);
   Emit(source, "}");
   return TextCheck(ceed, source);
 }
