@@ -4,17 +4,8 @@ include(CMakePackageConfigHelpers)
 
 # What a program must link besides a static libceed, as plain names and paths: a client that does not compile C could
 # not find the imported targets again.
-set(system_libraries "")
-get_target_property(dependencies ceed LINK_LIBRARIES)
-foreach(dependency ${dependencies})
-  if(dependency STREQUAL "OpenMP::OpenMP_C")
-    list(APPEND system_libraries ${OpenMP_C_LIBRARIES})
-  elseif(dependency STREQUAL "Threads::Threads")
-    list(APPEND system_libraries pthread)
-  elseif(NOT TARGET ${dependency})
-    list(APPEND system_libraries ${dependency})
-  endif()
-endforeach()
+get_target_property(system_libraries ceed LINK_LIBRARIES)
+list(TRANSFORM system_libraries REPLACE "^Threads::Threads$" pthread)
 list(FILTER system_libraries EXCLUDE REGEX "/libpthread\\.a$")  # An empty stand-in since glibc 2.34.
 list(REMOVE_DUPLICATES system_libraries)
 

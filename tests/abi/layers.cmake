@@ -13,6 +13,7 @@ set(backends/hip_may ${driver_headers})
 set(backends/opencl_may ${driver_headers})
 set(benchmarks_may examples/)
 set(tools_may backends/device/jit/cache.h)
+set(tools_may backends/device/jit/cache.h)
 
 set(cuda_header "^(cuda[a-z_]*|nvrtc|ceed/cuda)\\.h$")
 set(hip_header "^(hip/|ceed/hip\\.h$)")
