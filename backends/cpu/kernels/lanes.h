@@ -25,7 +25,8 @@ enum { NUM_REGISTERS = 16 };
 #endif
 
 // Sizes that are arguments of an INLINE function are literals where it is called, so that its loops unroll.
-#ifdef __OPTIMIZE__
+// Sanitizers put checks in loop conditions, which GCC then refuses to unroll.
+#if defined(__OPTIMIZE__) && !defined(SUMAC_SANITIZED)
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 32")
 #else
