@@ -85,10 +85,6 @@ int MirrorTake(Mirror *mirror, CeedMemType side, void *address) {
   return CEED_ERROR_SUCCESS;
 }
 
-void MirrorEvict(Mirror *mirror, CeedMemType side) {
-  if (mirror->sides[Opposite(side)].is_valid) DropStorage(mirror, side);
-}
-
 void MirrorClear(Mirror *mirror) {
   for (int side = 0; side < COUNT_OF(mirror->sides); side++) {
     DropStorage(mirror, (CeedMemType)side);

@@ -38,8 +38,5 @@ int MirrorSet(Mirror *mirror, CeedMemType side, CeedCopyMode copy_mode, void *da
 // Ends the loan of the borrowed `side`: brings it up to date, stores it at `address` unless that is NULL, forgets it.
 int MirrorTake(Mirror *mirror, CeedMemType side, void *address);
 
-// Frees the storage of one side, if the other is valid. For data that will not be needed there again soon.
-void MirrorEvict(Mirror *mirror, CeedMemType side);
-
 // Frees owned storage, and leaves no valid data. Accepts a zeroed mirror.
 void MirrorClear(Mirror *mirror);

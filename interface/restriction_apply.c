@@ -6,7 +6,7 @@
 #include "interface/object.h"
 #include "interface/request.h"
 #include "interface/restriction.h"
-#include "interface/vector.h"
+#include "interface/vector_loans.h"
 
 static Access OutputAccess(CeedElemRestriction rstr, CeedTransposeMode t_mode, CeedVector v) {
   // The spare slots of a host E-vector at points keep their values.
@@ -27,17 +27,12 @@ static int Apply(CeedElemRestriction rstr, BlockRange blocks, CeedSize e_size, C
   CEED_CALL(VectorCheckLength(ceed, v, "ru", t_mode == CEED_TRANSPOSE ? rstr->l_size : e_size));
   if (!blocks.count) return CEED_ERROR_SUCCESS;
   CEED_REQUIRE(ceed, u != v, CEED_ERROR_INCOMPATIBLE, "u and ru are the same vector; they must differ");
-  const Access access = OutputAccess(rstr, t_mode, v);
+  const VectorLoan loans[] = {{u, ACCESS_READ, &u_values}, {v, OutputAccess(rstr, t_mode, v), &v_values}};
 
-  CEED_CALL(VectorCheckLock(v, access));
-  CEED_CALL(VectorAcquire(ceed, u, ACCESS_READ, &u_values));
-  int err = VectorAcquire(ceed, v, access, &v_values);
+  CEED_CALL(VectorsAcquire(ceed, COUNT_OF(loans), loans));
+  const int err = e_size ? ceed->backend->apply_restriction(rstr, blocks, t_mode, u_values, v_values) : 0;
 
-  if (!err) {
-    if (e_size) err = ceed->backend->apply_restriction(rstr, blocks, t_mode, u_values, v_values);
-    err = FirstError(err, VectorRelease(v, access));
-  }
-  return FirstError(err, VectorRelease(u, ACCESS_READ));
+  return VectorsRelease(COUNT_OF(loans), loans, err);
 }
 
 static int ApplyAlone(CeedElemRestriction rstr, CeedInt block, CeedTransposeMode t_mode, CeedVector u, CeedVector v) {

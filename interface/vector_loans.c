@@ -6,13 +6,17 @@ static int CheckLoan(Ceed ceed, const VectorLoan *loans, int i) {
         ceed, loans[j].vec != loans[i].vec || (loans[j].access == ACCESS_READ && loans[i].access == ACCESS_READ),
         CEED_ERROR_ACCESS, "Cannot grant CeedVector array access: an output is also another argument of the call");
   }
-  return VectorCheckAccess(loans[i].vec, loans[i].access);
+  return VectorCheckLock(loans[i].vec, loans[i].access);
 }
 
-// Taking an output discards its values, so every refusal comes before the first lock.
+// Taking an output discards its values, so every refusal comes before the first lock. As everywhere, a
+// lock is reported before missing data.
 int VectorsAcquire(Ceed ceed, int count, const VectorLoan *loans) {
   for (int i = 0; i < count; i++) {
     if (loans[i].vec) CEED_CALL(CheckLoan(ceed, loans, i));
+  }
+  for (int i = 0; i < count; i++) {
+    if (loans[i].vec) CEED_CALL(VectorCheckAccess(loans[i].vec, loans[i].access));
   }
   for (int i = 0; i < count; i++) {
     const int err = loans[i].vec ? VectorAcquire(ceed, loans[i].vec, loans[i].access, loans[i].address) : 0;
