@@ -89,16 +89,9 @@ struct Backend {
   const Planner *const *planners[NUM_ACTIONS];
 };
 
-// Whether each of the two contexts may compute on the arrays of the other's objects.
-static inline bool ShareMemory(Ceed ceed, Ceed other) {
-  if (ceed->resource->driver != other->resource->driver) return false;
-  if (ceed == other || ceed->backend->side == CEED_MEM_HOST) return true;
-  return ceed->backend->memory.is_shared && ceed->backend->memory.is_shared(ceed, other);
-}
-
-// Whether `ceed`, which has a device backend, can work on device memory that `owner` allocates.
+// Whether `ceed` can work on device memory that `owner` allocates. Two host contexts have none, and so agree.
 static inline bool SharesDeviceMemory(Ceed ceed, Ceed owner) {
-  if (owner == ceed) return true;
   if (owner->resource->driver != ceed->resource->driver) return false;
+  if (owner == ceed || ceed->backend->side == CEED_MEM_HOST) return true;
   return ceed->backend->memory.is_shared && ceed->backend->memory.is_shared(ceed, owner);
 }

@@ -230,6 +230,7 @@ static bool OpenHardware(Device *device) {
   }
   cuda->driver_major   = version / 1000;
   device->has_pointers = true;
+  device->queue_id     = 1 + (int)handle;
   return (current && device->settings->device_id < 0) || CALL(cuCtxSetCurrent, cuda->context);
 }
 
@@ -280,6 +281,7 @@ static bool SetStream(Device *device, void *handle) {
 
   if (stream != CudaOf(device)->stream && !Wait(device)) return false;
   CudaOf(device)->stream = stream;
+  if (stream) device->queue_id = 0;
   return true;
 }
 

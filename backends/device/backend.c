@@ -86,12 +86,18 @@ static int SetStream(Ceed ceed, void *handle) {
       ceed, Enter(state, &previous) && Leave(state, previous, state->runtime->set_stream(&state->device, handle)));
 }
 
+static bool IsShared(Ceed ceed, Ceed other) {
+  const int queue_id = StateOf(ceed)->device.queue_id;
+
+  return queue_id > 0 && queue_id == StateOf(other)->device.queue_id;
+}
+
 const Backend device_backend = {
     .side              = CEED_MEM_DEVICE,
     .open              = Open,
     .close             = Close,
     .set_stream        = SetStream,
-    .memory            = {.allocate = DeviceAllocate, .release = DeviceFree, .copy = DeviceCopy},
+    .memory            = {.allocate = DeviceAllocate, .release = DeviceFree, .copy = DeviceCopy, .is_shared = IsShared},
     .vector            = {.update = DeviceUpdateVector, .reduce = DeviceReduceVector},
     .apply_restriction = DeviceApplyRestriction,
     .apply_basis       = DeviceApplyBasis,

@@ -21,6 +21,7 @@ typedef struct {
   DeviceLimits limits;
   Addresses    addresses;
   bool         has_pointers;  // Device memory is a true address, which callers may be given.
+  int          queue_id;      // If positive: this driver's devices with the same one share memory and order of work.
   Text         definitions;   // Lines that go before the prelude.
   Text         identity;      // All that shapes a binary, apart from its source and Binary.compiler_file.
   char         failure[512];

@@ -129,9 +129,11 @@ static bool OpenHardware(Device *device) {
   hip->id = device->settings->device_id;
   if (!CALL(hipGetDeviceCount, &count)) return false;
   if (hip->id >= count) return DriverFail(device, "device_id is %d; it must be below %d", hip->id, count);
+  if (!(hip->id < 0 ? CALL(hipGetDevice, &hip->id) : CALL(hipSetDevice, hip->id))) return false;
   device->has_pointers = true;
-  return (hip->id < 0 ? CALL(hipGetDevice, &hip->id) : CALL(hipSetDevice, hip->id)) && ReadArchitecture(device) &&
-         ReadLimits(device) && CALL(hipDeviceGetName, device->name, sizeof device->name, hip->id);
+  device->queue_id     = 1 + hip->id;
+  return ReadArchitecture(device) && ReadLimits(device) &&
+         CALL(hipDeviceGetName, device->name, sizeof device->name, hip->id);
 }
 
 static bool OpenTarget(Device *device) {
@@ -231,6 +233,7 @@ static bool SetStream(Device *device, void *handle) {
 
   if (stream != HipOf(device)->stream && !Wait(device)) return false;
   HipOf(device)->stream = stream;
+  if (stream) device->queue_id = 0;
   return true;
 }
 

@@ -40,7 +40,7 @@ static int RequireReach(Ceed ceed, const void *handle, const char *name, bool is
 }
 
 int RequireUsable(Ceed ceed, const void *handle, const char *name) {
-  return RequireReach(ceed, handle, name, !IsObject(handle) || ShareMemory(ceed, CeedOf(handle)));
+  return RequireReach(ceed, handle, name, !IsObject(handle) || SharesDeviceMemory(ceed, CeedOf(handle)));
 }
 
 int RequireUsableVector(Ceed ceed, CeedVector vec, const char *name) {
