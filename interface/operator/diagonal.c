@@ -28,8 +28,7 @@ int CeedOperatorLinearAssembleAddDiagonal(CeedOperator op, CeedVector assembled,
 }
 
 static CeedSize ComponentStride(CeedElemRestriction rstr) {
-  if (rstr->num_comp == 1) return 1;
-  return rstr->type == CEED_RESTRICTION_STRIDED ? rstr->l_strides.comp : rstr->comp_stride;
+  return rstr->num_comp == 1 ? 1 : RestrictionComponentStride(rstr);
 }
 
 // A numbering that is neither interlaced nor by component can place blocks past the end.

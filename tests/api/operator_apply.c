@@ -1,5 +1,7 @@
 // What the three applies zero, read and refuse, also when vectors play two roles; and contexts through operators.
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "api/operator_qfunctions.h"
 #include "support/small_operator.h"
@@ -184,6 +186,29 @@ static void TestPlanView(Ceed ceed) {
   if (!strcmp(resource, "/cpu/self/ref/serial")) EXPECT_CONTAINS(view, "plan: reference\n");
 }
 
+static void TestDebugOutputShowsEachPlanOnce(Ceed ceed) {
+  FILE     *log     = tmpfile();
+  const int console = dup(STDOUT_FILENO);
+  char     *text    = Scratch(1 << 16, 1);
+
+  fflush(stdout);
+  dup2(fileno(log), STDOUT_FILENO);
+  setenv("CEED_DEBUG", "1", 1);
+  Ceed talker = Keep(OpenCeed("/cpu/self/ref/serial"));
+
+  unsetenv("CEED_DEBUG");
+  AppliedMatrix(Pointwise(talker, VECTOR(talker, 2, 3), NULL, NULL));
+  fflush(stdout);
+  dup2(console, STDOUT_FILENO);
+  close(console);
+  rewind(log);
+  EXPECT(fread(text, 1, 1 << 16, log) > 0);
+  fclose(log);
+  const char *first = strstr(text, "plan: reference\n");
+
+  EXPECT(first && !strstr(first + 1, "plan: "));
+}
+
 static CeedQFunctionContext AmplifyContextOf(Ceed ceed, double gain, size_t num_steps) {
   CeedQFunctionContext ctx;
 
@@ -321,6 +346,7 @@ int main(int argc, char **argv) {
       TEST(TestBorrowedArraysOnFreshVectors),
       TEST(TestPointsChangeBetweenApplies),
       TEST(TestPlanView),
+      TEST(TestDebugOutputShowsEachPlanOnce),
       TEST(TestContextIsReadAtEachApply),
       TEST(TestLabelsOfSingleOperators),
       TEST(TestLabelsOfComposites),
