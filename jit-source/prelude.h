@@ -26,6 +26,7 @@
 #define JIT_UNROLL _Pragma("unroll")
 
 #include "jit-source/prelude/standard.h"
+#include "jit-source/prelude/user.h"
 
 #define CEED_RUNNING_JIT_PASS 1
 #define CEED_Q_VLA 1

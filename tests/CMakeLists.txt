@@ -29,5 +29,9 @@ foreach(folder host api operator cpu device compile)
   endforeach()
 endforeach()
 
+foreach(resource ${resources_of_compile})
+  sumac_add_test(device-sources ${resource} device-sources ${resource})
+endforeach()
+
 add_subdirectory(abi)
 add_subdirectory(fortran)

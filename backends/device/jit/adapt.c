@@ -120,19 +120,13 @@ static void ChooseRenames(const Definitions *kernel, const Definitions *user, Re
   for (int i = 0; i < user->declarations.count; i++) {
     const Token name = user->declarations.tokens[i];
 
-    if (Contains(&user->macros, name)) continue;
+    if (Contains(&user->macros, name) || Contains(&kernel->macros, name)) continue;
     if (reading != READING_CXX || Contains(&kernel->declarations, name)) Add(renames, name);
   }
   if (reading == READING_CXX) return;
   for (Token word = FirstToken(reading == READING_C_FOR_CXX ? cxx_keywords : opencl_keywords); word.kind != TOKEN_END;
        word       = NextToken(word)) {
     if (!Contains(&user->macros, word)) Add(renames, word);
-  }
-}
-
-static void EmitForEach(Text *text, const Names *names, const char *before, const char *after) {
-  for (int i = 0; i < names->count; i++) {
-    TextAppend(text, "%s%.*s%s\n", before, TokenLength(names->tokens[i]), names->tokens[i].start, after);
   }
 }
 
@@ -222,46 +216,79 @@ static void EditPointerCopy(Editor *editor, const Cursor *cursor) {
   TextAppend(Replace(editor, value), "JitConvert(%.*s)", TokenLength(value), value.start);
 }
 
-// Edits that depend on a word alone are made in macros too; the cursor follows for those that depend on its place.
-static void EmitEdited(Text *text, Range range, Reading reading, const Definitions *user) {
+// NVRTC has no compound literals, but C++ says the same without the parentheses: `(Pair){1, 2}` is `Pair{1, 2}`.
+static void EditCompoundLiteral(Editor *editor, const Cursor *cursor) {
+  if (!TokenIs(cursor->token, "(") || cursor->next.kind != TOKEN_WORD) return;
+  const Token type = cursor->next, close = NextToken(type);
+  const bool  is_operand = TokenIs(cursor->previous, "return") || TokenIsOneOf(cursor->previous, "= ( , ? : {");
+
+  if (!is_operand || !TokenIs(close, ")") || !TokenIs(NextToken(close), "{")) return;
+  TextAppend(Replace(editor, (Token){.start = cursor->token.start, .end = close.end}), " %.*s", TokenLength(type),
+             type.start);
+}
+
+// `cursor` is at `token` unless that is in a directive, where only the edits are made that depend on no place.
+static void EditToken(Editor *editor, Token token, const Cursor *cursor, Reading reading, const Definitions *user) {
+  const bool  is_code = token.start == cursor->token.start;
+  const Token next    = is_code ? cursor->next : NextToken(token);
+
+  if (token.kind == TOKEN_WORD && TokenIs(next, "(")) {
+    if (Contains(&user->declarations, token) || Contains(&user->macros, token)) return;
+    if (EditMathCall(editor, token, next)) return;
+  }
+  if (reading != READING_C_FOR_CXX) EditForOpenCL(editor, token, next);
+  if (is_code && reading == READING_C_FOR_OPENCL_1) EditStatic(editor, cursor);
+  if (is_code && reading == READING_C_FOR_CXX) {
+    EditPointerCopy(editor, cursor);
+    EditCompoundLiteral(editor, cursor);
+  }
+}
+
+static void EmitEdited(Text *text, Range range, Reading reading, const Definitions *kernel, const Definitions *user) {
   Editor editor = {text, range.start};
   Cursor cursor = StartCursor(range);
 
-  for (Token token = FirstToken(range.start), next; reading != READING_CXX && token.start < range.end; token = next) {
-    const bool is_code = token.start == cursor.next.start;
-
-    next = NextToken(token);
-    if (is_code) Advance(&cursor, range);
-    if (token.kind != TOKEN_WORD && token.kind != TOKEN_NUMBER) continue;
-    if (TokenIs(next, "(") && (Contains(&user->declarations, token) || Contains(&user->macros, token))) continue;
-    if (TokenIs(next, "(") && EditMathCall(&editor, token, next)) continue;
-    if (reading != READING_C_FOR_CXX) EditForOpenCL(&editor, token, is_code ? cursor.next : next);
-    if (is_code && reading == READING_C_FOR_CXX) EditPointerCopy(&editor, &cursor);
-    if (is_code && reading == READING_C_FOR_OPENCL_1) EditStatic(&editor, &cursor);
+  for (Token token = FirstToken(range.start); token.start < range.end; token = NextToken(token)) {
+    if (token.start == cursor.next.start) Advance(&cursor, range);
+    if (token.start < editor.copied) continue;
+    // The kernel's macros must outlive the user's source, so here it is the user's word that gives way.
+    if (Contains(&kernel->macros, token))
+      TextAppend(Replace(&editor, token), "user_%.*s", TokenLength(token), token.start);
+    else if (reading != READING_CXX) EditToken(&editor, token, &cursor, reading, user);
   }
   AppendRange(text, editor.copied, range.end);
 }
 
-// Macros do the renaming, so that pasted names follow too. Afterwards every macro is as it was before.
+// Macros do the renaming, so that pasted names follow too. They end with the user's source, as do the user's own. What
+// they hid comes back where the compiler can save macros, which NVRTC cannot; but only PoCL's built-ins are macros.
 static void EmitUserSource(Text *text, Range range, Reading reading, const Definitions *kernel,
                            const Definitions *user) {
-  Names        renames = {0};
-  const Names *saved[] = {&kernel->macros, &user->macros, &renames};
+  Names local = {0};
 
-  ChooseRenames(kernel, user, reading, &renames);
-  for (int i = 0; i < COUNT_OF(saved); i++) EmitForEach(text, saved[i], "#pragma push_macro(\"", "\")");
-  EmitForEach(text, &kernel->macros, "#undef ", "");
-  for (int i = 0; i < renames.count; i++) {
-    const int   length = TokenLength(renames.tokens[i]);
-    const char *name   = renames.tokens[i].start;
+  ChooseRenames(kernel, user, reading, &local);
+  const int num_renames = local.count;
 
-    TextAppend(text, "#undef %.*s\n#define %.*s user_%.*s\n", length, name, length, name, length, name);
+  for (int i = 0; i < user->macros.count; i++) {
+    if (!Contains(&kernel->macros, user->macros.tokens[i])) Add(&local, user->macros.tokens[i]);
+  }
+  for (int i = 0; i < local.count; i++) {
+    const int   length = TokenLength(local.tokens[i]);
+    const char *name   = local.tokens[i].start;
+
+    TextAppend(text, "#pragma push_macro(\"%.*s\")\n", length, name);
+    if (i < num_renames)
+      TextAppend(text, "#undef %.*s\n#define %.*s user_%.*s\n", length, name, length, name, length, name);
   }
   if (reading >= READING_C_FOR_OPENCL) EmitTagTypedefs(text, range);
-  EmitEdited(text, range, reading, user);
-  for (int i = 0; i < COUNT_OF(saved); i++) EmitForEach(text, saved[i], "#pragma pop_macro(\"", "\")");
-  text->has_failed |= renames.has_failed;
-  free(renames.tokens);
+  EmitEdited(text, range, reading, kernel, user);
+  for (int i = 0; i < local.count; i++) {
+    const int   length = TokenLength(local.tokens[i]);
+    const char *name   = local.tokens[i].start;
+
+    TextAppend(text, "#undef %.*s\n#pragma pop_macro(\"%.*s\")\n", length, name, length, name);
+  }
+  text->has_failed |= local.has_failed;
+  free(local.tokens);
 }
 
 // Returns whether all of them had been collected.

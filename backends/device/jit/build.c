@@ -153,14 +153,27 @@ static int Compile(const Unit *unit, const Text *text, Binary *binary, Text *log
   return TextCheck(unit->ceed, log);
 }
 
-// A source that fails as C++ may be C that needs help. If that fails too, the first log is the one to show.
-static int CompileAsC(const Unit *unit, Binary *binary) {
+static int CountErrors(const Text *log) {
+  int count = 0;
+
+  for (const char *at = TextString(log); (at = strstr(at, "error: ")); at++) count++;
+  return count;
+}
+
+// A source that fails as C++ may be C that needs help. If that fails too, the reading with fewer errors is likelier to
+// be the right one, and its log the one to show.
+static int CompileAsC(const Unit *unit, Binary *binary, Text *first_log) {
   Text text = {0}, log = {0};
   int  err;
 
   CEED_TRY(Compose(unit, READING_C_FOR_CXX, &text));
   CEED_TRY(Compile(unit, &text, binary, &log));
   if (IsCompiled(binary)) CEED_TRY(Dump(unit, StateOf(unit->ceed)->driver->extension, text.data));
+  if (CountErrors(&log) < CountErrors(first_log)) {
+    TextFree(first_log);
+    *first_log = log;
+    log        = (Text){0};
+  }
 done:
   TextFree(&text);
   TextFree(&log);
@@ -193,7 +206,8 @@ int UnitBuild(const Unit *unit, Module *module) {
     goto done;
   }
   CEED_TRY(Compile(unit, &text, &binary, &log));
-  if (!IsCompiled(&binary) && unit->has_user_source && state->driver->compiles_cxx) CEED_TRY(CompileAsC(unit, &binary));
+  if (!IsCompiled(&binary) && unit->has_user_source && state->driver->compiles_cxx)
+    CEED_TRY(CompileAsC(unit, &binary, &log));
   Report(unit, IsCompiled(&binary) ? "compiled" : "rejected by the compiler");
   if (IsCompiled(&binary)) {
     CEED_TRY(DRIVER_CHECK(unit->ceed, Load(unit, &binary, module)));

@@ -74,7 +74,7 @@ static int EmitUserSource(Text *source, CeedQFunction qf) {
   }
   CEED_REQUIRE(ceed, IsFunctionName(qf->kernel_name), CEED_ERROR_BACKEND,
                "The QFunction's source ends in \":%s\"; it must end in the name of a function", qf->kernel_name);
-  Emit(source, "#include \"jit-source/prelude/user_begin.h\"");
+  Emit(source, "JIT_BEGIN_DEVICE_CODE");
   Emit(source, USER_SOURCE_BEGIN);
   for (CeedInt i = 0; i < ceed->defines.count && !qf->gallery_name; i++) EmitDefine(source, ceed->defines.strings[i]);
   if (qf->gallery_size) Emit(source, "#define SUMAC_GALLERY_SIZE %d", qf->gallery_size);
@@ -83,7 +83,7 @@ static int EmitUserSource(Text *source, CeedQFunction qf) {
   Emit(source, "%s(jit_ctx, 1, jit_in, jit_out);", qf->kernel_name);
   Emit(source, "}");
   Emit(source, USER_SOURCE_END);
-  Emit(source, "#include \"jit-source/prelude/user_end.h\"");
+  Emit(source, "JIT_END_DEVICE_CODE");
   return CEED_ERROR_SUCCESS;
 }
 

@@ -1,4 +1,4 @@
-// Comes before the user's source: the rest of C that devices lack, and what the adapted source calls.
+// For the user's source: the rest of C that devices lack, and what the adapted source calls.
 #pragma once
 
 #undef assert
@@ -52,9 +52,13 @@ JIT_INLINE T JitConvert(T value) {
   return value;
 }
 
-// Unmarked functions run on the device. NVRTC has an option for this.
-#if defined(__clang__)
-#pragma clang force_cuda_host_device begin
 #endif
 
+// Between these, unmarked functions run on the device. NVRTC has an option for that, and in OpenCL all do.
+#if defined(__clang__) && !defined(JIT_OPENCL)
+#define JIT_BEGIN_DEVICE_CODE _Pragma("clang force_cuda_host_device begin")
+#define JIT_END_DEVICE_CODE _Pragma("clang force_cuda_host_device end")
+#else
+#define JIT_BEGIN_DEVICE_CODE
+#define JIT_END_DEVICE_CODE
 #endif
