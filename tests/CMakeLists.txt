@@ -35,3 +35,4 @@ endforeach()
 
 add_subdirectory(abi)
 add_subdirectory(fortran)
+set_target_properties(host-reference PROPERTIES ENABLE_EXPORTS ON)  # For its omp_in_parallel.

@@ -44,7 +44,7 @@ Options ParseOptions(int argc, char **argv, const char *summary, CeedInt default
                             .degree         = default_degree,
                             .size           = default_size,
                             .max_iterations = 10000,
-                            .tolerance      = CEED_SCALAR_TYPE == CEED_SCALAR_FP64 ? 1e-10 : 1e-6};
+                            .tolerance      = sizeof(CeedScalar) == sizeof(double) ? 1e-10 : 1e-6};
   Options       options  = defaults;
 
   for (char **option = &argv[1]; option < &argv[argc]; option += 2) {
