@@ -12,7 +12,8 @@ CEED_EXTERN int SumacGetDeviceName(Ceed ceed, const char **name);
 CEED_EXTERN int SumacVectorDot(CeedVector x, CeedVector y, CeedScalar *result);
 
 /// Prints how the backend applies the operator: the plan it chose, why it passed over faster ones, and on a device the
-/// kernel's registers and shared memory. The text is for people, and may change between releases.
+/// kernel's registers and shared memory. The same follows for each kind of assembly that has been done. The text is for
+/// people, and may change between releases.
 CEED_EXTERN int SumacOperatorViewPlan(CeedOperator op, FILE *stream);
 
 #endif

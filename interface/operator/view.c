@@ -37,9 +37,23 @@ static int PrintFields(CeedOperator leaf, int indent, FILE *stream) {
   return CEED_ERROR_SUCCESS;
 }
 
+// The plan of the apply, and those of the assemblies made so far.
 static int PrintPlan(CeedOperator leaf, int indent, FILE *stream) {
-  if (!LeafIsEmpty(leaf)) return LeafPrintPlan(leaf, ACTION_APPLY, indent, stream);
-  fprintf(stream, "%*splan: none, for want of %s\n", indent, "", leaf->num_elem ? "points" : "elements");
+  static const char *const assemblies[NUM_ACTIONS] = {[ACTION_JACOBIAN]    = "QFunction assembly",
+                                                      [ACTION_DIAGONAL]    = "diagonal",
+                                                      [ACTION_POINT_BLOCK] = "point blocks",
+                                                      [ACTION_MATRIX]      = "matrix"};
+
+  if (LeafIsEmpty(leaf)) {
+    fprintf(stream, "%*splan: none, for want of %s\n", indent, "", leaf->num_elem ? "points" : "elements");
+    return CEED_ERROR_SUCCESS;
+  }
+  CEED_CALL(LeafPrintPlan(leaf, ACTION_APPLY, indent, stream));
+  for (Action action = ACTION_JACOBIAN; action < NUM_ACTIONS; action++) {
+    if (!leaf->solvers[action].plan) continue;
+    fprintf(stream, "%*s%s:\n", indent, "", assemblies[action]);
+    CEED_CALL(LeafPrintPlan(leaf, action, indent + CEED_TAB_WIDTH, stream));
+  }
   return CEED_ERROR_SUCCESS;
 }
 
