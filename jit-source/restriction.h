@@ -24,6 +24,16 @@ JIT_INLINE JitSize RestrictionIndex(Restriction r, int e, int c, int n) {
   return r.offsets[(JitSize)e * r.elem_size + n] + c * r.comp_stride;
 }
 
+// Where the point block of a node starts in an assembled point-block diagonal.
+JIT_INLINE JitSize RestrictionPointBlockStart(Restriction r, int e, int n) {
+  const JitSize index = RestrictionIndex(r, e, 0, n), stride = r.comp_stride;
+
+  if (stride <= 1) return index * r.num_comp;
+  const JitSize node = r.kind == RESTRICTION_STRIDED ? index / (stride * r.num_comp) * stride + index % stride : index;
+
+  return node * r.num_comp * r.num_comp;
+}
+
 JIT_INLINE bool RestrictionMixesNodes(Restriction r) { return r.orientation >= ORIENTATION_TRIDIAGONAL; }
 
 // Entry (n, n + shift) of the transform of element `e`, for a shift of -1, 0 or 1. Both must be nodes.

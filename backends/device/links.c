@@ -59,7 +59,7 @@ static bool Chain(CeedElemRestriction rstr, CeedSize *latest, int32_t *distances
 }
 
 static bool ComponentsOverlap(CeedElemRestriction rstr, const CeedSize *latest, CeedSize bound) {
-  const CeedSize stride = labs(rstr->type == CEED_RESTRICTION_STRIDED ? rstr->l_strides.comp : rstr->comp_stride);
+  const CeedSize stride = labs(RestrictionComponentStride(rstr));
 
   for (CeedSize index = 0; index < bound; index++) {
     for (CeedInt c = 1; latest[index] && c < rstr->num_comp && index + c * stride < bound; c++) {

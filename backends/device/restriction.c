@@ -13,17 +13,13 @@ typedef struct {
   Chunk               chunk;
   CeedSize            num_nodes;
   CeedInt             block_size;
+  CeedSize            block_step;
   ComponentRange      comps;
   Rows                e_vector;
 } Transfer;
 
 static Transfer TransferOf(CeedElemRestriction rstr, Chunk chunk, CeedSize num_elem, ComponentRange comps, Rows rows) {
-  return (Transfer){rstr, chunk, num_elem * RestrictionWidth(rstr), 1, comps, rows};
-}
-
-// The distance in the L-vector between the components of a node.
-static CeedSize ComponentStride(CeedElemRestriction rstr) {
-  return rstr->type == CEED_RESTRICTION_STRIDED ? rstr->l_strides.comp : rstr->comp_stride;
+  return (Transfer){rstr, chunk, num_elem * RestrictionWidth(rstr), 1, RestrictionWidth(rstr), comps, rows};
 }
 
 static const void *DeviceSide(const Mirror *mirror) { return mirror->sides[CEED_MEM_DEVICE].data; }
@@ -47,7 +43,7 @@ void RestrictionArguments(CeedElemRestriction rstr, Orientation orientation, Arg
   *arguments++ = IntArgument(RestrictionWidth(rstr));
   *arguments++ = IntArgument(rstr->num_comp);
   *arguments++ = SizeArgument(rstr->l_strides.node);
-  *arguments++ = SizeArgument(ComponentStride(rstr));
+  *arguments++ = SizeArgument(RestrictionComponentStride(rstr));
   *arguments++ = SizeArgument(rstr->l_strides.elem);
   *arguments++ = MemoryArgument(is_strided ? NULL : DeviceSide(&rstr->arrays->offsets));
   *arguments   = MemoryArgument(orientation == ORIENTATION_NONE ? NULL : DeviceSide(&rstr->arrays->orientations));
@@ -57,23 +53,21 @@ static int Gather(Transfer t, const CeedScalar *u) {
   Argument rstr[NUM_RESTRICTION_ARGUMENTS];
 
   RestrictionArguments(t.rstr, t.rstr->orientation, rstr);
-  return STOCK_LAUNCH(
-      CeedOf(t.rstr), KERNEL_GATHER, t.num_nodes, SizeArgument(t.num_nodes), RESTRICTION_ARGUMENTS(rstr),
-      IntArgument(t.chunk.first), IntArgument(t.chunk.first + t.chunk.count - 1), IntArgument(t.block_size),
-      IntArgument(t.comps.first), IntArgument(t.comps.count), MemoryArgument(u), ROWS_ARGUMENTS(t.e_vector));
+  return STOCK_LAUNCH(CeedOf(t.rstr), KERNEL_GATHER, t.num_nodes, SizeArgument(t.num_nodes),
+                      RESTRICTION_ARGUMENTS(rstr), IntArgument(t.chunk.first),
+                      IntArgument(t.chunk.first + t.chunk.count - 1), IntArgument(t.block_size),
+                      SizeArgument(t.block_step), IntArgument(t.comps.first), IntArgument(t.comps.count),
+                      MemoryArgument(u), ROWS_ARGUMENTS(t.e_vector));
 }
 
 static int LaunchScatter(Transfer t, ScatterKind kind, Summation summation, const void *links, CeedScalar *v) {
-  const CeedSize num_comp = t.rstr->num_comp, stride = ComponentStride(t.rstr);
-  const bool     is_block = kind == SCATTER_POINT_BLOCKS;
-  const CeedSize scale    = !is_block ? 1 : stride == 1 ? num_comp : num_comp * num_comp;
-  Argument       rstr[NUM_RESTRICTION_ARGUMENTS];
+  Argument rstr[NUM_RESTRICTION_ARGUMENTS];
 
   RestrictionArguments(t.rstr, kind == SCATTER_TRANSPOSE ? t.rstr->orientation : ORIENTATION_NONE, rstr);
   return STOCK_LAUNCH(CeedOf(t.rstr), KERNEL_SCATTER, t.num_nodes, SizeArgument(t.num_nodes),
                       RESTRICTION_ARGUMENTS(rstr), IntArgument(t.chunk.first), IntArgument(t.block_size),
-                      IntArgument(t.comps.first), IntArgument(t.comps.count), SizeArgument(scale),
-                      SizeArgument(is_block ? 1 : stride), IntArgument(summation), MemoryArgument(links),
+                      SizeArgument(t.block_step), IntArgument(t.comps.first), IntArgument(t.comps.count),
+                      IntArgument(kind == SCATTER_POINT_BLOCKS), IntArgument(summation), MemoryArgument(links),
                       ROWS_ARGUMENTS(t.e_vector), MemoryArgument(v));
 }
 
@@ -114,17 +108,18 @@ int DeviceApplyRestriction(CeedElemRestriction rstr, BlockRange blocks, CeedTran
   const CeedSize block_size = rstr->block_size, width = RestrictionWidth(rstr);
   // No link spans more nodes than a launch has.
   const CeedSize most_blocks = SizeMax(MAX_LINK_DISTANCE / SizeMax(width * block_size, 1), 1);
-  const CeedSize block_step  = block_size > 1 ? width * block_size * rstr->num_comp : width;
+  const CeedSize block_step  = block_size * rstr->e_strides.elem;
 
   CEED_CALL(RestrictionPrepare(rstr, t_mode));
   for (CeedSize b = 0; b < blocks.count; b += most_blocks) {
     const CeedSize first = (blocks.first + b) * block_size;
     const CeedSize slots = SizeMin(most_blocks, blocks.count - b) * block_size;
     const Chunk    chunk = {(CeedInt)first, (CeedInt)SizeMin(slots, rstr->num_elem - first), slots};
-    const Rows rows = {is_forward ? v : u, b * block_step, block_size > 1 ? width * block_size : rstr->e_strides.comp};
-    Transfer   t = TransferOf(rstr, chunk, is_forward ? slots : chunk.count, (ComponentRange){0, rstr->num_comp}, rows);
+    const Rows     rows  = {is_forward ? v : u, b * block_step, block_size * rstr->e_strides.comp};
+    Transfer t = TransferOf(rstr, chunk, is_forward ? slots : chunk.count, (ComponentRange){0, rstr->num_comp}, rows);
 
     t.block_size = rstr->block_size;
+    t.block_step = block_step;
     if (blocks.is_alone && block_size == 1) t.num_nodes = t.e_vector.stride = RestrictionElemSize(rstr, chunk.first);
     CEED_CALL(is_forward ? Gather(t, u) : Scatter(t, SCATTER_TRANSPOSE, v));
   }
