@@ -46,14 +46,13 @@ static CeedSize LayOutTable(CeedBasis basis, BasisTable *table, CeedScalar *valu
   return length;
 }
 
-int BasisPrepare(CeedBasis basis) {
+int BasisUpload(CeedBasis basis) {
   const Ceed  ceed   = CeedOf(basis);
   int         err    = CEED_ERROR_SUCCESS;
   BasisTable *table  = NULL;
   CeedScalar *values = NULL;
 
   if (BasisTableOf(basis)) return CEED_ERROR_SUCCESS;
-  CEED_CALL(StockBuild(ceed, STOCK_BASIS));
   CEED_CALL(CEED_NEW(ceed, 1, &table));
   table->ceed = ceed;
   CEED_TRY(CEED_NEW(ceed, LayOutTable(basis, table, NULL), &values));
@@ -64,6 +63,11 @@ done:
   free(table);
   free(values);
   return err;
+}
+
+int BasisPrepare(CeedBasis basis) {
+  CEED_CALL(StockBuild(CeedOf(basis), STOCK_BASIS));
+  return BasisUpload(basis);
 }
 
 // A matrix in the table, as Contract takes it. Neighbouring threads differ in the output, so that has stride 1.

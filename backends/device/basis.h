@@ -13,10 +13,11 @@ typedef struct {
   CeedSize interp, derivative, collocated_grad, chebyshev, weights;
 } BasisTable;
 
+int               BasisUpload(CeedBasis basis);   // Makes the table, unless the basis has it already.
+const BasisTable *BasisTableOf(CeedBasis basis);  // Once uploaded.
+
 // Does all the compiling and allocating. The functions below need it to have been called.
 int BasisPrepare(CeedBasis basis);
-
-const BasisTable *BasisTableOf(CeedBasis basis);
 
 // Points that take the place of the quadrature points.
 typedef struct {

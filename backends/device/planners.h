@@ -5,7 +5,8 @@
 
 extern const Planner fused_tensor_planner;     // An apply with tensor bases, as one kernel.
 extern const Planner staged_planner;           // Any apply, as separate kernels over chunks of elements.
-extern const Planner staged_assembly_planner;  // Any other action, likewise.
+extern const Planner fused_assembly_planner;   // Diagonals and matrices, with the QFunction probed in the same kernel.
+extern const Planner staged_assembly_planner;  // Any action but an apply, as separate kernels over chunks.
 
 // For each action, the planners to ask, in order, up to a NULL.
 extern const Planner *const device_apply_planners[];

@@ -1,0 +1,231 @@
+#include "backends/device/assembly/source.h"
+
+#include "backends/device/staged/entries.h"
+#include "backends/device/tables.h"
+
+// Kernels that probe a QFunction need many registers, but should leave room for this many threads on a multiprocessor.
+enum { RESIDENT_THREADS = 512 };
+
+typedef struct {
+  const Problem       *problem;
+  const PairWorkspace *workspace;
+  const Schedule      *schedule;
+  Signature           *signature;
+  Text                 body;
+} Generator;
+
+static void DefineGroup(Text *source, const char *side, const Group *group, int tile) {
+  Emit(source, "#define PAIR_%s_COMPS %d", side, group->rstr->num_comp);
+  Emit(source, "#define PAIR_%s_NODES %d", side, group->basis->num_nodes);
+  Emit(source, "#define PAIR_%s_VALUES %d", side, group->num_values);
+  Emit(source, "#define PAIR_%s_DIRECTIONS %d", side, group->num_directions);
+  Emit(source, "#define PAIR_%s_P %d", side, group->basis->P);
+  Emit(source, "#define PAIR_%s_TILE %d", side, tile);
+}
+
+static void IncludeSchedule(Text *source, const Problem *problem, const Schedule *s) {
+  static const char *const files[] = {[SCHEDULE_DENSE]           = "dense",
+                                      [SCHEDULE_TENSOR_DIAGONAL] = "tensor-diagonal",
+                                      [SCHEDULE_TENSOR_MATRIX]   = "tensor-matrix"};
+  const CeedBasis          basis   = s->out.basis;
+  const struct {
+    const char *name;
+    int         value;
+  } sizes[] = {
+      {"IS_MATRIX", problem->action == ACTION_MATRIX},
+      {"IS_DIAGONAL", problem->action == ACTION_DIAGONAL},
+      {"IS_ATOMIC", !CollectsInWorkspace(problem)},
+      {"IS_SYMMETRIC", s->is_symmetric},
+      {"DIM", basis->dim},
+      {"Q", basis->Q},
+      {"THREADS", s->num_threads},
+      {"PROBES", s->num_probes},
+      {"PROBE_ITEMS", s->probe_items},
+      {"PARTS", s->num_parts},
+      {"BATCH", s->batch},
+      {"ITEM_STRIDE", s->item_stride},
+  };
+
+  for (int i = 0; i < COUNT_OF(sizes); i++) Emit(source, "#define PAIR_%s %d", sizes[i].name, sizes[i].value);
+  DefineGroup(source, "IN", &s->in, s->in_tile);
+  DefineGroup(source, "OUT", &s->out, s->out_tile);
+  if (s->kind == SCHEDULE_TENSOR_MATRIX) {
+    EmitLineMatrix(source, LineMatrixTransposed(LineMatrixOf(basis->interp, basis->Q, basis->P)), "PAIR_OUT_INTERP", 0);
+    EmitLineMatrix(source, LineMatrixTransposed(LineMatrixOf(basis->derivative, basis->Q, basis->P)), "PAIR_OUT_GRAD",
+                   0);
+  }
+  Emit(source, "#include \"jit-source/pair-%s.h\"", files[s->kind]);
+}
+
+// Adds the parameter `<name><number>`, with the offset of a region in the workspace.
+static void AddRegion(Generator *g, Region region, const char *name, int number) {
+  SignatureAdd(g->signature, SizeArgument(region * g->workspace->pipeline.chunk_size), "JitSize %s%d", name, number);
+}
+
+static void DeclareShapes(Generator *g, CeedBasis basis, Region region, int number) {
+  const ShapesKind  kind  = ShapesKindOf(g->problem, basis);
+  const BasisTable *table = BasisTableOf(basis);
+
+  if (kind == SHAPES_AT_POINTS) {
+    AddRegion(g, region, "tables", number);
+    Emit(&g->body,
+         "const JitShapes shapes%d = {%d, %d, %d, num_points, workspace + tables%d, workspace + tables%d + %d * "
+         "stride, stride};",
+         number, kind, basis->dim, basis->P, number, number, basis->dim * basis->P);
+  } else {
+    SignatureAdd(g->signature, MemoryArgument(table->data), "JIT_GLOBAL const CeedScalar *JIT_RESTRICT tables%d",
+                 number);
+    Emit(&g->body, "const JitShapes shapes%d = {%d, %d, %d, %d, tables%d + %td, tables%d + %td, 0};", number, kind,
+         basis->dim, basis->P, basis->Q, number, table->interp, number, table->derivative);
+  }
+}
+
+// Declares where the kernel writes, and returns it as an expression.
+static const char *DeclareResult(Generator *g) {
+  if (CollectsInWorkspace(g->problem)) {
+    AddRegion(g, g->workspace->blocks, "blocks", 0);
+    return "workspace + blocks0";
+  }
+  SignatureAddOperand(g->signature, BINDING_RESULT, 0);
+  if (g->problem->action != ACTION_MATRIX) return "result";
+  SignatureAddOperand(g->signature, BINDING_RESULT_OFFSET, 0);
+  SignatureAdd(g->signature, SizeArgument(GroupPairStart(g->problem, g->schedule->in.number, g->schedule->out.number)),
+               "JitSize pair_start");
+  return "result + result_offset + pair_start";
+}
+
+static int DeclareArguments(Generator *g, PairKernel *pair) {
+  const Schedule *s            = g->schedule;
+  const bool      is_one_basis = s->in.basis == s->out.basis;
+  int             in, out;
+
+  pair->first_argument = SignatureAdd(g->signature, IntArgument(0), "int first");
+  SignatureAdd(g->signature, IntArgument(0), "int count");
+  SignatureAdd(g->signature, MemoryArgument(NULL), "JIT_GLOBAL CeedScalar *JIT_RESTRICT workspace");
+  if (g->problem->points) SignatureAdd(g->signature, IntArgument(g->problem->num_points), "int num_points");
+  else Emit(&g->body, "const int num_points = %d;", g->problem->num_points);
+  Emit(&g->body, "const JitSize stride = (JitSize)count * num_points;");
+  DeclareShapes(g, s->in.basis, pair->in_shapes, 0);
+  if (!is_one_basis) DeclareShapes(g, s->out.basis, pair->out_shapes, 1);
+  CEED_CALL(SignatureAddRestriction(g->signature, s->in.rstr, &in));
+  CEED_CALL(SignatureAddRestriction(g->signature, s->out.rstr, &out));
+  Emit(&g->body, "const PairArguments pair = {rstr%d, rstr%d, shapes0, shapes%d, first, count, num_points, %s};", in,
+       out, !is_one_basis, DeclareResult(g));
+  return CEED_ERROR_SUCCESS;
+}
+
+static int EmitPassiveInput(Generator *g, int index) {
+  const Field *field = &g->problem->in.fields[index];
+  int          rstr;
+
+  if (IsStagedInput(g->problem, field)) {
+    AddRegion(g, g->workspace->inputs[index], "staged", index);
+    Emit(&g->body, "JitLoadPoint(%d, workspace + staged%d + (JitSize)item.slot * num_points + q, stride, r_in + %d);",
+         field->size, index, field->first);
+    return CEED_ERROR_SUCCESS;
+  }
+  CEED_CALL(SignatureAddRestriction(g->signature, field->rstr, &rstr));
+  SignatureAddOperand(g->signature, BINDING_INPUT, field->vector);
+  Emit(&g->body, "PairReadField(rstr%d, in%d, item.e, q, r_in + %d);", rstr, field->vector, field->first);
+  return CEED_ERROR_SUCCESS;
+}
+
+// Appends `call(item, a, <the field's directions>, <its values in array>` and `end`, for each field of the group.
+static void EmitForFields(Generator *g, const Group *group, const char *call, const char *array, const char *end) {
+  for (const Field *field = group->list->fields; field < group->list->fields + group->list->num_fields; field++) {
+    if (!GroupHas(group, field)) continue;
+    Emit(&g->body, "%s(item, a, %d, %d, %s + %d%s", call, FirstDirection(group, field), FieldNumDirections(field),
+         array, field->first, end);
+  }
+}
+
+static int EmitProbe(Generator *g) {
+  const FieldList *in = &g->problem->in;
+
+  SignatureAddOperand(g->signature, BINDING_CONTEXT, 0);
+  Emit(&g->body, "CeedScalar r_in[%d] = {0}, r_out[%d];", in->size, g->problem->out.size);
+  for (int i = 0; i < in->num_fields; i++) {
+    if (!in->fields[i].is_active) CEED_CALL(EmitPassiveInput(g, i));
+  }
+  Emit(&g->body, "JIT_UNROLL for (int a = 0; a < PAIR_IN_DIRECTIONS; a++) {");
+  EmitForFields(g, &g->schedule->in, "PairSetUnit", "r_in", ");");
+  Emit(&g->body, "QFunction(context, r_in, r_out);");
+  EmitForFields(g, &g->schedule->out, "PairAddResponse", "r_out", ", r_d);");
+  Emit(&g->body, "}");
+  return CEED_ERROR_SUCCESS;
+}
+
+static int EmitStoredDerivative(Generator *g) {
+  const Group *ins = &g->schedule->in, *outs = &g->schedule->out;
+  int          rstr;
+
+  CEED_CALL(SignatureAddRestriction(g->signature, g->problem->jacobian, &rstr));
+  SignatureAddOperand(g->signature, BINDING_JACOBIAN, 0);
+  for (const Field *in = ins->list->fields; in < ins->list->fields + ins->list->num_fields; in++) {
+    for (const Field *out = outs->list->fields; out < outs->list->fields + outs->list->num_fields; out++) {
+      if (!GroupHas(ins, in) || !GroupHas(outs, out)) continue;
+      Emit(&g->body, "JIT_UNROLL for (int d = 0; d < %d; d++) {", FieldNumDirections(in));
+      Emit(&g->body, "const int start = (%d + d * PAIR_IN_COMPS + item.c_in) * %d + %d;", in->first_active,
+           outs->list->active_size, out->first_active);
+      Emit(&g->body, "PairAddStored(item, %d + d, %d, %d, rstr%d, jacobian, q, start, r_d);", FirstDirection(ins, in),
+           FirstDirection(outs, out), FieldNumDirections(out), rstr);
+      Emit(&g->body, "}");
+    }
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+static int EmitBatches(Generator *g) {
+  Text *body = &g->body;
+  int   points;
+
+  Emit(body, "CeedScalar r_sums[PAIR_NUM_SUMS];");
+  Emit(body, "PairBegin(pair, s_memory, r_sums);");
+  Emit(body, "for (int batch = 0; batch * PAIR_BATCH < num_points; batch++) {");
+  Emit(body, "for (int task = JIT_THREAD; task < PAIR_PROBES * PAIR_BATCH; task += PAIR_THREADS) {");
+  Emit(body, "const int probe = task / PAIR_BATCH, point = task %% PAIR_BATCH, q = batch * PAIR_BATCH + point;");
+  Emit(body, "const PairItem item = PairItemOf(pair, probe * PAIR_PROBE_ITEMS);");
+  Emit(body, "CeedScalar r_d[PAIR_PROBE_ITEMS * PAIR_D_SIZE] = {0};");
+  if (g->problem->points) {
+    CEED_CALL(SignatureAddRestriction(g->signature, g->problem->points, &points));
+    Emit(body, "if (item.exists && q < RestrictionElemSize(rstr%d, item.e)) {", points);
+  } else {
+    Emit(body, "if (item.exists && q < num_points) {");
+  }
+  CEED_CALL(g->problem->jacobian ? EmitStoredDerivative(g) : EmitProbe(g));
+  Emit(body, "}");
+  Emit(body, "PairShareTerms(probe, point, r_d, s_memory);");
+  Emit(body, "}");
+  Emit(body, "JIT_BARRIER();");
+  Emit(body, "PairAccumulate(pair, batch, s_memory, r_sums);");
+  Emit(body, "}");
+  Emit(body, "PairFinish(pair, s_memory, r_sums);");
+  return CEED_ERROR_SUCCESS;
+}
+
+int PairKernelBuild(const PairWorkspace *workspace, PairKernel *pair, Text *objection) {
+  const Problem *problem = workspace->pipeline.problem;
+  const Grid     grid    = PairGrid(problem, pair, 0);
+  Generator      g       = {problem, workspace, &pair->schedule, &pair->signature, {.depth = 1}};
+  int            err     = CEED_ERROR_SUCCESS;
+  Text           source  = {0};
+
+  CEED_TRY(DeclareArguments(&g, pair));
+  CEED_TRY(EmitBatches(&g));
+  if (!SignatureFits(&pair->signature)) {
+    TextAppend(objection, "its kernel would have %d arguments", pair->signature.count);
+    goto done;
+  }
+  IncludeSchedule(&source, problem, &pair->schedule);
+  if (!problem->jacobian) CEED_TRY(EmitQFunction(&source, problem->qf, problem->context_size));
+  EmitKernelHead(&source, &pair->signature, "FusedAssembly", grid,
+                 (int)SizeMax(RESIDENT_THREADS / grid.num_threads, 1));
+  TextAppend(&source, "%s}\n", TextString(&g.body));
+  CEED_TRY(TextCheck(problem->ceed, &g.body));
+  CEED_TRY(TextCheck(problem->ceed, &source));
+  CEED_TRY(KernelBuild(problem->ceed, &source, "FusedAssembly", &pair->kernel, objection));
+done:
+  TextFree(&g.body);
+  TextFree(&source);
+  return err;
+}
