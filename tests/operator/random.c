@@ -4,9 +4,9 @@
 
 #define POINT_DATA(size) \
   { NO_BASIS, .num_comp = (size), .layout = BACKEND_STRIDES }
-#define TENSOR .device_plan = "fused tensor"
-#define DENSE .device_plan = "fused dense"
-#define STAGED .device_plan = "staged"
+#define TENSOR .device_plan = "fused tensor", .cpu_plan = "batched"
+#define DENSE .device_plan = "fused dense", .cpu_plan = "batched"
+#define STAGED .device_plan = "staged", .cpu_plan = "batched"
 #define ASSEMBLED .assembly = ASSEMBLE_EVERYWHERE
 
 // Operators on space 0, with point data in space 1.
