@@ -1,0 +1,110 @@
+// Vectors, restrictions, bases and QFunctions on a device, where they need ordering or more than one launch.
+#include "support/small_operator.h"
+#include "support/variant.h"
+
+// More than a chunk of the workspace holds of anything that takes two scalars for each item.
+enum { MANY = (16 << 20) / sizeof(CeedScalar) + 3 };
+
+static void TestLongReductions(Ceed ceed) {
+  CeedVector x = Filled(ceed, MANY, -1), y = Filled(ceed, MANY, 0);
+  CeedScalar result;
+
+  CeedVectorSetValueStrided(y, MANY - 1, -1, 1, -7);
+  CeedVectorNorm(x, CEED_NORM_1, &result);
+  EXPECT_EQUAL((long long)result, MANY);
+  CeedVectorNorm(y, CEED_NORM_MAX, &result);
+  EXPECT_EQUAL((long long)result, 7);
+  SumacVectorDot(x, y, &result);
+  EXPECT_EQUAL((long long)result, 7);
+}
+
+// Nodes repeat within and between elements, and one node's second component is another's first.
+static void TestOrderedTransposeOfOverlappingEntries(Ceed shared) {
+  enum { NUM_ELEM = 300, SIZE = 3, COMPS = 2, LENGTH = NUM_ELEM * SIZE * COMPS };
+  Ceed     ceed    = OpenVariant("shared");
+  CeedInt *offsets = Scratch(NUM_ELEM * SIZE, sizeof *offsets);
+
+  for (int is_strided = 0; is_strided < 2; is_strided++) {
+    CeedScalar         *values = RandomArray(LENGTH), *expected = Scratch(LENGTH, sizeof *expected), *first = NULL;
+    CeedVector          u = VectorOf(ceed, LENGTH, values), v = VectorOf(ceed, LENGTH, expected);
+    CeedElemRestriction rstr;
+
+    SetCase("%s", is_strided ? "strides" : "offsets");
+    for (int i = 0; i < NUM_ELEM * SIZE; i++) offsets[i] = is_strided ? i % SIZE * 2 + i / SIZE : RandomBelow(20);
+    for (int i = 0; i < LENGTH; i++) expected[offsets[i % (NUM_ELEM * SIZE)] + i / (NUM_ELEM * SIZE)] += values[i];
+    if (is_strided) CeedElemRestrictionCreateStrided(ceed, NUM_ELEM, SIZE, COMPS, LENGTH, INTS(2, 1, 1), &rstr);
+    else
+      CeedElemRestrictionCreate(ceed, NUM_ELEM, SIZE, COMPS, 1, LENGTH, CEED_MEM_HOST, CEED_COPY_VALUES, offsets,
+                                &rstr);
+    for (int round = 0; round < 3; round++) {
+      CeedVectorSetValue(v, 0);
+      CeedElemRestrictionApply(rstr, CEED_TRANSPOSE, u, v, CEED_REQUEST_IMMEDIATE);
+      EXPECT_VECTOR(v, expected);
+      if (first) EXPECT(!memcmp((void *)first, (void *)ValuesOf(v), LENGTH * sizeof *first));
+      else first = ValuesOf(v);
+    }
+    CeedElemRestrictionDestroy(&rstr);
+    CeedVectorDestroy(&u);
+    CeedVectorDestroy(&v);
+  }
+  CeedDestroy(&ceed);
+}
+
+// Each element holds a multiple of x + y, whose slopes are that multiple everywhere.
+static void TestBasisInChunks(Ceed ceed) {
+  enum { NUM_ELEM = MANY / 16, POINTS = 9 };
+  CeedScalar *nodes = Scratch(NUM_ELEM * 4, sizeof *nodes), *slopes = Scratch(2 * NUM_ELEM * POINTS, sizeof *slopes);
+  CeedVector  v = Blank(ceed, 2 * NUM_ELEM * POINTS);
+
+  for (int e = 0; e < NUM_ELEM; e++) {
+    const CeedScalar slope = RandomScalar();
+
+    nodes[4 * e]     = -2 * slope;
+    nodes[4 * e + 3] = 2 * slope;
+    for (int i = e * POINTS; i < (e + 1) * POINTS; i++) slopes[i] = slopes[NUM_ELEM * POINTS + i] = slope;
+  }
+  CeedBasisApply(Lagrange(ceed, 2, 1, 2, 3), NUM_ELEM, CEED_NOTRANSPOSE, CEED_EVAL_GRAD,
+                 Keep(VectorOf(ceed, NUM_ELEM * 4, nodes)), v);
+  EXPECT_VECTOR(v, slopes);
+}
+
+static int Swap(void *context, CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
+  for (CeedInt i = 0; i < 2 * Q; i++) out[0][i] = in[0][(i + Q) % (2 * Q)];
+  return Q % 5;
+}
+
+static void TestHostFunctionInChunks(Ceed ceed) {
+  enum { Q = MANY / 10 * 5 };
+  CeedScalar   *values = RandomArray(2 * Q), *swapped = Scratch(2 * Q, sizeof *swapped);
+  CeedVector    u = Keep(VectorOf(ceed, 2 * Q, values)), v = Blank(ceed, 2 * Q);
+  CeedQFunction qf;
+
+  CeedQFunctionCreateInterior(ceed, 5, Swap, "", &qf);
+  CeedQFunctionAddInput(qf, "u", 2, CEED_EVAL_NONE);
+  CeedQFunctionAddOutput(qf, "v", 2, CEED_EVAL_NONE);
+  CeedQFunctionApply(qf, Q, &u, &v);
+  Swap(NULL, Q, (const CeedScalar *const[]){values}, &swapped);
+  EXPECT_VECTOR(v, swapped);
+  CeedQFunctionDestroy(&qf);
+}
+
+// Three elements of four points are padded to a multiple of the vector length.
+static void TestHostFunctionInAnOperator(Ceed ceed) {
+  const Binding field = {Chain(ceed, 3, 3, 2), Lagrange(ceed, 1, 2, 3, 4), CEED_EVAL_INTERP};
+  CeedQFunction qf;
+
+  CeedQFunctionCreateInterior(ceed, 5, Swap, "", &qf);
+  CeedOperator op = OPERATOR(ceed, .qf = Keep(qf), .in = {field}, .out = {field});
+
+  ExpectExactMatrix(op);
+  ExpectExactPointBlocks(op);
+  SumacOperatorViewPlan(op, StartCapture());
+  EXPECT_CONTAINS(EndCapture(), "the host function");
+}
+
+int main(int argc, char **argv) {
+  const Test tests[] = {TEST(TestLongReductions), TEST(TestOrderedTransposeOfOverlappingEntries),
+                        TEST(TestBasisInChunks), TEST(TestHostFunctionInChunks), TEST(TestHostFunctionInAnOperator)};
+
+  return RunTests(argc, argv, tests, COUNT_OF(tests));
+}
