@@ -46,7 +46,7 @@ typedef struct {
   } svm;
   Connection connection;
   char       options[64];
-  bool       is_nvidia, keeps_own_cache;
+  bool       is_nvidia, skips_cache;
 } OpenCL;
 
 static OpenCL *OpenCLOf(const Device *device) { return device->state; }
@@ -143,6 +143,7 @@ static bool Connect(Device *device) {
   if (slot == MAX_DEVICES) return DriverFail(device, "a process can use at most %d devices", MAX_DEVICES);
   if (!connections[slot].id && !CreateConnection(device, usable[wanted], &connections[slot])) return false;
   OpenCLOf(device)->connection = connections[slot];
+  device->queue_id             = 1 + slot;
   return true;
 }
 
@@ -212,11 +213,14 @@ static bool HasSharedVirtualMemory(Device *device, void *library) {
          BindSymbols(device, library, names, COUNT_OF(names), &cl->svm);
 }
 
-// PoCL does, unless told not to. Asking it for a binary as well would make it generate every kernel twice.
-static bool KeepsOwnCache(const OpenCL *cl) {
+// PoCL has a cache of its own, and asking it for a binary as well would make it generate every kernel twice.
+// Oclgrind's binaries depend on its command line.
+static bool SkipsCache(const Device *device) {
+  const OpenCL      *cl      = OpenCLOf(device);
   const DeviceString version = QueryString(cl, cl->connection.id, CL_DEVICE_VERSION);
   const char        *setting = getenv("POCL_KERNEL_CACHE");
 
+  if (strstr(device->name, "Oclgrind")) return true;
   return (strstr(version.text, "PoCL") || strstr(version.text, "pocl")) && (!setting || *setting == '1');
 }
 
@@ -240,11 +244,12 @@ static bool Open(Device *device) {
   cl_device_id id = cl->connection.id;
 
   snprintf(device->name, sizeof device->name, "%s", QueryString(cl, id, CL_DEVICE_NAME).text);
-  cl->is_nvidia       = QueryNumber(cl, id, CL_DEVICE_VENDOR_ID) == VENDOR_NVIDIA;
-  cl->keeps_own_cache = KeepsOwnCache(cl);
+  cl->is_nvidia   = QueryNumber(cl, id, CL_DEVICE_VENDOR_ID) == VENDOR_NVIDIA;
+  cl->skips_cache = SkipsCache(device);
   ReadLimits(device);
   ChooseLanguage(device);
   device->has_pointers = HasSharedVirtualMemory(device, library);
+  if (device->has_pointers) device->queue_id += MAX_DEVICES;  // The two kinds of memory do not mix.
   TextAppend(&device->identity, "%s\n%s\n%s\n%s", device->name, QueryString(cl, id, CL_DEVICE_VERSION).text,
              QueryString(cl, id, CL_DRIVER_VERSION).text, cl->options);
   return true;
@@ -280,7 +285,7 @@ static bool Compile(Device *device, const Compilation *compilation, Binary *bina
   // NVIDIA reports a call of a function that has no definition as an invalid binary.
   const bool is_rejected = status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BINARY;
   const bool is_done     = ReadLog(device, program, log) && (is_rejected || Check(device, "clBuildProgram", status)) &&
-                       (is_rejected || cl->keeps_own_cache || ReadCode(device, program, binary));
+                       (is_rejected || cl->skips_cache || ReadCode(device, program, binary));
 
   ReadAssemblerLog(TextString(log), &binary->attributes);
   if (is_done && !is_rejected) binary->module = program;

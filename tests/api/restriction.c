@@ -327,19 +327,14 @@ static void TestVectorsOfAnotherContext(Ceed ceed) {
   CeedDestroy(&host);
 }
 
-// Only OpenCL gives each context memory of its own.
 static void TestVectorsOfATwinContext(Ceed ceed) {
   Ceed                twin = OpenCeed(TestResource());
   CeedVector          u = VectorOf(twin, 2, (CeedScalar[]){1, 2}), v = VectorOf(ceed, 2, NULL);
   CeedElemRestriction swap;
 
   CeedElemRestrictionCreate(ceed, 1, 2, 1, 1, 2, CEED_MEM_HOST, CEED_COPY_VALUES, (CeedInt[]){1, 0}, &swap);
-  if (strstr(TestResource(), "opencl")) {
-    EXPECT_ERROR(CeedElemRestrictionApply(swap, CEED_NOTRANSPOSE, u, v, NULL), CEED_ERROR_INCOMPATIBLE, "another Ceed");
-  } else {
-    CeedElemRestrictionApply(swap, CEED_NOTRANSPOSE, u, v, NULL);
-    EXPECT_VECTOR(v, (const CeedScalar[]){2, 1});
-  }
+  CeedElemRestrictionApply(swap, CEED_NOTRANSPOSE, u, v, NULL);
+  EXPECT_VECTOR(v, (const CeedScalar[]){2, 1});
   CeedVectorDestroy(&u);
   CeedVectorDestroy(&v);
   CeedElemRestrictionDestroy(&swap);
