@@ -108,7 +108,7 @@ static int ShowAll(void) {
 
   CeedGetVersion(&major, &minor, &patch, NULL);
   printf("Sumac with the libCEED %d.%d.%d API, in %s precision\n\nResources in this build\n", major, minor, patch,
-         CEED_SCALAR_TYPE == CEED_SCALAR_FP64 ? "double" : "single");
+         sizeof(CeedScalar) > sizeof(float) ? "double" : "single");
   CeedRegistryGetList(&count, &names, NULL);
   for (size_t i = 0; i < count; i++) printf("  %s\n", names[i]);
   free(names);

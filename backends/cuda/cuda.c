@@ -195,7 +195,7 @@ static bool ReadLimits(Device *device, CUdevice handle) {
   limits->cache_bytes                 = (size_t)cache;
   limits->starts_blocks_in_order      = true;
   // Cards for graphics have the instruction, but gain nothing by it.
-  limits->has_matrix_cores = CEED_SCALAR_TYPE == CEED_SCALAR_FP64 && major >= 8 && major <= 10 && minor == 0;
+  limits->has_matrix_cores = sizeof(CeedScalar) > sizeof(float) && major >= 8 && major <= 10 && minor == 0;
   return major >= 6 || DriverFail(device, "the device is sm_%d; atomic sums need sm_60 or newer", cuda->architecture);
 }
 

@@ -108,7 +108,7 @@ static bool ListDevices(Device *device, cl_device_id *usable, int *num_usable) {
     if (wanted >= 0 && p != wanted) continue;
     if (!CALL(clGetDeviceIDs, platforms[p], CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &num_ids)) continue;
     for (cl_uint d = 0; d < num_ids && d < MAX_DEVICES && *num_usable < MAX_DEVICES; d++) {
-      if (CEED_SCALAR_TYPE == CEED_SCALAR_FP64 && !QueryNumber(cl, ids[d], CL_DEVICE_DOUBLE_FP_CONFIG)) continue;
+      if (sizeof(CeedScalar) > sizeof(float) && !QueryNumber(cl, ids[d], CL_DEVICE_DOUBLE_FP_CONFIG)) continue;
       const int place = QueryNumber(cl, ids[d], CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU ? num_gpus++ : *num_usable;
 
       memmove(&usable[place + 1], &usable[place], (size_t)((*num_usable)++ - place) * sizeof(cl_device_id));
