@@ -1,7 +1,10 @@
+#define _DEFAULT_SOURCE  // For madvise.
+
 #include "core/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 // Zero if the size overflows, and otherwise at least one byte, so that NULL always means failure.
 static size_t ByteSize(size_t count, size_t item_size) {
@@ -21,11 +24,21 @@ int AllocateZeroed(Ceed ceed, size_t count, size_t item_size, void *result) {
   return Publish(ceed, bytes ? calloc(1, bytes) : NULL, count, item_size, result);
 }
 
+// Streaming through a large array is faster on huge pages, which many Linux systems give only on request.
+static void AskForHugePages(char *memory, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  const size_t page = (size_t)2 << 20, skipped = -(uintptr_t)memory % page;
+
+  if (bytes >= 2 * page) (void)madvise(memory + skipped, (bytes - skipped) / page * page, MADV_HUGEPAGE);
+#endif
+}
+
 int AllocateAligned(Ceed ceed, size_t count, size_t item_size, void *result) {
   const size_t bytes  = ByteSize(count, item_size);
   void        *memory = NULL;
 
   if (bytes && posix_memalign(&memory, CEED_ALIGN, bytes)) memory = NULL;
+  if (memory) AskForHugePages(memory, bytes);
   return Publish(ceed, memory, count, item_size, result);
 }
 
