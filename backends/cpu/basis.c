@@ -12,57 +12,67 @@ enum { CHAIN_BYTES = 4096 };
 typedef struct {
   LineMatrix matrix;
   CeedSize   outer, inner;
-  Place      from, to;
+  Array      from, to;
+  bool       is_in_planes;  // The strides of the arrays are those of z, which is not its axis.
+  bool       starts_plane;  // This link, along x, and the next, along y, may go together.
 } Link;
 
 typedef struct {
   Program  *program;
   CeedBasis basis;
   CeedInt   num_comp;
-  Place     nodal, values, derivative;
+  Array     nodal, values, derivative;
   CeedSize  direction_stride;
   Link      links[MAX_LINKS];
   int       num_links;
 } Chain;
 
-static bool IsSamePlace(Place a, Place b) { return a.buffer == b.buffer && a.offset == b.offset; }
+static const Array fresh = {{0}, 0};
 
-static Place Direction(const Chain *chain, Place array, int d) { return Shifted(array, d * chain->direction_stride); }
+static bool  IsSame(Array a, Array b) { return a.place.buffer == b.place.buffer && a.place.offset == b.place.offset; }
+static Array Moved(Array array, CeedSize count) { return (Array){Shifted(array.place, count), array.stride}; }
+static Array Direction(const Chain *chain, Array array, int d) { return Moved(array, d * chain->direction_stride); }
 
 // Contracts along `axis`. The faster axes already have Q entries, and the slower ones have `num_slow`. The result goes
-// to `to`, or to a new buffer if that is no place.
-static Place Contract(Chain *chain, const CeedScalar *values, int axis, CeedInt num_slow, Place from, Place to) {
+// to `to`, which may be `fresh` for a new buffer.
+static Array Contract(Chain *chain, const CeedScalar *values, int axis, CeedInt num_slow, Array from, Array to) {
   CeedBasis      basis = chain->basis;
   const CeedSize outer = chain->num_comp * Power(num_slow, basis->dim - 1 - axis);
   const CeedSize inner = chain->program->width * Power(basis->Q, axis);
 
-  if (!to.buffer) to = ProgramAddBuffer(chain->program, outer * basis->Q * inner);
-  chain->links[chain->num_links++] = (Link){LineMatrixOf(values, basis->Q, num_slow), outer, inner, from, to};
+  if (!to.place.buffer) to = (Array){ProgramAddBuffer(chain->program, outer * basis->Q * inner), 0};
+  chain->links[chain->num_links++] = (Link){LineMatrixOf(values, basis->Q, num_slow),
+                                            outer,
+                                            inner,
+                                            from,
+                                            to,
+                                            .is_in_planes = axis < 2 && (from.stride || to.stride)};
   return to;
 }
 
 // Interpolates once and differentiates at the points.
 static void LinkCollocated(Chain *chain) {
   CeedBasis basis  = chain->basis;
-  Place     values = chain->nodal;
+  Array     values = chain->nodal;
 
   for (int axis = 0; axis < basis->dim && !basis->is_collocated; axis++) {
-    values =
-        Contract(chain, basis->interp, axis, basis->P, values, axis == basis->dim - 1 ? chain->values : (Place){0});
+    values = Contract(chain, basis->interp, axis, basis->P, values, axis == basis->dim - 1 ? chain->values : fresh);
+    if (axis == 1) chain->links[chain->num_links - 2].starts_plane = true;
   }
-  // The transpose then starts along y, where adding to partly filled vectors would cost most.
-  for (int k = 0; k < basis->dim && chain->derivative.buffer; k++) {
+  // The transpose then starts with the planes, which cannot add.
+  for (int k = 0; k < basis->dim && chain->derivative.place.buffer; k++) {
     const int axis = (k + 2) % basis->dim;
 
     Contract(chain, basis->is_collocated ? basis->derivative : basis->collocated_grad, axis, basis->Q, values,
              Direction(chain, chain->derivative, axis));
+    if (axis == 1) chain->links[chain->num_links - 2].starts_plane = true;
   }
 }
 
 // Takes each derivative from the nodal values, sharing the contractions that come before it.
 static void LinkDirect(Chain *chain) {
   CeedBasis basis  = chain->basis;
-  Place     values = chain->nodal, derivatives[MAX_AXES];
+  Array     values = chain->nodal, derivatives[MAX_AXES];
 
   for (int axis = 0; axis < basis->dim; axis++) {
     const bool is_last = axis == basis->dim - 1;
@@ -70,22 +80,22 @@ static void LinkDirect(Chain *chain) {
     for (int d = 0; d <= axis; d++) {
       derivatives[d] =
           Contract(chain, d == axis ? basis->derivative : basis->interp, axis, basis->P,
-                   d == axis ? values : derivatives[d], is_last ? Direction(chain, chain->derivative, d) : (Place){0});
+                   d == axis ? values : derivatives[d], is_last ? Direction(chain, chain->derivative, d) : fresh);
     }
-    if (is_last && !chain->values.buffer) return;
-    values = Contract(chain, basis->interp, axis, basis->P, values, is_last ? chain->values : (Place){0});
+    if (is_last && !chain->values.place.buffer) return;
+    values = Contract(chain, basis->interp, axis, basis->P, values, is_last ? chain->values : fresh);
   }
 }
 
-static void LinkDenseMode(Chain *chain, const CeedScalar *matrix, CeedInt num_directions, Place array) {
+static void LinkDenseMode(Chain *chain, const CeedScalar *matrix, CeedInt num_directions, Array array) {
   CeedBasis     basis    = chain->basis;
   const CeedInt together = basis->num_comp == 1 ? num_directions : 1;  // Directions that are adjacent in the array.
 
-  for (CeedInt d = 0; d < num_directions && array.buffer; d += together) {
+  for (CeedInt d = 0; d < num_directions && array.place.buffer; d += together) {
     const LineMatrix block = LineMatrixOf(matrix + (CeedSize)d * basis->Q * basis->P, together * basis->Q, basis->P);
 
     chain->links[chain->num_links++] =
-        (Link){block, chain->num_comp, chain->program->width, chain->nodal, Direction(chain, array, d)};
+        (Link){block, chain->num_comp, chain->program->width, chain->nodal, .to = Direction(chain, array, d)};
   }
 }
 
@@ -118,28 +128,53 @@ static bool PrefersCollocated(CeedBasis basis, const Space *space) {
 
 // Backwards, a link adds if its target already holds something: the QFunction's values, or a later link's result.
 static bool IsWrittenBefore(const Chain *chain, int l) {
-  const Place target = chain->links[l].from;
+  const Array target = chain->links[l].from;
 
   for (int later = l + 1; later < chain->num_links; later++) {
-    if (IsSamePlace(chain->links[later].from, target)) return true;
+    if (IsSame(chain->links[later].from, target)) return true;
   }
-  return IsSamePlace(chain->values, target);
+  return IsSame(chain->values, target);
 }
 
-static void AddChain(const Chain *chain, CeedTransposeMode t_mode) {
-  Program *program = chain->program;
+static Matrix *MatrixOf(const Chain *chain, const Link *link, bool is_transposed) {
+  return ProgramMatrix(chain->program, is_transposed ? LineMatrixTransposed(link->matrix) : link->matrix);
+}
 
-  for (int k = 0; k < chain->num_links; k++) {
-    const int   l    = t_mode == CEED_TRANSPOSE ? chain->num_links - 1 - k : k;
-    const Link *link = &chain->links[l];
+// Adds links l and l + 1 as one step, if that is possible.
+static bool AddLinkPair(const Chain *chain, int l, bool is_transposed) {
+  if (l < 0 || !chain->links[l].starts_plane || (is_transposed && IsWrittenBefore(chain, l + 1))) return false;
+  const Link     *x = &chain->links[l], *y = x + 1;
+  const bool      is_gradient = IsSame(x->from, y->from);
+  const PlaneKind kind        = !is_gradient ? PLANE_INTERPOLATION : is_transposed ? PLANE_DIVERGENCE : PLANE_GRADIENT;
+  const Array     to          = is_gradient ? x->to : y->to;
 
-    if (t_mode == CEED_TRANSPOSE) {
-      AddContraction(program, ProgramMatrix(program, LineMatrixTransposed(link->matrix)), link->outer, link->inner,
-                     link->to, link->from, IsWrittenBefore(chain, l));
-    } else {
-      AddContraction(program, ProgramMatrix(program, link->matrix), link->outer, link->inner, link->from, link->to,
-                     false);
+  return AddPlanes(chain->program, MatrixOf(chain, x, is_transposed), kind, y->outer, chain->direction_stride,
+                   is_transposed ? to : x->from, is_transposed ? x->from : to);
+}
+
+static void AddLink(const Chain *chain, int l, bool is_transposed) {
+  const Link    *link       = &chain->links[l];
+  const CeedInt  num_parts  = link->is_in_planes ? chain->basis->Q : 1;
+  const CeedSize plane_size = chain->program->row_length;
+
+  for (CeedInt k = 0; k < num_parts; k++) {
+    Array from = link->from, to = link->to;
+
+    if (link->is_in_planes) {
+      from = (Array){Shifted(from.place, k * (from.stride ? from.stride : plane_size)), 0};
+      to   = (Array){Shifted(to.place, k * to.stride), 0};
     }
+    AddContraction(chain->program, MatrixOf(chain, link, is_transposed), link->outer / num_parts, link->inner,
+                   is_transposed ? to : from, is_transposed ? from : to, is_transposed && IsWrittenBefore(chain, l));
+  }
+}
+
+static void AddChain(const Chain *chain, bool is_transposed) {
+  for (int k = 0; k < chain->num_links; k++) {
+    const int l = is_transposed ? chain->num_links - 1 - k : k;
+
+    if (AddLinkPair(chain, l - is_transposed, is_transposed)) k++;
+    else AddLink(chain, l, is_transposed);
   }
 }
 
@@ -153,20 +188,22 @@ Place AddNodalBuffer(Program *program, const Space *space) {
 void AddBasis(Program *program, const Space *space, CeedTransposeMode t_mode, Place nodal) {
   CeedBasis      basis    = space->field->basis;
   const CeedSize row      = program->row_length;
-  const CeedInt  together = (CeedInt)SizeMax(1, CHAIN_BYTES / (row * (CeedSize)sizeof(CeedScalar)));
+  const bool     in_slabs = program->num_slabs > 1;
+  const CeedInt  together = in_slabs ? 1 : (CeedInt)SizeMax(1, CHAIN_BYTES / (row * (CeedSize)sizeof(CeedScalar)));
+  const CeedSize slab     = in_slabs ? basis->num_comp * row : 0;
 
   for (CeedInt c = 0; c < basis->num_comp && !program->err; c += together) {
     Chain chain = {.program          = program,
                    .basis            = basis,
                    .num_comp         = (CeedInt)SizeMin(together, basis->num_comp - c),
-                   .nodal            = Shifted(nodal, (CeedSize)c * basis->num_nodes * program->width),
-                   .values           = Shifted(space->values, c * row),
-                   .derivative       = Shifted(space->derivative, c * row),
+                   .nodal            = {Shifted(nodal, (CeedSize)c * basis->num_nodes * program->width), 0},
+                   .values           = {Shifted(space->values, c * row), slab},
+                   .derivative       = {Shifted(space->derivative, c * row), basis->dim * slab},
                    .direction_stride = basis->num_comp * row};
 
     if (!basis->is_tensor) LinkDense(&chain);
     else if (PrefersCollocated(basis, space)) LinkCollocated(&chain);
     else LinkDirect(&chain);
-    AddChain(&chain, t_mode);
+    AddChain(&chain, t_mode == CEED_TRANSPOSE);
   }
 }

@@ -26,6 +26,7 @@ Matrix *ProgramMatrix(Program *program, LineMatrix view) {
 }
 
 static void MakeFolded(Program *program, Matrix *matrix) {
+  if (matrix->folded) return;
   const LineMatrix view     = LineMatrixOf(matrix->rows, matrix->num_out, matrix->num_in);
   const CeedInt    num_rows = (view.num_out + 1) / 2;
   CeedScalar      *entry = matrix->folded = PROGRAM_NEW(program, (CeedSize)num_rows * view.num_in, CeedScalar);
@@ -37,6 +38,7 @@ static void MakeFolded(Program *program, Matrix *matrix) {
 }
 
 static void MakeColumns(Program *program, Matrix *matrix) {
+  if (matrix->columns) return;
   matrix->column_length = RoundUp(matrix->num_out, program->kernels->lanes);
   matrix->columns       = PROGRAM_NEW(program, matrix->num_in * matrix->column_length, CeedScalar);
   for (CeedSize o = 0; matrix->columns && o < matrix->num_out; o++) {
@@ -55,14 +57,14 @@ static void MultiplySlices(const Step *step, Batch *batch) {
                            .num_rows    = matrix->num_out,
                            .depth       = matrix->num_in,
                            .num_columns = step->inner,
-                           .b_stride    = step->inner,
-                           .add         = step->add,
-                           .fetch       = step->fetch};
+                           .b_stride    = step->in_stride,
+                           .c_stride    = step->out_stride,
+                           .add         = step->add};
 
   for (CeedSize k = 0; k < step->outer; k++) {
     batch->kernels->product(&product, &batch->ahead);
-    product.b += matrix->num_in * step->inner;
-    product.c += matrix->num_out * step->inner;
+    product.b += matrix->num_in * step->in_stride;
+    product.c += matrix->num_out * step->out_stride;
   }
 }
 
@@ -76,8 +78,8 @@ static void MultiplyRows(const Step *step, Batch *batch) {
                            .depth       = matrix->num_in,
                            .num_columns = matrix->num_out,
                            .b_stride    = matrix->column_length,
-                           .add         = step->add,
-                           .fetch       = step->fetch};
+                           .c_stride    = matrix->num_out,
+                           .add         = step->add};
 
   batch->kernels->product(&product, &batch->ahead);
 }
@@ -85,31 +87,59 @@ static void MultiplyRows(const Step *step, Batch *batch) {
 static void ChooseKernel(Program *program, Matrix *matrix, Step *step) {
   const CeedInt  lanes     = program->kernels->lanes;
   const CeedSize num_lines = step->outer * DivideUp(step->inner, lanes);
-  const CeedSize size      = (CeedSize)matrix->num_out * matrix->num_in;
 
   if (step->inner == 1) {
-    const CeedSize num_vectors = DivideUp(matrix->num_out, lanes);
-
-    if (!matrix->columns) MakeColumns(program, matrix);
-    step->run        = MultiplyRows;
-    step->num_passes = DivideUp(step->outer, PRODUCT_TILE_ROWS) * DivideUp(num_vectors, 3);
-    step->cost       = step->outer * num_vectors * (matrix->num_in + 2);
+    MakeColumns(program, matrix);
+    step->run         = MultiplyRows;
+    step->num_fetches = step->outer * DivideUp(matrix->num_out, lanes);
     program->num_products++;
-  } else if (matrix->parity && (step->run = program->kernels->find_folded(step))) {
-    if (!matrix->folded) MakeFolded(program, matrix);
-    step->num_passes = num_lines;
-    step->cost       = num_lines * (size / 2 + matrix->num_in + matrix->num_out);
+  } else if ((step->run = program->kernels->find_lines(matrix, step->inner, step->add))) {
+    MakeFolded(program, matrix);
+    step->num_fetches = num_lines * DivideUp(matrix->num_out, 2);
     program->num_folded++;
   } else {
-    step->run        = MultiplySlices;
-    step->num_passes = step->outer * DivideUp(matrix->num_out, PRODUCT_TILE_ROWS) * DivideUp(step->inner, 3 * lanes);
-    step->cost       = num_lines * size;
+    step->run         = MultiplySlices;
+    step->num_fetches = num_lines * matrix->num_out;
     program->num_products++;
   }
 }
 
-void AddContraction(Program *program, Matrix *matrix, CeedSize outer, CeedSize inner, Place in, Place out, bool add) {
-  Step step = {program->kernels->copy, in, out, .outer = outer, .inner = inner, .data = matrix, .add = add};
+bool AddPlanes(Program *program, Matrix *matrix, PlaneKind kind, CeedSize count, CeedSize y_offset, Array in,
+               Array out) {
+  if (!matrix) return false;
+  const CeedSize num_pairs = DivideUp(matrix->num_out, 2);
+  Step           step      = {program->kernels->find_planes(matrix, kind, program->width),
+                              in.place,
+                              out.place,
+                              count,
+                              y_offset,
+                              .in_stride  = in.stride ? in.stride : Power(matrix->num_in, 2) * program->width,
+                              .out_stride = out.stride ? out.stride : Power(matrix->num_out, 2) * program->width,
+                              .data       = matrix};
+
+  if (!step.run) return false;
+  MakeFolded(program, matrix);
+  if (program->width == 1) {
+    MakeColumns(program, matrix);
+    step.num_fetches = count * DivideUp(matrix->num_out, program->kernels->lanes) * (matrix->num_in + num_pairs);
+  } else {
+    step.num_fetches = count * (matrix->num_in + matrix->num_out) * num_pairs;
+  }
+  ProgramAddStep(program, step);
+  program->num_folded += 2;
+  return true;
+}
+
+void AddContraction(Program *program, Matrix *matrix, CeedSize outer, CeedSize inner, Array in, Array out, bool add) {
+  Step step = {program->kernels->copy,
+               in.place,
+               out.place,
+               outer,
+               inner,
+               .in_stride  = in.stride ? in.stride : inner,
+               .out_stride = out.stride ? out.stride : inner,
+               .data       = matrix,
+               .add        = add};
 
   if (matrix) ChooseKernel(program, matrix, &step);
   ProgramAddStep(program, step);

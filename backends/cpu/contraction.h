@@ -6,8 +6,18 @@
 // The program's copy of a matrix. Equal matrices give the same pointer. NULL after an error.
 Matrix *ProgramMatrix(Program *program, LineMatrix view);
 
+// An operand of a contraction. The stride is that of the contracted axis, or that between planes; zero means packed.
+typedef struct {
+  Place    place;
+  CeedSize stride;
+} Array;
+
 // Adds out[k][o][j] (+)= sum over i of matrix[o][i] in[k][i][j], with the best kernel for its shape. A NULL matrix is
 // the number 1, which gives a copy.
-void AddContraction(Program *program, Matrix *matrix, CeedSize outer, CeedSize inner, Place in, Place out, bool add);
+void AddContraction(Program *program, Matrix *matrix, CeedSize outer, CeedSize inner, Array in, Array out, bool add);
+
+// Adds one step for the two fastest axes of `count` planes, and returns true, if there is a kernel for it.
+bool AddPlanes(Program *program, Matrix *matrix, PlaneKind kind, CeedSize count, CeedSize y_offset, Array in,
+               Array out);
 
 static inline CeedSize Power(CeedSize base, int exponent) { return exponent ? base * Power(base, exponent - 1) : 1; }

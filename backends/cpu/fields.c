@@ -5,38 +5,39 @@
 #include "backends/cpu/transfer.h"
 
 typedef struct {
-  const Program *program;
-  const Place   *in, *out;
+  const Problem *problem;
+  Place         *in, *out;
 } Call;
 
 static void RunCall(const Step *step, Batch *batch) {
-  const Call    *call    = step->data;
-  const Program *program = call->program;
-  const Problem *problem = program->problem;
+  const Call        *call    = step->data;
+  const Problem     *problem = call->problem;
+  CeedScalar        *scratch = batch->scratch, **out = batch->out;
+  const CeedScalar **in = batch->in;
 
   for (int f = 0; f < problem->in.num_fields; f++) {
     const Field *field = &problem->in.fields[f];
 
-    batch->in[f] = call->in[f].buffer
-                       ? ProgramAddress(program, batch, call->in[f])
-                       : batch->operands->inputs[field->vector] + batch->first * field->rstr->l_strides.elem;
+    if (call->in[f].buffer) in[f] = scratch + call->in[f].offset;
+    else in[f] = batch->operands->inputs[field->vector] + batch->first * field->rstr->l_strides.elem;
   }
-  for (int f = 0; f < problem->out.num_fields; f++) batch->out[f] = ProgramAddress(program, batch, call->out[f]);
-  batch->failure = QFunctionCall(problem->qf, batch->operands->context, batch->row_length, batch->in, batch->out);
+  for (int f = 0; f < problem->out.num_fields; f++) out[f] = scratch + call->out[f].offset;
+  batch->failure = QFunctionCall(problem->qf, batch->operands->context, batch->row_length, in, out);
 }
 
 void AddCall(Program *program, const Place *in, const Place *out) {
   const int  num_in = program->problem->in.num_fields, num_out = program->problem->out.num_fields;
-  const Call call = {program, ProgramKeep(program, in, num_in * sizeof *in),
+  const Call call = {program->problem, ProgramKeep(program, in, num_in * sizeof *in),
                      ProgramKeep(program, out, num_out * sizeof *out)};
 
   ProgramAddStep(program, (Step){RunCall, .data = ProgramKeep(program, &call, sizeof call)});
-  for (int f = 0; f < num_in; f++) ProgramUse(program, in[f]);
-  for (int f = 0; f < num_out; f++) ProgramUse(program, out[f]);
+  if (program->err) return;
+  for (int f = 0; f < num_in; f++) ProgramUse(program, &call.in[f]);
+  for (int f = 0; f < num_out; f++) ProgramUse(program, &call.out[f]);
 }
 
 Place AddFieldBuffer(Program *program, const Field *field) {
-  return ProgramAddBuffer(program, field->size * program->row_length);
+  return ProgramAddBuffer(program, field->size * program->row_length * program->num_slabs);
 }
 
 static void FillOnes(const Constant *constant, CeedScalar *values) {
@@ -63,7 +64,8 @@ static void FillWeights(const Constant *constant, CeedScalar *values) {
 
 static Place AddWeights(Program *program, CeedBasis basis) {
   if (program->problem->points) return AddOnes(program, 0, program->row_length, 0);
-  return ProgramAddConstant(program, program->row_length, (Constant){FillWeights, basis, .count = program->width});
+  return ProgramAddConstant(program, program->row_length * program->num_slabs,
+                            (Constant){FillWeights, basis, .count = program->width});
 }
 
 static bool IsDerivative(const Field *field) {
@@ -106,6 +108,13 @@ static void AddOutputSpace(Program *program, const Space *space, Place coordinat
   AddScatter(program, field->rstr, field->vector, nodal);
 }
 
+static CeedSize SlabSize(const Program *program, const Field *field) { return field->size * program->row_length; }
+
+// Inputs that have no array until the QFunction is called.
+static bool IsDeferred(const Program *program, const Field *field) {
+  return !field->basis && (program->width == 1 || program->num_slabs > 1) && IsStretched(field->rstr);
+}
+
 static Place *AddInputsAt(Program *program, bool with_active, Place coordinates) {
   const FieldList *list     = &program->problem->in;
   Place           *places   = PROGRAM_NEW(program, list->num_fields, Place);
@@ -113,13 +122,19 @@ static Place *AddInputsAt(Program *program, bool with_active, Place coordinates)
 
   if (!is_taken) return NULL;
   for (int f = 0; f < list->num_fields; f++) {
-    const Field *field = &list->fields[f];
+    const Field   *field = &list->fields[f];
+    const CeedSize spare = program->num_slabs > 1 ? SlabSize(program, field) : 0;  // See AddOutputBuffer.
 
     is_taken[f] = true;
     if (field->is_active && !with_active) continue;
-    if (field->mode == CEED_EVAL_WEIGHT) places[f] = AddWeights(program, field->basis);
-    else if (!field->basis && program->width == 1 && IsStretched(field->rstr)) continue;
-    else places[f] = AddFieldBuffer(program, field), is_taken[f] = false;
+    if (field->mode == CEED_EVAL_WEIGHT) {
+      places[f] = AddWeights(program, field->basis);
+    } else if (!IsDeferred(program, field)) {
+      places[f]   = Shifted(ProgramAddBuffer(program, spare + program->num_slabs * SlabSize(program, field)), spare);
+      is_taken[f] = false;
+    } else if (program->width == 1) {
+      AddLentStream(program, field->rstr, field->vector);
+    }
   }
   // Point data comes last, so that the contractions can borrow its memory.
   for (int has_basis = true; has_basis >= false; has_basis--) {
@@ -130,26 +145,54 @@ static Place *AddInputsAt(Program *program, bool with_active, Place coordinates)
       AddInputSpace(program, &space, coordinates);
     }
   }
-  for (int f = 0; f < list->num_fields; f++) {
-    const Field *field = &list->fields[f];
-
-    if (!places[f].buffer && (with_active || !field->is_active)) AddLentStream(program, field->rstr, field->vector);
-  }
   return program->err ? NULL : places;
 }
 
 Place *AddInputs(Program *program, bool with_active) { return AddInputsAt(program, with_active, (Place){0}); }
+
+// Each slab of an output goes where the slab before it was in an input of the same size, which is still in cache.
+static Place AddOutputBuffer(Program *program, const Field *field, const Place *in, bool *is_reused) {
+  const FieldList *inputs = &program->problem->in;
+
+  for (int f = 0; f < inputs->num_fields && program->num_slabs > 1; f++) {
+    if (is_reused[f] || !inputs->fields[f].rstr || !inputs->fields[f].basis || inputs->fields[f].size != field->size)
+      continue;
+    is_reused[f] = true;
+    return Shifted(in[f], -SlabSize(program, field));
+  }
+  return AddFieldBuffer(program, field);
+}
+
+static void AddSlabCall(Program *program, CeedInt slab, const Place *in, const Place *out) {
+  const FieldList *inputs = &program->problem->in, *outputs = &program->problem->out;
+  Place           *slab_in  = PROGRAM_NEW(program, inputs->num_fields, Place);
+  Place           *slab_out = PROGRAM_NEW(program, outputs->num_fields, Place);
+
+  if (!slab_out) return;
+  for (int f = 0; f < inputs->num_fields; f++) {
+    const Field *field = &inputs->fields[f];
+
+    slab_in[f] = Shifted(in[f], slab * SlabSize(program, field));
+    if (in[f].buffer || program->width == 1) continue;
+    slab_in[f] = ProgramAddBuffer(program, SlabSize(program, field));
+    AddSlabGather(program, field->rstr, field->vector, slab, slab_in[f]);
+  }
+  for (int f = 0; f < outputs->num_fields; f++)
+    slab_out[f] = Shifted(out[f], slab * SlabSize(program, &outputs->fields[f]));
+  AddCall(program, slab_in, slab_out);
+}
 
 void AddApply(Program *program) {
   const FieldList *list        = &program->problem->out;
   const Place      coordinates = program->problem->points ? AddCoordinates(program) : (Place){0};
   const Place     *in          = AddInputsAt(program, true, coordinates);
   Place           *out         = PROGRAM_NEW(program, list->num_fields, Place);
+  bool            *is_reused   = PROGRAM_NEW(program, program->problem->in.num_fields, bool);
   bool            *is_taken    = PROGRAM_NEW(program, list->num_fields, bool);
 
   if (!is_taken) return;
-  for (int f = 0; f < list->num_fields; f++) out[f] = AddFieldBuffer(program, &list->fields[f]);
-  AddCall(program, in, out);
+  for (int f = 0; f < list->num_fields; f++) out[f] = AddOutputBuffer(program, &list->fields[f], in, is_reused);
+  for (CeedInt slab = 0; slab < program->num_slabs; slab++) AddSlabCall(program, slab, in, out);
   for (int f = 0; f < list->num_fields && !program->err; f++) {
     if (is_taken[f]) continue;
     const Space space = TakeSpace(list, f, out, is_taken);

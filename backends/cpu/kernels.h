@@ -4,35 +4,33 @@
 
 #include "backends/cpu/step.h"
 
-// c[r][j] (+)= sum over k of a[r][k] b[k][j]. The rows of a and c are packed.
+// c[r][j] (+)= sum over k of a[r][k] b[k][j]. The rows of a are packed.
 typedef struct {
   const CeedScalar *a, *b;
   CeedScalar       *c;
-  CeedSize          num_rows, depth, num_columns, b_stride;
+  CeedSize          num_rows, depth, num_columns, b_stride, c_stride;
   bool              add;
-  int               fetch;  // As in a step; a pass is a tile of up to PRODUCT_TILE_ROWS rows.
 } Product;
 
-enum { PRODUCT_TILE_ROWS = 8, NUM_PIECE_SIZES = 4 };
+// Contractions of the two fastest axes of `outer` planes. A gradient's y part lies `inner` after its x part.
+typedef enum {
+  PLANE_INTERPOLATION,
+  PLANE_GRADIENT,
+  PLANE_DIVERGENCE,  // The gradient's transpose.
+} PlaneKind;
 
-// 1, 2, 4 or 8 values that are adjacent in the L-vector, in every element.
-typedef struct {
-  CeedInt run;    // Where the offset of their run of nodes is, among those of the batch.
-  CeedInt shift;  // From that offset.
-  CeedInt slot;   // Their first position in the element, in the L-vector's order.
-} Piece;
+enum { NUM_PIECE_SIZES = 4 };
 
-// How to move a batch between an L-vector and scratch memory.
+// A piece is 1, 2, 4 or 8 values that are adjacent in the L-vector, in every element. Smaller ones come first.
 typedef struct {
-  Piece   *list;  // By size, smallest first.
-  CeedInt  counts[NUM_PIECE_SIZES];
-  CeedInt *places;  // With several elements to a batch: where each slot is in scratch memory.
-  CeedInt  width;
+  CeedInt   width, counts[NUM_PIECE_SIZES];
+  uint32_t *slots;   // Where each piece starts in a lone element, whose components are as interlaced as the L-vector's.
+  uint32_t *places;  // Where each value of each piece is in a wider batch.
 } Pieces;
 
-// The elements of a batch, where each is one stretch of an L-vector.
+// The elements of a batch, where each is a few stretches of an L-vector.
 typedef struct {
-  CeedSize size, elem_stride;
+  CeedSize count, size, stride, elem_stride;
   CeedInt  width;
 } Stretches;
 
@@ -56,13 +54,20 @@ struct Kernels {
   const char *name;
   CeedInt     lanes;  // Scalars in a vector.
 
-  // The even-odd contraction for a step whose matrix has a parity, or NULL if there is none for its sizes.
-  StepFunction (*find_folded)(const Step *step);
+  // Even-odd kernels, or NULL if there is none for the matrix. They fetch once for each pair of output vectors, and
+  // planes of a lone element also once for each row of inputs.
+  StepFunction (*find_lines)(const Matrix *matrix, CeedSize inner, bool add);
+  StepFunction (*find_planes)(const Matrix *matrix, PlaneKind kind, CeedInt width);
+  // Fetches once for each vector of c.
   void (*product)(const Product *product, Lookahead *ahead);
 
-  void (*gather)(const Pieces *pieces, const CeedInt *offsets, const CeedScalar *from, CeedScalar *to);
-  void (*scatter)(const Pieces *pieces, const CeedInt *offsets, const CeedScalar *from, CeedScalar *to);
-  void (*gather_stretches)(Stretches shape, const CeedScalar *from, CeedScalar *to, Lookahead *ahead, int fetch);
+  // These fetch once for every two pieces of a lone element, and otherwise twice for each vector of pieces.
+  void (*gather)(const Pieces *pieces, const uint32_t *offsets, const CeedScalar *from, CeedScalar *to,
+                 Lookahead *ahead);
+  void (*scatter)(const Pieces *pieces, const uint32_t *offsets, const CeedScalar *from, CeedScalar *to,
+                  Lookahead *ahead);
+  // Only the gather takes more than one stretch. It fetches once for every two vectors.
+  void (*gather_stretches)(const Stretches *shape, const CeedScalar *from, CeedScalar *to, Lookahead ahead);
   void (*scatter_stretches)(Stretches shape, bool add, const CeedScalar *from, CeedScalar *to);
 
   // These see `outer` components of `inner` values. Interlaced, the component is the fastest index.

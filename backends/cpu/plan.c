@@ -6,16 +6,19 @@
 #include "backends/cpu/basis.h"
 #include "backends/cpu/cpu.h"
 #include "backends/cpu/schedule.h"
+#include "backends/cpu/shape.h"
 #include "backends/cpu/threads.h"
 #include "backends/cpu/transfer.h"
-#include "backends/cpu/width.h"
 #include "core/atomic.h"
 
 enum { MAX_WIDTH = 1024 };
+// How many bytes a stream may be fetched beyond the next batch.
+enum { MIN_LEAD = 2 << 10, MAX_LEAD = 256 << 10 };
 
 typedef struct {
   Batch batch;
-  Span *spans;
+  Span *due;     // For each stream, what is still to be fetched.
+  int   stream;  // The one that is being fetched.
 } Worker;
 
 typedef struct {
@@ -27,17 +30,36 @@ typedef struct {
   int      phase;  // That is running.
 } BatchedPlan;
 
-static void LookAhead(const Program *program, Worker *worker, CeedInt index, bool exists) {
-  Span *span = worker->spans;
+// Moves the end of each stream past batch `index`. A stream that has run a little ahead or behind carries on from
+// there.
+static void LookAhead(const Program *program, Worker *worker, CeedInt index) {
+  Span *due = worker->due;
 
-  for (const Stream *stream = program->streams; stream && exists; stream = stream->next) {
-    *span++ = stream->find(stream, worker->batch.operands, index);
+  worker->stream = 0;
+
+  for (const Stream *stream = program->streams; stream; stream = stream->next, due++) {
+    const Span span = stream->find(stream, worker->batch.operands, index);
+
+    if (due->start + stream->bytes < span.start || due->start > span.end + MAX_LEAD) due->start = span.start;
+    due->end = span.end + MIN_LEAD;
   }
-  *span               = (Span){0, 0};
-  worker->batch.ahead = (Lookahead){{0, 0}, worker->spans};
 }
 
-static void RunBatch(const BatchedPlan *plan, Batch *batch, CeedInt index) {
+// Gives a step the first stream that is not yet done. What it fetches too much counts towards later batches.
+static Lookahead Claim(const Program *program, Worker *worker, CeedSize num_fetches) {
+  for (; worker->stream < program->num_streams; worker->stream++) {
+    Span           *due   = &worker->due[worker->stream];
+    const Lookahead ahead = {due->start, program->fetch_stride};
+
+    if (due->start >= due->end) continue;
+    due->start += num_fetches * ahead.stride;
+    return ahead;
+  }
+  return (Lookahead){(uintptr_t)worker, 0};
+}
+
+static void RunBatch(const BatchedPlan *plan, Worker *worker, CeedInt index) {
+  Batch         *batch   = &worker->batch;
   const Program *program = &plan->program;
   const Problem *problem = program->problem;
   const Step    *end     = program->steps + program->num_steps;
@@ -49,7 +71,10 @@ static void RunBatch(const BatchedPlan *plan, Batch *batch, CeedInt index) {
     batch->row_length = (CeedInt)RoundUp(RestrictionElemSize(problem->points, index), plan->point_multiple);
     if (!batch->row_length) return;
   }
-  for (const Step *step = program->steps; step < end && !batch->failure; step++) step->run(step, batch);
+  for (const Step *step = program->steps; step < end && !batch->failure; step++) {
+    if (step->num_fetches) batch->ahead = Claim(program, worker, step->num_fetches);
+    step->run(step, batch);
+  }
 }
 
 static void RunPhase(void *argument, int thread) {
@@ -61,8 +86,8 @@ static void RunPhase(void *argument, int thread) {
 
   for (CeedInt next; index < end && !worker->batch.failure; index = next) {
     next = ScheduleNext(schedule, plan->phase, index + 1, end);
-    LookAhead(&plan->program, worker, next, next < end);
-    RunBatch(plan, &worker->batch, index);
+    if (next < end) LookAhead(&plan->program, worker, next);
+    RunBatch(plan, worker, index);
   }
 }
 
@@ -99,7 +124,7 @@ static void PrepareScratch(void *argument, int thread) {
 
   memset(batch->scratch, 0, plan->program.scratch_size * sizeof *batch->scratch);
   for (const Constant *constant = plan->program.constants; constant; constant = constant->next) {
-    constant->fill(constant, ProgramAddress(&plan->program, batch, constant->place));
+    constant->fill(constant, batch->scratch + constant->place.offset);
   }
 }
 
@@ -114,7 +139,7 @@ static int CreateWorkers(BatchedPlan *plan) {
                                      .num_cleared = PROGRAM_NEW(program, problem->out.num_vectors, CeedSize),
                                      .in          = PROGRAM_NEW(program, problem->in.num_fields, const CeedScalar *),
                                      .out         = PROGRAM_NEW(program, problem->out.num_fields, CeedScalar *)},
-                           .spans = PROGRAM_NEW(program, program->num_streams + 1, Span)};
+                           .due   = PROGRAM_NEW(program, program->num_streams, Span)};
     Worker      *kept   = ProgramKeep(program, &worker, sizeof worker);
 
     CEED_CALL(program->err);
@@ -153,14 +178,16 @@ static int Create(Plan *base, Text *objection) {
   BatchedPlan   *plan    = (BatchedPlan *)base;
   const Problem *problem = base->problem;
   const Cpu     *cpu     = CpuOf(problem->ceed);
-  const CeedInt  width   = ChooseWidth(problem, cpu->kernels);
+  const CeedInt  width = ChooseWidth(problem, cpu->kernels), num_slabs = ChooseSlabs(problem, width);
 
   plan->point_multiple = problem->points ? PointMultiple(problem, cpu->kernels) : 1;
-  plan->program        = (Program){.problem     = problem,
-                                   .kernels     = cpu->kernels,
-                                   .width       = width,
-                                   .num_batches = (CeedInt)DivideUp(problem->num_elem, width),
-                                   .row_length  = RoundUp((CeedSize)problem->num_points * width, plan->point_multiple)};
+  plan->program =
+      (Program){.problem     = problem,
+                .kernels     = cpu->kernels,
+                .width       = width,
+                .num_batches = (CeedInt)DivideUp(problem->num_elem, width),
+                .num_slabs   = num_slabs,
+                .row_length  = RoundUp((CeedSize)problem->num_points / num_slabs * width, plan->point_multiple)};
 
   const char *reason = Objection(problem, width, plan->program.row_length);
 

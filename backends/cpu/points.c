@@ -3,14 +3,14 @@
 #include "backends/cpu/transfer.h"
 
 typedef struct {
-  const Program *program;
-  Space          space;
-  bool           is_transposed;
-  Place          nodal, work;
+  CeedElemRestriction points;
+  Space               space;
+  bool                is_transposed;
+  Place               nodal, work;
 } AtPoints;
 
-static CeedScalar *RowOf(const AtPoints *at, const Batch *batch, Place array, CeedInt c) {
-  return array.buffer ? ProgramAddress(at->program, batch, array) + (CeedSize)c * batch->row_length : NULL;
+static CeedScalar *RowOf(const Batch *batch, Place array, CeedInt c) {
+  return array.buffer ? batch->scratch + array.offset + (CeedSize)c * batch->row_length : NULL;
 }
 
 // The padding repeats a real point, which must count only once.
@@ -30,15 +30,15 @@ static void RunAtPoints(const Step *step, Batch *batch) {
                            .row_length       = batch->row_length,
                            .direction_stride = (CeedSize)basis->num_comp * batch->row_length,
                            .shapes           = StepOutput(step, batch),
-                           .work             = RowOf(at, batch, at->work, 0)};
+                           .work             = RowOf(batch, at->work, 0)};
 
   batch->kernels->tabulate(&task, basis->Q, basis->chebyshev, StepInput(step, batch));
   for (CeedInt c = 0; c < basis->num_comp; c++) {
-    task.nodal     = ProgramAddress(at->program, batch, at->nodal) + (CeedSize)c * basis->num_nodes;
-    task.values    = RowOf(at, batch, at->space.values, c);
-    task.gradients = RowOf(at, batch, at->space.derivative, c);
+    task.nodal     = batch->scratch + at->nodal.offset + (CeedSize)c * basis->num_nodes;
+    task.values    = RowOf(batch, at->space.values, c);
+    task.gradients = RowOf(batch, at->space.derivative, c);
     if (at->is_transposed) {
-      ClearPadding(&task, RestrictionElemSize(at->program->problem->points, batch->first));
+      ClearPadding(&task, RestrictionElemSize(at->points, batch->first));
       batch->kernels->integrate_at_points(&task);
     } else {
       batch->kernels->evaluate_at_points(&task);
@@ -56,13 +56,15 @@ Place AddCoordinates(Program *program) {
 
 void AddBasisAtPoints(Program *program, const Space *space, CeedTransposeMode t_mode, Place coordinates, Place nodal) {
   CeedBasis   basis  = space->field->basis;
-  AtPoints    at     = {program, *space, t_mode == CEED_TRANSPOSE, .nodal = nodal};
+  AtPoints   *at     = PROGRAM_NEW(program, 1, AtPoints);
   const Place shapes = ProgramAddBuffer(program, program->row_length * 2 * basis->dim * basis->P);
 
-  if (at.is_transposed) at.work = ProgramAddBuffer(program, (CeedSize)basis->num_nodes * program->kernels->lanes);
-  ProgramAddStep(program, (Step){RunAtPoints, coordinates, shapes, .data = ProgramKeep(program, &at, sizeof at)});
-  ProgramUse(program, nodal);
-  ProgramUse(program, at.work);
-  ProgramUse(program, space->values);
-  ProgramUse(program, space->derivative);
+  if (!at) return;
+  *at = (AtPoints){program->problem->points, *space, t_mode == CEED_TRANSPOSE, .nodal = nodal};
+  if (at->is_transposed) at->work = ProgramAddBuffer(program, (CeedSize)basis->num_nodes * program->kernels->lanes);
+  ProgramAddStep(program, (Step){RunAtPoints, coordinates, shapes, .data = at});
+  ProgramUse(program, &at->nodal);
+  ProgramUse(program, &at->work);
+  ProgramUse(program, &at->space.values);
+  ProgramUse(program, &at->space.derivative);
 }

@@ -42,10 +42,16 @@ static bool Reserve(Program *program, int count, size_t item_size, void *array) 
   return ProgramCheck(program, Reallocate(program->problem->ceed, 2 * (size_t)count + 2, item_size, array));
 }
 
+// A load waits for any recent store to the same place in another 4 kB page, so arrays that are walked together must not
+// lie whole pages apart.
+static CeedSize PaddedSize(CeedSize size) {
+  return RoundUp(size, LINE_SCALARS) + (size * sizeof(CeedScalar) % 2048 ? 0 : 9 * LINE_SCALARS);
+}
+
 Place ProgramAddBuffer(Program *program, CeedSize size) {
   if (!Reserve(program, program->num_buffers, sizeof(Buffer), &program->buffers)) return (Place){0};
   if (!program->num_buffers) program->buffers[program->num_buffers++] = (Buffer){0, 0, INT_MAX, -1};
-  program->buffers[program->num_buffers] = (Buffer){RoundUp(size, LINE_SCALARS), 0, INT_MAX, -1};
+  program->buffers[program->num_buffers] = (Buffer){PaddedSize(size), 0, INT_MAX, -1};
   return (Place){program->num_buffers++, 0};
 }
 
@@ -74,7 +80,7 @@ void ProgramAddStream(Program *program, Stream stream) {
   program->num_streams++;
 }
 
-void ProgramUse(Program *program, Place place) {
+static void MarkUse(Program *program, Place place) {
   if (program->err || !place.buffer) return;
   Buffer *buffer = &program->buffers[place.buffer];
 
@@ -85,8 +91,14 @@ void ProgramUse(Program *program, Place place) {
 void ProgramAddStep(Program *program, Step step) {
   if (!Reserve(program, program->num_steps, sizeof step, &program->steps)) return;
   program->steps[program->num_steps++] = step;
-  ProgramUse(program, step.in);
-  ProgramUse(program, step.out);
+  MarkUse(program, step.in);
+  MarkUse(program, step.out);
+}
+
+void ProgramUse(Program *program, Place *place) {
+  if (!Reserve(program, program->num_places, sizeof place, &program->places)) return;
+  program->places[program->num_places++] = place;
+  MarkUse(program, *place);
 }
 
 static int ByFirstStep(const void *left, const void *right) {
@@ -111,6 +123,10 @@ static int PlaceBuffer(Buffer *buffer, Buffer **live, int num_live) {
   return num_kept + 1;
 }
 
+static void Resolve(const Program *program, Place *place) {
+  if (place->buffer) place->offset += program->buffers[place->buffer].offset;
+}
+
 static int PlaceBuffers(Program *program) {
   const int count    = program->num_buffers;
   int       num_live = 0;
@@ -125,33 +141,27 @@ static int PlaceBuffers(Program *program) {
   }
   free(order);
   program->scratch_size += LINE_SCALARS;  // Kernels read past the end.
-  for (Step *step = program->steps; step < program->steps + program->num_steps; step++) {
-    if (step->in.buffer) step->in.offset += program->buffers[step->in.buffer].offset;
-    if (step->out.buffer) step->out.offset += program->buffers[step->out.buffer].offset;
-  }
+  for (int s = 0; s < program->num_steps; s++)
+    Resolve(program, &program->steps[s].in), Resolve(program, &program->steps[s].out);
+  for (int p = 0; p < program->num_places; p++) Resolve(program, program->places[p]);
+  for (Constant *constant = program->constants; constant; constant = constant->next) Resolve(program, &constant->place);
   return CEED_ERROR_SUCCESS;
 }
 
-// Each step fetches a share of the next batch in proportion to its cost, and the later ones make up for rounding.
-static void SpreadPrefetches(Program *program) {
-  double num_lines = 0, cost = 0;
+// As fast as the streams flow, and no faster, which would leave the memory idle later on. Past two lines to a fetch,
+// the processor would not fill in the gaps.
+static CeedSize FetchStride(const Program *program) {
+  CeedSize bytes = 0, num_fetches = 1;
 
-  for (const Stream *stream = program->streams; stream; stream = stream->next) {
-    num_lines += 1.125 * (double)stream->bytes / CACHE_LINE + 2;
-  }
-  for (int s = 0; s < program->num_steps; s++) cost += (double)program->steps[s].cost;
-  for (Step *step = program->steps; step < program->steps + program->num_steps && num_lines > 0; step++) {
-    if (!step->cost) continue;
-    step->fetch = (int)(num_lines * (double)step->cost / cost / (double)step->num_passes + 0.75);
-    num_lines -= (double)step->fetch * (double)step->num_passes;
-    cost -= (double)step->cost;
-  }
+  for (const Stream *stream = program->streams; stream; stream = stream->next) bytes += stream->bytes;
+  for (int s = 0; s < program->num_steps; s++) num_fetches += program->steps[s].num_fetches;
+  return SizeMin(DivideUp(bytes, num_fetches), 2 * CACHE_LINE);
 }
 
 int ProgramFinish(Program *program) {
   CEED_CALL(program->err);
   CEED_CALL(PlaceBuffers(program));
-  SpreadPrefetches(program);
+  program->fetch_stride = FetchStride(program);
   return CEED_ERROR_SUCCESS;
 }
 
@@ -162,4 +172,5 @@ void ProgramClear(Program *program) {
   }
   free(program->steps);
   free(program->buffers);
+  free(program->places);
 }

@@ -13,6 +13,10 @@ typedef struct {
   int      first_step, last_step;
 } Buffer;
 
+typedef struct {
+  uintptr_t start, end;
+} Span;
+
 // A part of an array of which each batch needs the next stretch.
 typedef struct Stream {
   Span (*find)(const struct Stream *stream, const Operands *operands, CeedInt batch);
@@ -37,7 +41,10 @@ typedef struct {
   const Problem *problem;
   const Kernels *kernels;
   CeedInt        width, num_batches;
-  CeedSize       row_length;  // The number of points in a batch; at points, the most.
+  // The QFunction takes a batch's points in one call, or in one for each plane of a 3D element. In the second case, its
+  // arrays are [plane][entry][point][element], and only a plane of point data is in scratch memory at a time.
+  CeedInt  num_slabs;
+  CeedSize row_length;  // The number of points in a call; at points, the most.
 
   Step       *steps;
   Buffer     *buffers;
@@ -45,9 +52,11 @@ typedef struct {
   Constant   *constants;
   Matrix     *matrices;
   Allocation *allocations;
-  int         num_steps, num_buffers, num_streams;
+  Place     **places;  // Those outside steps.
+  int         num_steps, num_buffers, num_streams, num_places;
   int         num_folded, num_products;  // Contractions of each kind.
   CeedSize    scratch_size;
+  CeedSize    fetch_stride;  // The bytes that each fetch must cover to keep up with the streams.
   int         err;
 } Program;
 
@@ -66,14 +75,10 @@ Place ProgramAddConstant(Program *program, CeedSize size, Constant constant);
 void  ProgramAddStream(Program *program, Stream stream);
 void  ProgramAddStep(Program *program, Step step);
 
-// The last step also uses a buffer that is neither its `in` nor its `out`. It finds it with ProgramAddress.
-void ProgramUse(Program *program, Place place);
+// The last step also uses a place that is neither its `in` nor its `out`, and which lives as long as the program.
+void ProgramUse(Program *program, Place *place);
 
-static inline CeedScalar *ProgramAddress(const Program *program, const Batch *batch, Place place) {
-  return batch->scratch + program->buffers[place.buffer].offset + place.offset;
-}
-
-// Places the buffers, and spreads the prefetches over the steps. Returns the first error.
+// Places the buffers, and sets the rate of prefetches. Returns the first error.
 int ProgramFinish(Program *program);
 
 void ProgramClear(Program *program);

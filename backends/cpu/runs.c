@@ -6,12 +6,13 @@
 
 typedef struct {
   Attachment attachment;
-  Runs      *list;  // One for each width.
+  Runs      *list;  // One for each shape of batch.
 } RunsCache;
 
 static void FreeRuns(Runs *runs) {
   if (!runs) return;
-  free(runs->first_nodes);
+  free(runs->pieces.slots);
+  free(runs->pieces.places);
   free(runs->offsets);
   free(runs->tops);
   free(runs->bands);
@@ -29,44 +30,100 @@ static void DestroyCache(Attachment *attachment) {
 }
 
 bool RestrictionHasRuns(CeedElemRestriction rstr) {
-  if (rstr->type == CEED_RESTRICTION_STRIDED) return rstr->l_size <= INT32_MAX;
+  if (rstr->type == CEED_RESTRICTION_STRIDED) return rstr->l_size <= UINT32_MAX;
   return rstr->type != CEED_RESTRICTION_POINTS;
 }
 
-static void FindRuns(CeedElemRestriction rstr, Runs *runs) {
-  const CeedSize step   = runs->is_interlaced ? rstr->num_comp : 1;
-  CeedInt       *starts = runs->first_nodes;  // At first a flag for each node.
+// Of the components that are in the runs.
+static CeedInt ValuesPerNode(CeedElemRestriction rstr, const Runs *runs) { return rstr->num_comp / runs->num_passes; }
 
-  starts[0] = true;
+// Flags the nodes that start a run, and the end of the element.
+static void FindStarts(CeedElemRestriction rstr, CeedInt per_node, bool *starts) {
+  starts[0] = starts[rstr->elem_size] = true;
   for (CeedInt e = 0; e < rstr->num_elem; e++) {
     for (CeedInt n = 1; n < rstr->elem_size; n++) {
-      starts[n] |= RestrictionIndex(rstr, e, 0, n) != RestrictionIndex(rstr, e, 0, n - 1) + step;
+      starts[n] |= RestrictionIndex(rstr, e, 0, n) != RestrictionIndex(rstr, e, 0, n - 1) + per_node;
     }
   }
-  for (CeedInt n = 0; n < rstr->elem_size; n++) {
-    if (starts[n]) runs->first_nodes[runs->num_runs++] = n;
+}
+
+// Cuts each run into the largest pieces that the kernels take.
+static void CutPieces(CeedElemRestriction rstr, const bool *starts, Runs *runs) {
+  Pieces        *pieces   = &runs->pieces;
+  const CeedInt  per_node = ValuesPerNode(rstr, runs);
+  const CeedSize largest  = pieces->width == 1 ? 1 << (NUM_PIECE_SIZES - 1) : SizeMin(4, runs->kernels->lanes);
+
+  for (int s = 0, size = 1; size <= largest; s++, size *= 2) {
+    for (CeedInt first = 0, end = 1; end <= rstr->elem_size; end++) {
+      if (!starts[end]) continue;
+      const CeedInt length = (end - first) * per_node;
+
+      for (CeedInt shift = size == largest ? 0 : length & -(2 * size); shift + size <= length; shift += size) {
+        pieces->slots[runs->num_pieces++] = first * per_node + shift;
+        pieces->counts[s]++;
+      }
+      first = end;
+    }
   }
-  runs->first_nodes[runs->num_runs] = rstr->elem_size;
 }
 
-static CeedInt ElementAt(CeedElemRestriction rstr, const Runs *runs, CeedSize batch, CeedInt lane) {
-  return (CeedInt)SizeMin(batch * runs->width + lane, rstr->num_elem - 1);
-}
+static int FindPieces(CeedElemRestriction rstr, Runs *runs) {
+  Pieces       *pieces   = &runs->pieces;
+  const CeedInt per_node = ValuesPerNode(rstr, runs), count = rstr->elem_size * per_node;
+  bool         *starts;
 
-static void ListOffsets(CeedElemRestriction rstr, CeedSize num_batches, Runs *runs) {
-  CeedInt *offset = runs->offsets;
-  CeedSize top    = 0;
+  CEED_CALL(CEED_NEW(CeedOf(rstr), count, &pieces->slots));
+  CEED_CALL(CEED_NEW(CeedOf(rstr), count, &pieces->places));
+  CEED_CALL(CEED_NEW(CeedOf(rstr), rstr->elem_size + 1, &starts));
+  FindStarts(rstr, per_node, starts);
+  CutPieces(rstr, starts, runs);
+  free(starts);
 
-  for (CeedSize b = 0; b < num_batches; b++) {
-    for (CeedInt r = 0; r < runs->num_runs; r++) {
-      for (CeedInt l = 0; l < runs->width; l++) {
-        const CeedInt e = ElementAt(rstr, runs, b, l);
+  uint32_t *place = pieces->places, *slot = pieces->slots;
 
-        *offset++ = (CeedInt)RestrictionIndex(rstr, e, 0, runs->first_nodes[r]);
-        top       = SizeMax(top, RestrictionIndex(rstr, e, 0, runs->first_nodes[r + 1] - 1));
+  for (int s = 0; s < NUM_PIECE_SIZES; s++) {
+    for (CeedInt p = 0; p < pieces->counts[s]; p++, slot++) {
+      for (uint32_t k = *slot; k < *slot + (1U << s); k++) {
+        *place++ = (k % per_node * rstr->elem_size + k / per_node) * pieces->width;
       }
     }
-    runs->tops[b] = (CeedInt)top;
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+static CeedInt ElementAt(CeedElemRestriction rstr, CeedSize position) {
+  return (CeedInt)SizeMin(position, rstr->num_elem - 1);
+}
+
+// Lists the pieces of the `count` elements from `first` on. Returns the largest index in them.
+static CeedSize ListVector(CeedElemRestriction rstr, const Runs *runs, CeedSize first, CeedInt count,
+                           uint32_t *offsets) {
+  const CeedInt   per_node = ValuesPerNode(rstr, runs);
+  const uint32_t *slot     = runs->pieces.slots;
+  CeedSize        top      = 0;
+
+  for (int s = 0; s < NUM_PIECE_SIZES; s++) {
+    for (CeedInt p = 0; p < runs->pieces.counts[s]; p++, slot++) {
+      const CeedInt comp = (CeedInt)*slot % per_node, node = (CeedInt)*slot / per_node;
+
+      for (CeedInt l = 0; l < count; l++) {
+        const CeedSize index = RestrictionIndex(rstr, ElementAt(rstr, first + l), comp, node);
+
+        *offsets++ = (uint32_t)index;
+        top        = SizeMax(top, index + (1 << s) - 1);
+      }
+    }
+  }
+  return top;
+}
+
+static void ListOffsets(CeedElemRestriction rstr, CeedSize num_padded, Runs *runs) {
+  const CeedInt lanes = (CeedInt)SizeMin(runs->pieces.width, runs->kernels->lanes);
+  CeedSize      top   = 0;
+
+  for (CeedSize first = 0; first < num_padded; first += lanes) {
+    top = SizeMax(top, ListVector(rstr, runs, first, lanes, runs->offsets + first * runs->num_pieces));
+    runs->tops[first / runs->pieces.width] = (uint32_t)top;
   }
 }
 
@@ -77,8 +134,9 @@ static void ListBands(CeedElemRestriction rstr, CeedSize num_batches, Runs *runs
   for (CeedSize b = 0; b < num_batches; b++) {
     for (CeedInt k = 0; k < runs->num_bands; k++) {
       for (CeedInt n = 0; n < rstr->elem_size; n++) {
-        for (CeedInt l = 0; l < runs->width; l++) {
-          *entry++ = (CeedInt8)RestrictionCoefficient(rstr, ElementAt(rstr, runs, b, l), n, n + shifts[k]);
+        for (CeedInt l = 0; l < runs->pieces.width; l++) {
+          *entry++ =
+              (CeedInt8)RestrictionCoefficient(rstr, ElementAt(rstr, b * runs->pieces.width + l), n, n + shifts[k]);
         }
       }
     }
@@ -87,15 +145,15 @@ static void ListBands(CeedElemRestriction rstr, CeedSize num_batches, Runs *runs
 
 static int FillRuns(CeedElemRestriction rstr, Runs *runs) {
   Ceed           ceed        = CeedOf(rstr);
-  const CeedSize num_batches = DivideUp(rstr->num_elem, runs->width), num_padded = num_batches * runs->width;
+  const CeedSize num_batches = DivideUp(rstr->num_elem, runs->pieces.width),
+                 num_padded  = num_batches * runs->pieces.width;
 
-  runs->comp_stride   = rstr->type == CEED_RESTRICTION_STRIDED ? rstr->l_strides.comp : rstr->comp_stride;
-  runs->is_interlaced = rstr->num_comp == 1 || runs->comp_stride == 1;
-  CEED_CALL(CEED_NEW(ceed, (CeedSize)rstr->elem_size + 1, &runs->first_nodes));
-  FindRuns(rstr, runs);
-  CEED_CALL(CEED_NEW_ALIGNED(ceed, num_padded * runs->num_runs, &runs->offsets));
+  runs->comp_stride = rstr->type == CEED_RESTRICTION_STRIDED ? rstr->l_strides.comp : rstr->comp_stride;
+  runs->num_passes  = runs->comp_stride == 1 ? 1 : rstr->num_comp;
+  CEED_CALL(FindPieces(rstr, runs));
+  CEED_CALL(CEED_NEW_ALIGNED(ceed, SizeProduct(num_padded, runs->num_pieces), &runs->offsets));
   CEED_CALL(CEED_NEW(ceed, num_batches, &runs->tops));
-  ListOffsets(rstr, num_batches, runs);
+  ListOffsets(rstr, num_padded, runs);
   if (rstr->orientation == ORIENTATION_NONE) return CEED_ERROR_SUCCESS;
   runs->num_bands = rstr->orientation == ORIENTATION_SIGNS ? 1 : 3;
   CEED_CALL(CEED_NEW(ceed, SizeProduct(num_padded * runs->num_bands, rstr->elem_size), &runs->bands));
@@ -103,7 +161,7 @@ static int FillRuns(CeedElemRestriction rstr, Runs *runs) {
   return CEED_ERROR_SUCCESS;
 }
 
-int RunsOf(CeedElemRestriction rstr, CeedInt width, const Runs **runs) {
+int RunsOf(CeedElemRestriction rstr, const Kernels *kernels, CeedInt width, const Runs **runs) {
   int        err   = CEED_ERROR_SUCCESS;
   RunsCache *cache = ObjectFindAttachment(rstr, DestroyCache);
   Runs      *fresh = NULL;
@@ -113,10 +171,10 @@ int RunsOf(CeedElemRestriction rstr, CeedInt width, const Runs **runs) {
     ObjectAttach(rstr, &cache->attachment, DestroyCache);
   }
   for (*runs = cache->list; *runs; *runs = (*runs)->next) {
-    if ((*runs)->width == width) return CEED_ERROR_SUCCESS;
+    if ((*runs)->kernels == kernels && (*runs)->pieces.width == width) return CEED_ERROR_SUCCESS;
   }
   CEED_TRY(CEED_NEW(CeedOf(rstr), 1, &fresh));
-  *fresh = (Runs){.width = width, .next = cache->list};
+  *fresh = (Runs){kernels, .pieces.width = width, .next = cache->list};
   CEED_TRY(FillRuns(rstr, fresh));
   *runs = cache->list = fresh;
   fresh               = NULL;

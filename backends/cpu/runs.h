@@ -1,17 +1,18 @@
-// A restriction's offsets, rearranged for batches. Nodes that follow each other in the L-vector of every element, as
-// those inside an element do in most numberings, form a run, which needs one offset and moves in whole vectors.
+// A restriction's offsets, rearranged for batches. Values that follow each other in the L-vector of every element, as
+// those inside an element do in most numberings, form a run, which moves in a few pieces with one offset each.
 #pragma once
 
-#include "core/restriction.h"
+#include "backends/cpu/kernels.h"
 
 // The last batch is padded with copies of the last element.
 typedef struct Runs {
-  CeedInt  width, num_runs;
-  bool     is_interlaced;  // A node's components are adjacent, and so belong to its run.
-  CeedSize comp_stride;
-  CeedInt *first_nodes;  // Of each run, and then the element's size.
-  CeedInt *offsets;      // [batch][run][element]
-  CeedInt *tops;         // For each batch, the largest offset of any node in it or in an earlier one.
+  const Kernels *kernels;
+  Pieces         pieces;
+  CeedInt        num_pieces;
+  CeedInt        num_passes;  // Over the pieces: one for each component, unless those are adjacent and so in the runs.
+  CeedSize       comp_stride;
+  uint32_t      *offsets;  // [batch][vector of elements][piece][lane]
+  uint32_t      *tops;     // For each batch, the largest index of any piece in it or in an earlier one.
 
   CeedInt   num_bands;  // Of the orientations: 0, 1 or 3.
   CeedInt8 *bands;      // [batch][diagonal, below, above][node][element]. Unsigned, -128 stands for 128.
@@ -19,8 +20,8 @@ typedef struct Runs {
   struct Runs *next;
 } Runs;
 
-// Whether the L-vector index of each node's first component fits in a CeedInt.
+// False at points, and if an index might not fit in the table.
 bool RestrictionHasRuns(CeedElemRestriction rstr);
 
 // The runs belong to the restriction, so all operators that use it share them.
-int RunsOf(CeedElemRestriction rstr, CeedInt width, const Runs **runs);
+int RunsOf(CeedElemRestriction rstr, const Kernels *kernels, CeedInt width, const Runs **runs);

@@ -8,15 +8,10 @@
 
 enum { CACHE_LINE = 64 };
 
-// Addresses that the next batch will need.
+// The arithmetic of one batch asks for the memory of the next, so that the two overlap. Kernels fetch an address every
+// few instructions, whatever the demand; the stride sets the rate.
 typedef struct {
-  uintptr_t next, end;
-} Span;
-
-// The arithmetic of one batch asks for the memory of the next, a few lines at a time, so that the two overlap.
-typedef struct {
-  Span        now;
-  const Span *later;  // Up to one whose end is zero.
+  uintptr_t next, stride;
 } Lookahead;
 
 typedef struct Kernels Kernels;
@@ -36,7 +31,7 @@ typedef struct {
   CeedScalar       **out;
 } Batch;
 
-// A position in one of a program's buffers. Buffer 0 is none. In a finished step, `offset` counts from `scratch`.
+// A position in one of a program's buffers. Buffer 0 is none. In a finished program, `offset` counts from `scratch`.
 typedef struct {
   int      buffer;
   CeedSize offset;
@@ -64,10 +59,10 @@ struct Step {
   StepFunction run;
   Place        in, out;
   CeedSize     outer, inner;
-  const void  *data;              // The Matrix of a contraction, or whatever else `run` needs.
-  bool         add;               // To `out`.
-  int          fetch;             // How many cache lines to ask for in each pass of its loop.
-  CeedSize     num_passes, cost;  // Estimates from which `fetch` is chosen; the cost counts vector instructions.
+  CeedSize     in_stride, out_stride;  // Between values of i and of o, if not `inner`; or between planes.
+  const void  *data;                   // The Matrix of a contraction, or whatever else `run` needs.
+  bool         add;                    // To `out`.
+  CeedSize     num_fetches;            // How often `run` fetches ahead.
 };
 
 static inline CeedScalar *StepInput(const Step *step, const Batch *batch) { return batch->scratch + step->in.offset; }

@@ -15,13 +15,11 @@ typedef struct {
   int                 vector;
   bool                is_output, is_store, is_point_block;
   CeedInt             width, first_comp, num_comp;
-  bool                is_interlaced;  // In scratch memory, for an element that comes alone.
+  CeedInt             first_node, num_nodes;  // A part of each element is only ever gathered, from stretches.
+  bool                is_interlaced;          // In scratch memory, for an element that comes alone.
 
   const Runs *runs;
-  Pieces      pieces;
-  CeedInt     num_passes;  // Over the pieces: one for each component, unless the runs hold them all.
-
-  Stretches stretches;
+  Stretches   stretches;
 } Transfer;
 
 static const CeedScalar *SourceOf(const Transfer *transfer, const Operands *operands) {
@@ -34,17 +32,18 @@ static CeedScalar *TargetOf(const Transfer *transfer, const Operands *operands) 
 }
 
 static CeedSize StretchStart(const Transfer *transfer, CeedInt e) {
-  return e * transfer->stretches.elem_stride + (CeedSize)transfer->first_comp * transfer->rstr->elem_size;
+  return e * transfer->stretches.elem_stride + (CeedSize)transfer->first_comp * transfer->rstr->elem_size +
+         transfer->first_node;
 }
 
-static const CeedInt *OffsetsOf(const Runs *runs, CeedInt batch) {
-  return runs->offsets + (CeedSize)batch * runs->num_runs * runs->width;
+static const uint32_t *OffsetsOf(const Runs *runs, CeedInt batch) {
+  return runs->offsets + (CeedSize)batch * runs->num_pieces * runs->pieces.width;
 }
 
 static Strides ScratchStrides(const Transfer *transfer, const Batch *batch) {
   if (transfer->rstr->type == CEED_RESTRICTION_POINTS) return (Strides){1, batch->row_length, 0};
   if (transfer->is_interlaced) return (Strides){transfer->num_comp, 1, 0};
-  return (Strides){transfer->width, (CeedSize)transfer->rstr->elem_size * transfer->width, 1};
+  return (Strides){transfer->width, (CeedSize)transfer->num_nodes * transfer->width, 1};
 }
 
 // Padding repeats the last element or point, so that the QFunction sees only real data.
@@ -54,12 +53,12 @@ static void GatherValues(const Transfer *transfer, const Batch *batch, const Cee
 
   for (CeedInt l = 0; l < transfer->width; l++) {
     const CeedInt e = batch->first + (CeedInt)SizeMin(l, batch->count - 1), size = RestrictionElemSize(rstr, e);
-    const CeedInt padded_size = rstr->type == CEED_RESTRICTION_POINTS ? batch->row_length : size;
+    const CeedInt padded_size = rstr->type == CEED_RESTRICTION_POINTS ? batch->row_length : transfer->num_nodes;
 
     for (CeedInt c = 0; c < transfer->num_comp; c++) {
       for (CeedInt n = 0; n < padded_size; n++) {
         to[n * strides.node + c * strides.comp + l] =
-            from[RestrictionIndex(rstr, e, transfer->first_comp + c, n < size ? n : size - 1)];
+            from[RestrictionIndex(rstr, e, transfer->first_comp + c, transfer->first_node + (n < size ? n : size - 1))];
       }
     }
   }
@@ -94,17 +93,17 @@ static void Gather(const Step *step, Batch *batch) {
   CeedScalar       *to       = StepOutput(step, batch);
 
   if (runs) {
-    for (CeedInt c = 0; c < transfer->num_passes; c++) {
-      batch->kernels->gather(&transfer->pieces, OffsetsOf(runs, batch->index), from + c * runs->comp_stride,
-                             to + c * step->inner);
+    for (CeedInt c = 0; c < runs->num_passes; c++) {
+      batch->kernels->gather(&runs->pieces, OffsetsOf(runs, batch->index), from + c * runs->comp_stride,
+                             to + c * step->inner, &batch->ahead);
     }
   } else if (!transfer->stretches.size || batch->count < transfer->width) {
     GatherValues(transfer, batch, from, to);
   } else if (transfer->width == 1) {
     memcpy(to, from + StretchStart(transfer, batch->first), transfer->stretches.size * sizeof *to);
   } else {
-    batch->kernels->gather_stretches(transfer->stretches, from + StretchStart(transfer, batch->first), to,
-                                     &batch->ahead, step->fetch);
+    batch->kernels->gather_stretches(&transfer->stretches, from + StretchStart(transfer, batch->first), to,
+                                     batch->ahead);
   }
 }
 
@@ -120,7 +119,7 @@ void ClearOutput(Batch *batch, int vector, CeedSize end) {
 static CeedSize Reach(const Transfer *transfer, const Batch *batch) {
   const Runs *runs = transfer->runs;
 
-  if (runs) return runs->tops[batch->index] + (transfer->num_comp - 1) * runs->comp_stride + 1;
+  if (runs) return runs->tops[batch->index] + (runs->num_passes - 1) * runs->comp_stride + 1;
   if (!transfer->stretches.size) return transfer->rstr->l_size;
   return StretchStart(transfer, batch->first + batch->count - 1) + transfer->stretches.size;
 }
@@ -136,9 +135,9 @@ static void Scatter(const Step *step, Batch *batch) {
   if (batch->is_shared || batch->count < transfer->width || (!runs && !transfer->stretches.size)) {
     ScatterValues(transfer, batch, from, to);
   } else if (runs) {
-    for (CeedInt c = 0; c < transfer->num_passes; c++) {
-      batch->kernels->scatter(&transfer->pieces, OffsetsOf(runs, batch->index), from + c * step->inner,
-                              to + c * runs->comp_stride);
+    for (CeedInt c = 0; c < runs->num_passes; c++) {
+      batch->kernels->scatter(&runs->pieces, OffsetsOf(runs, batch->index), from + c * step->inner,
+                              to + c * runs->comp_stride, &batch->ahead);
     }
   } else {
     batch->kernels->scatter_stretches(transfer->stretches, !transfer->is_store, from,
@@ -146,9 +145,7 @@ static void Scatter(const Step *step, Batch *batch) {
   }
 }
 
-static Span SpanOf(const void *start, CeedSize bytes) {
-  return (Span){(uintptr_t)start & -(uintptr_t)CACHE_LINE, (uintptr_t)start + bytes};
-}
+static Span SpanOf(const void *start, CeedSize bytes) { return (Span){(uintptr_t)start, (uintptr_t)start + bytes}; }
 
 static const CeedScalar *ArrayOf(const Transfer *transfer, const Operands *operands) {
   return transfer->is_output ? TargetOf(transfer, operands) : SourceOf(transfer, operands);
@@ -182,40 +179,14 @@ static void AddStreams(Program *program, const Transfer *transfer) {
   if (runs) {
     const CeedSize share = DivideUp(transfer->rstr->l_size, program->num_batches) * sizeof(CeedScalar);
 
-    ProgramAddStream(program,
-                     (Stream){FindOffsets, runs, .bytes = (CeedSize)runs->num_runs * runs->width * sizeof(CeedInt)});
-    for (CeedInt c = 0; c < transfer->num_passes && transfer->num_passes <= MAX_COMPONENT_STREAMS; c++) {
-      ProgramAddStream(program,
-                       (Stream){FindNewNodes, transfer, c, .bytes = SizeMin(bytes, share) / transfer->num_passes});
+    ProgramAddStream(program, (Stream){FindOffsets, runs,
+                                       .bytes = (CeedSize)runs->num_pieces * runs->pieces.width * sizeof(CeedInt)});
+    for (CeedInt c = 0; c < runs->num_passes && runs->num_passes <= MAX_COMPONENT_STREAMS; c++) {
+      ProgramAddStream(program, (Stream){FindNewNodes, transfer, c, .bytes = SizeMin(bytes, share) / runs->num_passes});
     }
-  } else if (transfer->stretches.size && (transfer->width == 1 || transfer->num_comp == transfer->rstr->num_comp)) {
+  } else if (transfer->stretches.size && !transfer->first_node &&
+             (transfer->width == 1 || transfer->num_comp == transfer->rstr->num_comp)) {
     ProgramAddStream(program, (Stream){FindStretches, transfer, .bytes = bytes});
-  }
-}
-
-// Cuts each run into the largest pieces that the kernels take.
-static void CutPieces(Program *program, Transfer *transfer) {
-  const Runs    *runs     = transfer->runs;
-  const CeedInt  per_node = transfer->num_comp / transfer->num_passes, size = transfer->rstr->elem_size;
-  const CeedSize largest = transfer->width == 1 ? 1 << (NUM_PIECE_SIZES - 1) : SizeMin(4, program->kernels->lanes);
-  Pieces        *pieces  = &transfer->pieces;
-  Piece         *piece = pieces->list = PROGRAM_NEW(program, size * per_node, Piece);
-
-  pieces->width  = transfer->width;
-  pieces->places = PROGRAM_NEW(program, size * per_node, CeedInt);
-  if (!pieces->places) return;
-  for (CeedInt slot = 0; slot < size * per_node; slot++) {
-    pieces->places[slot] = (slot % per_node * size + slot / per_node) * transfer->width;
-  }
-  for (int s = 0; 1 << s <= largest; s++) {
-    for (CeedInt r = 0; r < runs->num_runs; r++) {
-      const CeedInt first = runs->first_nodes[r] * per_node, length = runs->first_nodes[r + 1] * per_node - first;
-
-      for (CeedInt shift = 1 << s == largest ? 0 : length & -(2 << s); shift + (1 << s) <= length; shift += 1 << s) {
-        *piece++ = (Piece){r * transfer->width, shift, first + shift};
-        pieces->counts[s]++;
-      }
-    }
   }
 }
 
@@ -227,7 +198,7 @@ bool IsStretched(CeedElemRestriction rstr) {
 static const Runs *FindRuns(Program *program, CeedElemRestriction rstr) {
   const Runs *runs = NULL;
 
-  return !program->err && ProgramCheck(program, RunsOf(rstr, program->width, &runs)) ? runs : NULL;
+  return !program->err && ProgramCheck(program, RunsOf(rstr, program->kernels, program->width, &runs)) ? runs : NULL;
 }
 
 // Completes a description that says what to move. NULL after an error.
@@ -237,14 +208,15 @@ static const Transfer *MakeTransfer(Program *program, Transfer description) {
 
   if (!transfer) return NULL;
   transfer->width = program->width;
+  if (!transfer->num_nodes) transfer->num_nodes = rstr->elem_size;
   if (transfer->is_point_block) return transfer;
   if (IsStretched(rstr)) {
-    transfer->stretches =
-        (Stretches){(CeedSize)transfer->num_comp * rstr->elem_size, rstr->l_strides.elem, program->width};
+    const CeedInt count = transfer->num_nodes < rstr->elem_size ? transfer->num_comp : 1;
+
+    transfer->stretches = (Stretches){count, (CeedSize)transfer->num_comp / count * transfer->num_nodes,
+                                      rstr->elem_size, rstr->l_strides.elem, program->width};
   } else if (RestrictionHasRuns(rstr) && (transfer->runs = FindRuns(program, rstr))) {
-    transfer->num_passes    = transfer->runs->is_interlaced ? 1 : rstr->num_comp;
-    transfer->is_interlaced = program->width == 1 && transfer->num_passes < rstr->num_comp;
-    CutPieces(program, transfer);
+    transfer->is_interlaced = program->width == 1 && transfer->runs->num_passes < rstr->num_comp;
   }
   AddStreams(program, transfer);
   return program->err ? NULL : transfer;
@@ -268,13 +240,23 @@ static void AddOrientation(Program *program, const Transfer *transfer, bool is_s
   if (!runs) return;
   const Bands bands = {.bands         = runs->bands,
                        .num_bands     = runs->num_bands,
-                       .width         = runs->width,
+                       .width         = program->width,
                        .is_transposed = transfer->is_output,
                        .is_squared    = is_squared,
                        .is_unsigned   = transfer->rstr->orientation == ORIENTATION_TRIDIAGONAL_UNSIGNED};
 
   step.data = ProgramKeep(program, &bands, sizeof bands);
   ProgramAddStep(program, step);
+}
+
+static CeedSize NumPieceFetches(const Program *program, const Runs *runs) {
+  if (!runs) return 0;
+  if (program->width > 1)
+    return (CeedSize)runs->num_passes * runs->num_pieces * 2 * program->width / program->kernels->lanes;
+  CeedSize count = 0;
+
+  for (int s = 0; s < NUM_PIECE_SIZES; s++) count += runs->pieces.counts[s] / 2;
+  return count * runs->num_passes;
 }
 
 static void AddInput(Program *program, Transfer description, Place out) {
@@ -286,10 +268,9 @@ static void AddInput(Program *program, Transfer description, Place out) {
   const Place raw         = transfer->is_interlaced ? AddBufferFor(program, transfer) : plain;
   Step        gather      = StepOver(transfer, Gather, (Place){0}, raw);
 
-  if (transfer->width > 1) {
-    gather.num_passes = transfer->stretches.size / 4 * (transfer->width / program->kernels->lanes);
-    gather.cost       = 24 * gather.num_passes;
-  }
+  gather.num_fetches = NumPieceFetches(program, transfer->runs) + transfer->stretches.size / 4 * 2 *
+                                                                      transfer->stretches.count *
+                                                                      (transfer->width / program->kernels->lanes);
   ProgramAddStep(program, gather);
   if (transfer->is_interlaced) ProgramAddStep(program, StepOver(transfer, program->kernels->deinterlace, raw, plain));
   if (is_oriented) AddOrientation(program, transfer, false, plain, out);
@@ -307,11 +288,21 @@ static void AddOutput(Program *program, Transfer description, bool is_diagonal, 
 
   if (is_oriented) AddOrientation(program, transfer, is_diagonal, in, plain);
   if (transfer->is_interlaced) ProgramAddStep(program, StepOver(transfer, program->kernels->interlace, plain, raw));
-  ProgramAddStep(program, StepOver(transfer, Scatter, raw, (Place){0}));
+  Step scatter = StepOver(transfer, Scatter, raw, (Place){0});
+
+  scatter.num_fetches = NumPieceFetches(program, transfer->runs);
+  ProgramAddStep(program, scatter);
 }
 
 void AddGather(Program *program, CeedElemRestriction rstr, int vector, Place out) {
   AddInput(program, (Transfer){rstr, vector, .num_comp = rstr->num_comp}, out);
+}
+
+void AddSlabGather(Program *program, CeedElemRestriction rstr, int vector, CeedInt slab, Place out) {
+  const CeedInt size = rstr->elem_size / program->num_slabs;
+
+  AddInput(program, (Transfer){rstr, vector, .num_comp = rstr->num_comp, .first_node = slab * size, .num_nodes = size},
+           out);
 }
 
 void AddScatter(Program *program, CeedElemRestriction rstr, int vector, Place in) {

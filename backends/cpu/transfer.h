@@ -12,6 +12,9 @@ bool IsStretched(CeedElemRestriction rstr);
 // Fills `out` with [component][node][element], oriented. At points, rows are padded to the batch's row length.
 void AddGather(Program *program, CeedElemRestriction rstr, int vector, Place out);
 
+// The same for the points of one slab of a stretched restriction.
+void AddSlabGather(Program *program, CeedElemRestriction rstr, int vector, CeedInt slab, Place out);
+
 // Adds the transpose of the same to an output of an apply.
 void AddScatter(Program *program, CeedElemRestriction rstr, int vector, Place in);
 

@@ -116,7 +116,8 @@ Terms BlockContract(const Block *block, Terms terms, Place result) {
 
       sums.list[sums.count++] = (Term){place, term->products};
     }
-    AddContraction(program, matrix, matrix ? terms.outer : sums.outer, inner, term->place, sums.list[s].place, add);
+    AddContraction(program, matrix, matrix ? terms.outer : sums.outer, inner, (Array){term->place, 0},
+                   (Array){sums.list[s].place, 0}, add);
   }
   return sums;
 }

@@ -91,7 +91,8 @@ static void MultiplyDense(const Step *step, Batch *batch) {
                               .num_rows    = matrices->num_rows,
                               .depth       = (CeedSize)block->out->num_directions * block->Q,
                               .num_columns = matrices->num_columns,
-                              .b_stride    = matrices->padded_columns};
+                              .b_stride    = matrices->padded_columns,
+                              .c_stride    = matrices->num_columns};
 
   for (CeedInt l = 0; l < batch->count; l++) {
     for (int b = 0; b < block->out->num_directions; b++) {

@@ -1,16 +1,17 @@
 // Every kernel, for the instruction set that the compiler has been told to use.
 #pragma once
 
-#include "backends/cpu/kernels/folded.h"
 #include "backends/cpu/kernels/points.h"
 #include "backends/cpu/kernels/product.h"
 #include "backends/cpu/kernels/rows.h"
+#include "backends/cpu/kernels/sizes.h"
 #include "backends/cpu/kernels/transfer.h"
 
-#define KERNEL_TABLE(set)                                                                                        \
-  {                                                                                                              \
-    .name = (set), .lanes = LANES, .find_folded = FindFolded, .product = Multiply, .gather = GatherPieces,       \
-    .scatter = ScatterPieces, .gather_stretches = GatherStretches, .scatter_stretches = ScatterStretches,        \
-    .copy = Copy, .interlace = Interlace, .deinterlace = Deinterlace, .orient = Orient, .scale_rows = ScaleRows, \
-    .tabulate = Tabulate, .evaluate_at_points = EvaluateAtPoints, .integrate_at_points = IntegrateAtPoints,      \
+#define KERNEL_TABLE(set)                                                                                    \
+  {                                                                                                          \
+    .name = (set), .lanes = LANES, .find_lines = FindLines, .find_planes = FindPlanes, .product = Multiply,  \
+    .gather = GatherPieces, .scatter = ScatterPieces, .gather_stretches = GatherStretches,                   \
+    .scatter_stretches = ScatterStretches, .copy = Copy, .interlace = Interlace, .deinterlace = Deinterlace, \
+    .orient = Orient, .scale_rows = ScaleRows, .tabulate = Tabulate, .evaluate_at_points = EvaluateAtPoints, \
+    .integrate_at_points = IntegrateAtPoints,                                                                \
   }

@@ -5,141 +5,97 @@
 
 enum { MAX_FOLDED = 18 };
 
+// A matrix whose sizes and parity are literals. In an open one, the number of outputs and the parity are not.
+typedef struct {
+  const CeedScalar *rows;
+  int               num_in, num_out, parity;
+  bool              is_open;
+} Folded;
+
+// A copy in `held` lets a matrix stay in registers, if it fits beside `num_busy` others.
+INLINE Folded FoldedOf(const Step *step, int num_in, int num_out, int parity, int num_busy, CeedScalar *held) {
+  const Matrix *matrix = step->data;
+  const int     size   = (num_out + 1) / 2 * num_in;
+
+  if (!num_out) return (Folded){matrix->folded, num_in, matrix->num_out, matrix->parity, true};
+  if (size + num_busy > NUM_REGISTERS) return (Folded){matrix->folded, num_in, num_out, parity, false};
+  UNROLLED for (int i = 0; i < size; i++) held[i] = matrix->folded[i];
+  return (Folded){held, num_in, num_out, parity, false};
+}
+
 // Sums of mirrored entries, and then their differences.
 INLINE void Fold(int num_in, const CeedScalar *x, CeedSize stride, Lanes *line) {
-  const int num_even = (num_in + 1) / 2;
-
   UNROLLED for (int i = 0; i < num_in / 2; i++) {
     const Lanes low = Load(x + i * stride), high = Load(x + (num_in - 1 - i) * stride);
 
-    line[i]            = low + high;
-    line[num_even + i] = low - high;
+    line[i]                    = low + high;
+    line[(num_in + 1) / 2 + i] = low - high;
   }
   if (num_in % 2) line[num_in / 2] = Load(x + num_in / 2 * stride);
 }
 
-INLINE Lanes Combine(int count, const CeedScalar *coefficients, const Lanes *line) {
-  Lanes sum = coefficients[0] * line[0];
+INLINE Lanes Combine(const CeedScalar *row, const Lanes *line, int first, int end) {
+  Lanes sum = row[first] * line[first];
 
-  UNROLLED for (int i = 1; i < count; i++) sum += coefficients[i] * line[i];
+  UNROLLED for (int i = first + 1; i < end; i++) sum += row[i] * line[i];
   return sum;
 }
 
-INLINE Lanes EvenPart(int num_in, const CeedScalar *row, const Lanes *line) {
-  return Combine((num_in + 1) / 2, row, line);
-}
-
-INLINE Lanes OddPart(int num_in, const CeedScalar *row, const Lanes *line) {
-  return Combine(num_in / 2, row + (num_in + 1) / 2, line + (num_in + 1) / 2);
-}
-
-// Where one line's results go.
+// Where a line's results go. With an addend, they are added to a line of the same stride.
 typedef struct {
-  CeedScalar *y;
-  CeedSize    stride;
-  Window      window;
-  bool        add;
+  CeedScalar  *y;
+  CeedSize     stride;
+  Window       window;
+  bool         add;
+  const Lanes *addend;
 } LineOutput;
 
-INLINE void Put(LineOutput out, CeedSize o, Lanes v) { StoreWindow(out.y + o * out.stride, out.window, out.add, v); }
-
-INLINE void PutFixed(int num_in, int num_out, int parity, const CeedScalar *rows, const Lanes *line, LineOutput out) {
-  const CeedScalar *middle = rows + num_out / 2 * num_in;
-
-  UNROLLED for (int o = 0; o < num_out / 2; o++) {
-    const Lanes even = EvenPart(num_in, rows + o * num_in, line), odd = OddPart(num_in, rows + o * num_in, line);
-
-    Put(out, o, even + odd);
-    Put(out, num_out - 1 - o, parity > 0 ? even - odd : odd - even);
-  }
-  if (num_out % 2) Put(out, num_out / 2, parity > 0 ? EvenPart(num_in, middle, line) : OddPart(num_in, middle, line));
+INLINE void Put(LineOutput out, CeedSize o, Lanes v) {
+  StoreWindow(out.y + o * out.stride, out.window, out.add, out.addend ? v + out.addend[o] : v);
 }
 
-INLINE void PutAny(int num_in, int num_out, CeedScalar parity, const CeedScalar *row, const Lanes *line,
-                   LineOutput out) {
-  for (int o = 0, image = num_out - 1; o <= image; o++, image--, row += num_in) {
-    const Lanes even = EvenPart(num_in, row, line), odd = OddPart(num_in, row, line);
+// Output `o` and its mirror image.
+INLINE void PutPair(Folded m, int o, const Lanes *line, LineOutput out, Lookahead *ahead) {
+  const CeedScalar *row   = m.rows + o * m.num_in;
+  const int         image = m.num_out - 1 - o, num_even = (m.num_in + 1) / 2;
+  const Lanes       even = Combine(row, line, 0, num_even), odd = Combine(row, line, num_even, m.num_in);
 
-    Put(out, o, even + odd);
-    if (o < image) Put(out, image, parity * (even - odd));
-  }
+  Fetch(ahead);
+  Put(out, o, m.is_open || o < image ? even + odd : m.parity > 0 ? even : odd);
+  if (o == image) return;
+  Put(out, image, m.is_open ? (CeedScalar)m.parity * (even - odd) : m.parity > 0 ? even - odd : odd - even);
 }
 
-// With `fixed_out` zero, the number of outputs and the parity are the matrix's.
-INLINE void ContractFolded(const Step *step, Batch *batch, int num_in, int fixed_out, int fixed_parity, bool add) {
-  const Matrix     *matrix  = step->data;
-  const int         num_out = fixed_out ? fixed_out : matrix->num_out, fetch = step->fetch;
-  const CeedSize    inner = step->inner;
-  const CeedScalar *x = StepInput(step, batch), *rows = matrix->folded, parity = (CeedScalar)matrix->parity;
-  CeedScalar       *y    = StepOutput(step, batch), held[NUM_REGISTERS];
-  const Window      last = LastWindow(inner);
+INLINE void ContractLine(Folded m, const CeedScalar *x, CeedSize stride, LineOutput out, Lookahead *ahead) {
+  Lanes line[MAX_FOLDED];
 
-  // A matrix that fits beside the line stays in registers.
-  const int size = (fixed_out + 1) / 2 * num_in;
-
-  if (fixed_out && size + num_in + 3 <= NUM_REGISTERS) {
-    UNROLLED for (int i = 0; i < size; i++) held[i] = rows[i];
-    rows                                            = held;
-  }
-  for (CeedSize remaining = step->outer, j = 0; remaining > 0;) {
-    const bool       is_last = j + LANES >= inner;
-    const Window     window  = is_last ? last : WholeWindow(j);
-    const LineOutput out     = {y + window.start, inner, window, add};
-    Lanes            line[MAX_FOLDED];
-
-    Fetch(&batch->ahead, fetch);
-    Fold(num_in, x + window.start, inner, line);
-    if (fixed_out) PutFixed(num_in, fixed_out, fixed_parity, rows, line, out);
-    else PutAny(num_in, num_out, parity, rows, line, out);
-    j += LANES;
-    if (is_last) j = 0, remaining--, x += num_in * inner, y += num_out * inner;
+  Fold(m.num_in, x, stride, line);
+  if (m.is_open) {
+    for (int o = 0; 2 * o < m.num_out; o++) PutPair(m, o, line, out, ahead);
+  } else {
+    UNROLLED for (int o = 0; 2 * o < m.num_out; o++) PutPair(m, o, line, out, ahead);
   }
 }
 
-// The kernels of fixed size, as X(name, inputs, outputs, parity, add). From N nodes: interpolation to N, N + 1 and N +
-// 2 points and back, and differentiation at N points. The baseline set saves build time by fixing only the inputs.
-#define FIXED_FAMILY(X, N)                                                                       \
-  X(Up##N, N, (N) + 1, 1, false)                                                                 \
-  X(Down##N, (N) + 1, N, 1, false) X(Level##N, N, N, 1, false) X(FarUp##N, N, (N) + 2, 1, false) \
-      X(FarDown##N, (N) + 2, N, 1, false) X(Derive##N, N, N, -1, false) X(AddDerive##N, N, N, -1, true)
-#if defined(__x86_64__) && VECTOR_BYTES == 16
-#define EACH_FIXED(X) FIXED_FAMILY(X, 2) FIXED_FAMILY(X, 3)
-#else
-#define EACH_FIXED(X)                                                                                               \
-  FIXED_FAMILY(X, 2)                                                                                                \
-  FIXED_FAMILY(X, 3) FIXED_FAMILY(X, 4) FIXED_FAMILY(X, 5) FIXED_FAMILY(X, 6) FIXED_FAMILY(X, 7) FIXED_FAMILY(X, 8) \
-      FIXED_FAMILY(X, 9) FIXED_FAMILY(X, 10)
-#endif
+// With `num_out` zero, the matrix is open.
+INLINE void ContractLines(const Step *step, Batch *batch, int num_in, int num_out, int parity, bool add) {
+  CeedScalar        held[NUM_REGISTERS];
+  const Folded      m     = FoldedOf(step, num_in, num_out, parity, num_in + 3, held);
+  const CeedSize    inner = step->inner, in_stride = step->in_stride, out_stride = step->out_stride;
+  const CeedScalar *x     = StepInput(step, batch);
+  CeedScalar       *y     = StepOutput(step, batch);
+  Lookahead         ahead = batch->ahead;
 
-#define OPEN_FAMILY(X, N) X(Open##N, N, 0, 0, false) X(AddOpen##N, N, 0, 0, true)
-#define EACH_OPEN(X)                                                                                                   \
-  OPEN_FAMILY(X, 2)                                                                                                    \
-  OPEN_FAMILY(X, 3) OPEN_FAMILY(X, 4) OPEN_FAMILY(X, 5) OPEN_FAMILY(X, 6) OPEN_FAMILY(X, 7) OPEN_FAMILY(X, 8)          \
-      OPEN_FAMILY(X, 9) OPEN_FAMILY(X, 10) OPEN_FAMILY(X, 11) OPEN_FAMILY(X, 12) OPEN_FAMILY(X, 13) OPEN_FAMILY(X, 14) \
-          OPEN_FAMILY(X, 15) OPEN_FAMILY(X, 16) OPEN_FAMILY(X, 17) OPEN_FAMILY(X, 18)
+  for (CeedSize k = step->outer; k > 0; k--, x += num_in * in_stride, y += m.num_out * out_stride) {
+    // One loop body serves the whole vectors, and then the rest.
+    Window   window = WholeWindow(0);
+    CeedSize end    = inner & -LANES;
 
-#define DEFINE_FOLDED(name, num_in, num_out, parity, add) \
-  static void name(const Step *step, Batch *batch) { ContractFolded(step, batch, num_in, num_out, parity, add); }
-EACH_FIXED(DEFINE_FOLDED)
-EACH_OPEN(DEFINE_FOLDED)
-
-#define LIST_FOLDED(name, num_in, num_out, parity, add) {name, num_in, num_out, parity, add},
-static const struct {
-  StepFunction run;
-  int          num_in, num_out, parity;
-  bool         add;
-} folded_kernels[] = {EACH_FIXED(LIST_FOLDED) EACH_OPEN(LIST_FOLDED)};
-
-static StepFunction FindFolded(const Step *step) {
-  const Matrix *matrix = step->data;
-
-  if (!WindowsFit(step->inner)) return NULL;
-  for (int k = 0; k < COUNT_OF(folded_kernels); k++) {
-    if (folded_kernels[k].num_in != matrix->num_in || folded_kernels[k].add != step->add) continue;
-    if (!folded_kernels[k].num_out) return folded_kernels[k].run;
-    if (folded_kernels[k].num_out == matrix->num_out && folded_kernels[k].parity == matrix->parity) {
-      return folded_kernels[k].run;
+    for (;; window = LastWindow(inner), end = inner) {
+      ROLLED for (CeedSize j = window.start; j < end; j += LANES) {
+        ContractLine(m, x + j, in_stride, (LineOutput){y + j, out_stride, window, add, NULL}, &ahead);
+      }
+      if (end == inner) break;
     }
   }
-  return NULL;
 }

@@ -29,9 +29,11 @@ enum { NUM_REGISTERS = 16 };
 #if defined(__OPTIMIZE__) && !defined(SUMAC_SANITIZED)
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 32")
+#define ROLLED _Pragma("GCC unroll 1")
 #else
 #define INLINE static inline
 #define UNROLLED
+#define ROLLED
 #endif
 
 #ifdef CEED_SCALAR_IS_FP32
@@ -86,6 +88,7 @@ INLINE Lanes LoadBlocks(int size, const CeedScalar *const *from) {
 
   if (bytes == VECTOR_BYTES) return Load(from[0]);
 #if VECTOR_BYTES == 64
+  typedef double LooseDouble __attribute__((aligned(4), may_alias));
   // A masked broadcast from memory leaves the shuffle port free.
   const unsigned block = (1U << bytes / 4) - 1;
   __m512         v     = _mm512_undefined_ps();
@@ -96,8 +99,8 @@ INLINE Lanes LoadBlocks(int size, const CeedScalar *const *from) {
 
     if (bytes == 32) v = t ? _mm512_insertf32x8(v, _mm256_loadu_ps(p), 1) : _mm512_castps256_ps512(_mm256_loadu_ps(p));
     else if (bytes == 16) v = _mm512_mask_broadcast_f32x4(v, mask, _mm_loadu_ps(p));
-    else if (bytes == 4) v = _mm512_mask_broadcastss_ps(v, mask, _mm_load_ss(p));
-    else v = (__m512)_mm512_mask_broadcastsd_pd((__m512d)v, t ? 1U << t : 0xff, (__m128d)_mm_loadu_si64(p));
+    else if (LANES == 16 && bytes == 4) v = _mm512_mask_mov_ps(v, mask, _mm512_set1_ps(*p));
+    else v = (__m512)_mm512_mask_mov_pd((__m512d)v, t ? 1U << t : 0xff, _mm512_set1_pd(*(const LooseDouble *)p));
   }
   return (Lanes)v;
 #else
@@ -131,7 +134,8 @@ INLINE Window LastWindow(CeedSize length) {
 
 INLINE void StoreWindow(CeedScalar *to, Window window, bool add, Lanes v) {
   if (add) v += Load(to);
-  if (LANES == 8) _mm512_mask_storeu_pd(to, window.mask, (__m512d)v);
+  if (__builtin_constant_p(window.mask) && window.mask == WholeWindow(0).mask) Store(to, v);
+  else if (LANES == 8) _mm512_mask_storeu_pd(to, window.mask, (__m512d)v);
   else _mm512_mask_storeu_ps(to, window.mask, (__m512)v);
 }
 
@@ -170,14 +174,12 @@ INLINE void StoreFirst(CeedScalar *to, int count, Lanes v) {
 
 #endif
 
-// Asks for the next `count` cache lines of the lookahead, into the second-level cache.
-INLINE void Fetch(Lookahead *ahead, int count) {
-  if (__builtin_expect(ahead->now.next >= ahead->now.end, 0)) {
-    if (!ahead->later->end) return;
-    ahead->now = *ahead->later++;
-  }
-  uintptr_t next = ahead->now.next;
+// Hides how an address was found, so that the compiler spends no registers on other multiples of its stride.
+#define KEEP_WHOLE(address) __asm__("" : "+r"(address))
 
-  _Pragma("GCC unroll 1") for (; count > 0; count--, next += CACHE_LINE) __builtin_prefetch((const void *)next, 0, 2);
-  ahead->now.next = next;
+// Asks for a line of a later batch, into the second-level cache.
+INLINE void Fetch(Lookahead *ahead) {
+  __builtin_prefetch((const void *)ahead->next, 0, 2);
+  ahead->next += ahead->stride;
+  KEEP_WHOLE(ahead->next);
 }

@@ -3,7 +3,7 @@
 
 #include "backends/cpu/kernels/lanes.h"
 
-enum { MAX_TILE_VECTORS = 3 };
+enum { MAX_TILE_ROWS = 8, MAX_TILE_VECTORS = 3 };
 
 // Some rows of c, in the columns that one tile spans.
 typedef struct {
@@ -12,22 +12,22 @@ typedef struct {
 } Panel;
 
 // The most rows for which a tile's sums, a row of b and an entry of a fit in registers.
-#define TILE_ROWS(num_vectors) \
-  (NUM_REGISTERS == 32 || (num_vectors) == 1 ? PRODUCT_TILE_ROWS : (num_vectors) == 2 ? 6 : 4)
+#define TILE_ROWS(num_vectors) (NUM_REGISTERS == 32 || (num_vectors) == 1 ? MAX_TILE_ROWS : (num_vectors) == 2 ? 6 : 4)
 
-INLINE void MultiplyPanel(const Product *product, const Panel *panel, Lookahead *ahead, int num_rows, int num_vectors) {
-  const CeedSize    depth = product->depth, b_stride = product->b_stride, c_stride = product->num_columns;
+INLINE void MultiplyPanel(const Product *product, const Panel *panel, Lookahead *lookahead, int num_rows,
+                          int num_vectors) {
+  const CeedSize    depth = product->depth, b_stride = product->b_stride, c_stride = product->c_stride;
   const CeedScalar *a = product->a + panel->first_row * depth, *first_b = product->b + panel->first_column;
   CeedScalar       *c          = product->c + panel->first_row * c_stride + panel->first_column;
-  const int         last_lanes = panel->last_lanes, fetch = product->fetch;
-  const bool        add = product->add;
+  const int         last_lanes = panel->last_lanes;
+  const bool        add        = product->add;
+  Lookahead         ahead      = *lookahead;
 
   if (num_rows > TILE_ROWS(num_vectors)) return;
   for (CeedSize t = panel->num_tiles; t > 0; t--, a += num_rows * depth, c += num_rows * c_stride) {
-    Lanes             sums[PRODUCT_TILE_ROWS][MAX_TILE_VECTORS];
+    Lanes             sums[MAX_TILE_ROWS][MAX_TILE_VECTORS];
     const CeedScalar *b = first_b;
 
-    Fetch(ahead, fetch);
     UNROLLED for (int r = 0; r < num_rows; r++) {
       UNROLLED for (int v = 0; v < num_vectors; v++) sums[r][v] = a[r * depth] * Load(b + v * LANES);
     }
@@ -46,8 +46,10 @@ INLINE void MultiplyPanel(const Product *product, const Panel *panel, Lookahead 
     UNROLLED for (int r = 0; r < num_rows; r++) {
       UNROLLED for (int v = 0; v < num_vectors - 1; v++) Store(c + r * c_stride + v * LANES, sums[r][v]);
       StoreFirst(c + r * c_stride + (num_vectors - 1) * LANES, last_lanes, sums[r][num_vectors - 1]);
+      UNROLLED for (int v = 0; v < num_vectors; v++) Fetch(&ahead);
     }
   }
+  *lookahead = ahead;
 }
 
 #define EACH_HEIGHT(X, V) X(1, V) X(2, V) X(3, V) X(4, V) X(5, V) X(6, V) X(7, V) X(8, V)
@@ -60,7 +62,7 @@ EACH_HEIGHT(DEFINE_PANEL, 1)
 EACH_HEIGHT(DEFINE_PANEL, 2)
 EACH_HEIGHT(DEFINE_PANEL, 3)
 
-static void (*const panel_kernels[MAX_TILE_VECTORS][PRODUCT_TILE_ROWS])(const Product *, const Panel *, Lookahead *) = {
+static void (*const panel_kernels[MAX_TILE_VECTORS][MAX_TILE_ROWS])(const Product *, const Panel *, Lookahead *) = {
     {EACH_HEIGHT(LIST_PANEL, 1)}, {EACH_HEIGHT(LIST_PANEL, 2)}, {EACH_HEIGHT(LIST_PANEL, 3)}};
 
 // Tiles differ in height by one at most, because a flat one could not hide the latency of its sums.

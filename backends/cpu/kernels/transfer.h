@@ -56,84 +56,110 @@ INLINE void StoreTransposed(int size, bool add, const CeedScalar *const *from, C
   UNROLLED for (int l = 0; l < LANES; l++) MovePart(size, add, (CeedScalar *)&v[l % size] + l / size * size, to[l]);
 }
 
-INLINE void MoveLanePiece(int size, bool is_gather, Piece piece, const CeedInt *places, const CeedInt *offsets,
+INLINE void MoveLanePiece(int size, bool is_gather, const uint32_t *places, const uint32_t *offsets,
                           const CeedScalar *from, CeedScalar *to) {
   const CeedScalar *sources[LANES];
   CeedScalar       *targets[LANES];
   Lanes             v[MAX_LANE_PIECE];
 
-  places += piece.slot, offsets += piece.run;
   if (is_gather) {
-    UNROLLED for (int l = 0; l < LANES; l++) sources[l] = from + piece.shift + offsets[l];
+    UNROLLED for (int l = 0; l < LANES; l++) sources[l] = from + offsets[l];
     LoadTransposed(size, sources, v);
     UNROLLED for (int j = 0; j < size; j++) Store(to + places[j], v[j]);
   } else {
     UNROLLED for (int j = 0; j < size; j++) sources[j]  = from + places[j];
-    UNROLLED for (int l = 0; l < LANES; l++) targets[l] = to + piece.shift + offsets[l];
+    UNROLLED for (int l = 0; l < LANES; l++) targets[l] = to + offsets[l];
     StoreTransposed(size, true, sources, targets);
   }
 }
 
-INLINE void MovePieces(bool is_gather, const Pieces *pieces, const CeedInt *offsets, const CeedScalar *from,
-                       CeedScalar *to) {
-  const CeedInt  width  = pieces->width;
-  const CeedInt *places = pieces->places;
-
-  if (width == 1) {
-    const Piece *piece = pieces->list;
+INLINE void MoveLanePieces(bool is_gather, const Pieces *pieces, const uint32_t *offsets, const CeedScalar *from,
+                           CeedScalar *to, Lookahead *ahead) {
+  for (CeedInt e = 0; e < pieces->width; e += LANES) {
+    const uint32_t *places = pieces->places;
 
     UNROLLED for (int s = 0; s < NUM_PIECE_SIZES; s++) {
-      for (const Piece *end = piece + pieces->counts[s]; piece < end; piece++) {
-        const CeedSize index = (CeedSize)offsets[piece->run] + piece->shift;
-
-        if (is_gather) MovePart(1 << s, false, from + index, to + piece->slot);
-        else MovePart(1 << s, true, from + piece->slot, to + index);
+      if (1 << s > MAX_LANE_PIECE) break;
+      for (const uint32_t *end = offsets + (CeedSize)pieces->counts[s] * LANES; offsets < end; offsets += LANES) {
+        Fetch(ahead), Fetch(ahead);
+        MoveLanePiece(1 << s, is_gather, places, offsets, from, to);
+        places += 1 << s;
       }
     }
-    return;
-  }
-  for (CeedInt e = 0; e < width; e += LANES) {
-    const Piece *piece = pieces->list;
-
-    UNROLLED for (int s = 0; 1 << s <= MAX_LANE_PIECE; s++) {
-      for (const Piece *end = piece + pieces->counts[s]; piece < end; piece++) {
-        MoveLanePiece(1 << s, is_gather, *piece, places, offsets + e, is_gather ? from : from + e,
-                      is_gather ? to + e : to);
-      }
-    }
+    if (is_gather) to += LANES;
+    else from += LANES;
   }
 }
 
-static void GatherPieces(const Pieces *pieces, const CeedInt *offsets, const CeedScalar *from, CeedScalar *to) {
-  MovePieces(true, pieces, offsets, from, to);
+INLINE void MoveLonePiece(int size, bool is_gather, uint32_t slot, uint32_t offset, const CeedScalar *from,
+                          CeedScalar *to) {
+  MovePart(size, !is_gather, from + (is_gather ? offset : slot), to + (is_gather ? slot : offset));
 }
 
-static void ScatterPieces(const Pieces *pieces, const CeedInt *offsets, const CeedScalar *from, CeedScalar *to) {
-  MovePieces(false, pieces, offsets, from, to);
+INLINE void MoveLonePieces(bool is_gather, const Pieces *pieces, const uint32_t *offsets, const CeedScalar *from,
+                           CeedScalar *to, Lookahead *ahead) {
+  const uint32_t *slots = pieces->slots;
+  CeedSize        p     = 0;
+
+  UNROLLED for (int s = 0; s < NUM_PIECE_SIZES; s++) {
+    const CeedSize end = p + pieces->counts[s];
+
+    for (; p < end - 1; p += 2) {
+      Fetch(ahead);
+      UNROLLED for (int k = 0; k < 2; k++) MoveLonePiece(1 << s, is_gather, slots[p + k], offsets[p + k], from, to);
+    }
+    if (p < end) MoveLonePiece(1 << s, is_gather, slots[p], offsets[p], from, to), p++;
+  }
 }
 
-INLINE void GatherStretchPiece(int size, Stretches shape, const CeedScalar *from, CeedScalar *to) {
+INLINE void MovePieces(bool is_gather, const Pieces *pieces, const uint32_t *offsets, const CeedScalar *from,
+                       CeedScalar *to, Lookahead *lookahead) {
+  Lookahead ahead = *lookahead;
+
+  if (pieces->width == 1) MoveLonePieces(is_gather, pieces, offsets, from, to, &ahead);
+  else MoveLanePieces(is_gather, pieces, offsets, from, to, &ahead);
+  lookahead->next = ahead.next;
+}
+
+static void GatherPieces(const Pieces *pieces, const uint32_t *offsets, const CeedScalar *from, CeedScalar *to,
+                         Lookahead *ahead) {
+  MovePieces(true, pieces, offsets, from, to, ahead);
+}
+
+static void ScatterPieces(const Pieces *pieces, const uint32_t *offsets, const CeedScalar *from, CeedScalar *to,
+                          Lookahead *ahead) {
+  MovePieces(false, pieces, offsets, from, to, ahead);
+}
+
+// Moves `size` values of each element, and steps past them.
+INLINE void GatherStretchPiece(int size, const Stretches *shape, const CeedScalar **from, CeedScalar **to) {
   const CeedScalar *sources[LANES];
   Lanes             v[MAX_LANE_PIECE];
 
-  UNROLLED for (int l = 0; l < LANES; l++) sources[l] = from + l * shape.elem_stride;
+  UNROLLED for (int l = 0; l < LANES; l++) sources[l] = *from + l * shape->elem_stride;
   LoadTransposed(size, sources, v);
-  UNROLLED for (int j = 0; j < size; j++) Store(to + j * shape.width, v[j]);
+  UNROLLED for (int j = 0; j < size; j++, *to += shape->width) Store(*to, v[j]);
+  *from += size;
+  KEEP_WHOLE(*from);
 }
 
-// The width is a multiple of LANES. A pass moves four values of each element.
-static void GatherStretches(Stretches shape, const CeedScalar *from, CeedScalar *to, Lookahead *ahead, int fetch) {
-  for (CeedInt e = 0; e < shape.width; e += LANES, from += LANES * shape.elem_stride, to += LANES) {
-    CeedSize i = 0;
+// The width is a multiple of LANES.
+static void GatherStretches(const Stretches *stretches, const CeedScalar *from, CeedScalar *to, Lookahead ahead) {
+  const Stretches shape = *stretches;
 
-    for (; i + 4 <= shape.size; i += 4) {
-      Fetch(ahead, fetch);
-      UNROLLED for (int j = 0; j < 4; j += MAX_LANE_PIECE) {
-        GatherStretchPiece(MAX_LANE_PIECE, shape, from + i + j, to + (i + j) * shape.width);
+  for (CeedInt e = 0; e < shape.width; e += LANES) {
+    const CeedScalar *source = from + e * shape.elem_stride;
+    CeedScalar       *target = to + e;
+
+    for (CeedSize k = shape.count; k > 0; k--, source += shape.stride - shape.size) {
+      for (CeedSize i = shape.size / 4; i > 0; i--) {
+        Fetch(&ahead), Fetch(&ahead);
+        UNROLLED for (int j = 0; j < 4; j += MAX_LANE_PIECE)
+            GatherStretchPiece(MAX_LANE_PIECE, &shape, &source, &target);
       }
+      if (shape.size & 2) GatherStretchPiece(2, &shape, &source, &target);
+      if (shape.size & 1) GatherStretchPiece(1, &shape, &source, &target);
     }
-    if (shape.size & 2) GatherStretchPiece(2, shape, from + i, to + i * shape.width), i += 2;
-    if (shape.size & 1) GatherStretchPiece(1, shape, from + i, to + i * shape.width);
   }
 }
 

@@ -1,10 +1,13 @@
-// How many elements go into a batch.
+// The shape of a batch, chosen from an operator's sizes.
 #pragma once
 
 #include "backends/cpu/kernels.h"
 
 // 1, or a multiple of the number of lanes.
 CeedInt ChooseWidth(const Problem *problem, const Kernels *kernels);
+
+// Into how many calls of the QFunction a batch is cut: one, or one for each plane of points.
+CeedInt ChooseSlabs(const Problem *problem, CeedInt width);
 
 // The QFunction always gets a multiple of this many points.
 CeedSize PointMultiple(const Problem *problem, const Kernels *kernels);

@@ -1,0 +1,96 @@
+#include "backends/cpu/shape.h"
+
+#include "backends/cpu/transfer.h"
+
+enum {
+  SMALL_BATCH_BYTES = 16 << 10,   // Batches grow to this size, and larger ones are cut, to suit the first-level cache.
+  LARGE_BATCH_BYTES = 768 << 10,  // Past this, an element in each lane outgrows the second-level cache.
+  MAX_VECTORS       = 18,
+  DENSE_VECTORS     = 3,  // In a row of the matrix product's best tile.
+};
+
+static CeedSize LeastCommonMultiple(CeedSize a, CeedSize b) {
+  CeedSize divisor = a;
+
+  for (CeedSize rest = b, next; rest; divisor = rest, rest = next) next = divisor % rest;
+  return a / divisor * b;
+}
+
+CeedSize PointMultiple(const Problem *problem, const Kernels *kernels) {
+  return LeastCommonMultiple(problem->qf->vector_length, kernels->lanes);
+}
+
+typedef struct {
+  bool     has_dense;
+  CeedInt  shortest_row;  // Of the points of any tensor basis, or of the element if there is none.
+  CeedSize bytes;         // Of an element's arrays.
+  CeedSize lent_bytes;    // Of those that a lone element reads in place.
+} Survey;
+
+static void SurveyFields(const FieldList *list, bool is_input, CeedInt num_points, Survey *survey) {
+  for (const Field *field = list->fields; field < list->fields + list->num_fields; field++) {
+    const CeedSize bytes = (CeedSize)field->size * num_points * sizeof(CeedScalar);
+
+    survey->bytes += bytes;
+    if (is_input && !field->basis && IsStretched(field->rstr)) survey->lent_bytes += bytes;
+    if (!field->rstr || !field->basis) continue;
+    if (!field->basis->is_tensor || field->basis->dim == 1) survey->has_dense = true;
+    else survey->shortest_row = (CeedInt)SizeMin(survey->shortest_row, field->basis->Q);
+  }
+}
+
+static Survey SurveyOf(const Problem *problem) {
+  Survey survey = {.shortest_row = problem->num_points, .bytes = 1};
+
+  SurveyFields(&problem->in, true, problem->num_points, &survey);
+  SurveyFields(&problem->out, false, problem->num_points, &survey);
+  return survey;
+}
+
+// A lone element saves transposing its point data, which costs more in wider vectors. But it leaves lanes idle in its
+// contractions, more so if its rows are short. The constants are from measurements with four and eight lanes.
+static bool PrefersAlone(const Problem *problem, const Survey *survey, CeedInt lanes) {
+  if (problem->num_points % problem->qf->vector_length) return false;
+  if (survey->bytes * lanes > (survey->has_dense ? 8 : 1) * LARGE_BATCH_BYTES) return true;
+  if (survey->has_dense || survey->shortest_row < 5 || problem->num_points < 100) return false;
+  return survey->lent_bytes * survey->shortest_row * lanes >= 31 * (survey->bytes - survey->lent_bytes);
+}
+
+CeedInt ChooseWidth(const Problem *problem, const Kernels *kernels) {
+  const CeedInt lanes  = kernels->lanes;
+  const Survey  survey = SurveyOf(problem);
+
+  if (problem->points || PrefersAlone(problem, &survey, lanes)) return 1;
+
+  CeedSize num_vectors = SMALL_BATCH_BYTES / (survey.bytes * lanes);
+
+  // The kernels for planes take one vector, and are worth more than a few.
+  if (survey.has_dense) num_vectors = RoundUp(num_vectors + !num_vectors, DENSE_VECTORS);
+  else if (num_vectors <= 2) num_vectors = 1;
+
+  num_vectors = SizeMin(SizeMin(num_vectors, MAX_VECTORS), DivideUp(problem->num_elem, lanes));
+  if (num_vectors * lanes * problem->num_points % problem->qf->vector_length == 0) return (CeedInt)num_vectors * lanes;
+  return (CeedInt)SizeMin(PointMultiple(problem, kernels), INT32_MAX);
+}
+
+// Whether each field's array can be made a plane at a time, where an element has Q planes.
+static bool HasPlanes(const FieldList *list, bool is_input, CeedInt Q) {
+  for (const Field *field = list->fields; field < list->fields + list->num_fields; field++) {
+    CeedBasis basis = field->basis;
+
+    if (!field->rstr) continue;
+    if (!basis && is_input && IsStretched(field->rstr)) continue;
+    if (!basis || !basis->is_tensor || basis->dim != 3 || basis->Q != Q) return false;
+    if (basis->is_collocated && field->mode == CEED_EVAL_INTERP) return false;
+  }
+  return true;
+}
+
+CeedInt ChooseSlabs(const Problem *problem, CeedInt width) {
+  const Survey  survey = SurveyOf(problem);
+  const CeedInt Q      = survey.shortest_row;
+
+  if (problem->action != ACTION_APPLY || width == 1 || survey.bytes * width <= SMALL_BATCH_BYTES) return 1;
+  if (!HasPlanes(&problem->in, true, Q) || !HasPlanes(&problem->out, false, Q) || Q == problem->num_points) return 1;
+  return (CeedSize)Q * Q * width % problem->qf->vector_length ? 1 : Q;
+}
