@@ -34,6 +34,11 @@ foreach(resource ${resources_of_compile})
   sumac_add_test(device-sources ${resource} device-sources ${resource})
 endforeach()
 
+find_package(OpenMP COMPONENTS C)
+if(OpenMP_C_FOUND)
+  target_link_libraries(cpu-shared_output PRIVATE OpenMP::OpenMP_C)
+endif()
+
 add_subdirectory(abi)
 add_subdirectory(fortran)
 set_target_properties(host-reference PROPERTIES ENABLE_EXPORTS ON)  # For its omp_in_parallel.

@@ -1,0 +1,173 @@
+// Every size that has a kernel of its own, and its neighbours, with each instruction set, against the reference
+// backend.
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/random_operator.h"
+
+static const char *const instruction_sets[] = {"baseline", "avx2", "avx512"};
+
+static Ceed OpenCapped(const char *set) {
+  setenv("SUMAC_CPU_ISA", set, 1);
+  Ceed ceed = OpenCeed(TestResource());
+
+  unsetenv("SUMAC_CPU_ISA");
+  return ceed;
+}
+
+static const char *PlanOf(CeedOperator op) {
+  SumacOperatorViewPlan(op, StartCapture());
+  return EndCapture();
+}
+
+// The apply, and the diagonal if it is asked for, one after the other.
+static CeedScalar *ResultsOf(Ceed ceed, const OperatorCase *spec, const char *planner, CeedSize *length) {
+  Seed((uint64_t)spec->Q);
+  RandomOperator *random  = RandomOperatorCreate(ceed, spec);
+  CeedVector      v       = random->out.vectors[ACTIVE_VECTOR];
+  const CeedSize  size    = random->out.lengths[ACTIVE_VECTOR];
+  CeedScalar     *results = Scratch(2 * size, sizeof *results);
+
+  RandomOperatorApply(random, false);
+  EXPECT_CONTAINS(PlanOf(random->op), planner);
+  memcpy(results, ValuesOf(v), size * sizeof *results);
+  if (spec->assembly != ASSEMBLE_NOWHERE) {
+    CeedOperatorLinearAssembleDiagonal(random->op, v, CEED_REQUEST_IMMEDIATE);
+    memcpy(results + size, ValuesOf(v), size * sizeof *results);
+  }
+  RandomOperatorDestroy(random);
+  *length = size;
+  return results;
+}
+
+static void CheckEachSet(const OperatorCase *spec) {
+  Ceed              reference = OpenCeed("/cpu/self/ref/serial");
+  CeedSize          length;
+  const CeedScalar *expected = ResultsOf(reference, spec, "plan: reference\n", &length);
+
+  for (int s = 0; s < COUNT_OF(instruction_sets); s++) {
+    Ceed ceed = OpenCapped(instruction_sets[s]);
+
+    SetCase("%s, %s: %dD, P = %d, Q = %d, %d components", spec->why, instruction_sets[s], spec->dim, spec->spaces[0].P,
+            spec->Q, spec->spaces[0].num_comp);
+    const CeedScalar *actual = ResultsOf(ceed, spec, "plan: batched\n", &length);
+
+    EXPECT_ARRAY(length, actual, expected);
+    EXPECT_ARRAY(length, actual + length, expected + length);
+    CeedDestroy(&ceed);
+  }
+  CeedDestroy(&reference);
+  FreeScratch();
+}
+
+// Values, gradients and both take turns, because each has its own chain of kernels.
+static OperatorCase CaseOf(const char *why, CeedInt dim, CeedInt Q, CeedInt num_elem, SpaceCase space, int turn) {
+  OperatorCase spec       = {why,
+                             dim,
+                             num_elem,
+                             Q,
+                             .spaces = {space, {NO_BASIS, .num_comp = 1 + turn % 3, .layout = BACKEND_STRIDES}},
+                             .in     = {PASSIVE(NONE, 1)}};
+  int          num_active = 0;
+
+  if (turn % 3 != 1) spec.out[num_active++] = (FieldCase)ACTIVE(GRAD, 0);
+  if (turn % 3 != 0) spec.out[num_active++] = (FieldCase)ACTIVE(INTERP, 0);
+  for (int f = 0; f < num_active; f++) spec.in[f + 1] = spec.out[f];
+  return spec;
+}
+
+static void TestTensorSizes(Ceed ceed) {
+  for (CeedInt dim = 2; dim <= 3; dim++) {
+    for (CeedInt Q = 2; Q <= (dim == 2 ? 19 : 11); Q++) {
+      for (CeedInt fewer = 0; fewer < 3 && Q - fewer >= 2; fewer++) {
+        const SpaceCase space = {fewer == 0 && dim == 3 && Q % 2 ? LOBATTO : GAUSS, .P = Q - fewer,
+                                 .num_comp= 1 + (Q + fewer) % 4, .layout = Q % 3 ? INTERLACED : SEPARATE};
+        const CeedSize  size  = IntegerPower(Q, dim);
+        OperatorCase    spec  = CaseOf("tensor", dim, Q, size > 250 ? 2 : 17, space, fewer == 1 ? 0 : Q + dim);
+
+        if (size > 130 || fewer == 2) spec.assembly = ASSEMBLE_NOWHERE;
+        CheckEachSet(&spec);
+      }
+    }
+  }
+}
+
+// These sizes meet every shape of tile in the matrix product.
+static void TestDenseSizes(Ceed ceed) {
+  for (CeedInt P = 1; P <= 17; P++) {
+    const SpaceCase    space = {DENSE_H1, .P = P, .num_comp = 1 + P % 2, .numbering = SCATTERED};
+    const OperatorCase spec  = CaseOf("dense", 3, 18 - P, 7 * P, space, P);
+
+    CheckEachSet(&spec);
+  }
+}
+
+#define WITH_DATA(...)                                                                  \
+  .spaces = {{__VA_ARGS__}, {NO_BASIS, .num_comp = 2, .layout = BACKEND_STRIDES}},      \
+  .in     = {ACTIVE(GRAD, 0), PASSIVE(NONE, 1), PASSIVE(WEIGHT, 0), ACTIVE(INTERP, 0)}, \
+  .out = {ACTIVE(INTERP, 0), ACTIVE(GRAD, 0), PASSIVE(NONE, 1)}, .cpu_plan = "batched"
+
+// The shared table of random operators has few elements so large that they come one to a batch.
+// clang-format off
+static const OperatorCase lone_elements[] = {
+    {"no symmetry", .dim = 3, .Q = 7, .num_elem = 2, WITH_DATA(ASYMMETRIC, .P = 3, .num_comp = 2)},
+    {"more nodes than points, five components", .dim = 2, .Q = 13, .num_elem = 3, .assembly = ASSEMBLE_NOWHERE,
+     WITH_DATA(GAUSS, .P = 14, .num_comp = 5)},
+    {"orientations on repeated nodes", .dim = 3, .Q = 7, .num_elem = 2,
+     WITH_DATA(GAUSS, .P = 2, .num_comp = 3, .numbering = REPEATING, .orientation = TRIDIAGONAL)},
+    {"signs, separate components", .dim = 2, .Q = 13, .num_elem = 4,
+     WITH_DATA(LOBATTO, .P = 4, .num_comp = 2, .layout = SEPARATE, .orientation = SIGNS)},
+    {"at points, over several vectors", .dim = 3, .Q = 3, .num_elem = 5, .max_points = 37, .cpu_plan = "batched",
+     .spaces = {{GAUSS, .P = 3, .num_comp = 2}},
+     .in = {ACTIVE(GRAD, 0), ACTIVE(INTERP, 0)}, .out = {ACTIVE(INTERP, 0), ACTIVE(GRAD, 0)}},
+};
+// clang-format on
+
+static void TestLoneElements(Ceed ceed) {
+  for (int s = 0; s < COUNT_OF(instruction_sets); s++) {
+    Ceed capped = OpenCapped(instruction_sets[s]);
+
+    CheckOperatorCases(capped, lone_elements, COUNT_OF(lone_elements));
+    CeedDestroy(&capped);
+  }
+}
+
+static int NumSupportedSets(void) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx512vl")) return 3;
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return 2;
+#endif
+  return 1;
+}
+
+static void TestChoiceOfInstructionSet(Ceed ceed) {
+  const OperatorCase spec = CaseOf("any", 1, 2, 1, (SpaceCase){GAUSS, .P = 2, .num_comp = 1}, 0);
+
+  for (int s = 0; s <= COUNT_OF(instruction_sets); s++) {
+    Ceed            capped = OpenCapped(s < COUNT_OF(instruction_sets) ? instruction_sets[s] : "");
+    RandomOperator *random = RandomOperatorCreate(capped, &spec);
+
+    RandomOperatorApply(random, false);
+    EXPECT_CONTAINS(PlanOf(random->op), instruction_sets[s < NumSupportedSets() ? s : NumSupportedSets() - 1]);
+    RandomOperatorDestroy(random);
+    CeedDestroy(&capped);
+  }
+}
+
+static void TestUnknownInstructionSet(Ceed ceed) {
+  Ceed refused = NULL;
+
+  setenv("SUMAC_CPU_ISA", "sse9", 1);
+  setenv("CEED_ERROR_HANDLER", "return", 1);
+  EXPECT_EQUAL(CeedInit(TestResource(), &refused), CEED_ERROR_MAJOR);
+  EXPECT(!refused);
+  unsetenv("CEED_ERROR_HANDLER");
+  unsetenv("SUMAC_CPU_ISA");
+}
+
+int main(int argc, char **argv) {
+  const Test tests[] = {TEST(TestTensorSizes), TEST(TestDenseSizes), TEST(TestLoneElements),
+                        TEST(TestChoiceOfInstructionSet), TEST(TestUnknownInstructionSet)};
+
+  return RunTests(argc, argv, tests, COUNT_OF(tests));
+}

@@ -1,0 +1,179 @@
+// The backend's own threads, and what it asks of the thread that calls it.
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/random_operator.h"
+
+#define STIFFNESS(...)                                                             \
+  .spaces = {{__VA_ARGS__}, {NO_BASIS, .num_comp = 2, .layout = BACKEND_STRIDES}}, \
+  .in = {ACTIVE(GRAD, 0), PASSIVE(NONE, 1)}, .out = {ACTIVE(GRAD, 0)}, .cpu_plan = "batched"
+
+// clang-format off
+static const OperatorCase meshes[] = {
+    {"a grid", .dim = 3, .Q = 3, .num_elem = 700, STIFFNESS(GAUSS, .P = 2, .num_comp = 2)},
+    {"elements that meet at random", .dim = 2, .Q = 3, .num_elem = 900,
+     STIFFNESS(GAUSS, .P = 2, .num_comp = 1, .numbering = REPEATING, .orientation = TRIDIAGONAL)},
+    {"lone elements", .dim = 3, .Q = 7, .num_elem = 18, STIFFNESS(GAUSS, .P = 3, .num_comp = 1)},
+};
+// clang-format on
+
+// The apply and then the diagonal, from a new Ceed.
+static CeedScalar *ResultsOf(const char *resource, const OperatorCase *spec, CeedSize *length) {
+  Ceed ceed = OpenCeed(resource);
+
+  Seed(1);
+  RandomOperator *random  = RandomOperatorCreate(ceed, spec);
+  CeedVector      v       = random->out.vectors[ACTIVE_VECTOR];
+  const CeedSize  size    = random->out.lengths[ACTIVE_VECTOR];
+  CeedScalar     *results = Scratch(2 * size, sizeof *results);
+
+  RandomOperatorApply(random, false);
+  memcpy(results, ValuesOf(v), size * sizeof *results);
+  CeedOperatorLinearAssembleDiagonal(random->op, v, CEED_REQUEST_IMMEDIATE);
+  memcpy(results + size, ValuesOf(v), size * sizeof *results);
+  RandomOperatorDestroy(random);
+  CeedDestroy(&ceed);
+  *length = 2 * size;
+  return results;
+}
+
+static void TestResultsRepeat(Ceed ceed) {
+  for (const OperatorCase *spec = meshes; spec < meshes + COUNT_OF(meshes); spec++) {
+    CeedSize          length;
+    const CeedScalar *expected = ResultsOf("/cpu/self/ref/serial", spec, &length);
+    const CeedScalar *first    = ResultsOf(TestResource(), spec, &length);
+
+    SetCase("%s", spec->why);
+    EXPECT_ARRAY(length, first, expected);
+    for (int round = 0; round < 3; round++) {
+      EXPECT(!memcmp((void *)ResultsOf(TestResource(), spec, &length), (const void *)first, length * sizeof *first));
+    }
+  }
+}
+
+static void TestGridNeedsFewPhases(Ceed ceed) {
+  const char        *query  = strchr(TestResource(), '=');
+  const long         wanted = query ? strtol(query + 1, NULL, 10) : 1;
+  const OperatorCase row    = {"a row", .dim = 1, .Q = 3, .num_elem = 6000, STIFFNESS(GAUSS, .P = 3, .num_comp = 1)};
+  RandomOperator    *random = RandomOperatorCreate(ceed, &row);
+  char               line[64];
+
+  RandomOperatorApply(random, false);
+  snprintf(line, sizeof line, "threads: %ld, phases: %d\n", wanted, wanted > 1 ? 2 : 1);
+  SumacOperatorViewPlan(random->op, StartCapture());
+  EXPECT_CONTAINS(EndCapture(), line);
+  RandomOperatorDestroy(random);
+}
+
+static void TestLongVectors(Ceed ceed) {
+  enum { LENGTH = 100003 };
+  const CeedScalar *x = RandomArray(LENGTH);
+  CeedScalar       *y = RandomArray(LENGTH), norm;
+  CeedVector        u = VectorOf(ceed, LENGTH, x), v = VectorOf(ceed, LENGTH, y);
+  double            sum = 0, squares = 0, largest = 0;
+
+  CeedVectorAXPBY(v, 2, -3, u);
+  for (CeedSize i = 0; i < LENGTH; i++) {
+    y[i] = 2 * x[i] - 3 * y[i];
+    sum += fabs(y[i]), squares += (double)y[i] * y[i], largest = fmax(largest, fabs(y[i]));
+  }
+  EXPECT_VECTOR(v, y);
+  CeedVectorNorm(v, CEED_NORM_1, &norm);
+  EXPECT_CLOSE(norm, sum);
+  CeedVectorNorm(v, CEED_NORM_2, &norm);
+  EXPECT_CLOSE(norm, sqrt(squares));
+  CeedVectorNorm(v, CEED_NORM_MAX, &norm);
+  EXPECT_CLOSE(norm, largest);
+  CeedVectorSetValueStrided(v, LENGTH / 2, LENGTH / 2 + 1, 1, NAN);
+  CeedVectorNorm(v, CEED_NORM_MAX, &norm);
+  EXPECT(isnan(norm));
+  CeedVectorDestroy(&u);
+  CeedVectorDestroy(&v);
+}
+
+static void *Assemble(void *argument) {
+  const RandomOperator *random = argument;
+  CeedSize              count, length = random->out.lengths[ACTIVE_VECTOR];
+  CeedInt              *rows, *columns;
+  const CeedScalar     *u       = ValuesOf(random->in.vectors[ACTIVE_VECTOR]);
+  CeedScalar           *product = Scratch(length, sizeof *product), *diagonal = Scratch(length, sizeof *diagonal);
+
+  CeedOperatorLinearAssembleSymbolic(random->op, &count, &rows, &columns);
+  CeedVector matrix = RandomVector(CeedOperatorReturnCeed(random->op), count), v = random->out.vectors[ACTIVE_VECTOR];
+
+  CeedOperatorLinearAssemble(random->op, matrix);
+  const CeedScalar *values = ValuesOf(matrix);
+
+  for (CeedSize k = 0; k < count; k++) {
+    product[rows[k]] += values[k] * u[columns[k]];
+    if (rows[k] == columns[k]) diagonal[rows[k]] += values[k];
+  }
+  RandomOperatorApply(random, false);
+  EXPECT_VECTOR(v, product);
+  CeedOperatorLinearAssembleDiagonal(random->op, v, CEED_REQUEST_IMMEDIATE);
+  EXPECT_VECTOR(v, diagonal);
+  CeedVectorDestroy(&matrix);
+  free(rows);
+  free(columns);
+  return NULL;
+}
+
+// Its element matrix has 4 MB.
+static void TestHighDegreeOnSmallStack(Ceed ceed) {
+  const OperatorCase spec   = {"degree 8", .dim = 3, .Q = 10, .num_elem = 1, STIFFNESS(GAUSS, .P = 9, .num_comp = 1)};
+  RandomOperator    *random = RandomOperatorCreate(ceed, &spec);
+  pthread_attr_t     attributes;
+  pthread_t          thread;
+
+  pthread_attr_init(&attributes);
+  EXPECT_EQUAL(pthread_attr_setstacksize(&attributes, 512 << 10), 0);
+  EXPECT_EQUAL(pthread_create(&thread, &attributes, Assemble, random), 0);
+  pthread_join(thread, NULL);
+  pthread_attr_destroy(&attributes);
+  RandomOperatorDestroy(random);
+}
+
+static int RefuseNegative(void *context, CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
+  for (CeedInt q = 0; q < Q; q++) {
+    if (in[0][q] < 0) return 7;
+    out[0][q] = in[0][q];
+  }
+  return 0;
+}
+
+static void TestFailureOnLastThread(Ceed ceed) {
+  enum { LENGTH = 5000 };
+  CeedElemRestriction rstr;
+  CeedQFunction       qf;
+  CeedOperator        op;
+  CeedScalar         *values = Scratch(LENGTH, sizeof *values);
+
+  for (CeedInt i = 0; i < LENGTH; i++) values[i] = (CeedScalar)(LENGTH - 2 - i);
+  CeedVector u = VectorOf(ceed, LENGTH, values), v = RandomVector(ceed, LENGTH);
+
+  CeedElemRestrictionCreateStrided(ceed, LENGTH, 1, 1, LENGTH, CEED_STRIDES_BACKEND, &rstr);
+  CeedQFunctionCreateInterior(ceed, 1, RefuseNegative, "", &qf);
+  CeedQFunctionAddInput(qf, "u", 1, CEED_EVAL_NONE);
+  CeedQFunctionAddOutput(qf, "v", 1, CEED_EVAL_NONE);
+  CeedOperatorCreate(ceed, qf, NULL, NULL, &op);
+  CeedOperatorSetField(op, "u", rstr, CEED_BASIS_NONE, CEED_VECTOR_ACTIVE);
+  CeedOperatorSetField(op, "v", rstr, CEED_BASIS_NONE, CEED_VECTOR_ACTIVE);
+  EXPECT_ERROR(CeedOperatorApply(op, u, v, CEED_REQUEST_IMMEDIATE), CEED_ERROR_BACKEND, "returned 7");
+  CeedVectorPointwiseMult(u, u, u);
+  CeedOperatorApply(op, u, v, CEED_REQUEST_IMMEDIATE);
+  EXPECT_VECTOR(v, ValuesOf(u));
+  CeedOperatorDestroy(&op);
+  CeedQFunctionDestroy(&qf);
+  CeedElemRestrictionDestroy(&rstr);
+  CeedVectorDestroy(&u);
+  CeedVectorDestroy(&v);
+}
+
+int main(int argc, char **argv) {
+  const Test tests[] = {TEST(TestResultsRepeat), TEST(TestGridNeedsFewPhases), TEST(TestLongVectors),
+                        TEST(TestHighDegreeOnSmallStack), TEST(TestFailureOnLastThread)};
+
+  return RunTests(argc, argv, tests, COUNT_OF(tests));
+}
