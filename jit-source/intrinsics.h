@@ -2,6 +2,9 @@
 //
 //   JitFence()                         Makes the thread's stores visible to the whole device before its later ones.
 //   JitAtomicIncrement(address)        Adds one to a global `volatile unsigned`.
+//   JitPoll(address)                   Reads one afresh.
+//   JitLoadNow(address), JitLoadIntNow(address)   Read what the kernel does not write. The compiler may not put the
+//       load off until its value is needed, which it otherwise likes to.
 //   JitPrefetchRange(address, bytes)   Starts to bring a range into the last-level cache, where one instruction can.
 //   JitTileProduct(upper, lower, b, r_sums)   Only with matrix cores. A warp adds the product of a 16 x 4 and a
 //       4 x 8 matrix to a 16 x 8 one. Lane 4 i + j gives entries (i, j) and (i + 8, j) of the first and (j, i) of the
@@ -15,7 +18,7 @@
 #endif
 
 #if JIT_PTX_ARCHITECTURE
-#define JitFence() asm volatile("membar.gl;" ::: "memory")
+#define JitFence() asm volatile("fence.acq_rel.gpu;" ::: "memory")
 #elif defined(JIT_OPENCL)
 #define JitFence() mem_fence(CLK_GLOBAL_MEM_FENCE)
 #else
@@ -27,6 +30,42 @@
 #else
 #define JitAtomicIncrement(address) atomicAdd((unsigned *)(address), 1u)
 #endif
+
+#if JIT_PTX_ARCHITECTURE
+#define JIT_LOAD_NOW(type, constraint, address, result) \
+  asm volatile("ld.global.nc." type " %0, [%1];" : "=" constraint(result) : "l"(address))
+#else
+#define JIT_LOAD_NOW(type, constraint, address, result) result = *(address)
+#endif
+
+JIT_INLINE int JitLoadIntNow(JIT_GLOBAL const int *address) {
+  int value;
+
+  JIT_LOAD_NOW("s32", "r", address, value);
+  return value;
+}
+
+JIT_INLINE CeedScalar JitLoadNow(JIT_GLOBAL const CeedScalar *address) {
+  CeedScalar value;
+
+#if defined(CEED_SCALAR_IS_FP64)
+  JIT_LOAD_NOW("f64", "d", address, value);
+#else
+  JIT_LOAD_NOW("f32", "f", address, value);
+#endif
+  return value;
+}
+
+JIT_INLINE unsigned JitPoll(JIT_GLOBAL volatile unsigned *address) {
+#if JIT_PTX_ARCHITECTURE >= 70
+  unsigned value;
+
+  asm volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(value) : "l"(address));
+  return value;
+#else
+  return *address;
+#endif
+}
 
 JIT_INLINE void JitPrefetchRange(JIT_GLOBAL const void *address, int bytes) {
 #if JIT_PTX_ARCHITECTURE >= 90

@@ -20,9 +20,14 @@
 typedef long   JitSize;
 typedef double JitDouble;
 
-#define JitAtomicAdd(address, value) ((void)atomicAdd(address, (CeedScalar)(value)))
-
 #if defined(JIT_CUDA)
+// In a kernel that has a fence, atomicAdd would wait for a result that nobody wants.
+JIT_INLINE void JitAtomicAdd(double *address, double value) {
+  asm volatile("red.global.add.f64 [%0], %1;" ::"l"(address), "d"(value));
+}
+JIT_INLINE void JitAtomicAdd(float *address, float value) {
+  asm volatile("red.global.add.f32 [%0], %1;" ::"l"(address), "f"(value));
+}
 #define JIT_OCCUPANCY(threads, min_blocks) ((min_blocks) > 1 ? (min_blocks) : 1)
 #define JitLoadOnce(address) __ldcs(address)
 #define JitPrefetch(address) asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(address)))
@@ -33,6 +38,7 @@ typedef double JitDouble;
   (JIT_WAVEFRONTS(threads, min_blocks) < 1   ? 1 \
    : JIT_WAVEFRONTS(threads, min_blocks) > 8 ? 8 \
                                              : JIT_WAVEFRONTS(threads, min_blocks))
+#define JitAtomicAdd(address, value) ((void)atomicAdd(address, (CeedScalar)(value)))
 #define JitLoadOnce(address) __builtin_nontemporal_load(address)
 #define JitPrefetch(address) ((void)(address))
 #endif
