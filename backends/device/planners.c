@@ -1,6 +1,8 @@
 #include "backends/device/planners.h"
 
 const Planner *const device_apply_planners[] = {
+    &fused_tensor_planner,
+    &fused_dense_planner,
     &staged_planner,
     NULL,
 };

@@ -4,6 +4,7 @@
 #include "backends/device/device.h"
 
 extern const Planner fused_tensor_planner;     // An apply with tensor bases, as one kernel.
+extern const Planner fused_dense_planner;      // An apply with other bases, or with none, as one kernel.
 extern const Planner staged_planner;           // Any apply, as separate kernels over chunks of elements.
 extern const Planner fused_assembly_planner;   // Diagonals and matrices, with the QFunction probed in the same kernel.
 extern const Planner staged_assembly_planner;  // Any action but an apply, as separate kernels over chunks.

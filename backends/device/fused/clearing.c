@@ -1,0 +1,111 @@
+#include "backends/device/fused/clearing.h"
+
+enum { COUNTS, LAUNCH, NUM_HEAD, NUM_PER_WAVE, PERIOD_BITS, PIECE, SLAB_LENGTH };
+
+// About this many entries for each thread of a clearer make it no slower than a worker.
+enum { ENTRIES_PER_THREAD = 64, PIECE_ALIGNMENT = 32 };
+
+// The device holds about this many waves at once. With fewer, zeros leave the cache before they are needed.
+enum { RESIDENT_WAVES = 5 };
+
+// Components that each fill a part of the vector are reached side by side, so they are zeroed side by side.
+static CeedInt NumSlabs(CeedElemRestriction rstr) {
+  const CeedSize stride = RestrictionComponentStride(rstr);
+
+  return stride > 1 && stride * rstr->num_comp == rstr->l_size ? rstr->num_comp : 1;
+}
+
+void ClearingDeclare(Clearing *clearing, const Channel *channel, Signature *signature) {
+  static const char *const counters[] = {"launch", "num_head", "num_per_wave", "period_bits", "piece"};
+
+  clearing->channel        = channel;
+  clearing->first_position = SignatureAdd(signature, MemoryArgument(NULL), "JIT_GLOBAL unsigned *counts");
+  for (int i = 0; i < COUNT_OF(counters); i++) SignatureAdd(signature, IntArgument(0), "int %s", counters[i]);
+  SignatureAdd(signature, SizeArgument(channel->rstr->l_size / NumSlabs(channel->rstr)), "JitSize slab_length");
+}
+
+// One more than the last entry of a slab that the elements from `first` up to `end` touch.
+static CeedSize Reach(CeedElemRestriction rstr, CeedSize first, CeedSize end) {
+  const CeedInt *offsets = RestrictionOffsets(rstr);
+  CeedInt        largest = 0;
+
+  for (CeedSize i = first * rstr->elem_size; i < end * rstr->elem_size; i++) {
+    largest = offsets[i] > largest ? offsets[i] : largest;
+  }
+  return 1 + (NumSlabs(rstr) > 1 ? largest : largest + (rstr->num_comp - 1) * (CeedSize)rstr->comp_stride);
+}
+
+// How much the head must clear, if each later wave clears `step` more. It is all of the slab for shuffled elements.
+static CeedSize HeadLength(CeedElemRestriction rstr, CeedSize slab_length, int num_waves, CeedSize wave_size,
+                           CeedSize step) {
+  CeedSize head = SizeMax(slab_length - num_waves * step, 1);
+
+  for (int wave = 0; wave < num_waves; wave++) {
+    const CeedSize first = wave * wave_size;
+
+    head = SizeMax(head, Reach(rstr, first, SizeMin(first + wave_size, rstr->num_elem)) - wave * step);
+  }
+  return head;
+}
+
+typedef struct {
+  int      period_bits;
+  CeedSize num_clearers, piece;
+} Wave;
+
+// Spreads the clearers evenly among the workers. If all workers are resident at once, the head does all the clearing.
+static Wave ChooseWave(CeedSize slab_length, CeedSize usual_piece, CeedSize num_workers, int num_resident) {
+  const bool is_single = num_workers <= num_resident;
+  Wave       wave      = {.period_bits = 2, .piece = usual_piece / 2 + 1};
+
+  while (1 << wave.period_bits < (is_single ? num_workers : num_resident / RESIDENT_WAVES)) wave.period_bits++;
+  if (is_single) return wave;
+  const CeedSize period = (CeedSize)1 << wave.period_bits, total = DivideUp(slab_length, usual_piece);
+
+  wave.num_clearers = SizeMin(DivideUp(period * total, num_workers + total), period / 2);
+  wave.piece = SizeMin(DivideUp(DivideUp(slab_length * (period - wave.num_clearers), num_workers), wave.num_clearers),
+                       64 * usual_piece);
+  return wave;
+}
+
+int ClearingArrange(Clearing *clearing, Signature *signature, int batch_size, int num_threads, int num_resident) {
+  const CeedElemRestriction rstr        = clearing->channel->rstr;
+  const CeedSize            slab_length = rstr->l_size / NumSlabs(rstr);
+  const Wave                wave  = ChooseWave(slab_length, DivideUp(num_threads * ENTRIES_PER_THREAD, NumSlabs(rstr)),
+                                               DivideUp(rstr->num_elem, batch_size), num_resident);
+  const CeedSize            piece = RoundUp(wave.piece, PIECE_ALIGNMENT),
+                 wave_size        = (((CeedSize)1 << wave.period_bits) - wave.num_clearers) * batch_size;
+
+  clearing->num_per_wave = (int)wave.num_clearers;
+  clearing->num_waves    = (int)DivideUp(rstr->num_elem, wave_size);
+  clearing->num_head =
+      (int)DivideUp(HeadLength(rstr, slab_length, clearing->num_waves, wave_size, wave.num_clearers * piece), piece);
+  const size_t bytes = (clearing->num_waves + 1) * sizeof(uint32_t);
+
+  CEED_CALL(DeviceAllocate(CeedOf(rstr), bytes, &clearing->counts));
+  SignatureSet(signature, clearing->first_position + COUNTS, MemoryArgument(clearing->counts));
+  SignatureSet(signature, clearing->first_position + PERIOD_BITS, IntArgument(wave.period_bits));
+  SignatureSet(signature, clearing->first_position + PIECE, IntArgument((int32_t)piece));
+  return DeviceZero(CeedOf(rstr), clearing->counts, bytes);
+}
+
+void EmitClearing(Text *source, const Clearing *clearing, int num_threads) {
+  Emit(source,
+       "const Clearing clearing = {%d, out%d, counts, launch, num_head, num_per_wave, period_bits, piece, %d, "
+       "slab_length};",
+       num_threads, clearing->channel->vector, NumSlabs(clearing->channel->rstr));
+  Emit(source, "const Role role = RoleOfBlock(clearing);");
+  Emit(source, "if (role.is_clearer) {");
+  Emit(source, "ClearPiece(clearing, role);");
+  Emit(source, "return;");
+  Emit(source, "}");
+}
+
+CeedSize ClearingBind(const Clearing *clearing, Signature *signature, bool clears) {
+  const int num_head = clears ? clearing->num_head : 0, num_per_wave = clears ? clearing->num_per_wave : 0;
+
+  SignatureSet(signature, clearing->first_position + LAUNCH, IntArgument((int32_t)(clearing->num_launches + 1)));
+  SignatureSet(signature, clearing->first_position + NUM_HEAD, IntArgument(num_head));
+  SignatureSet(signature, clearing->first_position + NUM_PER_WAVE, IntArgument(num_per_wave));
+  return num_head + (CeedSize)num_per_wave * clearing->num_waves;
+}

@@ -1,0 +1,25 @@
+// Zeroing an output inside the fused kernel that adds to it. jit-source/clearing.h explains the scheme.
+#pragma once
+
+#include "backends/device/fused/channel.h"
+#include "backends/device/signature.h"
+
+typedef struct {
+  const Channel *channel;         // The output that is cleared; NULL if none is.
+  int            first_position;  // Of its parameters.
+  void          *counts;
+  uint32_t       num_launches;
+  int            num_head, num_per_wave, num_waves;
+} Clearing;
+
+// Adds the parameters for clearing the vector of `channel`, which must be its only writer.
+void ClearingDeclare(Clearing *clearing, const Channel *channel, Signature *signature);
+
+// Fits the waves to the mesh, for blocks of `batch_size` elements of which the device holds `num_resident` at a time.
+int ClearingArrange(Clearing *clearing, Signature *signature, int batch_size, int num_threads, int num_resident);
+
+// Opens a kernel: clearers do their work and return, and the others get a `Role role`.
+void EmitClearing(Text *source, const Clearing *clearing, int num_threads);
+
+// Sets the arguments for a launch, and returns the number of blocks that it needs besides the workers.
+CeedSize ClearingBind(const Clearing *clearing, Signature *signature, bool clears);

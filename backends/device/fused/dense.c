@@ -1,0 +1,175 @@
+// The fused planner for bases of any kind, as dense matrices, and for operators with no basis (jit-source/dense.h).
+#include <stdlib.h>
+
+#include "backends/device/fused/source.h"
+#include "backends/device/planners.h"
+
+// As in jit-source/dense.h.
+enum { TILE_ROWS = 16, TILE_DEPTH = 4, TILE_COLUMNS = 8, MAX_WIDTH = 8 };
+
+// Past this, a tensor basis is better served by separate kernels that factorise it.
+enum { MAX_TENSOR_ENTRIES = 1 << 16 };
+
+// Fitted to sweeps on an H100.
+enum { BLOCK_THREADS = 128, PRODUCT_REGISTERS = 80, SMALL_ELEM_BYTES = 192, LARGE_ELEM_BYTES = 2048 };
+
+static CeedInt NumDirections(const Field *field) { return field ? FieldNumDirections(field) : 0; }
+static CeedInt NumRows(const Channel *channel) {
+  return ChannelSize(channel) / channel->basis->num_comp * channel->basis->num_points;
+}
+
+// The scalars that one element has for the channels before `end`: at points, or at nodes.
+static CeedSize SideLength(const Channels *channels, int end, bool at_points) {
+  CeedSize length = 0;
+
+  for (const Channel *channel = channels->items; channel < channels->items + end; channel++) {
+    length += (CeedSize)channel->basis->num_comp * (at_points ? NumRows(channel) : channel->basis->num_nodes);
+  }
+  return length;
+}
+
+// Outputs take the place of inputs.
+static CeedSize PartLength(const FusedPlan *plan, bool at_points) {
+  return SizeMax(SideLength(&plan->in, plan->in.num_with_basis, at_points),
+                 SideLength(&plan->out, plan->out.num_with_basis, at_points));
+}
+
+// An odd multiple of a tile's depth, so that the elements of a tile fall in different banks.
+static CeedSize ElemStride(const FusedPlan *plan) {
+  const CeedSize length = PartLength(plan, true) + PartLength(plan, false);
+
+  return length ? (DivideUp(length, TILE_DEPTH) | 1) * TILE_DEPTH : 0;
+}
+
+static bool UsesTiles(const FusedPlan *plan) {
+  return FusedLimits(plan)->has_matrix_cores && plan->schedule.batch_size % TILE_COLUMNS == 0;
+}
+
+static void EmitInclude(const FusedPlan *plan, Text *source) {
+  if (UsesTiles(plan)) Emit(source, "#define USES_TILES");
+  Emit(source, "#include \"jit-source/dense.h\"");
+}
+
+static void EmitChannel(const FusedPlan *plan, const Channel *channel, Text *source) {
+  const Channels *side  = channel->number < plan->in.count ? &plan->in : &plan->out;
+  const CeedBasis basis = channel->basis;
+  const int       index = (int)(channel - side->items);
+
+  Emit(source, "const Channel channel%d = {nodes%d, %d, %d, %d, %td, s_memory + %td, s_memory + %td};", channel->number,
+       channel->number, basis->num_points, NumDirections(channel->values), NumDirections(channel->derivative),
+       ElemStride(plan), PartLength(plan, true) + SideLength(side, index, false), SideLength(side, index, true));
+}
+
+// Wide tasks load the matrix least often, but there must be enough of them for most of the workers.
+static int ChooseWidth(CeedSize num_strips, int num_columns, int num_workers) {
+  int width = MAX_WIDTH;
+
+  while (width > 1 && (num_columns % width || 8 * num_strips * (num_columns / width) < 5 * num_workers)) width--;
+  return width;
+}
+
+static void EmitStages(const FusedPlan *plan, const Channels *channels, bool is_transposed, Text *source) {
+  const Schedule *schedule = &plan->schedule;
+
+  for (const Channel *channel = channels->items; channel < channels->items + channels->num_with_basis; channel++) {
+    const CeedSize num_rows = is_transposed ? channel->basis->num_nodes : NumRows(channel),
+                   num_comp = channel->basis->num_comp;
+    const int width         = UsesTiles(plan)
+                                  ? ChooseWidth(num_comp * DivideUp(num_rows, TILE_ROWS), schedule->batch_size / TILE_COLUMNS,
+                                                schedule->num_threads / FusedLimits(plan)->warp_size)
+                                  : ChooseWidth(num_comp * num_rows, schedule->batch_size, schedule->num_threads);
+
+    Emit(source, "MultiplyBy%s(batch, ProductOf(channel%d, tiles%d, %d), %d);", UsesTiles(plan) ? "Tiles" : "Rows",
+         channel->number, channel->number, is_transposed, width);
+  }
+}
+
+static const FusedShape shape = {"FusedDense", EmitInclude, NULL, EmitChannel, false, EmitStages};
+
+// Copies the matrix of `field` into the tiles, from row `first_row` of the channel's matrix on.
+static int FillTiles(const Field *field, CeedSize first_row, bool is_transposed, CeedSize depth, CeedScalar *tiles) {
+  const CeedScalar *matrix;
+
+  if (!field) return CEED_ERROR_SUCCESS;
+  CEED_CALL(BasisDenseMatrix(field->basis, field->mode, &matrix));
+  for (CeedSize i = first_row; i < first_row + NumDirections(field) * field->basis->num_points; i++) {
+    for (CeedSize n = 0; n < field->basis->num_nodes; n++) {
+      const CeedSize row = is_transposed ? n : i, k = is_transposed ? i : n;
+      const CeedSize tile = row / TILE_ROWS * DivideUp(depth, TILE_DEPTH) + k / TILE_DEPTH;
+
+      tiles[(tile * TILE_ROWS + row % TILE_ROWS) * TILE_DEPTH + k % TILE_DEPTH] = *matrix++;
+    }
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+static int AddTiles(FusedPlan *plan, const Channel *channel, bool is_transposed) {
+  const CeedBasis basis    = channel->basis;
+  const CeedSize  num_rows = is_transposed ? basis->num_nodes : NumRows(channel),
+                 depth     = is_transposed ? NumRows(channel) : basis->num_nodes;
+  const CeedSize length    = RoundUp(num_rows, TILE_ROWS) * RoundUp(depth, TILE_DEPTH);
+  int            err       = CEED_ERROR_SUCCESS;
+  CeedScalar    *tiles;
+
+  CEED_CALL(CEED_NEW(CeedOf(basis), length, &tiles));
+  CEED_TRY(FillTiles(channel->values, 0, is_transposed, depth, tiles));
+  CEED_TRY(
+      FillTiles(channel->derivative, NumDirections(channel->values) * basis->num_points, is_transposed, depth, tiles));
+  CEED_TRY(FusedAddTable(plan, "CeedScalar", tiles, length * sizeof *tiles, "tiles", channel->number));
+done:
+  free(tiles);
+  return err;
+}
+
+static bool HasLargeTensorBasis(const FusedPlan *plan) {
+  for (int i = 0; i < FusedNumContracted(plan); i++) {
+    const CeedBasis basis = FusedContracted(plan, i)->basis;
+
+    if (basis->is_tensor && (CeedSize)basis->num_nodes * basis->num_points > MAX_TENSOR_ENTRIES) return true;
+  }
+  return false;
+}
+
+// Small elements come in larger batches, to fill the block; large ones still share the matrix among two tiles.
+static int BatchSize(size_t elem_bytes) {
+  return elem_bytes <= SMALL_ELEM_BYTES ? 64 : elem_bytes <= 4 * SMALL_ELEM_BYTES ? 32 : 2 * TILE_COLUMNS;
+}
+
+static void ChooseSchedule(FusedPlan *plan, Text *objection) {
+  const Problem *problem    = plan->plan.problem;
+  const size_t   elem_bytes = ElemStride(plan) * sizeof(CeedScalar),
+               max_bytes    = FusedLimits(plan)->max_block_shared_bytes;
+  Schedule *schedule        = &plan->schedule;
+
+  if (HasLargeTensorBasis(plan)) {
+    TextAppend(objection, "a tensor basis is too large to be applied as a dense matrix");
+  } else if (elem_bytes > max_bytes) {
+    TextAppend(objection, "an element needs %zu bytes of shared memory, and a block has %zu", elem_bytes, max_bytes);
+  }
+  schedule->batch_size = elem_bytes ? BatchSize(elem_bytes) : (int)DivideUp(2 * BLOCK_THREADS, problem->num_points);
+  while (schedule->batch_size > 1 && schedule->batch_size * elem_bytes > max_bytes) schedule->batch_size /= 2;
+  schedule->column_length = 1;
+  schedule->shared_bytes  = schedule->batch_size * elem_bytes;
+  // Where shared memory admits few blocks, each needs more threads.
+  schedule->num_threads =
+      FusedBlockSize(plan, schedule->shared_bytes > FusedSharedBytesEach(plan, 8) ? 2 * BLOCK_THREADS : BLOCK_THREADS);
+  schedule->num_resident = FusedNumResident(
+      plan, schedule->num_threads, schedule->shared_bytes,
+      (int)SizeMax(PRODUCT_REGISTERS, (problem->in.size + problem->out.size) * (CeedSize)sizeof(CeedScalar) * 3 / 8));
+  // The product of a small element is over too soon to hide anything, and that of a large one needs the cache's time.
+  schedule->prefetches = elem_bytes > SMALL_ELEM_BYTES && elem_bytes <= LARGE_ELEM_BYTES;
+}
+
+static int Create(Plan *base, Text *objection) {
+  FusedPlan *plan = (FusedPlan *)base;
+
+  CEED_CALL(FusedBegin(plan, objection));
+  if (!objection->length) ChooseSchedule(plan, objection);
+  if (objection->length) return CEED_ERROR_SUCCESS;
+  for (int i = 0; i < plan->in.num_with_basis; i++) CEED_CALL(AddTiles(plan, &plan->in.items[i], false));
+  for (int i = 0; i < plan->out.num_with_basis; i++) CEED_CALL(AddTiles(plan, &plan->out.items[i], true));
+  CEED_CALL(FusedDeclare(plan, objection));
+  return objection->length ? CEED_ERROR_SUCCESS : FusedCompile(plan, &shape, objection);
+}
+
+const Planner fused_dense_planner = {"fused dense", sizeof(FusedPlan), Create, FusedRun, FusedDescribe, FusedClear};

@@ -1,0 +1,145 @@
+#include "backends/device/fused/ordered.h"
+
+#include <stdlib.h>
+
+enum { SUM_THREADS = 256 };
+
+// For each node of the L-vector, its places among the nodes of all elements: terms[starts[i]] up to terms[starts[i+1]].
+// It is attached to the restriction, since all operators on a mesh need the same one.
+typedef struct {
+  Attachment attachment;
+  Ceed       ceed;
+  CeedSize   step, num_nodes;  // Node i has its first component at i * step.
+  bool       components_meet;
+  void      *starts, *terms;
+} Incidence;
+
+static void DestroyIncidence(Attachment *attachment) {
+  Incidence *incidence = (Incidence *)attachment;
+
+  DeviceFree(incidence->ceed, incidence->starts);
+  DeviceFree(incidence->ceed, incidence->terms);
+  free(incidence);
+}
+
+static CeedSize NumTerms(CeedElemRestriction rstr) { return (CeedSize)rstr->num_elem * rstr->elem_size; }
+
+// Interlaced components leave gaps between the offsets, which the lists need not have.
+static CeedSize NodeStep(CeedElemRestriction rstr) {
+  if (rstr->num_comp == 1 || RestrictionComponentStride(rstr) != 1 || rstr->l_size % rstr->num_comp) return 1;
+  for (CeedInt e = 0; e < rstr->num_elem; e++) {
+    for (CeedInt n = 0; n < rstr->elem_size; n++) {
+      if (RestrictionIndex(rstr, e, 0, n) % rstr->num_comp) return 1;
+    }
+  }
+  return rstr->num_comp;
+}
+
+static CeedSize NodeOf(CeedElemRestriction rstr, CeedSize step, CeedInt e, CeedInt n) {
+  return step == 1 ? RestrictionIndex(rstr, e, 0, n) : RestrictionIndex(rstr, e, 0, n) / step;
+}
+
+// A counting sort. It fills each list from the back, which leaves `starts` at the lists' starts.
+static void SortTerms(CeedElemRestriction rstr, const Incidence *incidence, uint32_t *starts, uint32_t *terms) {
+  for (CeedInt e = 0; e < rstr->num_elem; e++) {
+    for (CeedInt n = 0; n < rstr->elem_size; n++) starts[NodeOf(rstr, incidence->step, e, n)]++;
+  }
+  for (CeedSize i = 0; i < incidence->num_nodes; i++) starts[i + 1] += starts[i];
+  for (CeedInt e = rstr->num_elem - 1; e >= 0; e--) {
+    for (CeedInt n = rstr->elem_size - 1; n >= 0; n--) {
+      terms[--starts[NodeOf(rstr, incidence->step, e, n)]] = (uint32_t)e * rstr->elem_size + n;
+    }
+  }
+}
+
+static bool ComponentsMeet(CeedElemRestriction rstr, const Incidence *incidence, const uint32_t *starts) {
+  const CeedSize stride = RestrictionComponentStride(rstr);
+
+  for (CeedInt c = 1; c < rstr->num_comp && incidence->step == 1; c++) {
+    for (CeedSize i = 0, j = c * stride; j < incidence->num_nodes; i++, j++) {
+      if (starts[i] < starts[i + 1] && starts[j] < starts[j + 1]) return true;
+    }
+  }
+  return false;
+}
+
+static int BuildIncidence(CeedElemRestriction rstr, const Incidence **result) {
+  const Ceed ceed   = CeedOf(rstr);
+  int        err    = CEED_ERROR_SUCCESS;
+  uint32_t  *starts = NULL, *terms = NULL;
+  Incidence *incidence = NULL;
+
+  CEED_CALL(CEED_NEW(ceed, 1, &incidence));
+  incidence->ceed = ceed;
+  incidence->step = NodeStep(rstr);
+  incidence->num_nodes =
+      DivideUp(rstr->l_size - (rstr->num_comp - 1) * RestrictionComponentStride(rstr), incidence->step);
+  CEED_TRY(CEED_NEW(ceed, incidence->num_nodes + 1, &starts));
+  CEED_TRY(CEED_NEW_ALIGNED(ceed, NumTerms(rstr), &terms));
+  SortTerms(rstr, incidence, starts, terms);
+  incidence->components_meet = ComponentsMeet(rstr, incidence, starts);
+  CEED_TRY(DeviceUpload(ceed, starts, (incidence->num_nodes + 1) * sizeof *starts, &incidence->starts));
+  CEED_TRY(DeviceUpload(ceed, terms, NumTerms(rstr) * sizeof *terms, &incidence->terms));
+  ObjectAttach(rstr, &incidence->attachment, DestroyIncidence);
+  *result = incidence;
+done:
+  if (err) DestroyIncidence(&incidence->attachment);
+  free(starts);
+  free(terms);
+  return err;
+}
+
+static int BuildKernel(OrderedSum *sum, CeedElemRestriction rstr, const Incidence *incidence) {
+  Signature *signature = &sum->signature;
+  Text       source    = {0};
+  int        number;
+
+  CEED_CALL(SignatureAddRestriction(signature, rstr, &number));
+  SignatureAdd(signature, SizeArgument(incidence->num_nodes), "JitSize num_nodes");
+  SignatureAdd(signature, MemoryArgument(incidence->starts), "JIT_GLOBAL const unsigned *JIT_RESTRICT starts");
+  SignatureAdd(signature, MemoryArgument(incidence->terms), "JIT_GLOBAL const unsigned *JIT_RESTRICT terms");
+  SignatureAdd(signature, MemoryArgument(sum->e_vector), "JIT_GLOBAL const CeedScalar *JIT_RESTRICT e_vector");
+  SignatureAddOperand(signature, BINDING_OUTPUT, 0);
+  SignatureAddOperand(signature, BINDING_OVERWRITE, 0);
+  Emit(&source, "#include \"jit-source/ordered.h\"");
+  EmitKernelHead(&source, signature, "OrderedSum", sum->grid, 1);
+  Emit(&source, "const Incidence incidence = {%d, %td, num_nodes, starts, terms};",
+       rstr->num_comp > 1 && RestrictionComponentStride(rstr) == 1, incidence->step);
+  Emit(&source, "SumInOrder(rstr%d, incidence, e_vector, out0, overwrite0);", number);
+  Emit(&source, "}");
+  const int err = KernelBuild(CeedOf(rstr), &source, "OrderedSum", &sum->kernel, NULL);
+
+  TextFree(&source);
+  return err;
+}
+
+int OrderedSumCreate(OrderedSum *sum, CeedElemRestriction rstr, Text *objection) {
+  const Incidence *incidence = ObjectFindAttachment(rstr, DestroyIncidence);
+  const size_t     e_bytes   = NumTerms(rstr) * rstr->num_comp * sizeof(CeedScalar);
+
+  if (NumTerms(rstr) > UINT32_MAX) {
+    TextAppend(objection, "an ordered sum of %td nodes needs more than 32-bit indices", NumTerms(rstr));
+    return CEED_ERROR_SUCCESS;
+  }
+  if (!incidence) CEED_CALL(BuildIncidence(rstr, &incidence));
+  if (incidence->components_meet) {
+    TextAppend(objection, "an output's components share entries, so they cannot be summed side by side");
+    return CEED_ERROR_SUCCESS;
+  }
+  const CeedSize num_entries = incidence->num_nodes * rstr->num_comp;
+
+  sum->covered_length = num_entries == rstr->l_size ? rstr->l_size : -1;
+  sum->grid           = (Grid){DivideUp(num_entries, SUM_THREADS), SUM_THREADS, 0};
+  sum->held_bytes     = e_bytes + (incidence->num_nodes + NumTerms(rstr)) * sizeof(uint32_t);
+  CEED_CALL(DeviceAllocate(CeedOf(rstr), e_bytes, &sum->e_vector));
+  return BuildKernel(sum, rstr, incidence);
+}
+
+int OrderedSumRun(OrderedSum *sum, Target target) {
+  return SignatureLaunch(&sum->signature, sum->kernel, sum->grid, &(Operands){.outputs = &target});
+}
+
+void OrderedSumClear(OrderedSum *sum, Ceed ceed) {
+  DeviceFree(ceed, sum->e_vector);
+  SignatureFree(&sum->signature);
+}

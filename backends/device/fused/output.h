@@ -1,0 +1,26 @@
+// How the values of one output channel reach its vector.
+#pragma once
+
+#include "backends/device/fused/channel.h"
+#include "backends/device/fused/ordered.h"
+
+typedef enum {
+  OUTPUT_EXCLUSIVE,  // Each entry has one writer, which needs no atomic.
+  OUTPUT_ATOMIC,
+  OUTPUT_ORDERED,  // The kernel stores an E-vector, and a second one sums it in a fixed order.
+} OutputMethod;
+
+typedef struct {
+  OutputMethod method;
+  bool         is_first;            // Of the channels that write its vector.
+  CeedSize     covered_length;      // The length of a vector that it can overwrite with no zeroing first, or -1.
+  int          overwrite_position;  // If exclusive: that of the kernel's flag.
+  int          num_pairs;           // If atomic: of its pattern (jit-source/pattern.h), or zero.
+  OrderedSum   sum;                 // If ordered.
+} Output;
+
+// Chooses the method for `channels->items[index]` and adds the parameters that it needs. It may decline.
+int OutputCreate(Output *output, const Channels *channels, int index, Signature *signature, Text *objection);
+
+// Declares `const Scatter scatter<channel number>` (jit-source/scatter.h).
+void EmitScatter(Text *source, const Output *output, const Channel *channel);

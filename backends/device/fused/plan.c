@@ -1,0 +1,203 @@
+#include "backends/device/fused/plan.h"
+
+#include <stdlib.h>
+
+// What a device reserves for each block; the most blocks that any multiprocessor holds; and the parts of its registers,
+// of which a warp uses one.
+enum { BLOCK_OVERHEAD_BYTES = 1024, MAX_RESIDENT_BLOCKS = 32, REGISTER_FILES = 4 };
+
+int FusedBegin(FusedPlan *plan, Text *objection) {
+  const Problem *problem = plan->plan.problem;
+  Kernel        *user_kernel;
+
+  CEED_CALL(KernelFromUser(problem->qf, &user_kernel));
+  if (problem->ceed->resource->never_fuses) {
+    TextAppend(objection, "the resource asks for separate kernels");
+  } else if (problem->points) {
+    TextAppend(objection, "the operator is at points");
+  } else if (user_kernel) {
+    TextAppend(objection, "the QFunction is a kernel of the user's");
+  } else if (!problem->qf->file[0]) {
+    TextAppend(objection, "the QFunction has no source");
+  }
+  if (objection->length) return CEED_ERROR_SUCCESS;
+  CEED_CALL(FindChannels(problem->ceed, &problem->in, 0, &plan->in));
+  return FindChannels(problem->ceed, &problem->out, plan->in.count, &plan->out);
+}
+
+int FusedAddTable(FusedPlan *plan, const char *type, const void *values, size_t bytes, const char *name, int number) {
+  const int position = SignatureAdd(&plan->signature, MemoryArgument(NULL), "JIT_GLOBAL const %s *JIT_RESTRICT %s%d",
+                                    type, name, number);
+
+  if (!SignatureFits(&plan->signature)) return CEED_ERROR_SUCCESS;
+  CEED_CALL(DeviceUpload(plan->plan.problem->ceed, values, bytes, &plan->tables[plan->num_tables]));
+  SignatureSet(&plan->signature, position, MemoryArgument(plan->tables[plan->num_tables++]));
+  plan->table_bytes += bytes;
+  return CEED_ERROR_SUCCESS;
+}
+
+static int DeclareInput(FusedPlan *plan, Channel *channel) {
+  const CeedScalar *weights;
+
+  if (channel->rstr) {
+    SignatureAddOperand(&plan->signature, BINDING_INPUT, channel->vector);
+    return SignatureAddRestriction(&plan->signature, channel->rstr, &channel->rstr_number);
+  }
+  CEED_CALL(BasisDenseMatrix(channel->values->basis, CEED_EVAL_WEIGHT, &weights));
+  return FusedAddTable(plan, "CeedScalar", weights, plan->plan.problem->num_points * sizeof *weights, "weights",
+                       channel->number);
+}
+
+// Workers wait for the zeros at the barrier before the scatter, so only an output that has one can be cleared.
+static bool CanClear(const FusedPlan *plan, int index) {
+  const Channel *channel = &plan->out.items[index];
+
+  for (int i = 0; i < plan->out.count; i++) {
+    if (i != index && plan->out.items[i].vector == channel->vector) return false;
+  }
+  return FusedLimits(plan)->starts_blocks_in_order && plan->outputs[index].method == OUTPUT_ATOMIC && channel->basis &&
+         channel->rstr->type != CEED_RESTRICTION_STRIDED;
+}
+
+int FusedDeclare(FusedPlan *plan, Text *objection) {
+  const Problem *problem = plan->plan.problem;
+
+  SignatureAdd(&plan->signature, IntArgument(problem->num_elem), "int num_elem");
+  SignatureAddOperand(&plan->signature, BINDING_CONTEXT, 0);
+  for (int i = 0; i < plan->in.count; i++) CEED_CALL(DeclareInput(plan, &plan->in.items[i]));
+  CEED_CALL(CEED_NEW(problem->ceed, plan->out.count, &plan->outputs));
+  for (int i = 0; i < plan->out.count && !objection->length; i++) {
+    Channel *channel = &plan->out.items[i];
+
+    CEED_CALL(SignatureAddRestriction(&plan->signature, channel->rstr, &channel->rstr_number));
+    CEED_CALL(OutputCreate(&plan->outputs[i], &plan->out, i, &plan->signature, objection));
+    if (!plan->clearing.channel && CanClear(plan, i)) ClearingDeclare(&plan->clearing, channel, &plan->signature);
+  }
+  plan->plan.overwrites = true;
+  return CEED_ERROR_SUCCESS;
+}
+
+int FusedNumResident(const FusedPlan *plan, int num_threads, size_t shared_bytes, int num_registers) {
+  const DeviceLimits *limits         = FusedLimits(plan);
+  const CeedSize      num_warps      = DivideUp(num_threads, limits->warp_size);
+  const CeedSize      warp_registers = limits->warp_size * RoundUp(SizeMax(num_registers, 1), REGISTER_GRANULE);
+  const CeedSize      by_registers =
+      limits->multiprocessor_registers / REGISTER_FILES / warp_registers * REGISTER_FILES / num_warps;
+  const CeedSize by_threads = limits->max_multiprocessor_threads / limits->warp_size / num_warps;
+  const CeedSize by_memory  = (CeedSize)(limits->multiprocessor_shared_bytes / (shared_bytes + BLOCK_OVERHEAD_BYTES));
+
+  return (int)SizeMax(SizeMin(SizeMin(by_registers, by_threads), SizeMin(by_memory, MAX_RESIDENT_BLOCKS)), 1);
+}
+
+size_t FusedSharedBytesEach(const FusedPlan *plan, int num_resident) {
+  return SizeMax((CeedSize)FusedLimits(plan)->multiprocessor_shared_bytes / num_resident - BLOCK_OVERHEAD_BYTES, 0);
+}
+
+int FusedBlockSize(const FusedPlan *plan, CeedSize num_threads) {
+  const DeviceLimits *limits = FusedLimits(plan);
+
+  return (int)SizeMin(RoundUp(num_threads, limits->warp_size), limits->max_block_threads);
+}
+
+static Grid WorkersOf(const FusedPlan *plan) {
+  const Schedule *schedule = &plan->schedule;
+
+  return (Grid){DivideUp(plan->plan.problem->num_elem, schedule->batch_size), schedule->num_threads,
+                schedule->shared_bytes};
+}
+
+int FusedFinish(FusedPlan *plan, Text *objection) {
+  const Schedule         *schedule   = &plan->schedule;
+  const KernelAttributes *attributes = KernelAttributesOf(plan->kernel);
+
+  if (attributes->max_threads < schedule->num_threads) {
+    TextAppend(objection, "the kernel needs %d threads, but can run only %d", schedule->num_threads,
+               attributes->max_threads);
+    return CEED_ERROR_SUCCESS;
+  }
+  if (!plan->clearing.channel) return CEED_ERROR_SUCCESS;
+  const int num_resident =
+      FusedNumResident(plan, schedule->num_threads, schedule->shared_bytes, attributes->num_registers);
+
+  return ClearingArrange(&plan->clearing, &plan->signature, schedule->batch_size, schedule->num_threads,
+                         num_resident * FusedLimits(plan)->num_multiprocessors);
+}
+
+// A recorded launch would be replayed with one launch number, and its workers would not wait.
+static bool ClearsInKernel(const FusedPlan *plan, const Operands *operands) {
+  const Channel *channel = plan->clearing.channel;
+
+  if (!channel || !operands->outputs[channel->vector].overwrite) return false;
+  return operands->outputs[channel->vector].length == channel->rstr->l_size &&
+         !DeviceIsRecording(plan->plan.problem->ceed);
+}
+
+// The target as the channel `index` finds it, once PrepareOutputs has zeroed what no channel overwrites.
+static Target TargetOf(const FusedPlan *plan, const Operands *operands, int index) {
+  Target target = operands->outputs[plan->out.items[index].vector];
+
+  target.overwrite &= plan->outputs[index].is_first && plan->outputs[index].covered_length == target.length;
+  return target;
+}
+
+static int PrepareOutputs(FusedPlan *plan, const Operands *operands, bool clears) {
+  for (int i = 0; i < plan->out.count; i++) {
+    const Output *output = &plan->outputs[i];
+    const Target *target = &operands->outputs[plan->out.items[i].vector];
+
+    if (output->method == OUTPUT_EXCLUSIVE) {
+      SignatureSet(&plan->signature, output->overwrite_position, IntArgument(target->overwrite));
+    }
+    if (!target->overwrite || !output->is_first || TargetOf(plan, operands, i).overwrite) continue;
+    if (clears && plan->clearing.channel == &plan->out.items[i]) continue;
+    CEED_CALL(DeviceZero(plan->plan.problem->ceed, target->data, target->length * sizeof *target->data));
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+int FusedRun(Plan *base, const Operands *operands) {
+  FusedPlan *plan   = (FusedPlan *)base;
+  const bool clears = ClearsInKernel(plan, operands);
+  Grid       grid   = WorkersOf(plan);
+
+  CEED_CALL(PrepareOutputs(plan, operands, clears));
+  if (plan->clearing.channel) grid.num_blocks += ClearingBind(&plan->clearing, &plan->signature, clears);
+  CEED_CALL(SignatureLaunch(&plan->signature, plan->kernel, grid, operands));
+  plan->clearing.num_launches += clears;
+  for (int i = 0; i < plan->out.count; i++) {
+    if (plan->outputs[i].method == OUTPUT_ORDERED)
+      CEED_CALL(OrderedSumRun(&plan->outputs[i].sum, TargetOf(plan, operands, i)));
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+void FusedDescribe(const Plan *base, Text *description) {
+  static const char *const methods[] = {
+      [OUTPUT_EXCLUSIVE] = "plain stores", [OUTPUT_ATOMIC] = "atomic sums", [OUTPUT_ORDERED] = "ordered sums"};
+  const FusedPlan *plan  = (const FusedPlan *)base;
+  size_t           bytes = plan->table_bytes + plan->clearing.num_waves * sizeof(uint32_t);
+
+  TextAppend(description, "%d elements to a block, %d points to a column\n", plan->schedule.batch_size,
+             plan->schedule.column_length);
+  KernelDescribe(plan->kernel, WorkersOf(plan), description);
+  for (int i = 0; i < plan->out.count; i++) {
+    TextAppend(description, "output %d: %s%s%s\n", i, methods[plan->outputs[i].method],
+               plan->outputs[i].num_pairs ? " in a pattern" : "",
+               plan->clearing.channel == &plan->out.items[i] ? ", zeroed in the kernel" : "");
+    bytes += plan->outputs[i].sum.held_bytes;
+  }
+  TextAppend(description, "device memory held: %zu bytes\n", bytes);
+}
+
+void FusedClear(Plan *base) {
+  FusedPlan *plan = (FusedPlan *)base;
+  const Ceed ceed = base->problem->ceed;
+
+  for (int i = 0; plan->outputs && i < plan->out.count; i++) OrderedSumClear(&plan->outputs[i].sum, ceed);
+  for (int i = 0; i < plan->num_tables; i++) DeviceFree(ceed, plan->tables[i]);
+  DeviceFree(ceed, plan->clearing.counts);
+  SignatureFree(&plan->signature);
+  free(plan->outputs);
+  free(plan->in.items);
+  free(plan->out.items);
+}

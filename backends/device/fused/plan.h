@@ -1,0 +1,70 @@
+// What the fused planners share. Each runs an apply as one kernel, in which a block takes a batch of elements from the
+// input vectors, through the QFunction, to the output vectors. They differ only in how nodes get to points and back.
+#pragma once
+
+#include "backends/device/fused/channel.h"
+#include "backends/device/fused/clearing.h"
+#include "backends/device/fused/output.h"
+
+enum { REGISTER_GRANULE = 8 };  // Threads get their registers in multiples of this.
+
+typedef struct {
+  int    batch_size;  // Elements to a block.
+  int    num_threads;
+  int    num_resident;   // The blocks that a multiprocessor should hold, which bounds the compiler's use of registers.
+  int    column_length;  // The points that a thread takes through the QFunction together.
+  size_t shared_bytes;
+  bool   prefetches;  // Point data is asked for before the gather.
+} Schedule;
+
+typedef struct {
+  Plan      plan;
+  Channels  in, out;
+  Output   *outputs;  // For each of `out`.
+  Clearing  clearing;
+  Schedule  schedule;
+  Signature signature;
+  Kernel   *kernel;
+  void     *tables[MAX_KERNEL_ARGUMENTS];  // Constant arrays on the device.
+  int       num_tables;
+  size_t    table_bytes;
+} FusedPlan;
+
+static inline const DeviceLimits *FusedLimits(const FusedPlan *plan) {
+  return DeviceLimitsOf(plan->plan.problem->ceed);
+}
+
+// The channels that have a basis, inputs first.
+static inline int FusedNumContracted(const FusedPlan *plan) {
+  return plan->in.num_with_basis + plan->out.num_with_basis;
+}
+
+static inline const Channel *FusedContracted(const FusedPlan *plan, int index) {
+  return index < plan->in.num_with_basis ? &plan->in.items[index] : &plan->out.items[index - plan->in.num_with_basis];
+}
+
+// Declines what no fused kernel can do, and otherwise finds the channels.
+int FusedBegin(FusedPlan *plan, Text *objection);
+
+// Gives the kernel its parameters for vectors, restrictions and weights. It may still decline.
+int FusedDeclare(FusedPlan *plan, Text *objection);
+
+// Uploads an array that the kernel sees as `<name><number>`.
+int FusedAddTable(FusedPlan *plan, const char *type, const void *values, size_t bytes, const char *name, int number);
+
+// The most blocks of this size that a multiprocessor can hold, if each thread has `num_registers`.
+int FusedNumResident(const FusedPlan *plan, int num_threads, size_t shared_bytes, int num_registers);
+
+// The shared memory that each of so many resident blocks can have.
+size_t FusedSharedBytesEach(const FusedPlan *plan, int num_resident);
+
+// The smallest block of whole warps that has `num_threads`, or the largest that the device allows.
+int FusedBlockSize(const FusedPlan *plan, CeedSize num_threads);
+
+// Completes a plan whose kernel has been built. It may still decline.
+int FusedFinish(FusedPlan *plan, Text *objection);
+
+// Entries for a Planner.
+int  FusedRun(Plan *plan, const Operands *operands);
+void FusedDescribe(const Plan *plan, Text *description);
+void FusedClear(Plan *plan);

@@ -1,0 +1,231 @@
+#include "backends/device/fused/source.h"
+
+// A few spills cost less than lost occupancy, and some mathematical functions always have a small stack.
+enum { MAX_SPILLED_BYTES = 128 };
+
+// A QFunction with no more values than this is worth unrolling, to have several points' loads in flight.
+enum { MAX_UNROLLED_SIZE = 8 };
+
+// The contiguous runs in which a batch's point data lies; zero if it is scattered.
+static int NumPointRuns(CeedElemRestriction rstr) {
+  if (rstr->type != CEED_RESTRICTION_STRIDED) return 0;
+  if (rstr->l_strides.node == 1 && rstr->l_strides.elem == rstr->elem_size) return rstr->num_comp;
+  return rstr->l_strides.elem == (CeedSize)rstr->elem_size * rstr->num_comp;
+}
+
+static void EmitPointPrefetches(const FusedPlan *plan, Text *source) {
+  for (int i = plan->in.num_with_basis; i < plan->in.count; i++) {
+    const Channel *channel = &plan->in.items[i];
+
+    if (!channel->rstr || !NumPointRuns(channel->rstr)) continue;
+    Emit(source, "PrefetchPoints(batch, rstr%d, in%d, %d);", channel->rstr_number, channel->vector,
+         NumPointRuns(channel->rstr));
+  }
+}
+
+static int LineLength(const FusedShape *shape, CeedBasis basis) {
+  return shape->gathers_lines && basis->dim > 1 ? basis->P : 1;
+}
+
+// The most nodes of a channel that one thread has.
+static CeedSize CountThreadNodes(const FusedPlan *plan, const FusedShape *shape, CeedBasis basis) {
+  const CeedSize length    = LineLength(shape, basis),
+                 num_lines = (CeedSize)plan->schedule.batch_size * basis->num_comp * basis->num_nodes / length;
+
+  return length * DivideUp(num_lines, plan->schedule.num_threads);
+}
+
+static void EmitChannels(const FusedPlan *plan, const FusedShape *shape, const Channels *channels, Text *source) {
+  for (const Channel *channel = channels->items; channel < channels->items + channels->num_with_basis; channel++) {
+    const CeedBasis basis = channel->basis;
+
+    Emit(source, "const Nodes nodes%d = {%d, %d, %d, %d, %d};", channel->number, basis->num_comp, basis->num_nodes,
+         LineLength(shape, basis), LineLength(shape, basis), ChannelIsInterlaced(channel));
+    Emit(source, "int r_offsets%d[%td];", channel->number, CountThreadNodes(plan, shape, basis));
+    shape->emit_channel(plan, channel, source);
+  }
+}
+
+static void EmitGather(const FusedPlan *plan, const FusedShape *shape, Text *source) {
+  const Channel *end = plan->in.items + plan->in.num_with_basis;
+
+  for (const Channel *channel = plan->in.items; channel < end; channel++) {
+    Emit(source, "FindNodes(batch, nodes%d, rstr%d, r_offsets%d);", channel->number, channel->rstr_number,
+         channel->number);
+  }
+  if (plan->schedule.prefetches) EmitPointPrefetches(plan, source);
+  for (const Channel *channel = plan->in.items; channel < end; channel++) {
+    const int number = channel->number;
+
+    Emit(source, "CeedScalar r_nodes%d[%td];", number, CountThreadNodes(plan, shape, channel->basis));
+    Emit(source, "GatherNodes(batch, nodes%d, rstr%d, in%d, r_offsets%d, r_nodes%d);", number, channel->rstr_number,
+         channel->vector, number, number);
+  }
+  for (const Channel *channel = plan->in.items; channel < end; channel++) {
+    Emit(source, "ShareNodes(batch, channel%d, r_nodes%d);", channel->number, channel->number);
+  }
+}
+
+// Issues the loads that the scatter will need, so that they overlap with the last contractions.
+static void EmitLookups(const FusedPlan *plan, bool with_patterns, Text *source) {
+  for (int i = 0; i < plan->out.num_with_basis; i++) {
+    const int      number = plan->out.items[i].number, num_pairs = plan->outputs[i].num_pairs;
+    const CeedSize count = 2 * DivideUp(num_pairs * plan->out.items[i].basis->num_comp, plan->schedule.num_threads);
+
+    if (!num_pairs && !with_patterns)
+      Emit(source, "FindNodes(batch, nodes%d, scatter%d.r, r_offsets%d);", number, number, number);
+    if (!num_pairs || !with_patterns) continue;
+    Emit(source, "const Pattern pattern%d = {nodes%d, pairs%d, %d};", number, number, number, num_pairs);
+    Emit(source, "unsigned r_entries%d[%td];", number, count);
+    Emit(source, "int r_pair_offsets%d[%td];", number, count);
+    Emit(source, "FindPairs(batch, pattern%d, scatter%d.r, r_entries%d, r_pair_offsets%d);", number, number, number,
+         number);
+  }
+}
+
+static void EmitScatters(const FusedPlan *plan, const FusedShape *shape, Text *source) {
+  bool has_kept = false;
+
+  if (plan->clearing.channel) Emit(source, "const unsigned num_cleared = PeekAtClearing(clearing, role.wave);");
+  EmitLookups(plan, false, source);
+  Emit(source, "JIT_BARRIER();");
+  shape->emit_stages(plan, &plan->out, true, source);
+  for (int i = 0; i < plan->out.num_with_basis; i++) {
+    if (!plan->outputs[i].num_pairs || plan->out.items[i].basis->dim == 1) continue;
+    if (!has_kept) Emit(source, "JIT_BARRIER();");
+    Emit(source, "KeepNodes(batch, channel%d);", plan->out.items[i].number);
+    has_kept = true;
+  }
+  EmitLookups(plan, true, source);
+  if (plan->clearing.channel) Emit(source, "AwaitClearing(clearing, role.wave, num_cleared);");
+  Emit(source, "JIT_BARRIER();");
+  for (int i = 0; i < plan->out.num_with_basis; i++) {
+    const int n = plan->out.items[i].number;
+
+    if (plan->outputs[i].num_pairs) {
+      Emit(source,
+           "ScatterPairs(batch, pattern%d, scatter%d, channel%d.s_start, channel%d.comp_stride, r_entries%d, "
+           "r_pair_offsets%d);",
+           n, n, n, n, n, n);
+    } else {
+      Emit(source, "ScatterNodes(batch, channel%d, scatter%d, r_offsets%d);", n, n, n);
+    }
+  }
+}
+
+static CeedInt FirstOf(const Field *field) { return field ? field->first : 0; }
+
+static void EmitColumnReads(const FusedPlan *plan, bool is_late, Text *source) {
+  for (const Channel *channel = plan->in.items; channel < plan->in.items + plan->in.num_with_basis; channel++) {
+    if (IsEvaluatedLate(channel, plan->schedule.column_length) != is_late) continue;
+    Emit(source, "ReadColumn(channel%d, column, %s, r_in + %d, r_in + %d, %d);", channel->number,
+         is_late ? "k, k + 1" : "0, column.length", FirstOf(channel->values), FirstOf(channel->derivative),
+         plan->plan.problem->in.size);
+  }
+}
+
+// The body of the loop over the points k of a column.
+static void EmitPoint(const FusedPlan *plan, Text *source) {
+  const Problem *problem = plan->plan.problem;
+
+  Emit(source, "CeedScalar *r_point_in = r_in + k * %d, *r_point_out = r_out + k * %d;", problem->in.size,
+       problem->out.size);
+  for (const Channel *channel = plan->in.items + plan->in.num_with_basis; channel < plan->in.items + plan->in.count;
+       channel++) {
+    if (channel->rstr) {
+      Emit(source, "ReadPoint(batch, column, k, rstr%d, in%d, r_point_in + %d);", channel->rstr_number, channel->vector,
+           channel->values->first);
+    } else {
+      Emit(source, "r_point_in[%d] = weights%d[column.q + k * column.step];", channel->values->first, channel->number);
+    }
+  }
+  EmitColumnReads(plan, true, source);
+  Emit(source, "QFunction(context, r_point_in, r_point_out);");
+  for (const Channel *channel = plan->out.items + plan->out.num_with_basis; channel < plan->out.items + plan->out.count;
+       channel++) {
+    Emit(source, "ScatterPoint(batch, column, k, scatter%d, r_point_out + %d);", channel->number,
+         channel->values->first);
+  }
+}
+
+static void EmitColumns(const FusedPlan *plan, Text *source) {
+  const Problem *problem = plan->plan.problem;
+  const int      length = plan->schedule.column_length, num_columns = problem->num_points / length;
+
+  Emit(source, "#pragma unroll %d", length == 1 && problem->in.size + problem->out.size <= MAX_UNROLLED_SIZE ? 4 : 1);
+  Emit(source, "for (int turn = 0; turn < BatchNumRounds(batch, batch.size * %d); turn++) {", num_columns);
+  Emit(source, "if (BatchItem(batch, turn) >= batch.num_live * %d) break;", num_columns);
+  Emit(source, "const Column column = ColumnOf(BatchItem(batch, turn), %d, %d);", length, problem->num_points);
+  Emit(source, "CeedScalar r_in[%td], r_out[%td] = {0};", SizeMax(length * problem->in.size, 1),
+       SizeMax(length * problem->out.size, 1));
+  EmitColumnReads(plan, false, source);
+  Emit(source, "JIT_UNROLL for (int k = 0; k < column.length; k++) {");
+  EmitPoint(plan, source);
+  Emit(source, "}");
+  for (const Channel *channel = plan->out.items; channel < plan->out.items + plan->out.num_with_basis; channel++) {
+    Emit(source, "WriteColumn(channel%d, column, r_out + %d, r_out + %d, %d);", channel->number,
+         FirstOf(channel->values), FirstOf(channel->derivative), problem->out.size);
+  }
+  Emit(source, "}");
+}
+
+static void EmitDeclarations(const FusedPlan *plan, const FusedShape *shape, Text *source) {
+  if (plan->clearing.channel) EmitClearing(source, &plan->clearing, plan->schedule.num_threads);
+  Emit(source, "const Batch batch = BatchOfBlock(%s, %d, %d, num_elem);",
+       plan->clearing.channel ? "role.worker" : "JIT_BLOCK", plan->schedule.batch_size, plan->schedule.num_threads);
+  EmitChannels(plan, shape, &plan->in, source);
+  EmitChannels(plan, shape, &plan->out, source);
+  for (int i = 0; i < plan->out.count; i++) EmitScatter(source, &plan->outputs[i], &plan->out.items[i]);
+}
+
+static void EmitBody(const FusedPlan *plan, const FusedShape *shape, Text *source) {
+  EmitDeclarations(plan, shape, source);
+  if (plan->in.num_with_basis) {
+    EmitGather(plan, shape, source);
+    Emit(source, "JIT_BARRIER();");
+    shape->emit_stages(plan, &plan->in, false, source);
+    Emit(source, "JIT_BARRIER();");
+  }
+  EmitColumns(plan, source);
+  if (plan->out.num_with_basis) EmitScatters(plan, shape, source);
+}
+
+static int BuildKernel(FusedPlan *plan, const FusedShape *shape, Text *objection) {
+  const Problem  *problem  = plan->plan.problem;
+  const Schedule *schedule = &plan->schedule;
+  Text            source   = {0};
+  int             err      = CEED_ERROR_SUCCESS;
+
+  shape->emit_include(plan, &source);
+  if (plan->clearing.channel) Emit(&source, "#include \"jit-source/clearing.h\"");
+  CEED_TRY(EmitQFunction(&source, problem->qf, problem->context_size));
+  if (shape->emit_tables) shape->emit_tables(plan, &source);
+  EmitKernelHead(&source, &plan->signature, shape->kernel_name,
+                 (Grid){0, schedule->num_threads, schedule->shared_bytes}, schedule->num_resident);
+  EmitBody(plan, shape, &source);
+  Emit(&source, "}");
+  CEED_TRY(KernelBuild(problem->ceed, &source, shape->kernel_name, &plan->kernel, objection));
+done:
+  TextFree(&source);
+  return err;
+}
+
+int FusedCompile(FusedPlan *plan, const FusedShape *shape, Text *objection) {
+  if (!SignatureFits(&plan->signature)) {
+    TextAppend(objection, "the kernel would take %d arguments, of at most %d", plan->signature.count,
+               MAX_KERNEL_ARGUMENTS);
+    return CEED_ERROR_SUCCESS;
+  }
+  CEED_CALL(BuildKernel(plan, shape, objection));
+  // The schedule saw only the QFunction's sizes. If it is hungrier than they suggest, it gets the registers.
+  while (plan->kernel && KernelAttributesOf(plan->kernel)->spilled_bytes > MAX_SPILLED_BYTES &&
+         plan->schedule.num_resident > 1) {
+    const int num_registers = KernelAttributesOf(plan->kernel)->num_registers;
+
+    if (num_registers + REGISTER_GRANULE > FusedLimits(plan)->max_thread_registers) break;
+    plan->schedule.num_resident /= 2;
+    CEED_CALL(BuildKernel(plan, shape, objection));
+    if (plan->kernel && KernelAttributesOf(plan->kernel)->num_registers == num_registers) break;
+  }
+  return plan->kernel ? FusedFinish(plan, objection) : CEED_ERROR_SUCCESS;
+}
