@@ -3,7 +3,7 @@ target_include_directories(examples_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(examples_common PUBLIC ceed::ceed m)
 set_property(SOURCE common/options.c PROPERTY COMPILE_DEFINITIONS BUILD_FOLDER="${CMAKE_BINARY_DIR}")
 
-add_executable(poisson poisson/poisson.c)
+add_executable(poisson poisson/poisson.c poisson/operators.c)
 add_executable(elasticity elasticity/elasticity.c elasticity/multigrid.c)
 foreach(example poisson elasticity)
   target_link_libraries(${example} PRIVATE examples_common)
@@ -11,6 +11,7 @@ foreach(example poisson elasticity)
 endforeach()
 
 add_subdirectory(fortran)
+add_subdirectory(petsc)
 
 # Runs checks/<check>.cmake on an example. Each further degree costs a device several compilations.
 function(check_example example check resource degrees)

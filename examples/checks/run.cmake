@@ -13,9 +13,4 @@ macro(run_example)
   endif()
 endmacro()
 
-# Requires `output` to match, and leaves the groups in CMAKE_MATCH_<n>.
-macro(find_in_output pattern)
-  if(NOT output MATCHES "${pattern}")
-    message(FATAL_ERROR "The output lacks \"${pattern}\":\n${output}")
-  endif()
-endmacro()
+include(${CMAKE_CURRENT_LIST_DIR}/find.cmake)

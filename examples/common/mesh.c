@@ -116,8 +116,9 @@ void SetGeometryInputs(const Mesh *mesh, CeedOperator op) {
 }
 
 void CreatePointData(const Mesh *mesh, CeedInt size, CeedElemRestriction *restriction, CeedVector *values) {
-  const CeedInt num_points = Cube(mesh->points_per_side);
+  CeedInt num_points;
 
+  CeedBasisGetNumQuadraturePoints(mesh->shape.basis, &num_points);
   CeedElemRestrictionCreateStrided(mesh->ceed, mesh->num_elem, num_points, size,
                                    (CeedSize)mesh->num_elem * num_points * size, CEED_STRIDES_BACKEND, restriction);
   CeedElemRestrictionCreateVector(*restriction, values, NULL);

@@ -1,5 +1,6 @@
-// A curved mesh of hexahedra, and finite-element spaces on it. The domain is a quarter of a ring: radius 1 to 2, angle
-// 0 to 90 degrees, height 0 to 1. Elements and nodes are numbered along those three axes, in that order.
+// A mesh, and finite-element spaces on it. MeshCreate fills a quarter of a ring with curved hexahedra: radius 1 to 2,
+// angle 0 to 90 degrees, height 0 to 1. Elements and nodes are numbered along those three axes, in that order. A mesh
+// from elsewhere has no such grid, and leaves `size` and the counts per side at zero.
 #pragma once
 
 #include <ceed.h>

@@ -5,13 +5,7 @@
 #include <math.h>
 
 #include "../common/geometry.h"
-
-CEED_QFUNCTION_HELPER CeedScalar ExactSolution(const CeedScalar x[3]) {
-  return sin(2 * x[0]) * cos(x[1]) * cos(3 * x[2]);
-}
-
-// Minus the Laplacian of the exact solution.
-CEED_QFUNCTION_HELPER CeedScalar Source(const CeedScalar x[3]) { return (4 + 1 + 9) * ExactSolution(x); }
+#include "solution.h"
 
 // Where entry (d, e) of a symmetric 3 by 3 matrix is kept, among six values.
 CEED_QFUNCTION_HELPER int Packed(int d, int e) { return d == e ? d : 6 - d - e; }

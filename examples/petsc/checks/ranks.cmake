@@ -1,0 +1,40 @@
+# One rank and two find the same solution, and it is close to the exact one.
+include(${CMAKE_CURRENT_LIST_DIR}/run.cmake)
+
+# Sets the iteration count, the L2 error and its eight digits, and checks that the file has a piece for each rank.
+macro(solve mesh num_ranks)
+  run_on_ranks(${num_ranks} -mesh ${MESHES}/${mesh}.msh -degree 4 -output ranks.vtu)
+  if(NOT status EQUAL 0)
+    message(FATAL_ERROR "${PROGRAM} failed (${status}):\n${output}")
+  endif()
+  message("${output}")
+  string(REPEAT "Rank [0-9]: [1-9][0-9]* cells[^\n]*\n" ${num_ranks} parts)
+  find_in_output("${parts}[0-9]+ unknowns, ([0-9]+) iterations\nL2 error: (([0-9])\\.([0-9]+)e-[0-9]+)")
+  set(iterations_${num_ranks} ${CMAKE_MATCH_1})
+  set(error_${num_ranks} ${CMAKE_MATCH_2})
+  set(digits_${num_ranks} ${CMAKE_MATCH_3}${CMAKE_MATCH_4})
+
+  file(STRINGS ranks.vtu output REGEX "<DataArray .* Name=\"u")
+  file(REMOVE ranks.vtu)
+  list(LENGTH output num_pieces)
+  if(NOT num_pieces EQUAL ${num_ranks})
+    message(FATAL_ERROR "The output file has u in ${num_pieces} pieces, not in ${num_ranks}")
+  endif()
+endmacro()
+
+function(expect_near what first second tolerance)
+  math(EXPR difference "${first} - ${second}")
+  if(difference GREATER ${tolerance} OR difference LESS -${tolerance})
+    message(FATAL_ERROR "${what} are ${first} on one rank and ${second} on two")
+  endif()
+endfunction()
+
+foreach(mesh hexahedra tetrahedra)
+  solve(${mesh} 1)
+  solve(${mesh} 2)
+  if(error_1 GREATER 5e-4 OR error_2 GREATER 5e-4)
+    message(FATAL_ERROR "The errors on ${mesh} are too large for degree 4")
+  endif()
+  expect_near("The error's digits" ${digits_1} ${digits_2} 10)
+  expect_near("The iterations" ${iterations_1} ${iterations_2} 2)  # A wrong diagonal would show only here.
+endforeach()
