@@ -12,9 +12,10 @@
 #include "backend/operator.h"
 #include "macros.h"
 
-/// @name libCEED's limits, by which programs size arrays
-/// Sumac itself allows any number of fields and terms.
+/// @name libCEED's limits
 /// @{
+
+/// Programs size arrays by these. Sumac itself allows any number of fields and terms.
 #define CEED_MAX_RESOURCE_LEN 1024
 #define CEED_MAX_BACKEND_PRIORITY UINT_MAX
 #define CEED_COMPOSITE_MAX 16
@@ -59,8 +60,10 @@
 #endif
 /// @}
 
-/// @name Handles that programs may name, although no call here takes them
+/// @name Other handles
 /// @{
+
+/// Programs may name these, although no call here takes them.
 typedef struct CeedTensorContract_private        *CeedTensorContract;
 typedef struct CeedQFunctionAssemblyData_private *CeedQFunctionAssemblyData;
 /// @}

@@ -14,8 +14,10 @@
 #include "api/vector.h"
 #include "deprecated.h"
 
-/// @name The level of the libCEED API that this library implements
+/// @name Version
 /// @{
+
+/// The level of the libCEED API that this library implements.
 #define CEED_VERSION_MAJOR 1
 #define CEED_VERSION_MINOR 0
 #define CEED_VERSION_PATCH 0

@@ -13,15 +13,15 @@
 
 /// Counts and indices within one process's part of a mesh.
 typedef int32_t CeedInt;
-#define CeedInt_FMT "d"
+#define CeedInt_FMT "d"  ///< The `printf` conversion of a CeedInt.
 
 /// Vector lengths, which may pass 2^31.
 typedef ptrdiff_t CeedSize;
-#define CeedSize_FMT "td"
+#define CeedSize_FMT "td"  ///< The `printf` conversion of a CeedSize.
 
 /// Entries of curl orientations.
 typedef signed char CeedInt8;
-#define CeedInt8_FMT "d"
+#define CeedInt8_FMT "d"  ///< The `printf` conversion of a CeedInt8.
 
 /// The precision of CeedScalar, fixed when the library is built.
 typedef enum { CEED_SCALAR_FP32 = 0, CEED_SCALAR_FP64 = 1 } CeedScalarType;
@@ -86,6 +86,7 @@ typedef enum {
   CEED_CONTEXT_FIELD_BOOL   = 3
 } CeedContextFieldType;
 
+/// Sets the visibility of a symbol, unless `CEED_SKIP_VISIBILITY` is defined.
 #if defined(CEED_SKIP_VISIBILITY) || defined(CEED_RUNNING_JIT_PASS)
 #define CEED_VISIBILITY(mode)
 #else

@@ -131,8 +131,10 @@ CEED_EXTERN int CeedGetScalarType(CeedScalarType *scalar_type);
 
 /// @}
 
-/// @name Names of enumerators, indexed by their values; other slots are NULL
+/// @name Names of enumerators
 /// @{
+
+/// Indexed by the enumerators' values; other slots are NULL.
 CEED_EXTERN const char *const CeedMemTypes[];
 CEED_EXTERN const char *const CeedCopyModes[];
 CEED_EXTERN const char *const CeedTransposeModes[];

@@ -1,0 +1,10 @@
+# Joins the blocks of PAGE that open with "```c <name of OUTPUT>" into the file OUTPUT.
+cmake_minimum_required(VERSION 3.25)
+file(READ ${PAGE} rest)
+cmake_path(GET OUTPUT FILENAME name)
+set(code "")
+while(rest MATCHES "```c ${name}\n([^`]*)```(.*)")
+  string(APPEND code "${CMAKE_MATCH_1}\n")
+  set(rest "${CMAKE_MATCH_2}")
+endwhile()
+file(WRITE ${OUTPUT} "${code}")
