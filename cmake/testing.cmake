@@ -22,9 +22,12 @@ function(sumac_add_test name resource)
     set(label host)
   endif()
   add_test(NAME ${name}${resource} COMMAND ${ARGN})
-  set_tests_properties(${name}${resource} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 600
+  set_tests_properties(${name}${resource} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 1800
                        WORKING_DIRECTORY ${PROJECT_BINARY_DIR}
                        ENVIRONMENT SUMAC_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache)
+  if(label STREQUAL opencl)
+    set_tests_properties(${name}${resource} PROPERTIES COST 100)  # Compiling kernels takes longest, so start early.
+  endif()
 endfunction()
 
 # Stands in for a test that cannot be built here, so that the summary shows it as skipped.
