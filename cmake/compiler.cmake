@@ -12,6 +12,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_POSIX_C_SOURCE=200809L)
 # Table entries and QFunctions have fixed signatures, so unused parameters are normal.
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wno-unused-parameter>")
+# Our loop pragmas are only hints, but Clang warns when it does not follow one.
+add_compile_options($<$<COMPILE_LANG_AND_ID:C,Clang>:-Wno-pass-failed>)
 if(SUMAC_WERROR)
   add_compile_options(-Werror)
 endif()
