@@ -65,8 +65,8 @@ done:
   return err;
 }
 
-int BasisPrepare(CeedBasis basis) {
-  CEED_CALL(StockBuild(CeedOf(basis), STOCK_BASIS));
+int BasisPrepare(Ceed ceed, CeedBasis basis) {
+  CEED_CALL(StockBuild(ceed, STOCK_BASIS));
   return BasisUpload(basis);
 }
 
@@ -102,7 +102,7 @@ static int Contract(const BasisStage *stage, Factor factor, CeedInt axis, bool a
   const CeedSize  inner = Power(factor.num_out, axis), outer = Power(factor.num_in, NumAxes(basis) - 1 - axis);
   const CeedSize  row_length = stage->num_elem * outer * factor.num_out * inner, count = basis->num_comp * row_length;
 
-  return STOCK_LAUNCH(CeedOf(basis), KERNEL_CONTRACT, count, SizeArgument(count), SizeArgument(row_length),
+  return STOCK_LAUNCH(stage->ceed, KERNEL_CONTRACT, count, SizeArgument(count), SizeArgument(row_length),
                       IntArgument(factor.num_out), IntArgument(factor.num_in), IntArgument((int32_t)inner),
                       MemoryArgument(BasisTableOf(basis)->data), SizeArgument(factor.start),
                       SizeArgument(factor.in_stride), IntArgument(add), ROWS_ARGUMENTS(u), ROWS_ARGUMENTS(v));
@@ -113,7 +113,7 @@ static Rows ScratchRows(const BasisStage *stage, int which) {
   const CeedBasis basis  = stage->basis;
   const CeedSize  stride = stage->num_elem * SizeMax(basis->num_nodes, basis->num_points);
 
-  return (Rows){Workspace(CeedOf(basis)), stage->scratch + which * basis->num_comp * stride, stride};
+  return (Rows){Workspace(stage->ceed), stage->scratch + which * basis->num_comp * stride, stride};
 }
 
 CeedSize BasisScratchLength(CeedBasis basis, CeedInt max_points) {
@@ -175,8 +175,8 @@ int BasisTabulate(const BasisStage *stage, Rows *shapes) {
   const BasisTable *table      = BasisTableOf(basis);
   const CeedSize    num_points = stage->num_elem * stage->at->max_points, count = num_points * basis->dim * basis->P;
 
-  *shapes = (Rows){Workspace(CeedOf(basis)), stage->scratch, num_points};
-  return STOCK_LAUNCH(CeedOf(basis), KERNEL_TABULATE, count, SizeArgument(count), SizeArgument(num_points),
+  *shapes = (Rows){Workspace(stage->ceed), stage->scratch, num_points};
+  return STOCK_LAUNCH(stage->ceed, KERNEL_TABULATE, count, SizeArgument(count), SizeArgument(num_points),
                       IntArgument(basis->dim), IntArgument(basis->P), IntArgument(basis->Q),
                       MemoryArgument(table->data), SizeArgument(table->chebyshev),
                       ROWS_ARGUMENTS(stage->at->coordinates), ROWS_ARGUMENTS(*shapes));
@@ -194,7 +194,7 @@ static int EvaluateAtPoints(const BasisStage *stage) {
   Rows            shapes;
 
   CEED_CALL(BasisTabulate(stage, &shapes));
-  return STOCK_LAUNCH(CeedOf(basis), KERNEL_EVALUATE_AT_POINTS, count, SizeArgument(count), SizeArgument(num_points),
+  return STOCK_LAUNCH(stage->ceed, KERNEL_EVALUATE_AT_POINTS, count, SizeArgument(count), SizeArgument(num_points),
                       AT_POINTS_SIZES(stage), ROWS_ARGUMENTS(shapes), ROWS_ARGUMENTS(stage->nodes),
                       ROWS_ARGUMENTS(stage->points));
 }
@@ -204,10 +204,10 @@ static int IntegrateAtPoints(const BasisStage *stage, bool add) {
   Rows           shapes;
 
   CEED_CALL(BasisTabulate(stage, &shapes));
-  return STOCK_LAUNCH(CeedOf(stage->basis), KERNEL_INTEGRATE_AT_POINTS, count, SizeArgument(count),
-                      SizeArgument(row_length), AT_POINTS_SIZES(stage), MemoryArgument(stage->at->starts),
-                      IntArgument(stage->at->first), IntArgument(add), ROWS_ARGUMENTS(shapes),
-                      ROWS_ARGUMENTS(stage->points), ROWS_ARGUMENTS(stage->nodes));
+  return STOCK_LAUNCH(stage->ceed, KERNEL_INTEGRATE_AT_POINTS, count, SizeArgument(count), SizeArgument(row_length),
+                      AT_POINTS_SIZES(stage), MemoryArgument(stage->at->starts), IntArgument(stage->at->first),
+                      IntArgument(add), ROWS_ARGUMENTS(shapes), ROWS_ARGUMENTS(stage->points),
+                      ROWS_ARGUMENTS(stage->nodes));
 }
 
 // At arbitrary points the weight is 1, the product over no axes.
@@ -216,7 +216,7 @@ static int Weigh(const BasisStage *stage) {
   const BasisTable *table = BasisTableOf(basis);
   const CeedSize    count = stage->num_elem * (stage->at ? stage->at->max_points : basis->num_points);
 
-  return STOCK_LAUNCH(CeedOf(basis), KERNEL_WEIGH, count, SizeArgument(count),
+  return STOCK_LAUNCH(stage->ceed, KERNEL_WEIGH, count, SizeArgument(count),
                       IntArgument(stage->at ? 0 : NumAxes(basis)), IntArgument(basis->Q), MemoryArgument(table->data),
                       SizeArgument(table->weights), ROWS_ARGUMENTS(stage->points));
 }

@@ -17,7 +17,7 @@ int               BasisUpload(CeedBasis basis);   // Makes the table, unless the
 const BasisTable *BasisTableOf(CeedBasis basis);  // Once uploaded.
 
 // Does all the compiling and allocating. The functions below need it to have been called.
-int BasisPrepare(CeedBasis basis);
+int BasisPrepare(Ceed ceed, CeedBasis basis);
 
 // Points that take the place of the quadrature points.
 typedef struct {
@@ -28,6 +28,7 @@ typedef struct {
 } PointSet;
 
 typedef struct {
+  Ceed            ceed;  // Runs the kernels, and has the workspace.
   CeedBasis       basis;
   CeedEvalMode    mode;
   CeedSize        num_elem;

@@ -30,6 +30,7 @@ static int ApplyInChunks(const BasisApplication *application, const void *starts
     const PointSet at = {
         application->max_points, {application->coordinates, e * num_points, num_elem * num_points}, starts, (CeedInt)e};
     const BasisStage stage = {
+        .ceed     = CeedOf(basis),
         .basis    = basis,
         .mode     = application->mode,
         .num_elem = SizeMin(chunk_size, num_elem - e),
@@ -46,7 +47,7 @@ static int ApplyInChunks(const BasisApplication *application, const void *starts
 int DeviceApplyBasis(const BasisApplication *application) {
   void *starts = NULL;
 
-  CEED_CALL(BasisPrepare(application->basis));
+  CEED_CALL(BasisPrepare(CeedOf(application->basis), application->basis));
   if (application->num_points && application->t_mode == CEED_TRANSPOSE) CEED_CALL(UploadStarts(application, &starts));
   const int err = ApplyInChunks(application, starts);
 

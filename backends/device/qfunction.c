@@ -18,7 +18,7 @@ static CeedSize SummedSize(const CeedQFunctionField *fields, CeedInt count) {
 }
 
 static int Compile(QFunctionStage *stage, size_t context_size) {
-  const Ceed ceed   = CeedOf(stage->qf);
+  const Ceed ceed   = stage->ceed;
   int        err    = CEED_ERROR_SUCCESS;
   Text       source = {0};
 
@@ -40,9 +40,8 @@ done:
   return err;
 }
 
-int QFunctionStageCreate(QFunctionStage *stage, CeedQFunction qf, size_t context_size) {
-  const Ceed ceed = CeedOf(qf);
-
+int QFunctionStageCreate(QFunctionStage *stage, Ceed ceed, CeedQFunction qf, size_t context_size) {
+  stage->ceed     = ceed;
   stage->qf       = qf;
   stage->in_size  = SummedSize(qf->inputs, qf->num_inputs);
   stage->out_size = SummedSize(qf->outputs, qf->num_outputs);
@@ -67,7 +66,7 @@ CeedInt QFunctionStageMultiple(const QFunctionStage *stage) {
 }
 
 int QFunctionStageReserve(QFunctionStage *stage, CeedSize num_points) {
-  const Ceed     ceed    = CeedOf(stage->qf);
+  const Ceed     ceed    = stage->ceed;
   const CeedSize largest = SizeProduct(num_points, SizeMax(stage->in_size, stage->out_size));
 
   CEED_REQUIRE(ceed, num_points <= INT32_MAX, CEED_ERROR_UNSUPPORTED,
@@ -87,7 +86,7 @@ static void LocateFields(const CeedQFunctionField *fields, CeedInt count, const 
 // The driver copies only from the start of an array, so the rows pass through `device_copy`.
 static int RunOnHost(QFunctionStage *stage, void *context, Rows in, Rows out) {
   const CeedQFunction qf         = stage->qf;
-  const Ceed          ceed       = CeedOf(qf);
+  const Ceed          ceed       = stage->ceed;
   const CeedSize      num_points = in.stride;
   const size_t        row_bytes  = (size_t)num_points * sizeof(CeedScalar);
   const Rows          copy       = {stage->device_copy, 0, num_points};
@@ -141,7 +140,7 @@ void QFunctionStageDescribe(const QFunctionStage *stage, Text *description) {
 }
 
 void QFunctionStageClear(QFunctionStage *stage) {
-  if (stage->qf) DeviceFree(CeedOf(stage->qf), stage->device_copy);
+  if (stage->ceed) DeviceFree(stage->ceed, stage->device_copy);
   free(stage->host_copy);
   free(stage->host_fields);
   TextFree(&stage->objection);
@@ -151,7 +150,7 @@ void QFunctionStageClear(QFunctionStage *stage) {
 static int ApplyToChunk(QFunctionStage *stage, void *context, CeedSize Q, CeedSize first, CeedSize count,
                         const CeedScalar *const *in, CeedScalar *const *out) {
   const CeedQFunction qf     = stage->qf;
-  const Ceed          ceed   = CeedOf(qf);
+  const Ceed          ceed   = stage->ceed;
   const Rows          inputs = {Workspace(ceed), 0, count};
   Rows                rows   = inputs;
 
@@ -172,7 +171,7 @@ int DeviceApplyQFunction(CeedQFunction qf, Mirror *context, Access context_acces
   void          *data  = NULL;
 
   if (!Q) return CEED_ERROR_SUCCESS;
-  CEED_TRY(QFunctionStageCreate(&stage, qf, context ? context->bytes : 0));
+  CEED_TRY(QFunctionStageCreate(&stage, CeedOf(qf), qf, context ? context->bytes : 0));
   const CeedSize point_size = stage.in_size + stage.out_size;
   const CeedSize chunk_size = ChunkSize(Q, point_size, QFunctionStageMultiple(&stage));
 

@@ -6,6 +6,7 @@
 
 // With no kernel, the host function runs, on copies.
 typedef struct {
+  Ceed          ceed;  // Runs the kernel.
   CeedQFunction qf;
   CeedSize      in_size, out_size;  // At a point.
   Kernel       *kernel;
@@ -17,7 +18,7 @@ typedef struct {
 
 // Takes the user's kernel, else the compiled source, else the host function. `stage` is zeroed, and needs
 // QFunctionStageClear even after a failure.
-int QFunctionStageCreate(QFunctionStage *stage, CeedQFunction qf, size_t context_size);
+int QFunctionStageCreate(QFunctionStage *stage, Ceed ceed, CeedQFunction qf, size_t context_size);
 
 static inline bool QFunctionStageIsOnHost(const QFunctionStage *stage) { return !stage->kernel; }
 

@@ -9,6 +9,7 @@ typedef enum { SUMMATION_NONE, SUMMATION_PLAIN, SUMMATION_ATOMIC, SUMMATION_LINK
 
 // One launch of the kernel Gather or Scatter.
 typedef struct {
+  Ceed                ceed;
   CeedElemRestriction rstr;
   Chunk               chunk;
   CeedSize            num_nodes;
@@ -18,21 +19,22 @@ typedef struct {
   Rows                e_vector;
 } Transfer;
 
-static Transfer TransferOf(CeedElemRestriction rstr, Chunk chunk, CeedSize num_elem, ComponentRange comps, Rows rows) {
-  return (Transfer){rstr, chunk, num_elem * RestrictionWidth(rstr), 1, RestrictionWidth(rstr), comps, rows};
+static Transfer TransferOf(Ceed ceed, CeedElemRestriction rstr, Chunk chunk, CeedSize num_elem, ComponentRange comps,
+                           Rows rows) {
+  return (Transfer){ceed, rstr, chunk, num_elem * RestrictionWidth(rstr), 1, RestrictionWidth(rstr), comps, rows};
 }
 
 static const void *DeviceSide(const Mirror *mirror) { return mirror->sides[CEED_MEM_DEVICE].data; }
 
-int RestrictionPrepare(CeedElemRestriction rstr, CeedTransposeMode t_mode) {
-  CEED_CALL(StockBuild(CeedOf(rstr), STOCK_RESTRICTION));
+int RestrictionPrepare(Ceed ceed, CeedElemRestriction rstr, CeedTransposeMode t_mode) {
+  CEED_CALL(StockBuild(ceed, STOCK_RESTRICTION));
   if (rstr->type != CEED_RESTRICTION_STRIDED) {
     CEED_CALL(MirrorAccess(&rstr->arrays->offsets, CEED_MEM_DEVICE, ACCESS_READ, NULL));
   }
   if (rstr->orientation != ORIENTATION_NONE) {
     CEED_CALL(MirrorAccess(&rstr->arrays->orientations, CEED_MEM_DEVICE, ACCESS_READ, NULL));
   }
-  return t_mode == CEED_TRANSPOSE && CeedOf(rstr)->resource->is_deterministic ? LinksBuild(rstr) : CEED_ERROR_SUCCESS;
+  return t_mode == CEED_TRANSPOSE && ceed->resource->is_deterministic ? LinksBuild(rstr) : CEED_ERROR_SUCCESS;
 }
 
 void RestrictionArguments(CeedElemRestriction rstr, Orientation orientation, Argument *arguments) {
@@ -53,26 +55,24 @@ static int Gather(Transfer t, const CeedScalar *u) {
   Argument rstr[NUM_RESTRICTION_ARGUMENTS];
 
   RestrictionArguments(t.rstr, t.rstr->orientation, rstr);
-  return STOCK_LAUNCH(CeedOf(t.rstr), KERNEL_GATHER, t.num_nodes, SizeArgument(t.num_nodes),
-                      RESTRICTION_ARGUMENTS(rstr), IntArgument(t.chunk.first),
-                      IntArgument(t.chunk.first + t.chunk.count - 1), IntArgument(t.block_size),
-                      SizeArgument(t.block_step), IntArgument(t.comps.first), IntArgument(t.comps.count),
-                      MemoryArgument(u), ROWS_ARGUMENTS(t.e_vector));
+  return STOCK_LAUNCH(t.ceed, KERNEL_GATHER, t.num_nodes, SizeArgument(t.num_nodes), RESTRICTION_ARGUMENTS(rstr),
+                      IntArgument(t.chunk.first), IntArgument(t.chunk.first + t.chunk.count - 1),
+                      IntArgument(t.block_size), SizeArgument(t.block_step), IntArgument(t.comps.first),
+                      IntArgument(t.comps.count), MemoryArgument(u), ROWS_ARGUMENTS(t.e_vector));
 }
 
 static int LaunchScatter(Transfer t, ScatterKind kind, Summation summation, const void *links, CeedScalar *v) {
   Argument rstr[NUM_RESTRICTION_ARGUMENTS];
 
   RestrictionArguments(t.rstr, kind == SCATTER_TRANSPOSE ? t.rstr->orientation : ORIENTATION_NONE, rstr);
-  return STOCK_LAUNCH(CeedOf(t.rstr), KERNEL_SCATTER, t.num_nodes, SizeArgument(t.num_nodes),
-                      RESTRICTION_ARGUMENTS(rstr), IntArgument(t.chunk.first), IntArgument(t.block_size),
-                      SizeArgument(t.block_step), IntArgument(t.comps.first), IntArgument(t.comps.count),
-                      IntArgument(kind == SCATTER_POINT_BLOCKS), IntArgument(summation), MemoryArgument(links),
-                      ROWS_ARGUMENTS(t.e_vector), MemoryArgument(v));
+  return STOCK_LAUNCH(t.ceed, KERNEL_SCATTER, t.num_nodes, SizeArgument(t.num_nodes), RESTRICTION_ARGUMENTS(rstr),
+                      IntArgument(t.chunk.first), IntArgument(t.block_size), SizeArgument(t.block_step),
+                      IntArgument(t.comps.first), IntArgument(t.comps.count), IntArgument(kind == SCATTER_POINT_BLOCKS),
+                      IntArgument(summation), MemoryArgument(links), ROWS_ARGUMENTS(t.e_vector), MemoryArgument(v));
 }
 
 static int Scatter(Transfer t, ScatterKind kind, CeedScalar *v) {
-  if (!CeedOf(t.rstr)->resource->is_deterministic) return LaunchScatter(t, kind, SUMMATION_ATOMIC, NULL, v);
+  if (!t.ceed->resource->is_deterministic) return LaunchScatter(t, kind, SUMMATION_ATOMIC, NULL, v);
   const Links    *links     = LinksOf(t.rstr);
   const Summation summation = links->distances ? SUMMATION_LINKED : SUMMATION_PLAIN;
 
@@ -88,35 +88,38 @@ static int Scatter(Transfer t, ScatterKind kind, CeedScalar *v) {
   return CEED_ERROR_SUCCESS;
 }
 
-int RestrictionGather(CeedElemRestriction rstr, Chunk chunk, ComponentRange comps, const CeedScalar *u, Rows v) {
-  return Gather(TransferOf(rstr, chunk, chunk.num_slots, comps, v), u);
+int RestrictionGather(Ceed ceed, CeedElemRestriction rstr, Chunk chunk, ComponentRange comps, const CeedScalar *u,
+                      Rows v) {
+  return Gather(TransferOf(ceed, rstr, chunk, chunk.num_slots, comps, v), u);
 }
 
-int RestrictionStore(CeedElemRestriction rstr, Chunk chunk, ComponentRange comps, Rows u, CeedScalar *v) {
-  return LaunchScatter(TransferOf(rstr, chunk, chunk.count, comps, u), SCATTER_DIAGONAL, SUMMATION_NONE, NULL, v);
+int RestrictionStore(Ceed ceed, CeedElemRestriction rstr, Chunk chunk, ComponentRange comps, Rows u, CeedScalar *v) {
+  return LaunchScatter(TransferOf(ceed, rstr, chunk, chunk.count, comps, u), SCATTER_DIAGONAL, SUMMATION_NONE, NULL, v);
 }
 
-int RestrictionScatter(CeedElemRestriction rstr, Chunk chunk, ScatterKind kind, Rows u, CeedScalar *v) {
+int RestrictionScatter(Ceed ceed, CeedElemRestriction rstr, Chunk chunk, ScatterKind kind, Rows u, CeedScalar *v) {
   const ComponentRange comps = {0, rstr->num_comp * (kind == SCATTER_POINT_BLOCKS ? rstr->num_comp : 1)};
 
-  return Scatter(TransferOf(rstr, chunk, chunk.count, comps, u), kind, v);
+  return Scatter(TransferOf(ceed, rstr, chunk, chunk.count, comps, u), kind, v);
 }
 
 int DeviceApplyRestriction(CeedElemRestriction rstr, BlockRange blocks, CeedTransposeMode t_mode, const CeedScalar *u,
                            CeedScalar *v) {
+  const Ceed     ceed       = CeedOf(rstr);
   const bool     is_forward = t_mode == CEED_NOTRANSPOSE;
   const CeedSize block_size = rstr->block_size, width = RestrictionWidth(rstr);
   // No link spans more nodes than a launch has.
   const CeedSize most_blocks = SizeMax(MAX_LINK_DISTANCE / SizeMax(width * block_size, 1), 1);
   const CeedSize block_step  = block_size * rstr->e_strides.elem;
 
-  CEED_CALL(RestrictionPrepare(rstr, t_mode));
+  CEED_CALL(RestrictionPrepare(ceed, rstr, t_mode));
   for (CeedSize b = 0; b < blocks.count; b += most_blocks) {
     const CeedSize first = (blocks.first + b) * block_size;
     const CeedSize slots = SizeMin(most_blocks, blocks.count - b) * block_size;
     const Chunk    chunk = {(CeedInt)first, (CeedInt)SizeMin(slots, rstr->num_elem - first), slots};
     const Rows     rows  = {is_forward ? v : u, b * block_step, block_size * rstr->e_strides.comp};
-    Transfer t = TransferOf(rstr, chunk, is_forward ? slots : chunk.count, (ComponentRange){0, rstr->num_comp}, rows);
+    Transfer       t =
+        TransferOf(ceed, rstr, chunk, is_forward ? slots : chunk.count, (ComponentRange){0, rstr->num_comp}, rows);
 
     t.block_size = rstr->block_size;
     t.block_step = block_step;

@@ -25,14 +25,16 @@ static inline CeedInt RestrictionWidth(CeedElemRestriction rstr) {
 }
 
 // Does all the compiling and allocating for one direction. The functions below need it to have been called.
-int RestrictionPrepare(CeedElemRestriction rstr, CeedTransposeMode t_mode);
+// `ceed` runs the kernels; an operator's may be another than the restriction's own, on the same device.
+int RestrictionPrepare(Ceed ceed, CeedElemRestriction rstr, CeedTransposeMode t_mode);
 
 // Component comps.first is row 0 of the E-vector. Storing is the inverse of gathering, if no entry is listed twice.
-int RestrictionGather(CeedElemRestriction rstr, Chunk chunk, ComponentRange comps, const CeedScalar *u, Rows v);
-int RestrictionStore(CeedElemRestriction rstr, Chunk chunk, ComponentRange comps, Rows u, CeedScalar *v);
+int RestrictionGather(Ceed ceed, CeedElemRestriction rstr, Chunk chunk, ComponentRange comps, const CeedScalar *u,
+                      Rows v);
+int RestrictionStore(Ceed ceed, CeedElemRestriction rstr, Chunk chunk, ComponentRange comps, Rows u, CeedScalar *v);
 
 // Needs CEED_TRANSPOSE. On a deterministic resource, the order of the sums depends only on the chunks.
-int RestrictionScatter(CeedElemRestriction rstr, Chunk chunk, ScatterKind kind, Rows u, CeedScalar *v);
+int RestrictionScatter(Ceed ceed, CeedElemRestriction rstr, Chunk chunk, ScatterKind kind, Rows u, CeedScalar *v);
 
 // The arguments for RESTRICTION_PARAMETERS (jit-source/runtime-restriction.h).
 enum { NUM_RESTRICTION_ARGUMENTS = 9 };

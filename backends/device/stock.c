@@ -34,12 +34,17 @@ typedef struct {
   Kernel    *kernels[NUM_STOCK_KERNELS];
   void      *workspace;
   CeedSize   workspace_length;
+  void     **outgrown;  // Earlier workspaces that were recorded.
+  int        num_outgrown;
+  bool       is_recorded;  // A graph of the caller's may hold the workspace's address.
 } Stock;
 
 static void DestroyStock(Attachment *attachment) {
   Stock *stock = (Stock *)attachment;
 
+  for (int i = 0; i < stock->num_outgrown; i++) DeviceFree(stock->ceed, stock->outgrown[i]);
   DeviceFree(stock->ceed, stock->workspace);
+  free(stock->outgrown);
   free(stock);
 }
 
@@ -92,14 +97,22 @@ int WorkspaceReserve(Ceed ceed, CeedSize length) {
 
   CEED_CALL(StockOf(ceed, &stock));
   if (length <= stock->workspace_length) return CEED_ERROR_SUCCESS;
+  if (stock->is_recorded) CEED_CALL(CEED_RESIZE(ceed, stock->num_outgrown + 1, &stock->outgrown));
   CEED_CALL(DeviceAllocate(ceed, (size_t)SizeProduct(length, sizeof(CeedScalar)), &larger));
-  DeviceFree(ceed, stock->workspace);
+  if (stock->is_recorded) stock->outgrown[stock->num_outgrown++] = stock->workspace;
+  else DeviceFree(ceed, stock->workspace);
+  stock->is_recorded      = false;
   stock->workspace        = larger;
   stock->workspace_length = length;
   return CEED_ERROR_SUCCESS;
 }
 
-CeedScalar *Workspace(Ceed ceed) { return ((Stock *)ObjectFindAttachment(ceed, DestroyStock))->workspace; }
+CeedScalar *Workspace(Ceed ceed) {
+  Stock *stock = ObjectFindAttachment(ceed, DestroyStock);
+
+  stock->is_recorded = stock->is_recorded || DeviceIsRecording(ceed);
+  return stock->workspace;
+}
 
 CeedSize ChunkSize(CeedSize count, CeedSize length, CeedSize multiple) {
   const CeedSize most = SizeMax(WORKSPACE_LENGTH / SizeMax(length, 1) / multiple, 1) * multiple;

@@ -102,9 +102,21 @@ static void TestHostFunctionInAnOperator(Ceed ceed) {
   EXPECT_CONTAINS(EndCapture(), "the host function");
 }
 
+// Scratch memory and the order of sums are those of the operator's Ceed, whichever made its parts.
+static void TestPartsOfAnotherContext(Ceed ceed) {
+  Ceed          other = Keep(OpenVariant("ref"));
+  const Binding field = {Chain(ceed, 3, 4, 1), Lagrange(ceed, 2, 1, 2, 3), CEED_EVAL_GRAD};
+
+  ExpectExactDiagonal(OPERATOR(other, .in = {field}, .out = {field}));
+}
+
 int main(int argc, char **argv) {
-  const Test tests[] = {TEST(TestLongReductions), TEST(TestOrderedTransposeOfOverlappingEntries),
-                        TEST(TestBasisInChunks), TEST(TestHostFunctionInChunks), TEST(TestHostFunctionInAnOperator)};
+  const Test tests[] = {TEST(TestLongReductions),
+                        TEST(TestOrderedTransposeOfOverlappingEntries),
+                        TEST(TestBasisInChunks),
+                        TEST(TestHostFunctionInChunks),
+                        TEST(TestHostFunctionInAnOperator),
+                        TEST(TestPartsOfAnotherContext)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }

@@ -70,8 +70,8 @@ static int ClaimForPairs(FusedPlan *plan) {
   for (PairKernel *pair = plan->pairs; pair < plan->pairs + plan->num_pairs; pair++) {
     const Group *in = &pair->schedule.in, *out = &pair->schedule.out;
 
-    CEED_CALL(problem->points ? BasisPrepare(in->basis) : BasisUpload(in->basis));
-    CEED_CALL(problem->points ? BasisPrepare(out->basis) : BasisUpload(out->basis));
+    CEED_CALL(problem->points ? BasisPrepare(problem->ceed, in->basis) : BasisUpload(in->basis));
+    CEED_CALL(problem->points ? BasisPrepare(problem->ceed, out->basis) : BasisUpload(out->basis));
     if (problem->points) {
       pair->in_shapes = PipelineClaim(pipeline, BasisScratchLength(in->basis, problem->num_points));
       pair->out_shapes =
@@ -80,7 +80,7 @@ static int ClaimForPairs(FusedPlan *plan) {
     if (CollectsInWorkspace(problem)) {
       blocks_length = SizeMax(
           blocks_length, (CeedSize)NumBlockRows(problem, GroupField(out->list, out->number)) * out->rstr->elem_size);
-      CEED_CALL(RestrictionPrepare(out->rstr, CEED_TRANSPOSE));
+      CEED_CALL(RestrictionPrepare(problem->ceed, out->rstr, CEED_TRANSPOSE));
     }
   }
   plan->workspace.blocks = PipelineClaim(pipeline, blocks_length);

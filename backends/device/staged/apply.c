@@ -21,7 +21,7 @@ static int Create(Plan *base, Text *objection) {
   const Problem *problem  = base->problem;
   Pipeline      *pipeline = &plan->pipeline;
 
-  CEED_CALL(QFunctionStageCreate(&plan->qfunction, problem->qf, problem->context_size));
+  CEED_CALL(QFunctionStageCreate(&plan->qfunction, problem->ceed, problem->qf, problem->context_size));
   base->runs_host_context = QFunctionStageIsOnHost(&plan->qfunction);
   CEED_CALL(PipelineStart(pipeline, problem));
   CEED_CALL(AddFields(pipeline, &problem->in, CEED_NOTRANSPOSE, &plan->inputs));

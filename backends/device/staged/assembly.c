@@ -38,8 +38,8 @@ static CeedSize ShapesLength(const Problem *problem, const Field *field) {
 static int PrepareActiveField(const Problem *problem, const Field *field, CeedTransposeMode t_mode) {
   if (problem->action == ACTION_JACOBIAN) return CEED_ERROR_SUCCESS;
   CEED_CALL(StockBuild(problem->ceed, STOCK_ASSEMBLY));
-  CEED_CALL(RestrictionPrepare(field->rstr, t_mode));
-  return field->basis ? BasisPrepare(field->basis) : CEED_ERROR_SUCCESS;
+  CEED_CALL(RestrictionPrepare(problem->ceed, field->rstr, t_mode));
+  return field->basis ? BasisPrepare(problem->ceed, field->basis) : CEED_ERROR_SUCCESS;
 }
 
 static int AddInputs(AssemblyPlan *plan) {
@@ -82,10 +82,10 @@ static int Create(Plan *base, Text *objection) {
 
   plan->probes = problem->action == ACTION_JACOBIAN || !problem->jacobian;
   if (plan->probes) {
-    CEED_CALL(QFunctionStageCreate(&plan->qfunction, problem->qf, problem->context_size));
+    CEED_CALL(QFunctionStageCreate(&plan->qfunction, problem->ceed, problem->qf, problem->context_size));
     base->runs_host_context = QFunctionStageIsOnHost(&plan->qfunction);
   }
-  if (problem->jacobian) CEED_CALL(RestrictionPrepare(problem->jacobian, CEED_NOTRANSPOSE));
+  if (problem->jacobian) CEED_CALL(RestrictionPrepare(problem->ceed, problem->jacobian, CEED_NOTRANSPOSE));
   CEED_CALL(StockBuild(problem->ceed, STOCK_VECTOR));
   CEED_CALL(PipelineStart(&plan->pipeline, problem));
   CEED_CALL(AddInputs(plan));
@@ -124,8 +124,9 @@ static int Respond(AssemblyPlan *plan, Chunk chunk, const Field *in, CeedInt ent
     const ComponentRange comps = {(in->first_active + entry) * problem->out.active_size + out->first_active, out->size};
     const Rows           rows  = RowsFrom(response, out->first);
 
-    CEED_CALL(plan->probes ? RestrictionStore(problem->jacobian, chunk, comps, rows, operands->result.data)
-                           : RestrictionGather(problem->jacobian, chunk, comps, operands->jacobian, rows));
+    CEED_CALL(plan->probes
+                  ? RestrictionStore(problem->ceed, problem->jacobian, chunk, comps, rows, operands->result.data)
+                  : RestrictionGather(problem->ceed, problem->jacobian, chunk, comps, operands->jacobian, rows));
   }
   return CEED_ERROR_SUCCESS;
 }

@@ -71,7 +71,7 @@ int FormAddBlocks(const Form *form, Rows blocks) {
 int ScatterBlocks(const Problem *problem, Chunk chunk, const Field *field, Rows blocks, const Operands *operands) {
   const ScatterKind kind = problem->action == ACTION_POINT_BLOCK ? SCATTER_POINT_BLOCKS : SCATTER_DIAGONAL;
 
-  return RestrictionScatter(field->rstr, chunk, kind, blocks, operands->result.data);
+  return RestrictionScatter(problem->ceed, field->rstr, chunk, kind, blocks, operands->result.data);
 }
 
 // The unknowns that an element has in the groups before `end`.

@@ -4,21 +4,21 @@ int PipelineStart(Pipeline *pipeline, const Problem *problem) {
   *pipeline = (Pipeline){.problem = problem};
   if (!problem->points) return CEED_ERROR_SUCCESS;
   pipeline->coordinates = PipelineClaim(pipeline, (CeedSize)problem->points->num_comp * problem->num_points);
-  return RestrictionPrepare(problem->points, CEED_NOTRANSPOSE);
+  return RestrictionPrepare(problem->ceed, problem->points, CEED_NOTRANSPOSE);
 }
 
 int PipelineAddField(Pipeline *pipeline, const Field *field, CeedTransposeMode t_mode) {
   const Problem  *problem = pipeline->problem;
   const CeedBasis basis   = field->basis;
 
-  if (field->rstr) CEED_CALL(RestrictionPrepare(field->rstr, t_mode));
+  if (field->rstr) CEED_CALL(RestrictionPrepare(problem->ceed, field->rstr, t_mode));
   if (basis && field->rstr) {
     const CeedSize scratch = BasisScratchLength(basis, problem->points ? problem->num_points : -1);
 
     pipeline->nodes_length   = SizeMax(pipeline->nodes_length, (CeedSize)basis->num_comp * basis->num_nodes);
     pipeline->scratch_length = SizeMax(pipeline->scratch_length, scratch);
   }
-  return basis ? BasisPrepare(basis) : CEED_ERROR_SUCCESS;
+  return basis ? BasisPrepare(problem->ceed, basis) : CEED_ERROR_SUCCESS;
 }
 
 Region PipelineClaim(Pipeline *pipeline, CeedSize elem_length) {
@@ -52,15 +52,16 @@ Rows PipelinePoints(const Pipeline *pipeline, Region region, Chunk chunk) {
   return PipelineRows(pipeline, region, chunk, pipeline->problem->num_points);
 }
 
-static int GatherAll(CeedElemRestriction rstr, Chunk chunk, const CeedScalar *u, Rows v) {
-  return RestrictionGather(rstr, chunk, (ComponentRange){0, rstr->num_comp}, u, v);
+static int GatherAll(Ceed ceed, CeedElemRestriction rstr, Chunk chunk, const CeedScalar *u, Rows v) {
+  return RestrictionGather(ceed, rstr, chunk, (ComponentRange){0, rstr->num_comp}, u, v);
 }
 
 int PipelineEnter(const Pipeline *pipeline, Chunk chunk, const Operands *operands) {
   const CeedElemRestriction points = pipeline->problem->points;
 
   if (!points) return CEED_ERROR_SUCCESS;
-  return GatherAll(points, chunk, operands->coordinates, PipelinePoints(pipeline, pipeline->coordinates, chunk));
+  return GatherAll(pipeline->problem->ceed, points, chunk, operands->coordinates,
+                   PipelinePoints(pipeline, pipeline->coordinates, chunk));
 }
 
 // The stage for all slots of a chunk. It points to `at`, which is filled in too.
@@ -72,7 +73,8 @@ static BasisStage StageOf(const Pipeline *pipeline, Chunk chunk, CeedBasis basis
     *at = (PointSet){problem->num_points, PipelinePoints(pipeline, pipeline->coordinates, chunk),
                      problem->points->arrays->offsets.sides[CEED_MEM_DEVICE].data, chunk.first};
   }
-  return (BasisStage){.basis    = basis,
+  return (BasisStage){.ceed     = problem->ceed,
+                      .basis    = basis,
                       .mode     = mode,
                       .num_elem = chunk.num_slots,
                       .at       = problem->points ? at : NULL,
@@ -84,10 +86,12 @@ static BasisStage StageOf(const Pipeline *pipeline, Chunk chunk, CeedBasis basis
 int PipelineRead(const Pipeline *pipeline, Chunk chunk, const Field *field, const Operands *operands, Rows rows) {
   PointSet at;
 
-  if (!field->basis) return GatherAll(field->rstr, chunk, operands->inputs[field->vector], rows);
+  if (!field->basis)
+    return GatherAll(pipeline->problem->ceed, field->rstr, chunk, operands->inputs[field->vector], rows);
   const BasisStage stage = StageOf(pipeline, chunk, field->basis, field->mode, rows, &at);
 
-  if (field->rstr) CEED_CALL(GatherAll(field->rstr, chunk, operands->inputs[field->vector], stage.nodes));
+  if (field->rstr)
+    CEED_CALL(GatherAll(pipeline->problem->ceed, field->rstr, chunk, operands->inputs[field->vector], stage.nodes));
   return BasisForward(&stage);
 }
 
@@ -101,7 +105,8 @@ int PipelineWrite(const Pipeline *pipeline, Chunk chunk, const Field *field, con
     CEED_CALL(BasisTranspose(&stage, false));
     rows = stage.nodes;
   }
-  return RestrictionScatter(field->rstr, chunk, SCATTER_TRANSPOSE, rows, operands->outputs[field->vector].data);
+  return RestrictionScatter(pipeline->problem->ceed, field->rstr, chunk, SCATTER_TRANSPOSE, rows,
+                            operands->outputs[field->vector].data);
 }
 
 int PipelineTabulate(const Pipeline *pipeline, Chunk chunk, CeedBasis basis, Region region) {
