@@ -6,9 +6,14 @@
 #include "backends/device/qfunction.h"
 #include "backends/device/staged/entries.h"
 
-#define FOR_EACH_ACTIVE(field, list)                                                               \
-  for (const Field *field = (list).fields; (field) < (list).fields + (list).num_fields; (field)++) \
-    if ((field)->is_active)
+// The list's first active field from `field` on, or NULL.
+static const Field *NextActive(const FieldList *list, const Field *field) {
+  while (field < list->fields + list->num_fields && !field->is_active) field++;
+  return field < list->fields + list->num_fields ? field : NULL;
+}
+
+#define FOR_EACH_ACTIVE(field, list) \
+  for (const Field *(field) = NextActive(&(list), (list).fields); (field); (field) = NextActive(&(list), (field) + 1))
 
 typedef struct {
   Region shapes, blocks;
