@@ -1,0 +1,46 @@
+// Each schedule of fused assembly, and the stock kernels, compile for a target with no device present.
+#include "support/random_operator.h"
+
+#define BOTH(derivative)                                                 \
+  .in  = {ACTIVE(INTERP, 0), ACTIVE(derivative, 0), PASSIVE(WEIGHT, 0)}, \
+  .out = {ACTIVE(INTERP, 0), ACTIVE(derivative, 0)}
+
+// clang-format off
+static const struct {
+  OperatorCase spec;
+  const char  *detail;
+} cases[] = {
+    {{"tensor", .dim = 3, .Q = 3, .num_elem = 2, .spaces = {{GAUSS, .P = 2, .num_comp = 2}}, BOTH(GRAD)},
+     "sum-factorised"},
+    {{"dense", .dim = 3, .Q = 4, .num_elem = 2,
+      .spaces = {{DENSE_HCURL, .P = 6, .num_comp = 1, .orientation = TRIDIAGONAL}}, BOTH(CURL)},
+     "blocked products"},
+    {{"at points, with repeated nodes", .dim = 2, .Q = 3, .num_elem = 3, .max_points = 4,
+      .spaces = {{GAUSS, .P = 3, .num_comp = 1, .numbering = REPEATING}}, BOTH(GRAD)},
+     "plan: staged assembly"},
+};
+// clang-format on
+
+static void TestAssemblyCompiles(Ceed ceed) {
+  for (int i = 0; i < COUNT_OF(cases); i++) {
+    RandomOperator *random = RandomOperatorCreate(ceed, &cases[i].spec);
+    CeedSize        count;
+    CeedVector      values;
+
+    SetCase("%s", cases[i].spec.why);
+    CeedOperatorLinearAssembleGetNumEntries(random->op, &count);
+    CeedVectorCreate(ceed, count, &values);
+    CeedOperatorLinearAssemble(random->op, values);
+    CeedOperatorLinearAssembleDiagonal(random->op, random->out.vectors[ACTIVE_VECTOR], CEED_REQUEST_IMMEDIATE);
+    SumacOperatorViewPlan(random->op, StartCapture());
+    EXPECT_CONTAINS(EndCapture(), cases[i].detail);
+    CeedVectorDestroy(&values);
+    RandomOperatorDestroy(random);
+  }
+}
+
+int main(int argc, char **argv) {
+  const Test tests[] = {TEST(TestAssemblyCompiles)};
+
+  return RunTests(argc, argv, tests, COUNT_OF(tests));
+}
