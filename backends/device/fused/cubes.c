@@ -163,12 +163,33 @@ static double TotalCycles(const Cubes *cubes, const FusedPlan *plan) {
   return cycles;
 }
 
+// The length of a side's array number `index`, or zero if it has no such array.
+static CeedSize ArrayLength(const Cubes *cubes, const Channels *channels, int index) {
+  for (const Channel *channel = channels->items; channel < channels->items + channels->num_with_basis; channel++) {
+    index -= channel->basis->num_comp * NumSharedArrays(cubes, channel);
+    if (index < 0) return CubesComponentStride(cubes, channel);
+  }
+  return 0;
+}
+
+// Threads write their outputs over the inputs with no barrier, so a place must belong to the same column on both sides.
+// Padding between arrays keeps that true only if the two sides' arrays end at the same places.
+static bool MayPadArrays(const Cubes *cubes, const FusedPlan *plan) {
+  for (int index = 0;; index++) {
+    const CeedSize in = ArrayLength(cubes, &plan->in, index), out = ArrayLength(cubes, &plan->out, index);
+
+    if (!in || !out) return true;
+    if (in != out) return false;
+  }
+}
+
 void CubesPad(Cubes *cubes, const FusedPlan *plan, size_t max_bytes) {
   const size_t packed_bytes = CubesBytes(cubes, plan);
+  const int    num_choices  = 4 * NUM_BANKS * (MayPadArrays(cubes, plan) ? NUM_BANKS : 1);
   Cubes        trial        = *cubes;
   double       least        = DBL_MAX;
 
-  for (int choice = 0; choice < 4 * NUM_BANKS * NUM_BANKS; choice++) {
+  for (int choice = 0; choice < num_choices; choice++) {
     SetStrides(&trial, choice % 2, choice / 2 % 2, choice / 4 % NUM_BANKS, choice / 4 / NUM_BANKS);
     const size_t bytes = CubesBytes(&trial, plan);
 
