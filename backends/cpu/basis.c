@@ -13,8 +13,8 @@ typedef struct {
   LineMatrix matrix;
   CeedSize   outer, inner;
   Array      from, to;
-  bool       is_in_planes;  // The strides of the arrays are those of z, which is not its axis.
-  bool       starts_plane;  // This link, along x, and the next, along y, may go together.
+  bool       is_in_planes;               // The strides of the arrays are those of z, which is not its axis.
+  bool       starts_plane, starts_cube;  // It may go together with the next link, or the next two.
 } Link;
 
 typedef struct {
@@ -50,6 +50,12 @@ static Array Contract(Chain *chain, const CeedScalar *values, int axis, CeedInt 
   return to;
 }
 
+// After the link along `axis`, which is number `position` of those with one matrix.
+static void MarkFusions(Chain *chain, int axis, int position) {
+  if (axis == 1) chain->links[chain->num_links - 2].starts_plane = true;
+  if (position == 2) chain->links[chain->num_links - 3].starts_cube = true;
+}
+
 // Interpolates once and differentiates at the points.
 static void LinkCollocated(Chain *chain) {
   CeedBasis basis  = chain->basis;
@@ -57,7 +63,7 @@ static void LinkCollocated(Chain *chain) {
 
   for (int axis = 0; axis < basis->dim && !basis->is_collocated; axis++) {
     values = Contract(chain, basis->interp, axis, basis->P, values, axis == basis->dim - 1 ? chain->values : fresh);
-    if (axis == 1) chain->links[chain->num_links - 2].starts_plane = true;
+    MarkFusions(chain, axis, axis);
   }
   // The transpose then starts with the planes, which cannot add.
   for (int k = 0; k < basis->dim && chain->derivative.place.buffer; k++) {
@@ -65,7 +71,7 @@ static void LinkCollocated(Chain *chain) {
 
     Contract(chain, basis->is_collocated ? basis->derivative : basis->collocated_grad, axis, basis->Q, values,
              Direction(chain, chain->derivative, axis));
-    if (axis == 1) chain->links[chain->num_links - 2].starts_plane = true;
+    MarkFusions(chain, axis, k);
   }
 }
 
@@ -140,16 +146,18 @@ static Matrix *MatrixOf(const Chain *chain, const Link *link, bool is_transposed
   return ProgramMatrix(chain->program, is_transposed ? LineMatrixTransposed(link->matrix) : link->matrix);
 }
 
-// Adds links l and l + 1 as one step, if that is possible.
-static bool AddLinkPair(const Chain *chain, int l, bool is_transposed) {
-  if (l < 0 || !chain->links[l].starts_plane || (is_transposed && IsWrittenBefore(chain, l + 1))) return false;
-  const Link     *x = &chain->links[l], *y = x + 1;
-  const bool      is_gradient = IsSame(x->from, y->from);
-  const PlaneKind kind        = !is_gradient ? PLANE_INTERPOLATION : is_transposed ? PLANE_DIVERGENCE : PLANE_GRADIENT;
-  const Array     to          = is_gradient ? x->to : y->to;
+// Adds `count` links from `l` on as one step, if that is possible.
+static bool AddFusedLinks(const Chain *chain, int l, int count, bool is_transposed) {
+  if (l < 0 || !(count == 2 ? chain->links[l].starts_plane : chain->links[l].starts_cube)) return false;
+  if (is_transposed && IsWrittenBefore(chain, l + count - 1)) return false;
+  const Link  *first = &chain->links[l], *last = first + count - 1;
+  const bool   is_gradient = IsSame(first->from, last->from);
+  const Fusion kind        = !is_gradient ? FUSED_INTERPOLATION : is_transposed ? FUSED_DIVERGENCE : FUSED_GRADIENT;
+  const Fused  fused       = {kind, count, count == 2 ? last->outer : chain->num_comp, chain->direction_stride};
+  const Array  to          = is_gradient ? chain->derivative : last->to;
 
-  return AddPlanes(chain->program, MatrixOf(chain, x, is_transposed), kind, y->outer, chain->direction_stride,
-                   is_transposed ? to : x->from, is_transposed ? x->from : to);
+  return AddFused(chain->program, MatrixOf(chain, first, is_transposed), fused, is_transposed ? to : first->from,
+                  is_transposed ? first->from : to);
 }
 
 static void AddLink(const Chain *chain, int l, bool is_transposed) {
@@ -170,11 +178,13 @@ static void AddLink(const Chain *chain, int l, bool is_transposed) {
 }
 
 static void AddChain(const Chain *chain, bool is_transposed) {
-  for (int k = 0; k < chain->num_links; k++) {
+  for (int k = 0, count; k < chain->num_links; k += count) {
     const int l = is_transposed ? chain->num_links - 1 - k : k;
 
-    if (AddLinkPair(chain, l - is_transposed, is_transposed)) k++;
-    else AddLink(chain, l, is_transposed);
+    for (count = MAX_AXES; count > 1; count--) {
+      if (AddFusedLinks(chain, is_transposed ? l - count + 1 : l, count, is_transposed)) break;
+    }
+    if (count == 1) AddLink(chain, l, is_transposed);
   }
 }
 

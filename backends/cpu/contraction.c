@@ -84,6 +84,10 @@ static void MultiplyRows(const Step *step, Batch *batch) {
   batch->kernels->product(&product, &batch->ahead);
 }
 
+static CeedSize FetchesPerLine(const Matrix *matrix) {
+  return DivideUp(matrix->num_out, 2 * PairsPerFetch(matrix->num_in));
+}
+
 static void ChooseKernel(Program *program, Matrix *matrix, Step *step) {
   const CeedInt  lanes     = program->kernels->lanes;
   const CeedSize num_lines = step->outer * DivideUp(step->inner, lanes);
@@ -95,7 +99,7 @@ static void ChooseKernel(Program *program, Matrix *matrix, Step *step) {
     program->num_products++;
   } else if ((step->run = program->kernels->find_lines(matrix, step->inner, step->add))) {
     MakeFolded(program, matrix);
-    step->num_fetches = num_lines * DivideUp(matrix->num_out, 2);
+    step->num_fetches = num_lines * FetchesPerLine(matrix);
     program->num_folded++;
   } else {
     step->run         = MultiplySlices;
@@ -104,29 +108,26 @@ static void ChooseKernel(Program *program, Matrix *matrix, Step *step) {
   }
 }
 
-bool AddPlanes(Program *program, Matrix *matrix, PlaneKind kind, CeedSize count, CeedSize y_offset, Array in,
-               Array out) {
-  if (!matrix) return false;
-  const CeedSize num_pairs = DivideUp(matrix->num_out, 2);
-  Step           step      = {program->kernels->find_planes(matrix, kind, program->width),
-                              in.place,
-                              out.place,
-                              count,
-                              y_offset,
-                              .in_stride  = in.stride ? in.stride : Power(matrix->num_in, 2) * program->width,
-                              .out_stride = out.stride ? out.stride : Power(matrix->num_out, 2) * program->width,
-                              .data       = matrix};
+static CeedSize FetchesOfFused(const Program *program, const Matrix *matrix, int num_axes) {
+  const CeedSize N = matrix->num_in, M = matrix->num_out;
 
-  if (!step.run) return false;
+  if (program->width == 1) return DivideUp(M, program->kernels->lanes) * (N + FetchesPerLine(matrix));
+  return (num_axes == 2 ? N + M : N * (N + M) + M * M) * FetchesPerLine(matrix);
+}
+
+bool AddFused(Program *program, Matrix *matrix, Fused fused, Array in, Array out) {
+  const CeedInt      width = program->width;
+  const StepFunction run   = matrix ? program->kernels->find_fused(matrix, fused.kind, fused.num_axes, width) : NULL;
+
+  if (!run) return false;
   MakeFolded(program, matrix);
-  if (program->width == 1) {
-    MakeColumns(program, matrix);
-    step.num_fetches = count * DivideUp(matrix->num_out, program->kernels->lanes) * (matrix->num_in + num_pairs);
-  } else {
-    step.num_fetches = count * (matrix->num_in + matrix->num_out) * num_pairs;
-  }
-  ProgramAddStep(program, step);
-  program->num_folded += 2;
+  if (width == 1) MakeColumns(program, matrix);
+  ProgramAddStep(program,
+                 (Step){run, in.place, out.place, fused.count, fused.direction_stride,
+                        .in_stride  = in.stride ? in.stride : Power(matrix->num_in, 2) * width,
+                        .out_stride = out.stride ? out.stride : Power(matrix->num_out, 2) * width, .data = matrix,
+                        .num_fetches = fused.count * FetchesOfFused(program, matrix, fused.num_axes)});
+  program->num_folded += fused.num_axes;
   return true;
 }
 

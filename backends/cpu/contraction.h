@@ -16,8 +16,14 @@ typedef struct {
 // the number 1, which gives a copy.
 void AddContraction(Program *program, Matrix *matrix, CeedSize outer, CeedSize inner, Array in, Array out, bool add);
 
-// Adds one step for the two fastest axes of `count` planes, and returns true, if there is a kernel for it.
-bool AddPlanes(Program *program, Matrix *matrix, PlaneKind kind, CeedSize count, CeedSize y_offset, Array in,
-               Array out);
+// `count` planes or cubes, each of which is contracted along all its axes.
+typedef struct {
+  Fusion   kind;
+  int      num_axes;
+  CeedSize count, direction_stride;
+} Fused;
+
+// Adds them as one step, and returns true, if there is a kernel for that.
+bool AddFused(Program *program, Matrix *matrix, Fused fused, Array in, Array out);
 
 static inline CeedSize Power(CeedSize base, int exponent) { return exponent ? base * Power(base, exponent - 1) : 1; }

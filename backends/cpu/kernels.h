@@ -12,12 +12,15 @@ typedef struct {
   bool              add;
 } Product;
 
-// Contractions of the two fastest axes of `outer` planes. A gradient's y part lies `inner` after its x part.
+// Contractions of `outer` whole planes or cubes. The parts of a gradient lie `inner` apart.
 typedef enum {
-  PLANE_INTERPOLATION,
-  PLANE_GRADIENT,
-  PLANE_DIVERGENCE,  // The gradient's transpose.
-} PlaneKind;
+  FUSED_INTERPOLATION,
+  FUSED_GRADIENT,
+  FUSED_DIVERGENCE,  // The gradient's transpose.
+} Fusion;
+
+// An even-odd contraction fetches once for so many pairs of output vectors in a line.
+static inline int PairsPerFetch(int num_in) { return num_in <= 3 ? 2 : 1; }
 
 enum { NUM_PIECE_SIZES = 4 };
 
@@ -54,10 +57,9 @@ struct Kernels {
   const char *name;
   CeedInt     lanes;  // Scalars in a vector.
 
-  // Even-odd kernels, or NULL if there is none for the matrix. They fetch once for each pair of output vectors, and
-  // planes of a lone element also once for each row of inputs.
+  // Even-odd kernels, or NULL if there is none. Planes of a lone element also fetch once for each row of inputs.
   StepFunction (*find_lines)(const Matrix *matrix, CeedSize inner, bool add);
-  StepFunction (*find_planes)(const Matrix *matrix, PlaneKind kind, CeedInt width);
+  StepFunction (*find_fused)(const Matrix *matrix, Fusion kind, int num_axes, CeedInt width);
   // Fetches once for each vector of c.
   void (*product)(const Product *product, Lookahead *ahead);
 

@@ -9,7 +9,7 @@
 
 #define KERNEL_TABLE(set)                                                                                    \
   {                                                                                                          \
-    .name = (set), .lanes = LANES, .find_lines = FindLines, .find_planes = FindPlanes, .product = Multiply,  \
+    .name = (set), .lanes = LANES, .find_lines = FindLines, .find_fused = FindFused, .product = Multiply,    \
     .gather = GatherPieces, .scatter = ScatterPieces, .gather_stretches = GatherStretches,                   \
     .scatter_stretches = ScatterStretches, .copy = Copy, .interlace = Interlace, .deinterlace = Deinterlace, \
     .orient = Orient, .scale_rows = ScaleRows, .tabulate = Tabulate, .evaluate_at_points = EvaluateAtPoints, \

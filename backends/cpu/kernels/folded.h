@@ -60,7 +60,7 @@ INLINE void PutPair(Folded m, int o, const Lanes *line, LineOutput out, Lookahea
   const int         image = m.num_out - 1 - o, num_even = (m.num_in + 1) / 2;
   const Lanes       even = Combine(row, line, 0, num_even), odd = Combine(row, line, num_even, m.num_in);
 
-  Fetch(ahead);
+  if (o % PairsPerFetch(m.num_in) == 0) Fetch(ahead);
   Put(out, o, m.is_open || o < image ? even + odd : m.parity > 0 ? even : odd);
   if (o == image) return;
   Put(out, image, m.is_open ? (CeedScalar)m.parity * (even - odd) : m.parity > 0 ? even - odd : odd - even);

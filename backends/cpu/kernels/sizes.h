@@ -1,45 +1,36 @@
 // Which sizes get a kernel of their own. Each costs build time, so the rest make do with slower, general ones.
 #pragma once
 
-#include "backends/cpu/kernels/planes.h"
+#include "backends/cpu/kernels/fused.h"
 
-// Lists of X(name, body, form, inputs, outputs, the body's arguments...).
+// The lists hold X(name, body, form, inputs, outputs, the body's arguments...).
 #define LINES(X, name, N, M, parity, add) X(name##N, ContractLines, LINE_FORM(parity, add), N, M, N, M, parity, add)
-#define PLANES(X, name, Across, kind, N, M) \
-  X(Across##name##N, Contract##Across##Planes, FORM_##Across(kind), N, M, kind, N, M)
-#define LINE_FORM(parity, add) (4 + 2 * (parity) + (add))
-#define FORM_Lane(kind) (8 + (kind))
-#define FORM_Row(kind) (16 + (kind))
+#define FUSED(X, name, Shape, kind, N, M) X(Shape##name##N, Contract##Shape, Shape##Form + (kind), N, M, kind, N, M)
 
-// For N points: interpolation from N - 1 nodes and back, from N nodes, and differentiation.
-#define FIXED_LINES(X, N, FEWER)     \
-  LINES(X, Up, FEWER, N, 1, false)   \
-  LINES(X, Down, N, FEWER, 1, false) \
-  LINES(X, Level, N, N, 1, false) LINES(X, Derive, N, N, -1, false) LINES(X, AddDerive, N, N, -1, true)
-#define FIXED_PLANES(X, Across, N, FEWER)                \
-  PLANES(X, Up, Across, PLANE_INTERPOLATION, FEWER, N)   \
-  PLANES(X, Down, Across, PLANE_INTERPOLATION, N, FEWER) \
-  PLANES(X, Level, Across, PLANE_INTERPOLATION, N, N)    \
-  PLANES(X, Gradient, Across, PLANE_GRADIENT, N, N) PLANES(X, Divergence, Across, PLANE_DIVERGENCE, N, N)
-#define OPEN_LINES(X, N) LINES(X, Open, N, 0, 0, false) LINES(X, AddOpen, N, 0, 0, true)
+// A form tells the kernels of one size apart.
+#define LINE_FORM(parity, add) (2 + 2 * (parity) + (add))
+enum { LanePlanesForm = 6, LaneCubesForm = 9, RowPlanesForm = 12 };
 
 // clang-format off
-#define SMALL_SIZES(X) \
-  LINES(X, Derive, 2, 2, -1, false) LINES(X, AddDerive, 2, 2, -1, true) LINES(X, Level, 2, 2, 1, false) \
-  PLANES(X, Gradient, Lane, PLANE_GRADIENT, 2, 2) PLANES(X, Divergence, Lane, PLANE_DIVERGENCE, 2, 2) \
-  FIXED_LINES(X, 3, 2) FIXED_PLANES(X, Lane, 3, 2) \
-  FIXED_LINES(X, 4, 3) FIXED_PLANES(X, Lane, 4, 3)
-#define LARGE_SIZES(X) \
-  FIXED_LINES(X, 5, 4) FIXED_PLANES(X, Lane, 5, 4) FIXED_PLANES(X, Row, 5, 4) \
-  FIXED_LINES(X, 6, 5) FIXED_PLANES(X, Lane, 6, 5) FIXED_PLANES(X, Row, 6, 5) \
-  FIXED_LINES(X, 7, 6) FIXED_PLANES(X, Lane, 7, 6) FIXED_PLANES(X, Row, 7, 6) \
-  FIXED_LINES(X, 8, 7) FIXED_PLANES(X, Lane, 8, 7) FIXED_PLANES(X, Row, 8, 7) \
-  FIXED_LINES(X, 9, 8) FIXED_PLANES(X, Lane, 9, 8) FIXED_PLANES(X, Row, 9, 8) \
-  FIXED_LINES(X, 10, 9) FIXED_PLANES(X, Lane, 10, 9) FIXED_PLANES(X, Row, 10, 9)
+// For N points: differentiation, and interpolation from N nodes, and from FEWER and back.
+#define SQUARE_LINES(X, N) \
+  LINES(X, Derive, N, N, -1, false) LINES(X, AddDerive, N, N, -1, true) LINES(X, Level, N, N, 1, false)
+#define ALL_LINES(X, N, FEWER) SQUARE_LINES(X, N) LINES(X, Up, FEWER, N, 1, false) LINES(X, Down, N, FEWER, 1, false)
+#define SQUARE(X, Shape, N) \
+  FUSED(X, Gradient, Shape, FUSED_GRADIENT, N, N) FUSED(X, Divergence, Shape, FUSED_DIVERGENCE, N, N) \
+  FUSED(X, Level, Shape, FUSED_INTERPOLATION, N, N)
+#define ALL(X, Shape, N, FEWER) SQUARE(X, Shape, N) \
+  FUSED(X, Up, Shape, FUSED_INTERPOLATION, FEWER, N) FUSED(X, Down, Shape, FUSED_INTERPOLATION, N, FEWER)
+
+#define SMALL(X, N, FEWER) ALL_LINES(X, N, FEWER) ALL(X, LanePlanes, N, FEWER) ALL(X, LaneCubes, N, FEWER)
+#define LARGE(X, N, FEWER) ALL_LINES(X, N, FEWER) ALL(X, LanePlanes, N, FEWER) ALL(X, RowPlanes, N, FEWER)
+#define OPEN(X, N) LINES(X, Open, N, 0, 0, false) LINES(X, AddOpen, N, 0, 0, true)
+
+#define SMALL_SIZES(X) SQUARE_LINES(X, 2) SQUARE(X, LanePlanes, 2) SQUARE(X, LaneCubes, 2) SMALL(X, 3, 2) SMALL(X, 4, 3)
+#define LARGE_SIZES(X) LARGE(X, 5, 4) LARGE(X, 6, 5) LARGE(X, 7, 6) LARGE(X, 8, 7) LARGE(X, 9, 8) LARGE(X, 10, 9)
 #define OPEN_SIZES(X) \
-  OPEN_LINES(X, 2) OPEN_LINES(X, 3) OPEN_LINES(X, 4) OPEN_LINES(X, 5) OPEN_LINES(X, 6) OPEN_LINES(X, 7) \
-  OPEN_LINES(X, 8) OPEN_LINES(X, 9) OPEN_LINES(X, 10) OPEN_LINES(X, 11) OPEN_LINES(X, 12) OPEN_LINES(X, 13) \
-  OPEN_LINES(X, 14) OPEN_LINES(X, 15) OPEN_LINES(X, 16) OPEN_LINES(X, 17) OPEN_LINES(X, 18)
+  OPEN(X, 2) OPEN(X, 3) OPEN(X, 4) OPEN(X, 5) OPEN(X, 6) OPEN(X, 7) OPEN(X, 8) OPEN(X, 9) OPEN(X, 10) OPEN(X, 11) \
+  OPEN(X, 12) OPEN(X, 13) OPEN(X, 14) OPEN(X, 15) OPEN(X, 16) OPEN(X, 17) OPEN(X, 18)
 // clang-format on
 
 // Few x86-64 processors in use lack AVX2.
@@ -75,8 +66,10 @@ static StepFunction FindLines(const Matrix *matrix, CeedSize inner, bool add) {
   return fixed ? fixed : FindSized(LINE_FORM(0, add), matrix->num_in, 0);
 }
 
-static StepFunction FindPlanes(const Matrix *matrix, PlaneKind kind, CeedInt width) {
-  if (matrix->parity != (kind == PLANE_INTERPOLATION ? 1 : -1)) return NULL;
-  if (width == LANES) return FindSized(FORM_Lane(kind), matrix->num_in, matrix->num_out);
-  return width == 1 && WindowsFit(matrix->num_out) ? FindSized(FORM_Row(kind), matrix->num_in, matrix->num_out) : NULL;
+static StepFunction FindFused(const Matrix *matrix, Fusion kind, int num_axes, CeedInt width) {
+  const CeedInt N = matrix->num_in, M = matrix->num_out;
+
+  if (matrix->parity != ParityOf(kind)) return NULL;
+  if (width == LANES) return FindSized((num_axes == 2 ? LanePlanesForm : LaneCubesForm) + (int)kind, N, M);
+  return width == 1 && num_axes == 2 && WindowsFit(M) ? FindSized(RowPlanesForm + (int)kind, N, M) : NULL;
 }

@@ -1,0 +1,131 @@
+// Contractions along two or three axes at once, of fixed size. What lies between them stays in registers or close.
+#pragma once
+
+#include "backends/cpu/kernels/folded.h"
+
+enum { MAX_PLANE = 10, MAX_CUBE = 4 };
+
+INLINE LineOutput WholeOutput(CeedScalar *y, CeedSize stride, bool add) {
+  return (LineOutput){y, stride, WholeWindow(0), add, NULL};
+}
+
+// Where some lines of vectors are.
+typedef struct {
+  CeedScalar *start;
+  CeedSize    between, along;
+} Lines;
+
+// The lines of a plane of N by N vectors.
+INLINE Lines AlongX(CeedScalar *plane, int N) { return (Lines){plane, N * LANES, LANES}; }
+INLINE Lines AlongY(CeedScalar *plane, int N) { return (Lines){plane, LANES, N * LANES}; }
+
+// Only the smallest loops unroll, because the processor caches few decoded instructions.
+#define REPEAT(k, count, is_unrolled, statement)             \
+  if (is_unrolled) {                                         \
+    UNROLLED for (int k = 0; k < (count); k++) statement;    \
+  } else {                                                   \
+    ROLLED for (CeedSize k = 0; k < (count); k++) statement; \
+  }
+
+INLINE void ContractEach(Folded m, int count, Lines x, Lines y, bool add, Lookahead *ahead){
+    REPEAT(k, count, m.num_in *m.num_out *count <= 64,
+           ContractLine(m, x.start + k * x.between, x.along, WholeOutput(y.start + k * y.between, y.along, add),
+                        ahead))}
+
+// One plane that has an element in each lane. The y part of a gradient is `second` after the x part.
+INLINE void ContractPlane(Folded m, Fusion kind, CeedScalar *x, CeedScalar *y, CeedSize second, Lookahead *ahead) {
+  const int N = m.num_in, M = m.num_out;
+  Lanes     between[MAX_PLANE * MAX_PLANE];
+
+  if (kind == FUSED_INTERPOLATION) {
+    ContractEach(m, N, AlongX(x, N), AlongX((CeedScalar *)between, M), false, ahead);
+    ContractEach(m, M, AlongY((CeedScalar *)between, M), AlongY(y, M), false, ahead);
+  } else if (kind == FUSED_GRADIENT) {
+    ContractEach(m, N, AlongX(x, N), AlongX(y, N), false, ahead);
+    ContractEach(m, N, AlongY(x, N), AlongY(y + second, N), false, ahead);
+  } else {
+    const bool  is_held = N * N <= NUM_REGISTERS / 2;
+    CeedScalar *sums    = is_held ? (CeedScalar *)between : y;
+
+    ContractEach(m, N, AlongX(x, N), AlongX(sums, N), false, ahead);
+    ContractEach(m, N, AlongY(x + second, N), AlongY(sums, N), true, ahead);
+    UNROLLED for (int k = 0; k < is_held * N * N; k++) Store(y + k * LANES, between[k]);
+  }
+}
+
+INLINE int ParityOf(Fusion kind) { return kind == FUSED_INTERPOLATION ? 1 : -1; }
+
+// The batch is one vector wide.
+INLINE void ContractLanePlanes(const Step *step, Batch *batch, Fusion kind, int N, int M) {
+  CeedScalar     held[NUM_REGISTERS], *x = StepInput(step, batch), *y = StepOutput(step, batch);
+  const Folded   m      = FoldedOf(step, N, M, ParityOf(kind), N + 3, held);
+  const CeedSize second = step->inner, in_stride = step->in_stride, out_stride = step->out_stride;
+  Lookahead      ahead = batch->ahead;
+
+  ROLLED for (CeedSize k = step->outer; k > 0; k--, x += in_stride, y += out_stride)
+      ContractPlane(m, kind, x, y, second, &ahead);
+}
+
+// The same for whole elements that are so small that starting a step would cost as much as its work.
+INLINE void ContractLaneCubes(const Step *step, Batch *batch, Fusion kind, int N, int M) {
+  CeedScalar     held[NUM_REGISTERS], *x = StepInput(step, batch), *y = StepOutput(step, batch);
+  const Folded   m      = FoldedOf(step, N, M, ParityOf(kind), N + 3, held);
+  const CeedSize second = step->inner, in_stride = step->in_stride, out_stride = step->out_stride;
+  Lookahead      ahead = batch->ahead;
+
+  ROLLED for (CeedSize c = step->outer; c > 0; c--, x += N * in_stride, y += M * out_stride) {
+    Lanes       between[MAX_CUBE * MAX_CUBE * MAX_CUBE];
+    const bool  interpolates = kind == FUSED_INTERPOLATION;
+    const Lines planes =
+        interpolates ? (Lines){(CeedScalar *)between, LANES, M * M * LANES} : (Lines){y, LANES, out_stride};
+    const Lines from =
+        interpolates ? planes : (Lines){x + (kind == FUSED_DIVERGENCE ? 2 * second : 0), LANES, in_stride};
+    const Lines to = {y + (kind == FUSED_GRADIENT ? 2 * second : 0), LANES, out_stride};
+
+    REPEAT(k, N, N * M <= 6, ContractPlane(m, kind, x + k * in_stride, planes.start + k * planes.along, second, &ahead))
+    ContractEach(m, M * M, from, to, kind == FUSED_DIVERGENCE, &ahead);
+  }
+}
+
+// rows[r] = sum over i of x[r][i] columns[i]: a window of a plane's contraction along x, from broadcast data.
+INLINE void ContractRows(int N, const CeedScalar *x, const CeedScalar *columns, CeedSize column_length, Lanes *rows,
+                         Lookahead *ahead) {
+  UNROLLED for (int i = 0; i < N; i++) {
+    const Lanes column = Load(columns + i * column_length);
+
+    Fetch(ahead);
+    UNROLLED for (int r = 0; r < N; r++) rows[r] = i ? rows[r] + x[r * N + i] * column : x[r * N + i] * column;
+  }
+}
+
+// The batch is one element, and vectors run along its rows.
+INLINE void ContractRowPlanes(const Step *step, Batch *batch, Fusion kind, int N, int M) {
+  CeedScalar        held[NUM_REGISTERS];
+  const Folded      m       = FoldedOf(step, N, M, ParityOf(kind), 2 * N + 2, held);
+  const CeedScalar *columns = ((const Matrix *)step->data)->columns;
+  const CeedSize    second = step->inner, column_length = RoundUp(M, LANES);
+  Lookahead         ahead = batch->ahead;
+
+  ROLLED for (CeedSize j = 0; j < M; j += LANES) {
+    const Window      window = j + LANES < M ? WholeWindow(j) : LastWindow(M);
+    const CeedScalar *x      = StepInput(step, batch);
+    CeedScalar       *y      = StepOutput(step, batch) + window.start;
+
+    ROLLED for (CeedSize k = step->outer; k > 0; k--, x += N * N, y += M * M) {
+      Lanes      rows[MAX_PLANE];
+      LineOutput out = {y, M, window, false, NULL};
+
+      ContractRows(N, x, columns + window.start, column_length, rows, &ahead);
+      if (kind == FUSED_INTERPOLATION) {
+        ContractLine(m, (CeedScalar *)rows, LANES, out, &ahead);
+      } else if (kind == FUSED_GRADIENT) {
+        UNROLLED for (int r = 0; r < N; r++) Put(out, r, rows[r]);
+        out.y += second;
+        ContractLine(m, x + window.start, N, out, &ahead);
+      } else {
+        out.addend = rows;
+        ContractLine(m, x + second + window.start, N, out, &ahead);
+      }
+    }
+  }
+}
