@@ -4,6 +4,8 @@
 
 #include "backends/cpu/transfer.h"
 
+enum { WAITING = -1 };  // In place of a phase.
+
 // A claim on an entry of an output says which thread adds to it in the present phase: it is first_claim + thread.
 // Smaller numbers are left from earlier phases.
 typedef struct {
@@ -59,23 +61,51 @@ static bool VisitBatch(const Claims *claims, CeedInt batch, uint32_t claim, bool
   return true;
 }
 
-// The threads take turns to claim their waiting batches, which keeps the phase balanced. Returns how many they got.
-static CeedInt FillPhase(const Claims *claims, Schedule *schedule) {
+// The threads take turns to claim their waiting batches, so that none is always the loser.
+static void FillPhase(const Claims *claims, Schedule *schedule) {
   const CeedSize num_turns = DivideUp(claims->program->num_batches, schedule->num_threads);
-  CeedInt        num_taken = 0;
 
   for (CeedInt turn = 0; turn < num_turns; turn++) {
     for (int t = 0; t < schedule->num_threads; t++) {
       const CeedInt batch = ScheduleStart(schedule, claims->program, t) + turn;
 
-      if (batch >= ScheduleStart(schedule, claims->program, t + 1) || schedule->phases[batch] >= 0) continue;
+      if (batch >= ScheduleStart(schedule, claims->program, t + 1) || schedule->phases[batch] != WAITING) continue;
       if (!VisitBatch(claims, batch, claims->first_claim + t, false)) continue;
       VisitBatch(claims, batch, claims->first_claim + t, true);
       schedule->phases[batch] = schedule->num_phases;
-      num_taken++;
     }
   }
-  return num_taken;
+}
+
+static CeedInt CountBatches(const Program *program, const Schedule *schedule, int thread, int phase) {
+  const CeedInt end   = ScheduleStart(schedule, program, thread + 1);
+  CeedInt       count = 0;
+
+  for (CeedInt b = ScheduleStart(schedule, program, thread); b < end; b++) count += schedule->phases[b] == phase;
+  return count;
+}
+
+// A thread that has nothing left would keep the others waiting in this phase, and then idle in the next. So it puts off
+// some of its batches. Returns whether there is a next phase.
+static bool Balance(const Program *program, Schedule *schedule) {
+  const int phase        = schedule->num_phases;
+  CeedSize  most_waiting = 0, length = 0;
+
+  for (int t = 0; t < schedule->num_threads; t++) {
+    const CeedInt num_waiting = CountBatches(program, schedule, t, WAITING);
+
+    most_waiting = SizeMax(most_waiting, num_waiting);
+    if (num_waiting) length = SizeMax(length, CountBatches(program, schedule, t, phase));
+  }
+  for (int t = 0; t < schedule->num_threads; t++) {
+    const CeedInt count  = CountBatches(program, schedule, t, phase);
+    CeedSize      excess = SizeMin(SizeMin(count - length, count / 2), most_waiting);
+
+    for (CeedInt b = ScheduleStart(schedule, program, t + 1) - 1; excess > 0; b--) {
+      if (schedule->phases[b] == phase) schedule->phases[b] = WAITING, excess--;
+    }
+  }
+  return most_waiting > 0;
 }
 
 int ScheduleCreate(const Program *program, int num_threads, Schedule *schedule) {
@@ -92,10 +122,11 @@ int ScheduleCreate(const Program *program, int num_threads, Schedule *schedule) 
     if (length) CEED_TRY(CEED_NEW(problem->ceed, length, &claims.claims[v]));
   }
   CEED_TRY(CEED_NEW(problem->ceed, program->num_batches, &schedule->phases));
-  for (CeedInt b = 0; b < program->num_batches; b++) schedule->phases[b] = -1;
+  for (CeedInt b = 0; b < program->num_batches; b++) schedule->phases[b] = WAITING;
   schedule->num_phases = 0;
-  for (CeedInt num_waiting = program->num_batches; num_waiting > 0; schedule->num_phases++) {
-    num_waiting -= FillPhase(&claims, schedule);
+  for (bool goes_on = true; goes_on; schedule->num_phases++) {
+    FillPhase(&claims, schedule);
+    goes_on = Balance(program, schedule);
     claims.first_claim += schedule->num_threads;
   }
 done:

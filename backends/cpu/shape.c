@@ -53,6 +53,7 @@ static bool PrefersAlone(const Problem *problem, const Survey *survey, CeedInt l
   if (problem->num_points % problem->qf->vector_length) return false;
   if (survey->bytes * lanes > (survey->has_dense ? 8 : 1) * LARGE_BATCH_BYTES) return true;
   if (survey->has_dense || survey->shortest_row < 5 || problem->num_points < 100) return false;
+  if (problem->action == ACTION_MATRIX) return problem->num_points > 400;  // Its own size is what counts.
   return survey->lent_bytes * survey->shortest_row * lanes >= 31 * (survey->bytes - survey->lent_bytes);
 }
 

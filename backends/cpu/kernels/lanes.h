@@ -26,14 +26,22 @@ enum { NUM_REGISTERS = 16 };
 
 // Sizes that are arguments of an INLINE function are literals where it is called, so that its loops unroll.
 // Sanitizers put checks in loop conditions, which GCC then refuses to unroll.
-#if defined(__OPTIMIZE__) && !defined(SUMAC_SANITIZED)
-#define INLINE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 32")
-#define ROLLED _Pragma("GCC unroll 1")
-#else
+#if !defined(__OPTIMIZE__) || defined(SUMAC_SANITIZED)
 #define INLINE static inline
 #define UNROLLED
 #define ROLLED
+#elif defined(__clang__)
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#define ROLLED _Pragma("clang loop unroll(disable)")
+#else
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 32")
+#define ROLLED _Pragma("GCC unroll 1")
+#endif
+
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed"  // Loop pragmas are hints.
 #endif
 
 #ifdef CEED_SCALAR_IS_FP32
