@@ -1,6 +1,10 @@
 // What the stock kernels share. They take every size as an argument, so one compilation serves all operators.
 #pragma once
 
+// Before a loop of unknown length with divisions in it, where unrolling multiplies the time to compile and gains
+// little.
+#define STOCK_ROLLED _Pragma("unroll 1")
+
 #define STOCK_THREADS 256
 #define STOCK_KERNEL(name) JIT_KERNEL(name, STOCK_THREADS, 1)
 

@@ -3,6 +3,11 @@
 
 #include "jit-source/restriction.h"
 
+// A kernel in which the dimension is not a literal says so by defining this first.
+#ifndef JIT_AXIS_LOOP
+#define JIT_AXIS_LOOP JIT_UNROLL
+#endif
+
 enum { JIT_SHAPES_IDENTITY, JIT_SHAPES_DENSE, JIT_SHAPES_TENSOR, JIT_SHAPES_AT_POINTS };
 
 // The tables are [direction][Q][P] if dense, and [Q][P] for a tensor basis. At points they are those of the kernel
@@ -19,7 +24,7 @@ JIT_INLINE CeedScalar JitShape(JitShapes s, bool is_derivative, int d, int slot,
   if (s.kind == JIT_SHAPES_DENSE) return (is_derivative ? s.derivatives : s.values)[((JitSize)d * s.Q + q) * s.P + n];
   CeedScalar r_product = 1;
 
-  for (int axis = 0; axis < s.dim; axis++, n /= s.P) {
+  JIT_AXIS_LOOP for (int axis = 0; axis < s.dim; axis++, n /= s.P) {
     JIT_GLOBAL const CeedScalar *table = is_derivative && axis == d ? s.derivatives : s.values;
 
     if (s.kind == JIT_SHAPES_AT_POINTS) {

@@ -3,6 +3,7 @@
 // derivative at the chunk's points. `starts` is NULL, or the offsets of the restriction that counts the points.
 #pragma once
 
+#define JIT_AXIS_LOOP STOCK_ROLLED
 #include "jit-source/rows.h"
 #include "jit-source/runtime-restriction.h"
 #include "jit-source/shapes.h"
@@ -57,14 +58,14 @@ JIT_INLINE CeedScalar Entry(Form form, int slot, int c_out, int i, int j) {
   const int  end   = node >= 0 && node + 2 < count ? node + 2 : count;
   CeedScalar r_sum = 0;
 
-  for (int q = node > 0 ? node - 1 : 0; q < end; q++) {
+  STOCK_ROLLED for (int q = node > 0 ? node - 1 : 0; q < end; q++) {
     JIT_GLOBAL const CeedScalar *d = form.d + (JitSize)slot * form.max_points + q;
 
-    for (int b = 0; b < form.out.num_directions; b++) {
+    STOCK_ROLLED for (int b = 0; b < form.out.num_directions; b++) {
       const JitSize row    = b * form.out.rstr.num_comp + c_out;
       CeedScalar    r_flux = 0;
 
-      for (int a = 0; a < form.in.num_directions; a++) {
+      STOCK_ROLLED for (int a = 0; a < form.in.num_directions; a++) {
         r_flux += d[(a * form.d_step + row) * form.d_stride] * SideShape(form.in, a, e, slot, q, j);
       }
       r_sum += SideShape(form.out, b, e, slot, q, i) * r_flux;

@@ -26,7 +26,7 @@ STOCK_KERNEL(Weigh)
   JitSize       rest      = t;
   CeedScalar    r_product = 1;
 
-  for (int axis = 0; axis < dim; axis++, rest /= Q) r_product *= table[weights + rest % Q];
+  STOCK_ROLLED for (int axis = 0; axis < dim; axis++, rest /= Q) r_product *= table[weights + rest % Q];
   if (t < count) JIT_ROW_ENTRY(v, 0, t) = r_product;
 }
 
@@ -76,7 +76,7 @@ STOCK_KERNEL(EvaluateAtPoints)
     CeedScalar r_line = 0;
 
     for (int j = 0; j < P; j++) r_line += JIT_ROW_ENTRY(shapes, ShapeRow(dim, P, direction, 0, j), point) * *nodes++;
-    for (int axis = 1, rest = line; axis < dim; axis++, rest /= P) {
+    STOCK_ROLLED for (int axis = 1, rest = line; axis < dim; axis++, rest /= P) {
       r_line *= JIT_ROW_ENTRY(shapes, ShapeRow(dim, P, direction, axis, rest % P), point);
     }
     r_sum += r_line;
@@ -100,7 +100,7 @@ STOCK_KERNEL(IntegrateAtPoints)
     for (JitSize point = slot * max_points; point < end; point++) {
       CeedScalar r_term = JIT_ROW_ENTRY(u, d * num_comp + c, point);
 
-      for (int axis = 0, rest = node; axis < dim; axis++, rest /= P) {
+      STOCK_ROLLED for (int axis = 0, rest = node; axis < dim; axis++, rest /= P) {
         r_term *= JIT_ROW_ENTRY(shapes, ShapeRow(dim, P, is_gradient ? d : -1, axis, rest % P), point);
       }
       r_sum += r_term;
