@@ -41,6 +41,8 @@ static const CeedScalar gravity   = 9.75;
 static const CeedScalar factors[] = {0.5, 1.5, 2.5};
 
 CEED_QFUNCTION(PlainC)(void *ctx, CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
+  // The formatter takes these names for C++ keywords.
+  // clang-format off
   static const int powers[] = {1, 10, 100};
   PlainContext    *context  = ctx;
   const int        n        = context->count;
@@ -63,6 +65,7 @@ CEED_QFUNCTION(PlainC)(void *ctx, CeedInt Q, const CeedScalar *const *in, CeedSc
     v[6][i]  = (CeedScalar)((1LL << 40 >> 38) + (long long)sizeof(1ULL));
     v[7][i]  = gravity * factors[-n - 1] * powers[-n - 2];
     v[8][i]  = (new < INFINITY) + (new < HUGE_VAL) + 2 * !!isnan(new * NAN);
+    // clang-format on
     v[9][i]  = M_PI * M_SQRT2;
     v[10][i] = FLT_EPSILON * (1 << 23) + (DBL_EPSILON < FLT_EPSILON) + (INT_MAX == INT32_MAX);
     v[11][i] = (uint8_t)(n * 100);
