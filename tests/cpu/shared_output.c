@@ -3,7 +3,8 @@
 
 #include "support/random_operator.h"
 
-enum { NUM_CALLERS = 4, NUM_ROUNDS = 200 };
+// Rounding grows with each round, and must stay within the tolerance.
+enum { NUM_CALLERS = 4, NUM_ROUNDS = CEED_SCALAR_TYPE == CEED_SCALAR_FP64 ? 200 : 20 };
 
 #ifdef _OPENMP
 
