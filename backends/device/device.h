@@ -46,7 +46,7 @@ typedef struct {
 int KernelBuild(Ceed ceed, const Text *source, const char *name, Kernel **kernel, Text *objection);
 
 // Wraps the kernel that the user set for this vendor; NULL if there is none.
-int KernelFromUser(CeedQFunction qf, Kernel **kernel);
+int KernelFromUser(Ceed ceed, CeedQFunction qf, Kernel **kernel);
 
 const KernelAttributes *KernelAttributesOf(const Kernel *kernel);
 

@@ -107,8 +107,7 @@ int KernelBuild(Ceed ceed, const Text *source, const char *name, Kernel **kernel
   return CEED_ERROR_SUCCESS;
 }
 
-int KernelFromUser(CeedQFunction qf, Kernel **kernel) {
-  Ceed          ceed   = CeedOf(qf);
+int KernelFromUser(Ceed ceed, CeedQFunction qf, Kernel **kernel) {
   BackendState *state  = StateOf(ceed);
   void         *handle = state->driver->user_kernel < 0 ? NULL : qf->user_kernels[state->driver->user_kernel];
   Kernel       *found  = state->kernels;

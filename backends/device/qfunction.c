@@ -45,7 +45,7 @@ int QFunctionStageCreate(QFunctionStage *stage, Ceed ceed, CeedQFunction qf, siz
   stage->qf       = qf;
   stage->in_size  = SummedSize(qf->inputs, qf->num_inputs);
   stage->out_size = SummedSize(qf->outputs, qf->num_outputs);
-  CEED_CALL(KernelFromUser(qf, &stage->kernel));
+  CEED_CALL(KernelFromUser(ceed, qf, &stage->kernel));
   stage->is_users_kernel = stage->kernel;
   CEED_REQUIRE(ceed, !stage->kernel || (qf->num_inputs <= USER_FIELDS && qf->num_outputs <= USER_FIELDS),
                CEED_ERROR_UNSUPPORTED,

@@ -108,6 +108,8 @@ static void TestPartsOfAnotherContext(Ceed ceed) {
   const Binding field = {Chain(ceed, 3, 4, 1), Lagrange(ceed, 2, 1, 2, 3), CEED_EVAL_GRAD};
 
   ExpectExactDiagonal(OPERATOR(other, .in = {field}, .out = {field}));
+  SumacOperatorViewPlan(OPERATOR(Keep(OpenVariant("shared")), .in = {field}, .out = {field}), StartCapture());
+  EXPECT_CONTAINS(EndCapture(), "ordered sums");
 }
 
 int main(int argc, char **argv) {

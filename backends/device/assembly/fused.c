@@ -24,7 +24,7 @@ static bool HasBases(const FieldList *list) {
 static int CheckProblem(const Problem *problem, Text *objection) {
   Kernel *users_kernel = NULL;
 
-  if (!problem->jacobian) CEED_CALL(KernelFromUser(problem->qf, &users_kernel));
+  if (!problem->jacobian) CEED_CALL(KernelFromUser(problem->ceed, problem->qf, &users_kernel));
   if (problem->ceed->resource->never_fuses) TextAppend(objection, "this resource never fuses");
   else if (users_kernel) TextAppend(objection, "the QFunction is the user's own kernel");
   else if (!problem->jacobian && !problem->qf->file[0]) TextAppend(objection, "the QFunction has no source");

@@ -68,7 +68,8 @@ static Wave ChooseWave(CeedSize slab_length, CeedSize usual_piece, CeedSize num_
   return wave;
 }
 
-int ClearingArrange(Clearing *clearing, Signature *signature, int batch_size, int num_threads, int num_resident) {
+int ClearingArrange(Clearing *clearing, Ceed ceed, Signature *signature, int batch_size, int num_threads,
+                    int num_resident) {
   const CeedElemRestriction rstr        = clearing->channel->rstr;
   const CeedSize            slab_length = rstr->l_size / NumSlabs(rstr);
   const Wave                wave  = ChooseWave(slab_length, DivideUp(num_threads * ENTRIES_PER_THREAD, NumSlabs(rstr)),
@@ -82,11 +83,11 @@ int ClearingArrange(Clearing *clearing, Signature *signature, int batch_size, in
       (int)DivideUp(HeadLength(rstr, slab_length, clearing->num_waves, wave_size, wave.num_clearers * piece), piece);
   const size_t bytes = (clearing->num_waves + 1) * sizeof(uint32_t);
 
-  CEED_CALL(DeviceAllocate(CeedOf(rstr), bytes, &clearing->counts));
+  CEED_CALL(DeviceAllocate(ceed, bytes, &clearing->counts));
   SignatureSet(signature, clearing->first_position + COUNTS, MemoryArgument(clearing->counts));
   SignatureSet(signature, clearing->first_position + PERIOD_BITS, IntArgument(wave.period_bits));
   SignatureSet(signature, clearing->first_position + PIECE, IntArgument((int32_t)piece));
-  return DeviceZero(CeedOf(rstr), clearing->counts, bytes);
+  return DeviceZero(ceed, clearing->counts, bytes);
 }
 
 void EmitClearing(Text *source, const Clearing *clearing, int num_threads) {

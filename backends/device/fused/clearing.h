@@ -16,7 +16,8 @@ typedef struct {
 void ClearingDeclare(Clearing *clearing, const Channel *channel, Signature *signature);
 
 // Fits the waves to the mesh, for blocks of `batch_size` elements of which the device holds `num_resident` at a time.
-int ClearingArrange(Clearing *clearing, Signature *signature, int batch_size, int num_threads, int num_resident);
+int ClearingArrange(Clearing *clearing, Ceed ceed, Signature *signature, int batch_size, int num_threads,
+                    int num_resident);
 
 // Opens a kernel: clearers do their work and return, and the others get a `Role role`.
 void EmitClearing(Text *source, const Clearing *clearing, int num_threads);

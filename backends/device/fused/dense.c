@@ -111,7 +111,7 @@ static int AddTiles(FusedPlan *plan, const Channel *channel, bool is_transposed)
   int            err       = CEED_ERROR_SUCCESS;
   CeedScalar    *tiles;
 
-  CEED_CALL(CEED_NEW(CeedOf(basis), length, &tiles));
+  CEED_CALL(CEED_NEW(plan->plan.problem->ceed, length, &tiles));
   CEED_TRY(FillTiles(channel->values, 0, is_transposed, depth, tiles));
   CEED_TRY(
       FillTiles(channel->derivative, NumDirections(channel->values) * basis->num_points, is_transposed, depth, tiles));

@@ -5,7 +5,8 @@
 enum { SUM_THREADS = 256 };
 
 // For each node of the L-vector, its places among the nodes of all elements: terms[starts[i]] up to terms[starts[i+1]].
-// It is attached to the restriction, since all operators on a mesh need the same one.
+// It is attached to the restriction, since all operators on a mesh need the same one, and so it belongs to the
+// restriction's Ceed, which need not be the operator's.
 typedef struct {
   Attachment attachment;
   Ceed       ceed;
@@ -89,7 +90,7 @@ done:
   return err;
 }
 
-static int BuildKernel(OrderedSum *sum, CeedElemRestriction rstr, const Incidence *incidence) {
+static int BuildKernel(OrderedSum *sum, Ceed ceed, CeedElemRestriction rstr, const Incidence *incidence) {
   Signature *signature = &sum->signature;
   Text       source    = {0};
   int        number;
@@ -107,13 +108,13 @@ static int BuildKernel(OrderedSum *sum, CeedElemRestriction rstr, const Incidenc
        rstr->num_comp > 1 && RestrictionComponentStride(rstr) == 1, incidence->step);
   Emit(&source, "SumInOrder(rstr%d, incidence, e_vector, out0, overwrite0);", number);
   Emit(&source, "}");
-  const int err = KernelBuild(CeedOf(rstr), &source, "OrderedSum", &sum->kernel, NULL);
+  const int err = KernelBuild(ceed, &source, "OrderedSum", &sum->kernel, NULL);
 
   TextFree(&source);
   return err;
 }
 
-int OrderedSumCreate(OrderedSum *sum, CeedElemRestriction rstr, Text *objection) {
+int OrderedSumCreate(OrderedSum *sum, Ceed ceed, CeedElemRestriction rstr, Text *objection) {
   const Incidence *incidence = ObjectFindAttachment(rstr, DestroyIncidence);
   const size_t     e_bytes   = NumTerms(rstr) * rstr->num_comp * sizeof(CeedScalar);
 
@@ -131,8 +132,8 @@ int OrderedSumCreate(OrderedSum *sum, CeedElemRestriction rstr, Text *objection)
   sum->covered_length = num_entries == rstr->l_size ? rstr->l_size : -1;
   sum->grid           = (Grid){DivideUp(num_entries, SUM_THREADS), SUM_THREADS, 0};
   sum->held_bytes     = e_bytes + (incidence->num_nodes + NumTerms(rstr)) * sizeof(uint32_t);
-  CEED_CALL(DeviceAllocate(CeedOf(rstr), e_bytes, &sum->e_vector));
-  return BuildKernel(sum, rstr, incidence);
+  CEED_CALL(DeviceAllocate(ceed, e_bytes, &sum->e_vector));
+  return BuildKernel(sum, ceed, rstr, incidence);
 }
 
 int OrderedSumRun(OrderedSum *sum, Target target) {

@@ -14,7 +14,7 @@ typedef struct {
 } OrderedSum;
 
 // Fills in a zeroed sum. It declines components that meet in the L-vector, and more nodes than 32 bits can count.
-int OrderedSumCreate(OrderedSum *sum, CeedElemRestriction rstr, Text *objection);
+int OrderedSumCreate(OrderedSum *sum, Ceed ceed, CeedElemRestriction rstr, Text *objection);
 
 // To be overwritten, the target must have the covered length.
 int OrderedSumRun(OrderedSum *sum, Target target);

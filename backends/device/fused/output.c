@@ -36,13 +36,13 @@ static CeedSize NumValues(CeedElemRestriction rstr) {
   return (CeedSize)rstr->num_elem * rstr->elem_size * rstr->num_comp;
 }
 
-static int IsOneToOne(CeedElemRestriction rstr, bool *result) {
+static int IsOneToOne(Ceed ceed, CeedElemRestriction rstr, bool *result) {
   unsigned char *marks;
 
   *result = rstr->type == CEED_RESTRICTION_STRIDED && StridesNest(rstr);
   if (rstr->type == CEED_RESTRICTION_STRIDED || rstr->orientation >= ORIENTATION_TRIDIAGONAL) return CEED_ERROR_SUCCESS;
   if (NumValues(rstr) > rstr->l_size) return CEED_ERROR_SUCCESS;
-  CEED_CALL(CEED_NEW(CeedOf(rstr), DivideUp(rstr->l_size, CHAR_BIT), &marks));
+  CEED_CALL(CEED_NEW(ceed, DivideUp(rstr->l_size, CHAR_BIT), &marks));
   *result = MarkEntries(rstr, marks);
   free(marks);
   return CEED_ERROR_SUCCESS;
@@ -55,23 +55,24 @@ static int CountWriters(const Channels *channels, int end, int vector) {
   return count;
 }
 
-int OutputCreate(Output *output, const Channels *channels, int index, Signature *signature, Text *objection) {
+int OutputCreate(Output *output, Ceed ceed, const Channels *channels, int index, Signature *signature,
+                 Text *objection) {
   const Channel            *channel      = &channels->items[index];
   const CeedElemRestriction rstr         = channel->rstr;
   bool                      is_exclusive = false;
 
   output->is_first       = CountWriters(channels, index, channel->vector) == 0;
   output->covered_length = -1;
-  if (CountWriters(channels, channels->count, channel->vector) == 1) CEED_CALL(IsOneToOne(rstr, &is_exclusive));
+  if (CountWriters(channels, channels->count, channel->vector) == 1) CEED_CALL(IsOneToOne(ceed, rstr, &is_exclusive));
   if (is_exclusive) {
     output->method             = OUTPUT_EXCLUSIVE;
     output->overwrite_position = SignatureAdd(signature, IntArgument(0), "int overwrite%d", channel->number);
     if (NumValues(rstr) == rstr->l_size) output->covered_length = rstr->l_size;
-  } else if (!CeedOf(rstr)->resource->is_deterministic) {
+  } else if (!ceed->resource->is_deterministic) {
     output->method = OUTPUT_ATOMIC;
   } else {
     output->method = OUTPUT_ORDERED;
-    CEED_CALL(OrderedSumCreate(&output->sum, rstr, objection));
+    CEED_CALL(OrderedSumCreate(&output->sum, ceed, rstr, objection));
     output->covered_length = output->sum.covered_length;
     SignatureAdd(signature, MemoryArgument(output->sum.e_vector), "JIT_GLOBAL CeedScalar *JIT_RESTRICT e_vector%d",
                  channel->number);

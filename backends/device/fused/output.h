@@ -20,7 +20,7 @@ typedef struct {
 } Output;
 
 // Chooses the method for `channels->items[index]` and adds the parameters that it needs. It may decline.
-int OutputCreate(Output *output, const Channels *channels, int index, Signature *signature, Text *objection);
+int OutputCreate(Output *output, Ceed ceed, const Channels *channels, int index, Signature *signature, Text *objection);
 
 // Declares `const Scatter scatter<channel number>` (jit-source/scatter.h).
 void EmitScatter(Text *source, const Output *output, const Channel *channel);

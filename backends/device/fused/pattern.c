@@ -64,11 +64,11 @@ static int Judge(CeedElemRestriction rstr, int batch_size, const NodePair *pairs
   return num_sectors;
 }
 
-int FindPattern(CeedElemRestriction rstr, int batch_size, Pattern *pattern) {
+int FindPattern(Ceed ceed, CeedElemRestriction rstr, int batch_size, Pattern *pattern) {
   const int num_nodes = batch_size * rstr->elem_size;
   int       best = 0, least = INT_MAX;
 
-  CEED_CALL(CEED_NEW(CeedOf(rstr), num_nodes, &pattern->pairs));
+  CEED_CALL(CEED_NEW(ceed, num_nodes, &pattern->pairs));
   for (int model = 0; model < NUM_MODELS; model++) {
     const int count       = PairNodes(SampleBatch(rstr, batch_size, model), num_nodes, pattern->pairs);
     const int num_sectors = Judge(rstr, batch_size, pattern->pairs, count);

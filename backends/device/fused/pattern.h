@@ -15,4 +15,4 @@ typedef struct {
 } Pattern;
 
 // Takes the pattern from a sample of the batches of `rstr`, which must have offsets and at least one full batch.
-int FindPattern(CeedElemRestriction rstr, int batch_size, Pattern *pattern);
+int FindPattern(Ceed ceed, CeedElemRestriction rstr, int batch_size, Pattern *pattern);

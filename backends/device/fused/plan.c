@@ -10,7 +10,7 @@ int FusedBegin(FusedPlan *plan, Text *objection) {
   const Problem *problem = plan->plan.problem;
   Kernel        *user_kernel;
 
-  CEED_CALL(KernelFromUser(problem->qf, &user_kernel));
+  CEED_CALL(KernelFromUser(problem->ceed, problem->qf, &user_kernel));
   if (problem->ceed->resource->never_fuses) {
     TextAppend(objection, "the resource asks for separate kernels");
   } else if (problem->points) {
@@ -70,7 +70,7 @@ int FusedDeclare(FusedPlan *plan, Text *objection) {
     Channel *channel = &plan->out.items[i];
 
     CEED_CALL(SignatureAddRestriction(&plan->signature, channel->rstr, &channel->rstr_number));
-    CEED_CALL(OutputCreate(&plan->outputs[i], &plan->out, i, &plan->signature, objection));
+    CEED_CALL(OutputCreate(&plan->outputs[i], problem->ceed, &plan->out, i, &plan->signature, objection));
     if (!plan->clearing.channel && CanClear(plan, i)) ClearingDeclare(&plan->clearing, channel, &plan->signature);
   }
   plan->plan.overwrites = true;
@@ -119,8 +119,8 @@ int FusedFinish(FusedPlan *plan, Text *objection) {
   const int num_resident =
       FusedNumResident(plan, schedule->num_threads, schedule->shared_bytes, attributes->num_registers);
 
-  return ClearingArrange(&plan->clearing, &plan->signature, schedule->batch_size, schedule->num_threads,
-                         num_resident * FusedLimits(plan)->num_multiprocessors);
+  return ClearingArrange(&plan->clearing, plan->plan.problem->ceed, &plan->signature, schedule->batch_size,
+                         schedule->num_threads, num_resident * FusedLimits(plan)->num_multiprocessors);
 }
 
 // A recorded launch would be replayed with one launch number, and its workers would not wait.

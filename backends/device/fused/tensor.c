@@ -109,6 +109,7 @@ static uint32_t PatternEntry(const Cubes *cubes, CeedBasis basis, int node) {
 }
 
 static int AddPattern(FusedPlan *plan, const Channel *channel, Output *output) {
+  const Ceed                ceed  = plan->plan.problem->ceed;
   const CeedElemRestriction rstr  = channel->rstr;
   int                       err   = CEED_ERROR_SUCCESS;
   uint32_t                 *table = NULL;
@@ -119,11 +120,11 @@ static int AddPattern(FusedPlan *plan, const Channel *channel, Output *output) {
       channel->basis->P > channel->basis->Q || !WantsPattern(plan, CubesOf(plan), channel)) {
     return CEED_ERROR_SUCCESS;
   }
-  CEED_CALL(FindPattern(rstr, plan->schedule.batch_size, &pattern));
+  CEED_CALL(FindPattern(ceed, rstr, plan->schedule.batch_size, &pattern));
   // The kernel is compiled for the table's width. Whole rounds cost no more, and serve nearly all meshes alike.
   const CeedSize width = RoundUp(pattern.count * rstr->num_comp, plan->schedule.num_threads) / rstr->num_comp;
 
-  CEED_TRY(CEED_NEW(CeedOf(rstr), 2 * width, &table));
+  CEED_TRY(CEED_NEW(ceed, 2 * width, &table));
   for (int i = 0; i < width; i++) {
     const NodePair pair = i < pattern.count ? pattern.pairs[i] : (NodePair){NO_NODE, NO_NODE};
 
