@@ -9,6 +9,12 @@ extern const Planner staged_planner;           // Any apply, as separate kernels
 extern const Planner fused_assembly_planner;   // Diagonals and matrices, with the QFunction probed in the same kernel.
 extern const Planner staged_assembly_planner;  // Any action but an apply, as separate kernels over chunks.
 
+// Whether a planner has declined, even if there was no memory for its words.
+static inline bool HasDeclined(const Text *objection) { return objection->length || objection->has_failed; }
+
+// Declines what no fused kernel can do.
+int CheckFusable(const Problem *problem, Text *objection);
+
 // For each action, the planners to ask, in order, up to a NULL.
 extern const Planner *const device_apply_planners[];
 extern const Planner *const device_jacobian_planners[];

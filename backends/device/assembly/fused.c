@@ -21,17 +21,6 @@ static bool HasBases(const FieldList *list) {
   return true;
 }
 
-static int CheckProblem(const Problem *problem, Text *objection) {
-  Kernel *users_kernel = NULL;
-
-  if (!problem->jacobian) CEED_CALL(KernelFromUser(problem->ceed, problem->qf, &users_kernel));
-  if (problem->ceed->resource->never_fuses) TextAppend(objection, "this resource never fuses");
-  else if (users_kernel) TextAppend(objection, "the QFunction is the user's own kernel");
-  else if (!problem->jacobian && !problem->qf->file[0]) TextAppend(objection, "the QFunction has no source");
-  else if (!HasBases(&problem->in) || !HasBases(&problem->out)) TextAppend(objection, "an active field has no basis");
-  return CEED_ERROR_SUCCESS;
-}
-
 // A kernel finds the entries that couple each of an element's unknowns with itself, orientations included. Those are
 // the pair's whole share of the diagonal if its two restrictions list the same entries, once each.
 static int CheckCouplings(const Problem *problem, const Group *in, const Group *out, bool *contributes,
@@ -53,7 +42,7 @@ static int AddPair(FusedPlan *plan, Group in, Group out, Text *objection) {
   bool           contributes = true;
 
   if (problem->action != ACTION_MATRIX) CEED_CALL(CheckCouplings(problem, &in, &out, &contributes, objection));
-  if (!contributes || objection->length) return CEED_ERROR_SUCCESS;
+  if (!contributes || HasDeclined(objection)) return CEED_ERROR_SUCCESS;
   plan->num_pairs++;
   if (!ChooseSchedule(problem, in, out, &pair->schedule) ||
       PairGrid(problem, pair, problem->num_elem).num_blocks > INT32_MAX) {
@@ -110,21 +99,23 @@ static int Create(Plan *base, Text *objection) {
   const int      num_ins   = problem->in.num_groups;
   const CeedSize num_pairs = (CeedSize)num_ins * problem->out.num_groups;
 
-  CEED_CALL(CheckProblem(problem, objection));
+  CEED_CALL(CheckFusable(problem, objection));
+  if (!HasDeclined(objection) && !(HasBases(&problem->in) && HasBases(&problem->out))) {
+    TextAppend(objection, "an active field has no basis");
+  }
   CEED_CALL(CEED_NEW(problem->ceed, num_pairs, &plan->pairs));
-  for (CeedSize i = 0; i < num_pairs && !objection->length; i++) {
+  for (CeedSize i = 0; i < num_pairs && !HasDeclined(objection); i++) {
     CEED_CALL(AddPair(plan, GroupOf(&problem->in, (int)(i % num_ins)), GroupOf(&problem->out, (int)(i / num_ins)),
                       objection));
   }
-  CEED_CALL(TextCheck(problem->ceed, objection));
-  if (!objection->length) CEED_CALL(LayOutWorkspace(plan));
-  for (PairKernel *pair = plan->pairs; pair < plan->pairs + plan->num_pairs && !objection->length; pair++) {
+  if (!HasDeclined(objection)) CEED_CALL(LayOutWorkspace(plan));
+  for (PairKernel *pair = plan->pairs; pair < plan->pairs + plan->num_pairs && !HasDeclined(objection); pair++) {
     CEED_CALL(PairKernelBuild(&plan->workspace, pair, objection));
     if (pair->kernel && KernelAttributesOf(pair->kernel)->max_threads < pair->schedule.num_threads) {
       TextAppend(objection, "its kernel cannot run with %d threads in a block", pair->schedule.num_threads);
     }
   }
-  return TextCheck(problem->ceed, objection);
+  return CEED_ERROR_SUCCESS;
 }
 
 static int RunPair(const PairWorkspace *workspace, PairKernel *pair, Chunk chunk, const Operands *operands) {

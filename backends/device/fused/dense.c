@@ -164,12 +164,12 @@ static int Create(Plan *base, Text *objection) {
   FusedPlan *plan = (FusedPlan *)base;
 
   CEED_CALL(FusedBegin(plan, objection));
-  if (!objection->length) ChooseSchedule(plan, objection);
-  if (objection->length) return CEED_ERROR_SUCCESS;
+  if (!HasDeclined(objection)) ChooseSchedule(plan, objection);
+  if (HasDeclined(objection)) return CEED_ERROR_SUCCESS;
   for (int i = 0; i < plan->in.num_with_basis; i++) CEED_CALL(AddTiles(plan, &plan->in.items[i], false));
   for (int i = 0; i < plan->out.num_with_basis; i++) CEED_CALL(AddTiles(plan, &plan->out.items[i], true));
   CEED_CALL(FusedDeclare(plan, objection));
-  return objection->length ? CEED_ERROR_SUCCESS : FusedCompile(plan, &shape, objection);
+  return HasDeclined(objection) ? CEED_ERROR_SUCCESS : FusedCompile(plan, &shape, objection);
 }
 
 const Planner fused_dense_planner = {"fused dense", sizeof(FusedPlan), Create, FusedRun, FusedDescribe, FusedClear};

@@ -2,25 +2,18 @@
 
 #include <stdlib.h>
 
+#include "backends/device/planners.h"
+
 // What a device reserves for each block; the most blocks that any multiprocessor holds; and the parts of its registers,
 // of which a warp uses one.
 enum { BLOCK_OVERHEAD_BYTES = 1024, MAX_RESIDENT_BLOCKS = 32, REGISTER_FILES = 4 };
 
 int FusedBegin(FusedPlan *plan, Text *objection) {
   const Problem *problem = plan->plan.problem;
-  Kernel        *user_kernel;
 
-  CEED_CALL(KernelFromUser(problem->ceed, problem->qf, &user_kernel));
-  if (problem->ceed->resource->never_fuses) {
-    TextAppend(objection, "the resource asks for separate kernels");
-  } else if (problem->points) {
-    TextAppend(objection, "the operator is at points");
-  } else if (user_kernel) {
-    TextAppend(objection, "the QFunction is a kernel of the user's");
-  } else if (!problem->qf->file[0]) {
-    TextAppend(objection, "the QFunction has no source");
-  }
-  if (objection->length) return CEED_ERROR_SUCCESS;
+  CEED_CALL(CheckFusable(problem, objection));
+  if (!HasDeclined(objection) && problem->points) TextAppend(objection, "the operator is at points");
+  if (HasDeclined(objection)) return CEED_ERROR_SUCCESS;
   CEED_CALL(FindChannels(problem->ceed, &problem->in, 0, &plan->in));
   return FindChannels(problem->ceed, &problem->out, plan->in.count, &plan->out);
 }
@@ -66,7 +59,7 @@ int FusedDeclare(FusedPlan *plan, Text *objection) {
   SignatureAddOperand(&plan->signature, BINDING_CONTEXT, 0);
   for (int i = 0; i < plan->in.count; i++) CEED_CALL(DeclareInput(plan, &plan->in.items[i]));
   CEED_CALL(CEED_NEW(problem->ceed, plan->out.count, &plan->outputs));
-  for (int i = 0; i < plan->out.count && !objection->length; i++) {
+  for (int i = 0; i < plan->out.count && !HasDeclined(objection); i++) {
     Channel *channel = &plan->out.items[i];
 
     CEED_CALL(SignatureAddRestriction(&plan->signature, channel->rstr, &channel->rstr_number));

@@ -43,7 +43,7 @@ static inline const Channel *FusedContracted(const FusedPlan *plan, int index) {
   return index < plan->in.num_with_basis ? &plan->in.items[index] : &plan->out.items[index - plan->in.num_with_basis];
 }
 
-// Declines what no fused kernel can do, and otherwise finds the channels.
+// Declines what no fused apply can do, and otherwise finds the channels.
 int FusedBegin(FusedPlan *plan, Text *objection);
 
 // Gives the kernel its parameters for vectors, restrictions and weights. It may still decline.

@@ -71,7 +71,7 @@ static const FusedShape shape = {"FusedTensor", EmitInclude, EmitTables, EmitCha
 
 static void FindShape(const FusedPlan *plan, Cubes *cubes, Text *objection) {
   if (FusedNumContracted(plan) == 0) TextAppend(objection, "no field has a basis");
-  for (int i = 0; i < FusedNumContracted(plan) && !objection->length; i++) {
+  for (int i = 0; i < FusedNumContracted(plan) && !HasDeclined(objection); i++) {
     const CeedBasis basis = FusedContracted(plan, i)->basis, first = FusedContracted(plan, 0)->basis;
 
     if (!basis->is_tensor) {
@@ -144,10 +144,10 @@ static int Create(Plan *base, Text *objection) {
   Cubes     *cubes = &((TensorPlan *)base)->cubes;
 
   CEED_CALL(FusedBegin(plan, objection));
-  if (!objection->length) FindShape(plan, cubes, objection);
-  if (!objection->length) ChooseTensorSchedule(plan, cubes, objection);
-  if (!objection->length) CEED_CALL(FusedDeclare(plan, objection));
-  if (objection->length) return CEED_ERROR_SUCCESS;
+  if (!HasDeclined(objection)) FindShape(plan, cubes, objection);
+  if (!HasDeclined(objection)) ChooseTensorSchedule(plan, cubes, objection);
+  if (!HasDeclined(objection)) CEED_CALL(FusedDeclare(plan, objection));
+  if (HasDeclined(objection)) return CEED_ERROR_SUCCESS;
   for (int i = 0; i < FusedNumContracted(plan); i++) {
     CEED_CALL(AddLines(plan, FusedContracted(plan, i), STAGE_X));
     if (cubes->shares_z) CEED_CALL(AddLines(plan, FusedContracted(plan, i), STAGE_Z));
