@@ -17,7 +17,7 @@
 #define JIT_PTX_ARCHITECTURE 0
 #endif
 
-#if JIT_PTX_ARCHITECTURE
+#if JIT_PTX_ARCHITECTURE >= 70
 #define JitFence() asm volatile("fence.acq_rel.gpu;" ::: "memory")
 #elif defined(JIT_OPENCL)
 #define JitFence() mem_fence(CLK_GLOBAL_MEM_FENCE)
@@ -68,7 +68,7 @@ JIT_INLINE unsigned JitPoll(JIT_GLOBAL volatile unsigned *address) {
 }
 
 JIT_INLINE void JitPrefetchRange(JIT_GLOBAL const void *address, int bytes) {
-#if JIT_PTX_ARCHITECTURE >= 90
+#if JIT_PTX_ARCHITECTURE >= 90 && !(defined(__CUDACC_VER_MAJOR__) && __CUDACC_VER_MAJOR__ < 12)
   // The instruction takes whole units of 16 bytes.
   const int skipped = -(int)(JitSize)address & 15, size = (bytes - skipped) & ~15;
 

@@ -10,7 +10,9 @@ enum { MAX_UNROLLED_SIZE = 8 };
 static int NumPointRuns(CeedElemRestriction rstr) {
   if (rstr->type != CEED_RESTRICTION_STRIDED) return 0;
   if (rstr->l_strides.node == 1 && rstr->l_strides.elem == rstr->elem_size) return rstr->num_comp;
-  return rstr->l_strides.elem == (CeedSize)rstr->elem_size * rstr->num_comp;
+  // Strides that overlap may leave the last element short of a whole run.
+  return rstr->l_strides.elem == (CeedSize)rstr->elem_size * rstr->num_comp &&
+         rstr->l_strides.elem * rstr->num_elem <= rstr->l_size;
 }
 
 static void EmitPointPrefetches(const FusedPlan *plan, Text *source) {
