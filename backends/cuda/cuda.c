@@ -280,8 +280,8 @@ static bool SetStream(Device *device, void *handle) {
   CUstream stream = *(CUstream *)handle;
 
   if (stream != CudaOf(device)->stream && !Wait(device)) return false;
-  CudaOf(device)->stream = stream;
-  if (stream) device->queue_id = 0;
+  CudaOf(device)->stream     = stream;
+  device->has_callers_stream = stream != NULL;
   return true;
 }
 

@@ -87,9 +87,9 @@ static int SetStream(Ceed ceed, void *handle) {
 }
 
 static bool IsShared(Ceed ceed, Ceed other) {
-  const int queue_id = StateOf(ceed)->device.queue_id;
+  const Device *a = &StateOf(ceed)->device, *b = &StateOf(other)->device;
 
-  return queue_id > 0 && queue_id == StateOf(other)->device.queue_id;
+  return a->queue_id > 0 && a->queue_id == b->queue_id && !a->has_callers_stream && !b->has_callers_stream;
 }
 
 const Backend device_backend = {

@@ -22,8 +22,9 @@ typedef struct {
   Addresses    addresses;
   bool         has_pointers;  // Device memory is a true address, which callers may be given.
   int          queue_id;      // If positive: this driver's devices with the same one share memory and order of work.
-  Text         definitions;   // Lines that go before the prelude.
-  Text         identity;      // All that shapes a binary, apart from its source and Binary.compiler_file.
+  bool         has_callers_stream;  // Then it shares neither.
+  Text         definitions;         // Lines that go before the prelude.
+  Text         identity;            // All that shapes a binary, apart from its source and Binary.compiler_file.
   char         failure[512];
 } Device;
 

@@ -232,8 +232,8 @@ static bool SetStream(Device *device, void *handle) {
   hipStream_t stream = *(hipStream_t *)handle;
 
   if (stream != HipOf(device)->stream && !Wait(device)) return false;
-  HipOf(device)->stream = stream;
-  if (stream) device->queue_id = 0;
+  HipOf(device)->stream      = stream;
+  device->has_callers_stream = stream != NULL;
   return true;
 }
 
