@@ -22,6 +22,9 @@
   X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN) X(nvrtcGetPTXSize) X(nvrtcGetPTX)
 // clang-format on
 
+// What every compilation has, and so what every cached binary depends on.
+#define COMPILER_OPTIONS "-default-device", "-w", "--ptxas-options=-v"
+
 enum { OLDEST_MAJOR = 11, NEWEST_MAJOR = 14, MAX_ARCHITECTURES = 128 };
 
 typedef struct {
@@ -151,7 +154,7 @@ static bool Compile(Device *device, const Compilation *compilation, Binary *bina
   snprintf(architecture, sizeof architecture, "-arch=%s_%d", is_native ? "sm" : "compute", cuda->nvrtc_architecture);
   // C++20 admits C's designated initialisers.
   const char       *standard  = cuda->nvrtc_major >= 12 ? "-std=c++20" : "-std=c++17";
-  const char       *options[] = {architecture, standard, "-default-device", "-w", "--ptxas-options=-v", "-lineinfo"};
+  const char       *options[] = {architecture, standard, COMPILER_OPTIONS, "-lineinfo"};
   const nvrtcResult result =
       cuda->nvrtc.nvrtcCompileProgram(program, COUNT_OF(options) - !compilation->has_line_info, options);
   const bool is_done = ReadLog(device, program, log) &&
@@ -250,7 +253,8 @@ static bool Open(Device *device) {
   if (!(device->only_compiles ? OpenTarget(device) : OpenHardware(device))) return false;
   TextAppend(&device->definitions, "#define JIT_CUDA\n");
   // In place of the compiler's version, all that decides which compiler is loaded.
-  TextAppend(&device->identity, "CUDA %d sm_%d %s", cuda->driver_major, cuda->architecture, VENDOR_ROOT);
+  TextAppend(&device->identity, "CUDA %d sm_%d %s %s", cuda->driver_major, cuda->architecture, VENDOR_ROOT,
+             EXPANDED_TEXT(COMPILER_OPTIONS));
   for (int i = 0; i < COUNT_OF(variables); i++) {
     const char *value = getenv(variables[i]);
 

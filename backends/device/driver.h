@@ -92,11 +92,14 @@ bool DriverFail(Device *device, const char *format, ...) __attribute__((format(p
 // Allocates zeroed host memory, with a byte to spare for ending a string. `address` is that of a pointer.
 bool DriverAllocate(Device *device, size_t bytes, void *address);
 
+// The arguments as a string, once their macros have been replaced.
+#define EXPANDED_TEXT(...) LITERAL_TEXT(__VA_ARGS__)
+#define LITERAL_TEXT(...) #__VA_ARGS__
+
 // A driver lists the vendor's functions once, in a macro LIST(X), and expands that into a struct of typed pointers and
 // an array of names. Both follow the vendor's own macros, which pick among the versions of a function.
 #define SYMBOL_POINTER(name) __typeof__(name) *name;  // NOLINT(bugprone-macro-parentheses)
-#define SYMBOL_NAME(name) SYMBOL_TEXT(name),
-#define SYMBOL_TEXT(name) #name
+#define SYMBOL_NAME(name) EXPANDED_TEXT(name),
 
 // Opens a library for the life of the process, or gives NULL. Where the loader does not find `name`, tries the library
 // folders under each of `roots`, of which any may be NULL.

@@ -20,6 +20,10 @@
   X(hiprtcGetProgramLogSize) X(hiprtcGetProgramLog) X(hiprtcGetCodeSize) X(hiprtcGetCode)
 // clang-format on
 
+// What every compilation has, and so what every cached binary depends on. The hardware's atomic sums are "unsafe" only
+// in fine-grained memory, which hipMalloc does not give.
+#define COMPILER_OPTIONS "-O3", "-std=c++17", "-munsafe-fp-atomics", "-Wno-c++11-narrowing", "-w"
+
 enum { OLDEST_MAJOR = 5, NEWEST_MAJOR = 7, VERSION_WITH_GFX942 = 50700000, ARCHITECTURE_CAPACITY = 256 };
 
 typedef struct {
@@ -153,7 +157,7 @@ static bool Open(Device *device) {
 
   if (!LoadLibraries(device) || !(device->only_compiles ? OpenTarget(device) : OpenHardware(device))) return false;
   TextAppend(&device->definitions, "#define JIT_HIP\n");
-  TextAppend(&device->identity, "HIP %d %s", hip->version, hip->architecture);
+  TextAppend(&device->identity, "HIP %d %s %s", hip->version, hip->architecture, EXPANDED_TEXT(COMPILER_OPTIONS));
   return true;
 }
 
@@ -202,9 +206,7 @@ static bool Compile(Device *device, const Compilation *compilation, Binary *bina
 
   if (!CALL_HIPRTC(hiprtcCreateProgram, &program, compilation->source, "kernel.hip", 0, NULL, NULL)) return false;
   snprintf(architecture, sizeof architecture, "--offload-arch=%s", hip->architecture);
-  // The hardware's atomic sums are "unsafe" only in fine-grained memory, which hipMalloc does not give.
-  const char        *options[] = {architecture,           "-O3", "-std=c++17",        "-munsafe-fp-atomics",
-                                  "-Wno-c++11-narrowing", "-w",  "-gline-tables-only"};
+  const char        *options[] = {architecture, COMPILER_OPTIONS, "-gline-tables-only"};
   const hiprtcResult result =
       hip->hiprtc.hiprtcCompileProgram(program, COUNT_OF(options) - !compilation->has_line_info, options);
   const bool is_done = ReadLog(device, program, log) &&
