@@ -14,7 +14,6 @@
 //   JitSize                                             A signed 64-bit integer.
 //   JitAtomicAdd(address, value)                        Adds to a global scalar.
 //   JitLoadOnce(address)                                Reads a global scalar that no cache needs to keep.
-//   JitPrefetch(address)                                Starts to bring global memory into the last-level cache.
 #pragma once
 
 #if defined(JIT_OPENCL)

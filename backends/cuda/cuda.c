@@ -170,7 +170,7 @@ static bool Compile(Device *device, const Compilation *compilation, Binary *bina
 static bool ReadLimits(Device *device, CUdevice handle) {
   Cuda         *cuda   = CudaOf(device);
   DeviceLimits *limits = &device->limits;
-  int           major, minor, block_shared, multiprocessor_shared, cache;
+  int           major, minor, block_shared, multiprocessor_shared;
   const struct {
     CUdevice_attribute attribute;
     int               *value;
@@ -185,7 +185,6 @@ static bool ReadLimits(Device *device, CUdevice handle) {
       {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, &block_shared},
       {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, &multiprocessor_shared},
       {CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK, &cuda->reserved_shared_bytes},
-      {CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, &cache},
   };
 
   for (int i = 0; i < COUNT_OF(queries); i++) {
@@ -195,7 +194,6 @@ static bool ReadLimits(Device *device, CUdevice handle) {
   limits->max_thread_registers        = 255;
   limits->max_block_shared_bytes      = (size_t)SizeMax(block_shared, 48 << 10);
   limits->multiprocessor_shared_bytes = (size_t)multiprocessor_shared;
-  limits->cache_bytes                 = (size_t)cache;
   limits->starts_blocks_in_order      = true;
   // Cards for graphics have the instruction, but gain nothing by it.
   limits->has_matrix_cores = sizeof(CeedScalar) > sizeof(float) && major >= 8 && major <= 10 && minor == 0;

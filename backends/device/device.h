@@ -12,7 +12,6 @@ typedef struct {
   int    multiprocessor_registers;  // 32-bit ones.
   int    max_thread_registers;
   size_t max_block_shared_bytes, multiprocessor_shared_bytes;
-  size_t cache_bytes;             // The last level.
   bool   has_matrix_cores;        // JitTileProduct (jit-source/intrinsics.h) exists, and pays.
   bool   starts_blocks_in_order;  // So a block may wait for one with a lower index.
 } DeviceLimits;

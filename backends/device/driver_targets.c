@@ -4,7 +4,6 @@
 #include "backends/device/driver.h"
 
 #define KB(count) ((size_t)(count) << 10)
-#define MB(count) ((size_t)(count) << 20)
 // The matrix units of these cards round single precision further, so they count only for doubles.
 #define IS_DOUBLE (CEED_SCALAR_TYPE == CEED_SCALAR_FP64)
 
@@ -12,17 +11,17 @@ static const struct {
   const char  *name;
   DeviceLimits limits;
 } targets[] = {
-    // Multiprocessors, warp; threads, registers and shared memory; cache, matrix cores, blocks in order.
-    {"sm_70", {80, 32, 1024, 2048, 65536, 255, KB(96), KB(96), MB(6), false, true}},            // V100
-    {"sm_75", {40, 32, 1024, 1024, 65536, 255, KB(64), KB(64), MB(4), false, true}},            // T4
-    {"sm_80", {108, 32, 1024, 2048, 65536, 255, KB(163), KB(164), MB(40), IS_DOUBLE, true}},    // A100
-    {"sm_86", {84, 32, 1024, 1536, 65536, 255, KB(99), KB(100), MB(6), false, true}},           // A40
-    {"sm_89", {142, 32, 1024, 1536, 65536, 255, KB(99), KB(100), MB(96), false, true}},         // L40
-    {"sm_90", {132, 32, 1024, 2048, 65536, 255, KB(227), KB(228), MB(50), IS_DOUBLE, true}},    // H100
-    {"sm_100", {148, 32, 1024, 2048, 65536, 255, KB(227), KB(228), MB(126), IS_DOUBLE, true}},  // B200
-    {"gfx908", {120, 64, 1024, 2560, 65536, 256, KB(64), KB(64), MB(8), false, false}},         // MI100
-    {"gfx90a", {110, 64, 1024, 2048, 131072, 256, KB(64), KB(64), MB(8), false, false}},        // One die of an MI250X
-    {"gfx942", {304, 64, 1024, 2048, 131072, 256, KB(64), KB(64), MB(256), false, false}},      // MI300X
+    // Multiprocessors, warp; threads, registers and shared memory; matrix cores, blocks in order.
+    {"sm_70", {80, 32, 1024, 2048, 65536, 255, KB(96), KB(96), false, true}},          // V100
+    {"sm_75", {40, 32, 1024, 1024, 65536, 255, KB(64), KB(64), false, true}},          // T4
+    {"sm_80", {108, 32, 1024, 2048, 65536, 255, KB(163), KB(164), IS_DOUBLE, true}},   // A100
+    {"sm_86", {84, 32, 1024, 1536, 65536, 255, KB(99), KB(100), false, true}},         // A40
+    {"sm_89", {142, 32, 1024, 1536, 65536, 255, KB(99), KB(100), false, true}},        // L40
+    {"sm_90", {132, 32, 1024, 2048, 65536, 255, KB(227), KB(228), IS_DOUBLE, true}},   // H100
+    {"sm_100", {148, 32, 1024, 2048, 65536, 255, KB(227), KB(228), IS_DOUBLE, true}},  // B200
+    {"gfx908", {120, 64, 1024, 2560, 65536, 256, KB(64), KB(64), false, false}},       // MI100
+    {"gfx90a", {110, 64, 1024, 2048, 131072, 256, KB(64), KB(64), false, false}},      // One die of an MI250X
+    {"gfx942", {304, 64, 1024, 2048, 131072, 256, KB(64), KB(64), false, false}},      // MI300X
 };
 
 const DeviceLimits *TargetLimits(const char *target) {

@@ -15,20 +15,6 @@ static CeedElemRestriction Owner(CeedElemRestriction rstr) { return rstr->origin
 
 const Links *LinksOf(CeedElemRestriction rstr) { return ObjectFindAttachment(Owner(rstr), DestroyLinks); }
 
-// True if each stride steps over all that the smaller ones reach, so that no entry is listed twice.
-static bool StridesNest(CeedElemRestriction rstr) {
-  const CeedSize strides[] = {labs(rstr->l_strides.node), labs(rstr->l_strides.comp), labs(rstr->l_strides.elem)};
-  const CeedSize counts[]  = {rstr->elem_size, rstr->num_comp, rstr->num_elem};
-
-  for (int i = 0; i < 3; i++) {
-    CeedSize reach = 0;
-
-    for (int j = 0; j < 3; j++) reach += j != i && strides[j] <= strides[i] ? strides[j] * (counts[j] - 1) : 0;
-    if (counts[i] > 1 && strides[i] <= reach) return false;
-  }
-  return true;
-}
-
 // One more than the largest index of a component 0.
 static CeedSize IndexBound(CeedElemRestriction rstr) {
   CeedSize bound = 0;
@@ -93,7 +79,7 @@ int LinksBuild(CeedElemRestriction rstr) {
   if (LinksOf(rstr)) return CEED_ERROR_SUCCESS;
   CEED_CALL(CEED_NEW(CeedOf(rstr), 1, &links));
   links->ceed   = CeedOf(rstr);
-  const int err = rstr->type == CEED_RESTRICTION_STRIDED && StridesNest(rstr) ? 0 : FindLinks(rstr, links);
+  const int err = HasNestedStrides(rstr) ? 0 : FindLinks(rstr, links);
 
   if (err) free(links);
   else ObjectAttach(Owner(rstr), &links->attachment, DestroyLinks);

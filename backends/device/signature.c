@@ -34,7 +34,6 @@ void SignatureAddOperand(Signature *signature, Binding binding, int index) {
       [BINDING_OVERWRITE]     = "int overwrite",
       [BINDING_RESULT]        = "JIT_GLOBAL CeedScalar *JIT_RESTRICT result",
       [BINDING_RESULT_OFFSET] = "JitSize result_offset",
-      [BINDING_COORDINATES]   = "JIT_GLOBAL const CeedScalar *JIT_RESTRICT coordinates",
       [BINDING_JACOBIAN]      = "JIT_GLOBAL const CeedScalar *JIT_RESTRICT jacobian",
       [BINDING_CONTEXT]       = "JIT_GLOBAL void *JIT_RESTRICT context",
   };
@@ -112,7 +111,6 @@ static Argument Bind(const Operands *operands, Binding binding, int index) {
     case BINDING_OVERWRITE: return IntArgument(operands->outputs[index].overwrite);
     case BINDING_RESULT: return MemoryArgument(operands->result.data);
     case BINDING_RESULT_OFFSET: return SizeArgument(operands->result_offset);
-    case BINDING_COORDINATES: return MemoryArgument(operands->coordinates);
     case BINDING_JACOBIAN: return MemoryArgument(operands->jacobian);
     default: return MemoryArgument(operands->context);
   }

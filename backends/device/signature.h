@@ -12,7 +12,6 @@ typedef enum {
   BINDING_OVERWRITE,  // Operands.outputs[index].overwrite, as an int
   BINDING_RESULT,
   BINDING_RESULT_OFFSET,
-  BINDING_COORDINATES,
   BINDING_JACOBIAN,
   BINDING_CONTEXT,
 } Binding;
@@ -38,7 +37,7 @@ int SignatureAdd(Signature *signature, Argument value, const char *format, ...) 
 void SignatureSet(Signature *signature, int position, Argument value);
 
 // Adds a parameter that each run binds, unless it is there already. Its name is in<index>, out<index>,
-// overwrite<index>, result, result_offset, coordinates, jacobian or context. Only the first three have an index.
+// overwrite<index>, result, result_offset, jacobian or context. Only the first three have an index.
 void SignatureAddOperand(Signature *signature, Binding binding, int index);
 
 // Gives the kernel a `const Restriction rstr<*number>` (jit-source/restriction.h), once for each restriction.

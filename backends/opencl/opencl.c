@@ -163,7 +163,6 @@ static void ReadLimits(Device *device) {
       .max_thread_registers        = 255,
       .max_block_shared_bytes      = shared_bytes,
       .multiprocessor_shared_bytes = shared_bytes,
-      .cache_bytes                 = QueryNumber(cl, id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
   };
   if (!cl->is_nvidia) return;
   // NVIDIA's OpenCL gives a block 48 kB, less a little of its own, but a multiprocessor has as much as under CUDA.
@@ -177,7 +176,6 @@ static void ReadLimits(Device *device) {
   if (!typical) return;
   device->limits.multiprocessor_shared_bytes = typical->multiprocessor_shared_bytes;
   device->limits.max_multiprocessor_threads  = typical->max_multiprocessor_threads;
-  device->limits.cache_bytes                 = typical->cache_bytes;
   device->limits.has_matrix_cores            = typical->has_matrix_cores;
   device->limits.starts_blocks_in_order      = typical->starts_blocks_in_order;
   TextAppend(&device->definitions, "#define JIT_PTX_ARCHITECTURE %s\n", target + strlen("sm_"));

@@ -30,7 +30,6 @@ JIT_INLINE void JitAtomicAdd(float *address, float value) {
 }
 #define JIT_OCCUPANCY(threads, min_blocks) ((min_blocks) > 1 ? (min_blocks) : 1)
 #define JitLoadOnce(address) __ldcs(address)
-#define JitPrefetch(address) asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(address)))
 #else
 // HIP counts wavefronts on each of a compute unit's four SIMD units, where CUDA counts blocks.
 #define JIT_WAVEFRONTS(threads, min_blocks) (((threads) + 63) / 64 * (min_blocks) / 4)
@@ -40,5 +39,4 @@ JIT_INLINE void JitAtomicAdd(float *address, float value) {
                                              : JIT_WAVEFRONTS(threads, min_blocks))
 #define JitAtomicAdd(address, value) ((void)atomicAdd(address, (CeedScalar)(value)))
 #define JitLoadOnce(address) __builtin_nontemporal_load(address)
-#define JitPrefetch(address) ((void)(address))
 #endif

@@ -24,12 +24,9 @@ JIT_INLINE CeedScalar JitLoadOnce(__global const CeedScalar *address) {
   return value;
 }
 
-#define JitPrefetch(address) asm volatile("prefetch.global.L2 [%0];" ::"l"(address))
-
 #else
 
 #define JitLoadOnce(address) (*(address))
-#define JitPrefetch(address) ((void)(address))
 
 #if defined(CEED_SCALAR_IS_FP64) ? defined(__opencl_c_ext_fp64_global_atomic_add) \
                                  : defined(__opencl_c_ext_fp32_global_atomic_add)

@@ -1,7 +1,5 @@
 #include "backends/device/fused/channel.h"
 
-#include "core/memory.h"
-
 static bool HasNodes(const Field *field) { return field->mode != CEED_EVAL_NONE && field->mode != CEED_EVAL_WEIGHT; }
 
 static const Field **PlaceOf(Channel *channel, const Field *field) {

@@ -2,7 +2,7 @@
 // derivative share one gather, or one scatter, and the contractions that the two have in common.
 #pragma once
 
-#include "core/problem.h"
+#include "backends/device/restriction.h"
 
 typedef struct {
   const Field        *values, *derivative;  // One may be NULL. A field with no nodes to contract is `values`, alone.
@@ -21,13 +21,6 @@ typedef struct {
 
 // The caller frees `channels->items`.
 int FindChannels(Ceed ceed, const FieldList *fields, int first_number, Channels *channels);
-
-// Whether the components of a node lie side by side in the vector.
-static inline bool ChannelIsInterlaced(const Channel *channel) {
-  const CeedElemRestriction rstr = channel->rstr;
-
-  return rstr->num_comp > 1 && RestrictionComponentStride(rstr) == 1;
-}
 
 // The values that the channel has at a point.
 static inline CeedInt ChannelSize(const Channel *channel) {

@@ -1,6 +1,7 @@
 #include "backends/device/fused/clearing.h"
 
-enum { COUNTS, LAUNCH, NUM_HEAD, NUM_PER_WAVE, PERIOD_BITS, PIECE, SLAB_LENGTH };
+// The parameters, in the order of ClearingDeclare.
+enum { COUNTS, LAUNCH, NUM_HEAD, NUM_PER_WAVE, PERIOD_BITS, PIECE };
 
 // About this many entries for each thread of a clearer make it no slower than a worker.
 enum { ENTRIES_PER_THREAD = 64, PIECE_ALIGNMENT = 32 };
@@ -48,6 +49,7 @@ static CeedSize HeadLength(CeedElemRestriction rstr, CeedSize slab_length, int n
   return head;
 }
 
+// As in Clearing of jit-source/clearing.h.
 typedef struct {
   int      period_bits;
   CeedSize num_clearers, piece;

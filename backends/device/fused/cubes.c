@@ -71,7 +71,7 @@ static Walk LinesOf(const Cubes *cubes, const Channel *channel, Stage stage) {
 
   if (stage == STAGE_Z) return (Walk){{cubes->Q, Qy, size, num_comp}, {1, row, elem, comp}};
   if (stage == STAGE_X) return (Walk){{Qy, size, Pz, num_comp}, {row, elem, plane, comp}};
-  if (ChannelIsInterlaced(channel)) return (Walk){{num_comp, P, Pz, size}, {comp, 1, plane, elem}};
+  if (IsInterlaced(channel->rstr)) return (Walk){{num_comp, P, Pz, size}, {comp, 1, plane, elem}};
   return (Walk){{P, Pz, size, num_comp}, {1, plane, elem, comp}};
 }
 

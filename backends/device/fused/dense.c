@@ -51,7 +51,7 @@ static void EmitInclude(const FusedPlan *plan, Text *source) {
 }
 
 static void EmitChannel(const FusedPlan *plan, const Channel *channel, Text *source) {
-  const Channels *side  = channel->number < plan->in.count ? &plan->in : &plan->out;
+  const Channels *side  = FusedSideOf(plan, channel);
   const CeedBasis basis = channel->basis;
   const int       index = (int)(channel - side->items);
 

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "backends/device/restriction.h"
+
 enum { SUM_THREADS = 256 };
 
 // For each node of the L-vector, its places among the nodes of all elements: terms[starts[i]] up to terms[starts[i+1]].
@@ -27,7 +29,7 @@ static CeedSize NumTerms(CeedElemRestriction rstr) { return (CeedSize)rstr->num_
 
 // Interlaced components leave gaps between the offsets, which the lists need not have.
 static CeedSize NodeStep(CeedElemRestriction rstr) {
-  if (rstr->num_comp == 1 || RestrictionComponentStride(rstr) != 1 || rstr->l_size % rstr->num_comp) return 1;
+  if (!IsInterlaced(rstr) || rstr->l_size % rstr->num_comp) return 1;
   for (CeedInt e = 0; e < rstr->num_elem; e++) {
     for (CeedInt n = 0; n < rstr->elem_size; n++) {
       if (RestrictionIndex(rstr, e, 0, n) % rstr->num_comp) return 1;
@@ -104,8 +106,8 @@ static int BuildKernel(OrderedSum *sum, Ceed ceed, CeedElemRestriction rstr, con
   SignatureAddOperand(signature, BINDING_OVERWRITE, 0);
   Emit(&source, "#include \"jit-source/ordered.h\"");
   EmitKernelHead(&source, signature, "OrderedSum", sum->grid, 1);
-  Emit(&source, "const Incidence incidence = {%d, %td, num_nodes, starts, terms};",
-       rstr->num_comp > 1 && RestrictionComponentStride(rstr) == 1, incidence->step);
+  Emit(&source, "const Incidence incidence = {%d, %td, num_nodes, starts, terms};", IsInterlaced(rstr),
+       incidence->step);
   Emit(&source, "SumInOrder(rstr%d, incidence, e_vector, out0, overwrite0);", number);
   Emit(&source, "}");
   const int err = KernelBuild(ceed, &source, "OrderedSum", &sum->kernel, NULL);

@@ -3,20 +3,6 @@
 #include <limits.h>
 #include <stdlib.h>
 
-// True if each of the three strides steps over all that the smaller ones reach.
-static bool StridesNest(CeedElemRestriction rstr) {
-  const CeedSize strides[] = {rstr->l_strides.node, rstr->l_strides.comp, rstr->l_strides.elem};
-  const CeedSize counts[]  = {rstr->elem_size, rstr->num_comp, rstr->num_elem};
-
-  for (int i = 0; i < 3; i++) {
-    CeedSize reach = 0;
-
-    for (int j = 0; j < 3; j++) reach += j != i && strides[j] <= strides[i] ? (counts[j] - 1) * strides[j] : 0;
-    if (counts[i] > 1 && strides[i] <= reach) return false;
-  }
-  return true;
-}
-
 // Stops at the first entry that is listed twice, which on a continuous mesh comes at once.
 static bool MarkEntries(CeedElemRestriction rstr, unsigned char *marks) {
   for (CeedInt e = 0; e < rstr->num_elem; e++) {
@@ -39,7 +25,7 @@ static CeedSize NumValues(CeedElemRestriction rstr) {
 static int IsOneToOne(Ceed ceed, CeedElemRestriction rstr, bool *result) {
   unsigned char *marks;
 
-  *result = rstr->type == CEED_RESTRICTION_STRIDED && StridesNest(rstr);
+  *result = HasNestedStrides(rstr);
   if (rstr->type == CEED_RESTRICTION_STRIDED || rstr->orientation >= ORIENTATION_TRIDIAGONAL) return CEED_ERROR_SUCCESS;
   if (NumValues(rstr) > rstr->l_size) return CEED_ERROR_SUCCESS;
   CEED_CALL(CEED_NEW(ceed, DivideUp(rstr->l_size, CHAR_BIT), &marks));
@@ -62,8 +48,9 @@ int OutputCreate(Output *output, Ceed ceed, const Channels *channels, int index,
   bool                      is_exclusive = false;
 
   output->is_first       = CountWriters(channels, index, channel->vector) == 0;
+  output->is_only        = CountWriters(channels, channels->count, channel->vector) == 1;
   output->covered_length = -1;
-  if (CountWriters(channels, channels->count, channel->vector) == 1) CEED_CALL(IsOneToOne(ceed, rstr, &is_exclusive));
+  if (output->is_only) CEED_CALL(IsOneToOne(ceed, rstr, &is_exclusive));
   if (is_exclusive) {
     output->method             = OUTPUT_EXCLUSIVE;
     output->overwrite_position = SignatureAdd(signature, IntArgument(0), "int overwrite%d", channel->number);
@@ -95,7 +82,7 @@ void EmitScatter(Text *source, const Output *output, const Channel *channel) {
       break;
     case OUTPUT_ORDERED:
       Emit(source, "const Scatter scatter%d = {ElementOrder(rstr%d, %d), e_vector%d, true, true};", number, rstr,
-           ChannelIsInterlaced(channel), number);
+           IsInterlaced(channel->rstr), number);
       break;
   }
 }

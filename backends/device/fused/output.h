@@ -12,7 +12,7 @@ typedef enum {
 
 typedef struct {
   OutputMethod method;
-  bool         is_first;            // Of the channels that write its vector.
+  bool         is_first, is_only;   // Of the channels that write its vector.
   CeedSize     covered_length;      // The length of a vector that it can overwrite with no zeroing first, or -1.
   int          overwrite_position;  // If exclusive: that of the kernel's flag.
   int          num_pairs;           // If atomic: of its pattern (jit-source/pattern.h), or zero.

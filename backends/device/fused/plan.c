@@ -44,12 +44,10 @@ static int DeclareInput(FusedPlan *plan, Channel *channel) {
 // Workers wait for the zeros at the barrier before the scatter, so only an output that has one can be cleared.
 static bool CanClear(const FusedPlan *plan, int index) {
   const Channel *channel = &plan->out.items[index];
+  const Output  *output  = &plan->outputs[index];
 
-  for (int i = 0; i < plan->out.count; i++) {
-    if (i != index && plan->out.items[i].vector == channel->vector) return false;
-  }
-  return FusedLimits(plan)->starts_blocks_in_order && plan->outputs[index].method == OUTPUT_ATOMIC && channel->basis &&
-         channel->rstr->type != CEED_RESTRICTION_STRIDED;
+  return FusedLimits(plan)->starts_blocks_in_order && output->is_only && output->method == OUTPUT_ATOMIC &&
+         channel->basis && channel->rstr->type != CEED_RESTRICTION_STRIDED;
 }
 
 int FusedDeclare(FusedPlan *plan, Text *objection) {

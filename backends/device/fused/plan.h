@@ -43,6 +43,10 @@ static inline const Channel *FusedContracted(const FusedPlan *plan, int index) {
   return index < plan->in.num_with_basis ? &plan->in.items[index] : &plan->out.items[index - plan->in.num_with_basis];
 }
 
+static inline const Channels *FusedSideOf(const FusedPlan *plan, const Channel *channel) {
+  return channel->number < plan->in.count ? &plan->in : &plan->out;
+}
+
 // Declines what no fused apply can do, and otherwise finds the channels.
 int FusedBegin(FusedPlan *plan, Text *objection);
 

@@ -42,7 +42,7 @@ static void EmitChannels(const FusedPlan *plan, const FusedShape *shape, const C
     const CeedBasis basis = channel->basis;
 
     Emit(source, "const Nodes nodes%d = {%d, %d, %d, %d, %d};", channel->number, basis->num_comp, basis->num_nodes,
-         LineLength(shape, basis), LineLength(shape, basis), ChannelIsInterlaced(channel));
+         LineLength(shape, basis), LineLength(shape, basis), IsInterlaced(channel->rstr));
     Emit(source, "int r_offsets%d[%td];", channel->number, CountThreadNodes(plan, shape, basis));
     shape->emit_channel(plan, channel, source);
   }
@@ -68,20 +68,25 @@ static void EmitGather(const FusedPlan *plan, const FusedShape *shape, Text *sou
   }
 }
 
-// Issues the loads that the scatter will need, so that they overlap with the last contractions.
-static void EmitLookups(const FusedPlan *plan, bool with_patterns, Text *source) {
+// This and the next issue the loads that a scatter will need, so that they overlap with the last contractions.
+static void EmitNodeLookups(const FusedPlan *plan, Text *source) {
   for (int i = 0; i < plan->out.num_with_basis; i++) {
-    const int      number = plan->out.items[i].number, num_pairs = plan->outputs[i].num_pairs;
+    const int n = plan->out.items[i].number;
+
+    if (!plan->outputs[i].num_pairs) Emit(source, "FindNodes(batch, nodes%d, scatter%d.r, r_offsets%d);", n, n, n);
+  }
+}
+
+static void EmitPairLookups(const FusedPlan *plan, Text *source) {
+  for (int i = 0; i < plan->out.num_with_basis; i++) {
+    const int      n = plan->out.items[i].number, num_pairs = plan->outputs[i].num_pairs;
     const CeedSize count = 2 * DivideUp(num_pairs * plan->out.items[i].basis->num_comp, plan->schedule.num_threads);
 
-    if (!num_pairs && !with_patterns)
-      Emit(source, "FindNodes(batch, nodes%d, scatter%d.r, r_offsets%d);", number, number, number);
-    if (!num_pairs || !with_patterns) continue;
-    Emit(source, "const Pattern pattern%d = {nodes%d, pairs%d, %d};", number, number, number, num_pairs);
-    Emit(source, "unsigned r_entries%d[%td];", number, count);
-    Emit(source, "int r_pair_offsets%d[%td];", number, count);
-    Emit(source, "FindPairs(batch, pattern%d, scatter%d.r, r_entries%d, r_pair_offsets%d);", number, number, number,
-         number);
+    if (!num_pairs) continue;
+    Emit(source, "const Pattern pattern%d = {nodes%d, pairs%d, %d};", n, n, n, num_pairs);
+    Emit(source, "unsigned r_entries%d[%td];", n, count);
+    Emit(source, "int r_pair_offsets%d[%td];", n, count);
+    Emit(source, "FindPairs(batch, pattern%d, scatter%d.r, r_entries%d, r_pair_offsets%d);", n, n, n, n);
   }
 }
 
@@ -89,7 +94,7 @@ static void EmitScatters(const FusedPlan *plan, const FusedShape *shape, Text *s
   bool has_kept = false;
 
   if (plan->clearing.channel) Emit(source, "const unsigned num_cleared = PeekAtClearing(clearing, role.wave);");
-  EmitLookups(plan, false, source);
+  EmitNodeLookups(plan, source);
   Emit(source, "JIT_BARRIER();");
   shape->emit_stages(plan, &plan->out, true, source);
   for (int i = 0; i < plan->out.num_with_basis; i++) {
@@ -98,7 +103,7 @@ static void EmitScatters(const FusedPlan *plan, const FusedShape *shape, Text *s
     Emit(source, "KeepNodes(batch, channel%d);", plan->out.items[i].number);
     has_kept = true;
   }
-  EmitLookups(plan, true, source);
+  EmitPairLookups(plan, source);
   if (plan->clearing.channel) Emit(source, "AwaitClearing(clearing, role.wave, num_cleared);");
   Emit(source, "JIT_BARRIER();");
   for (int i = 0; i < plan->out.num_with_basis; i++) {

@@ -42,7 +42,7 @@ static void EmitTables(const FusedPlan *plan, Text *source) {
 
 static void EmitChannel(const FusedPlan *plan, const Channel *channel, Text *source) {
   const Cubes    *cubes = CubesOf(plan);
-  const Channels *side  = channel->number < plan->in.count ? &plan->in : &plan->out;
+  const Channels *side  = FusedSideOf(plan, channel);
   const int       basis = BasisNumber(plan, channel->basis);
 
   Emit(source, "const Channel channel%d = {nodes%d, %d, %d, %d, %d, %d, %d, %d, INTERP%d, GRAD%d, s_memory + %td};",
@@ -51,10 +51,14 @@ static void EmitChannel(const FusedPlan *plan, const Channel *channel, Text *sou
        basis, CubesStart(cubes, side, (int)(channel - side->items)));
 }
 
+// Of the table that lists the lines of the x or the z stage.
+static const char *LinesName(Stage stage) { return stage == STAGE_X ? "x_lines" : "z_lines"; }
+
 static void EmitStage(const FusedPlan *plan, const Channels *channels, Stage stage, bool is_transposed, Text *source) {
   for (const Channel *channel = channels->items; channel < channels->items + channels->num_with_basis; channel++) {
-    Emit(source, "ContractShared(batch, channel%d, STAGE_%c, %d, %c_lines%d, %d);", channel->number, "YXZ"[stage],
-         is_transposed, "yxz"[stage], channel -> number, CubesNumLines(CubesOf(plan), channel, stage));
+    Emit(source, "ContractShared(batch, channel%d, %s, %d, %s%d, %d);", channel->number,
+         stage == STAGE_X ? "STAGE_X" : "STAGE_Z", is_transposed, LinesName(stage), channel->number,
+         CubesNumLines(CubesOf(plan), channel, stage));
   }
 }
 
@@ -93,13 +97,14 @@ static int AddLines(FusedPlan *plan, const Channel *channel, Stage stage) {
 
   CEED_CALL(CEED_NEW(plan->plan.problem->ceed, count, &starts));
   CubesListLines(CubesOf(plan), channel, stage, starts);
-  const int err = FusedAddTable(plan, "unsigned short", starts, count * sizeof *starts,
-                                stage == STAGE_X ? "x_lines" : "z_lines", channel->number);
+  const int err =
+      FusedAddTable(plan, "unsigned short", starts, count * sizeof *starts, LinesName(stage), channel->number);
 
   free(starts);
   return err;
 }
 
+// As Pattern in jit-source/pattern.h describes it.
 static uint32_t PatternEntry(const Cubes *cubes, CeedBasis basis, int node) {
   const int P = basis->P, n = node % basis->num_nodes;
 
