@@ -89,13 +89,13 @@ static bool IsTagKeyword(Token token) { return TokenIsOneOf(token, "struct union
 static bool DefinesTag(const Cursor *cursor) { return IsTagKeyword(cursor->previous) && TokenIs(cursor->next, "{"); }
 
 static bool IsDeclarator(const Cursor *cursor) {
-  if (cursor->previous.kind != TOKEN_WORD && !TokenIsOneOf(cursor->previous, "* & }")) return false;
+  if (cursor->previous.kind != TOKEN_WORD && !TokenIsOneOf(cursor->previous, "* & } ,")) return false;
   if (TokenIs(cursor->next, "(")) return !TokenIs(NextCodeToken(cursor->next), "*");  // Not `int (*name)`.
-  return TokenIsOneOf(cursor->next, "[ = ;") || DefinesTag(cursor);
+  return TokenIsOneOf(cursor->next, "[ = , ;") || DefinesTag(cursor);
 }
 
 static void Collect(Range range, Definitions *definitions) {
-  bool is_in_enum = false;
+  bool is_in_enum = false, is_in_initialiser = false;
 
   for (Token hash = FirstDirective(range.start); hash.start < range.end; hash = NextDirective(hash)) {
     const Token keyword = NextToken(hash);
@@ -108,6 +108,9 @@ static void Collect(Range range, Definitions *definitions) {
     }
     if (cursor.depth > 0) continue;
     if (TokenIsOneOf(cursor.token, "enum } ; (")) is_in_enum = TokenIs(cursor.token, "enum");
+    // In `= 2 * M_PI;` nothing is declared. A template's default argument ends with its '>'.
+    if (TokenIsOneOf(cursor.token, "= , ; > }")) is_in_initialiser = TokenIs(cursor.token, "=");
+    if (is_in_initialiser) continue;
     if (TokenIsOneOf(cursor.previous, "CEED_QFUNCTION JIT_KERNEL")) Add(&definitions->declarations, cursor.next);
     else if (IsDeclarator(&cursor)) Add(&definitions->declarations, cursor.token);
   }

@@ -22,7 +22,7 @@ typedef struct {
 // Names that the kernels have too.
 typedef struct {
   CeedScalar x, y;
-} Restriction;
+} Restriction, Batch, Column;
 static CeedScalar QFunction(Restriction r) { return r.x - r.y; }
 
 // Macros that would wreck them.
@@ -37,7 +37,7 @@ static inline CeedScalar dot(const CeedScalar *restrict a, const CeedScalar *b) 
 static inline CeedScalar min(CeedScalar a, CeedScalar b) { return a < b ? 2 * a : 2 * b; }
 CEED_QFUNCTION_HELPER CeedScalar length(double3 v) { return v.entries[0] + v.entries[2]; }
 
-static const CeedScalar gravity   = 9.75;
+static const CeedScalar gravity   = 3 * M_PI;
 static const CeedScalar factors[] = {0.5, 1.5, 2.5};
 
 CEED_QFUNCTION(PlainC)(void *ctx, CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
