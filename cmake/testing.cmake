@@ -27,6 +27,8 @@ function(sumac_add_test name resource)
                        ENVIRONMENT SUMAC_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache)
   if(label STREQUAL opencl)
     set_tests_properties(${name}${resource} PROPERTIES COST 100)  # Compiling kernels takes longest, so start early.
+    # PoCL then compiles several times as fast, since it does not try to vectorise across threads.
+    set_property(TEST ${name}${resource} APPEND PROPERTY ENVIRONMENT POCL_WORK_GROUP_METHOD=loops)
   endif()
 endfunction()
 

@@ -22,7 +22,12 @@
 #include "jit-source/prelude/cuda_hip.h"
 #endif
 
+// Clang optimises a function before inlining it, and would unroll in part each loop whose count it does not know yet.
+#if defined(__clang__)
+#define JIT_UNROLL _Pragma("clang loop unroll(full)")
+#else
 #define JIT_UNROLL _Pragma("unroll")
+#endif
 
 #include "jit-source/prelude/standard.h"
 #include "jit-source/prelude/user.h"

@@ -9,6 +9,9 @@ endforeach()
 set(resources_of_cpu /cpu/self /cpu/self:threads=2 /cpu/self:threads=5)
 set(resources_of_device /gpu/opencl /gpu/cuda /gpu/hip)
 set(resources_of_cuda /gpu/cuda/gen /gpu/cuda/shared /gpu/cuda/ref)
+# OpenCL with a target runs the plans that are made for that GPU's limits.
+set(resources_of_schedules /gpu/opencl:target=sm_90 /gpu/opencl/shared:target=gfx90a /gpu/cuda/gen /gpu/cuda/shared
+                           /gpu/hip/gen /gpu/hip/shared)
 # With a target and no device, these only compile.
 set(resources_of_compile /gpu/cuda:target=sm_90 /gpu/hip:target=gfx90a)
 
@@ -18,7 +21,7 @@ target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(test_support PUBLIC TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC ceed m Threads::Threads ${CMAKE_DL_LIBS})
 
-foreach(folder host api operator cpu device cuda compile)
+foreach(folder host api operator cpu device schedules cuda compile)
   file(GLOB programs CONFIGURE_DEPENDS ${folder}/*.c)
   foreach(program ${programs})
     cmake_path(GET program STEM name)
