@@ -17,6 +17,10 @@ if(SUMAC_TARGETS_X86_64)
 endif()
 set_property(SOURCE ${kernel_sources} APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=fast)
 set_property(SOURCE ${kernel_sources} backends/cpu/vector.c APPEND PROPERTY COMPILE_OPTIONS -fopenmp-simd)
+if(SUMAC_SANITIZE)  # Checked loops cannot be vectorised, and Clang warns of each.
+  set_property(SOURCE ${kernel_sources} backends/cpu/vector.c APPEND PROPERTY COMPILE_OPTIONS
+               $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
+endif()
 target_sources(ceed PRIVATE ${cpu_sources} ${kernel_sources})
 
 if(SUMAC_OPENMP)
