@@ -37,7 +37,7 @@ static int FindOrBuildProgram(Ceed ceed, const char *source, const char *kernel_
   *program = FindProgram(state, key);
   if (*program) return CEED_ERROR_SUCCESS;
   CEED_TRY(UnitCreate(ceed, kernel_name, source, &unit));
-  if (unit.has_user_source) key = DigestString(key, unit.expanded.data);
+  if (unit.has_user_file) key = DigestString(key, unit.expanded.data);
   *program = FindProgram(state, key);
   if (*program) goto done;
   CEED_TRY(CEED_NEW(ceed, 1, &fresh));

@@ -34,6 +34,7 @@ int UnitCreate(Ceed ceed, const char *kernel_name, const char *generated, Unit *
   *unit = (Unit){.ceed            = ceed,
                  .generated       = generated,
                  .has_user_source = strstr(generated, USER_SOURCE_BEGIN),
+                 .has_user_file   = strstr(generated, "#include \"/") || strstr(generated, "#include \"."),
                  .is_dumped       = folder && *folder};
   if (unit->is_dumped) {
     mkdir(folder, S_IRWXU | S_IRWXG | S_IRWXO);

@@ -17,6 +17,7 @@ typedef struct {
   Text        stem;       // The path of its dumps, without an extension; or only the name.
   Text        expanded;
   bool        has_user_source, is_dumped;
+  bool        has_user_file;  // The gallery's sources count as a user's, but are embedded.
 } Unit;
 
 // Reads the included files. The dumps are named after `kernel_name`. After a failure the unit must still be freed.
