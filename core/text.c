@@ -3,27 +3,41 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool Reserve(Text *text, size_t extra) {
+bool TextReserve(Text *text, size_t extra) {
   const size_t needed = text->length + extra + 1;
 
   if (needed <= text->capacity) return true;
   char *data = realloc(text->data, 2 * needed);
 
+  text->has_failed |= !data;
   if (!data) return false;
-  text->data     = data;
-  text->capacity = 2 * needed;
+  data[text->length] = '\0';
+  text->data         = data;
+  text->capacity     = 2 * needed;
   return true;
 }
 
-void TextAppendList(Text *text, const char *format, va_list args) {
+// Writes as much as there is room for, and returns the whole length.
+static int Write(Text *text, const char *format, va_list args) {
   va_list again;
 
   va_copy(again, args);
-  const int length = vsnprintf(NULL, 0, format, again);
+  const int length =
+      vsnprintf(text->data ? text->data + text->length : NULL, text->capacity - text->length, format, again);
+
   va_end(again);
-  if (length < 0 || !Reserve(text, (size_t)length)) text->has_failed = true;
+  return length;
+}
+
+void TextAppendList(Text *text, const char *format, va_list args) {
   if (text->has_failed) return;
-  text->length += (size_t)vsnprintf(text->data + text->length, (size_t)length + 1, format, args);
+  const int length = Write(text, format, args);
+
+  if (length < 0) text->has_failed = true;
+  else if (text->length + (size_t)length >= text->capacity && TextReserve(text, (size_t)length))
+    Write(text, format, args);
+  if (!text->has_failed) text->length += (size_t)length;
+  else if (text->data) text->length += strlen(text->data + text->length);
 }
 
 void TextAppend(Text *text, const char *format, ...) {

@@ -10,6 +10,9 @@ typedef struct {
   bool   has_failed;
 } Text;
 
+// Makes room for `extra` more characters. An append that fails later still keeps as much as there is room for.
+bool TextReserve(Text *text, size_t extra);
+
 void TextAppend(Text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void TextAppendList(Text *text, const char *format, va_list args);
 

@@ -25,6 +25,9 @@ static int Ask(Solver *solver, const Planner *planner) {
   CEED_CALL(AllocateZeroed(ceed, 1, planner->plan_size, &solver->plan));
   solver->planner       = planner;
   solver->plan->problem = &solver->problem;
+  // Planners stop once the objection is not empty, so its start must not be lost for want of memory.
+  TextReserve(&objection, 1);
+  CEED_TRY(TextCheck(ceed, &objection));
   CEED_TRY(planner->create(solver->plan, &objection));
   CEED_TRY(TextCheck(ceed, &objection));
   if (objection.length) TextAppend(&solver->refusals, "%s declined: %s\n", planner->name, objection.data);
