@@ -5,10 +5,24 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#ifdef __linux__
+#include <sys/sysinfo.h>
+#endif
 
-// Zero if the size overflows, and otherwise at least one byte, so that NULL always means failure.
+// Linux can be set to grant any request, and then kills the process that fills the block.
+static bool ExceedsMachine(size_t bytes) {
+#ifdef __linux__
+  struct sysinfo machine;
+
+  return bytes >> 30 && !sysinfo(&machine) && bytes / machine.mem_unit > machine.totalram + machine.totalswap;
+#else
+  return false;
+#endif
+}
+
+// Zero if the size cannot fit, and otherwise at least one byte, so that NULL always means failure.
 static size_t ByteSize(size_t count, size_t item_size) {
-  if (item_size && count > PTRDIFF_MAX / item_size) return 0;
+  if ((item_size && count > PTRDIFF_MAX / item_size) || ExceedsMachine(count * item_size)) return 0;
   return count && item_size ? count * item_size : 1;
 }
 

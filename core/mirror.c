@@ -8,7 +8,7 @@
 
 static CeedMemType Opposite(CeedMemType side) { return side == CEED_MEM_HOST ? CEED_MEM_DEVICE : CEED_MEM_HOST; }
 
-static int EnsureStorage(Mirror *mirror, CeedMemType side) {
+int MirrorReserve(Mirror *mirror, CeedMemType side) {
   void **data = &mirror->sides[side].data;
 
   if (*data || !mirror->bytes) return CEED_ERROR_SUCCESS;
@@ -46,7 +46,7 @@ static int CopyInto(Mirror *mirror, CeedMemType side, const void *source, CeedMe
 int MirrorAccess(Mirror *mirror, CeedMemType side, Access access, void *address) {
   MirrorSide *here = &mirror->sides[side], *there = &mirror->sides[Opposite(side)];
 
-  CEED_CALL(EnsureStorage(mirror, side));
+  CEED_CALL(MirrorReserve(mirror, side));
   if (access != ACCESS_WRITE && !here->is_valid && there->is_valid) {
     CEED_CALL(CopyInto(mirror, side, there->data, Opposite(side)));
   }
@@ -59,7 +59,7 @@ int MirrorAccess(Mirror *mirror, CeedMemType side, Access access, void *address)
 static int SetValues(Mirror *mirror, CeedMemType side, const void *data) {
   const bool is_new = !mirror->sides[side].data;
 
-  CEED_CALL(EnsureStorage(mirror, side));
+  CEED_CALL(MirrorReserve(mirror, side));
   if (data) CEED_CALL(CopyInto(mirror, side, data, side));
   else if (is_new && side == CEED_MEM_HOST && mirror->bytes) memset(mirror->sides[side].data, 0, mirror->bytes);
   return MirrorAccess(mirror, side, ACCESS_WRITE, NULL);

@@ -27,6 +27,9 @@ static inline bool MirrorIsValid(const Mirror *mirror) {
   return mirror->sides[CEED_MEM_HOST].is_valid || mirror->sides[CEED_MEM_DEVICE].is_valid;
 }
 
+// Gives the side storage if it has none. That changes no values, and makes none valid.
+int MirrorReserve(Mirror *mirror, CeedMemType side);
+
 // Stores one side's storage in the pointer at `address`, which may be NULL. Storage is allocated when first needed;
 // an empty mirror has none. The caller checks that there is valid data to read. A failure changes nothing.
 int MirrorAccess(Mirror *mirror, CeedMemType side, Access access, void *address);

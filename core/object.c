@@ -50,16 +50,16 @@ int ObjectFree(void *handle) {
   return err;
 }
 
-static int Drop(CeedObject object) {
+int ObjectRelease(void *handle) {
+  CeedObject object = handle;
+
   if (!IsObject(object) || --object->num_references > 0) return CEED_ERROR_SUCCESS;
   CeedObject owner = (void *)object->ceed == object ? NULL : (CeedObject)object->ceed;
   const int  err   = object->is_pooled ? CEED_ERROR_SUCCESS : ObjectFree(object);
 
-  Drop(owner);
+  ObjectRelease(owner);
   return err;
 }
-
-void ObjectRelease(void *handle) { Drop(handle); }
 
 static int CheckRelease(CeedObject object) {
   const bool is_last = IsObject(object) && object->num_references == 1;
@@ -74,7 +74,7 @@ int ObjectAssign(void *handle, void *address) {
 
   if (old != handle) CEED_CALL(CheckRelease(old));
   Store(address, ObjectRetain(handle));
-  return Drop(old);
+  return ObjectRelease(old);
 }
 
 int ObjectDestroy(void *address) { return ObjectAssign(NULL, address); }

@@ -46,7 +46,8 @@ void *ObjectRetain(void *handle);
 int ObjectDestroy(void *address);
 
 // Drops a reference that the library itself holds, which nothing can refuse. NULL and sentinels are ignored.
-void ObjectRelease(void *handle);
+// The result is that of a context's destroy callback, if one runs.
+int ObjectRelease(void *handle);
 
 // For an object that nothing uses: the first frees what it owns, the second also the object. Its Ceed is left alone.
 int ObjectClear(void *handle);
@@ -70,9 +71,14 @@ void *ObjectFindAttachment(const void *handle, AttachmentDestroy destroy);  // N
   CEED_REQUIRE_OBJECT(NULL, handle)
 // The same for a public function that takes no object, or that accepts NULL or a sentinel.
 #define CEED_ENTER_FUNCTION() (entered_function = __func__)
+// The same for one that acts on a part of an object, such as a field.
+#define CEED_ENTER_PART(part)  \
+  entered_function = __func__; \
+  CEED_REQUIRE_POINTER(NULL, part)
 
 // The whole body of a public getter, after CEED_ENTER: stores `value` through the pointer `result`.
-#define CEED_RETURN_VALUE(handle, result, value) \
-  CEED_REQUIRE_POINTER(CeedOf(handle), result);  \
+#define CEED_RETURN_VALUE(handle, result, value) CEED_RETURN_THROUGH(CeedOf(handle), result, value)
+#define CEED_RETURN_THROUGH(ceed, result, value) \
+  CEED_REQUIRE_POINTER(ceed, result);            \
   *(result) = (value);                           \
   return CEED_ERROR_SUCCESS

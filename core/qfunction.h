@@ -4,6 +4,7 @@
 #include "core/object.h"
 
 struct CeedQFunctionField_private {
+  Ceed         ceed;  // Not counted.
   char        *name;
   CeedInt      size;
   CeedEvalMode mode;

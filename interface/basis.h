@@ -19,9 +19,6 @@ int BasisCreateDense(Ceed ceed, CeedFESpace space, CeedElemTopology topology, Ce
                      CeedBasis *basis);
 int BasisCreateProjection(CeedBasis from, CeedBasis to, CeedBasis *projection);
 
-// Raises an error unless the enumeration has this value.
-int CheckEvalMode(Ceed ceed, CeedEvalMode mode);
-
 // Raises an error with `code` unless the basis is a tensor basis.
 int BasisRequireTensor(CeedBasis basis, int code);
 

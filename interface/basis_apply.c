@@ -2,7 +2,7 @@
 #include "core/backend.h"
 #include "core/memory.h"
 #include "interface/basis.h"
-#include "interface/object.h"
+#include "interface/enums.h"
 #include "interface/vector_loans.h"
 
 // The vectors of one call. Those that it does not read are NULL.

@@ -4,7 +4,7 @@
 
 #include "core/backend.h"
 #include "interface/basis.h"
-#include "interface/object.h"
+#include "interface/enums.h"
 
 // The formulas are evaluated in floating point, which is exact for any real basis and cannot overflow for an absurd
 // one.

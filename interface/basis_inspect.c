@@ -3,13 +3,8 @@
 #include <string.h>
 
 #include "interface/basis.h"
+#include "interface/enums.h"
 #include "interface/object.h"
-
-int CheckEvalMode(Ceed ceed, CeedEvalMode mode) {
-  CEED_REQUIRE(ceed, (unsigned)mode <= CEED_EVAL_WEIGHT && CeedEvalModes[mode], CEED_ERROR_DIMENSION,
-               "eval_mode is %d; it must be exactly one CeedEvalMode", (int)mode);
-  return CEED_ERROR_SUCCESS;
-}
 
 int BasisRequireTensor(CeedBasis basis, int code) {
   CEED_REQUIRE(CeedOf(basis), basis->is_tensor, code, "The basis is not a tensor basis; this needs one");

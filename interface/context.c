@@ -6,6 +6,7 @@
 
 #include "core/ceed.h"
 #include "core/memory.h"
+#include "interface/enums.h"
 #include "interface/object.h"
 
 static int CheckNoWriter(CeedQFunctionContext ctx, const char *action) {
@@ -129,6 +130,8 @@ static void MoveStorage(Mirror *to, Mirror *from, CeedMemType side) {
   to->sides[side]          = from->sides[side];
   to->sides[side].is_valid = false;
   from->sides[side]        = (MirrorSide){0};
+  to->lent_back[side]      = from->lent_back[side];
+  from->lent_back[side]    = NULL;
 }
 
 // The new contents are ready before the callback sees the old ones, so that a failure of either changes nothing.
@@ -177,6 +180,8 @@ int CeedQFunctionContextSetData(CeedQFunctionContext ctx, CeedMemType mem_type, 
   CEED_CALL(CheckLock(ctx, ACCESS_WRITE));
   CEED_CALL(CheckLendable(CeedOf(ctx), mem_type, "set"));
   CEED_CALL(CheckCopyMode(CeedOf(ctx), copy_mode));
+  CEED_REQUIRE(CeedOf(ctx), size <= PTRDIFF_MAX, CEED_ERROR_DIMENSION, "size is %zu; it must be at most %td", size,
+               PTRDIFF_MAX);
   if (copy_mode == CEED_COPY_VALUES && size) CEED_REQUIRE_POINTER(CeedOf(ctx), data);
   return SetData(ctx, mem_type, copy_mode, size, data);
 }

@@ -134,8 +134,7 @@ int CeedQFunctionContextGetAllFieldLabels(CeedQFunctionContext ctx, const CeedCo
 int CeedContextFieldLabelGetDescription(CeedContextFieldLabel label, const char **field_name, size_t *field_offset,
                                         size_t *num_values, const char **field_description,
                                         CeedContextFieldType *field_type) {
-  CEED_ENTER_FUNCTION();
-  CEED_REQUIRE_POINTER(NULL, label);
+  CEED_ENTER_PART(label);
   if (field_name) *field_name = label->name;
   if (field_offset) *field_offset = label->offset;
   if (num_values) *num_values = label->num_values;

@@ -2,7 +2,7 @@
 #include "core/dense.h"
 
 #include "core/object.h"
-#include "interface/object.h"
+#include "interface/enums.h"
 
 static int CheckTall(Ceed ceed, CeedInt m, CeedInt n) {
   CEED_REQUIRE(ceed, m >= 0 && n >= 0, CEED_ERROR_DIMENSION, "The matrix is %d by %d; sizes must not be negative", m,

@@ -1,8 +1,6 @@
 // The calls that work on any object.
 #include "interface/object.h"
 
-#include "core/ceed.h"
-
 int ObjectGetCeed(void *handle, Ceed *ceed) { CEED_RETURN_VALUE(handle, ceed, ObjectRetain(CeedOf(handle))); }
 
 Ceed ObjectReturnCeed(void *handle) {
@@ -13,7 +11,10 @@ Ceed ObjectReturnCeed(void *handle) {
 }
 
 int ObjectSetNumTabs(void *handle, CeedInt num_tabs) {
-  CEED_REQUIRE(CeedOf(handle), num_tabs >= 0, CEED_ERROR_MINOR, "num_tabs is %d; it must not be negative", num_tabs);
+  enum { MAX_TABS = 1 << 20 };  // So that a view can count its columns in an int.
+
+  CEED_REQUIRE(CeedOf(handle), num_tabs >= 0 && num_tabs <= MAX_TABS, CEED_ERROR_MINOR,
+               "num_tabs is %d; it must be from 0 to %d", num_tabs, MAX_TABS);
   ((CeedObject)handle)->num_tabs = num_tabs;
   return CEED_ERROR_SUCCESS;
 }
@@ -37,31 +38,6 @@ void ViewLine(const void *handle, FILE *stream, const char *format, ...) {
   vfprintf(stream, format, args);
   va_end(args);
   fputc('\n', stream);
-}
-
-int CheckMemType(Ceed ceed, CeedMemType mem_type) {
-  CEED_REQUIRE(ceed, mem_type == CEED_MEM_HOST || mem_type == CEED_MEM_DEVICE, CEED_ERROR_MINOR,
-               "mem_type is %d; it must be a CeedMemType", (int)mem_type);
-  return CEED_ERROR_SUCCESS;
-}
-
-int CheckCopyMode(Ceed ceed, CeedCopyMode copy_mode) {
-  CEED_REQUIRE(ceed, (unsigned)copy_mode <= CEED_OWN_POINTER, CEED_ERROR_MINOR,
-               "copy_mode is %d; it must be a CeedCopyMode", (int)copy_mode);
-  return CEED_ERROR_SUCCESS;
-}
-
-int CheckTransposeMode(Ceed ceed, CeedTransposeMode t_mode) {
-  CEED_REQUIRE(ceed, t_mode == CEED_NOTRANSPOSE || t_mode == CEED_TRANSPOSE, CEED_ERROR_MINOR,
-               "t_mode is %d; it must be a CeedTransposeMode", (int)t_mode);
-  return CEED_ERROR_SUCCESS;
-}
-
-int CheckLendable(Ceed ceed, CeedMemType mem_type, const char *verb) {
-  CEED_CALL(CheckMemType(ceed, mem_type));
-  CEED_REQUIRE(ceed, mem_type == CEED_MEM_HOST || ceed->lends_device_memory, CEED_ERROR_BACKEND,
-               "Can only %s HOST memory for this backend", verb);
-  return CEED_ERROR_SUCCESS;
 }
 
 int CeedObjectView(CeedObject obj, FILE *stream) {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "core/memory.h"
-#include "interface/basis.h"
+#include "interface/enums.h"
 #include "interface/object.h"
 
 // As ceed/cuda.h and ceed/hip.h declare them. Those include the vendors' headers, which a build need not have.
@@ -31,9 +31,9 @@ static int QFunctionClear(CeedObject object) {
   free(qf->file);
   free(qf->kernel_name);
   free(qf->source_path);
-  ObjectRelease(qf->context);
-  ObjectRelease(qf->default_context);
-  return CEED_ERROR_SUCCESS;
+  const int err = ObjectRelease(qf->context);
+
+  return FirstError(err, ObjectRelease(qf->default_context));
 }
 
 static void ViewFields(CeedQFunction qf, FILE *stream, bool is_input) {
@@ -106,9 +106,6 @@ static int CheckNewField(CeedQFunction qf, bool is_input, const char *field_name
   CEED_REQUIRE_POINTER(ceed, field_name);
   CEED_REQUIRE(ceed, !qf->is_immutable, CEED_ERROR_MAJOR,
                "Cannot add the field \"%s\": the QFunction's fields were fixed when it was first used", field_name);
-  CEED_REQUIRE(ceed, !qf->adapter || (is_input ? qf->num_inputs : qf->num_outputs) < CEED_FIELD_MAX, CEED_ERROR_MINOR,
-               "Cannot add the field \"%s\": a Fortran QFunction has at most %d inputs and as many outputs", field_name,
-               CEED_FIELD_MAX);
   CEED_CALL(CheckEvalMode(ceed, mode));
   CEED_REQUIRE(ceed, size > 0, CEED_ERROR_DIMENSION, "The size of field \"%s\" is %d; it must be positive", field_name,
                size);
@@ -129,7 +126,7 @@ static int AddField(CeedQFunction qf, bool is_input, const char *name, CeedInt s
 
   CEED_CALL(CheckNewField(qf, is_input, name, size, mode));
   CEED_TRY(CEED_NEW(CeedOf(qf), 1, &field));
-  *field = (struct CeedQFunctionField_private){.size = size, .mode = mode};
+  *field = (struct CeedQFunctionField_private){.ceed = CeedOf(qf), .size = size, .mode = mode};
   CEED_TRY(CopyString(CeedOf(qf), name, &field->name));
   CEED_TRY(CEED_RESIZE(CeedOf(qf), *count + 1, fields));
   if (qf->default_context) CEED_TRY(GalleryNoteField(qf, is_input, size));
@@ -174,33 +171,28 @@ int CeedQFunctionGetNumArgs(CeedQFunction qf, CeedInt *num_input_fields, CeedInt
   return CEED_ERROR_SUCCESS;
 }
 
-static int GetFieldData(CeedQFunctionField qf_field, const char **name, CeedInt *size, CeedEvalMode *mode) {
-  CEED_REQUIRE_POINTER(NULL, qf_field);
-  if (name) *name = qf_field->name;
+int CeedQFunctionFieldGetData(CeedQFunctionField qf_field, const char **field_name, CeedInt *size,
+                              CeedEvalMode *eval_mode) {
+  CEED_ENTER_PART(qf_field);
+  if (field_name) *field_name = qf_field->name;
   if (size) *size = qf_field->size;
-  if (mode) *mode = qf_field->mode;
+  if (eval_mode) *eval_mode = qf_field->mode;
   return CEED_ERROR_SUCCESS;
 }
 
-int CeedQFunctionFieldGetData(CeedQFunctionField qf_field, const char **field_name, CeedInt *size,
-                              CeedEvalMode *eval_mode) {
-  CEED_ENTER_FUNCTION();
-  return GetFieldData(qf_field, field_name, size, eval_mode);
-}
-
 int CeedQFunctionFieldGetName(CeedQFunctionField qf_field, const char **field_name) {
-  CEED_ENTER_FUNCTION();
-  return GetFieldData(qf_field, field_name, NULL, NULL);
+  CEED_ENTER_PART(qf_field);
+  CEED_RETURN_THROUGH(qf_field->ceed, field_name, qf_field->name);
 }
 
 int CeedQFunctionFieldGetSize(CeedQFunctionField qf_field, CeedInt *size) {
-  CEED_ENTER_FUNCTION();
-  return GetFieldData(qf_field, NULL, size, NULL);
+  CEED_ENTER_PART(qf_field);
+  CEED_RETURN_THROUGH(qf_field->ceed, size, qf_field->size);
 }
 
 int CeedQFunctionFieldGetEvalMode(CeedQFunctionField qf_field, CeedEvalMode *eval_mode) {
-  CEED_ENTER_FUNCTION();
-  return GetFieldData(qf_field, NULL, NULL, eval_mode);
+  CEED_ENTER_PART(qf_field);
+  CEED_RETURN_THROUGH(qf_field->ceed, eval_mode, qf_field->mode);
 }
 
 int CeedQFunctionSetCUDAUserFunction(CeedQFunction qf, void *f) {

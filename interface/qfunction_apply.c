@@ -5,6 +5,7 @@
 #include "core/backend.h"
 #include "core/memory.h"
 #include "interface/context.h"
+#include "interface/enums.h"
 #include "interface/qfunction.h"
 #include "interface/vector_loans.h"
 
@@ -75,6 +76,7 @@ static int YieldNoData(CeedQFunction qf, void *data) {
 
 int CeedQFunctionGetContextData(CeedQFunction qf, CeedMemType mem_type, void *data) {
   CEED_ENTER(qf);
+  CEED_CALL(CheckMemType(CeedOf(qf), mem_type));
   return qf->context ? ContextLend(qf->context, mem_type, DeclaredAccess(qf), data) : YieldNoData(qf, data);
 }
 

@@ -3,7 +3,7 @@
 
 #include "core/backend.h"
 #include "core/memory.h"
-#include "interface/object.h"
+#include "interface/enums.h"
 #include "interface/request.h"
 #include "interface/restriction.h"
 #include "interface/vector_loans.h"

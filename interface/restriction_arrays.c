@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/memory.h"
-#include "interface/object.h"
+#include "interface/enums.h"
 #include "interface/restriction.h"
 
 // The arrays of a blocked restriction as its getters give them. Nothing else reads these, so they are made on demand.

@@ -31,6 +31,9 @@ int VectorCheckLock(CeedVector vec, Access access);  // The first half of that.
 // Whether the backend of `ceed` can work on the arrays of `vec`.
 bool VectorIsInReach(Ceed ceed, CeedVector vec);
 
+// Raises every refusal that VectorAcquire would, and allocates the storage. The values stay as they are.
+int VectorPrepare(Ceed ceed, CeedVector vec, Access access);
+
 // Locks `vec` for a backend of `ceed`, and stores its array in that backend's memory in the pointer at `address`.
 // A vector of another Ceed is welcome if the two can share arrays, and an error otherwise.
 int VectorAcquire(Ceed ceed, CeedVector vec, Access access, void *address);

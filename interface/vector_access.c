@@ -3,7 +3,7 @@
 
 #include "core/backend.h"
 #include "core/memory.h"
-#include "interface/object.h"
+#include "interface/enums.h"
 #include "interface/vector.h"
 
 int VectorCheckLock(CeedVector vec, Access access) {
@@ -89,11 +89,22 @@ bool VectorIsInReach(Ceed ceed, CeedVector vec) {
   return ceed->backend->side == CEED_MEM_HOST || !vec->length || SharesDeviceMemory(ceed, CeedOf(vec));
 }
 
-int VectorAcquire(Ceed ceed, CeedVector vec, Access access, void *address) {
+static int CheckReach(Ceed ceed, CeedVector vec) {
   CEED_REQUIRE(ceed, VectorIsInReach(ceed, vec), CEED_ERROR_INCOMPATIBLE,
                "A vector belongs to another Ceed (%s), whose memory this one (%s) cannot use; copy it with "
                "CeedVectorCopy",
                CeedOf(vec)->resource->name, ceed->resource->name);
+  return CEED_ERROR_SUCCESS;
+}
+
+int VectorPrepare(Ceed ceed, CeedVector vec, Access access) {
+  CEED_CALL(CheckReach(ceed, vec));
+  CEED_CALL(VectorCheckAccess(vec, access));
+  return MirrorReserve(&vec->values, ceed->backend->side);
+}
+
+int VectorAcquire(Ceed ceed, CeedVector vec, Access access, void *address) {
+  CEED_CALL(CheckReach(ceed, vec));
   return Lock(vec, ceed->backend->side, access, address);
 }
 

@@ -16,7 +16,7 @@ int VectorsAcquire(Ceed ceed, int count, const VectorLoan *loans) {
     if (loans[i].vec) CEED_CALL(CheckLoan(ceed, loans, i));
   }
   for (int i = 0; i < count; i++) {
-    if (loans[i].vec) CEED_CALL(VectorCheckAccess(loans[i].vec, loans[i].access));
+    if (loans[i].vec) CEED_CALL(VectorPrepare(ceed, loans[i].vec, loans[i].access));
   }
   for (int i = 0; i < count; i++) {
     const int err = loans[i].vec ? VectorAcquire(ceed, loans[i].vec, loans[i].access, loans[i].address) : 0;

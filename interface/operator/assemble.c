@@ -76,6 +76,7 @@ int OperatorAssemble(CeedOperator op, Action action, CeedVector result, bool add
   const Access access = adds ? ACCESS_UPDATE : ACCESS_WRITE;
   Call         call   = {.action = action, .out = result, .target = {.length = result->length, .overwrite = !adds}};
 
+  CEED_CALL(VectorPrepare(CeedOf(op), result, access));  // A result that cannot fit is refused before any planning.
   for (int i = 0; i < op->num_leaves; i++) {
     if (Contributes(op->leaves[i])) CEED_CALL(Prepare(op->leaves[i], action, result));
     op->leaves[i]->is_setup_done = true;

@@ -113,8 +113,7 @@ int CeedOperatorAssemblyDataGetBases(CeedOperatorAssemblyData data, CeedInt *num
                                      CeedBasis **active_bases_in, const CeedScalar ***assembled_bases_in,
                                      CeedInt *num_active_bases_out, CeedBasis **active_bases_out,
                                      const CeedScalar ***assembled_bases_out) {
-  CEED_ENTER_FUNCTION();
-  CEED_REQUIRE_POINTER(NULL, data);
+  CEED_ENTER_PART(data);
   CEED_CALL(GetSide(data, INPUTS, num_active_bases_in, active_bases_in, assembled_bases_in));
   return GetSide(data, OUTPUTS, num_active_bases_out, active_bases_out, assembled_bases_out);
 }

@@ -161,38 +161,32 @@ int CeedOperatorGetActiveElemRestrictions(CeedOperator op, CeedElemRestriction *
   return GetActiveRestrictions(op, active_input_rstr, active_output_rstr);
 }
 
-static int GetFieldData(CeedOperatorField op_field, const char **name, CeedElemRestriction *rstr, CeedBasis *basis,
-                        CeedVector *vec) {
-  CEED_REQUIRE_POINTER(NULL, op_field);
-  if (name) *name = op_field->declared->name;
+int CeedOperatorFieldGetData(CeedOperatorField op_field, const char **field_name, CeedElemRestriction *rstr,
+                             CeedBasis *basis, CeedVector *vec) {
+  CEED_ENTER_PART(op_field);
+  if (field_name) *field_name = op_field->declared->name;
   if (rstr) *rstr = ObjectRetain(op_field->rstr);
   if (basis) *basis = ObjectRetain(op_field->basis);
   if (vec) *vec = ObjectRetain(op_field->vec);
   return CEED_ERROR_SUCCESS;
 }
 
-int CeedOperatorFieldGetData(CeedOperatorField op_field, const char **field_name, CeedElemRestriction *rstr,
-                             CeedBasis *basis, CeedVector *vec) {
-  CEED_ENTER_FUNCTION();
-  return GetFieldData(op_field, field_name, rstr, basis, vec);
-}
-
 int CeedOperatorFieldGetName(CeedOperatorField op_field, const char **field_name) {
-  CEED_ENTER_FUNCTION();
-  return GetFieldData(op_field, field_name, NULL, NULL, NULL);
+  CEED_ENTER_PART(op_field);
+  CEED_RETURN_THROUGH(op_field->ceed, field_name, op_field->declared->name);
 }
 
 int CeedOperatorFieldGetElemRestriction(CeedOperatorField op_field, CeedElemRestriction *rstr) {
-  CEED_ENTER_FUNCTION();
-  return GetFieldData(op_field, NULL, rstr, NULL, NULL);
+  CEED_ENTER_PART(op_field);
+  CEED_RETURN_THROUGH(op_field->ceed, rstr, ObjectRetain(op_field->rstr));
 }
 
 int CeedOperatorFieldGetBasis(CeedOperatorField op_field, CeedBasis *basis) {
-  CEED_ENTER_FUNCTION();
-  return GetFieldData(op_field, NULL, NULL, basis, NULL);
+  CEED_ENTER_PART(op_field);
+  CEED_RETURN_THROUGH(op_field->ceed, basis, ObjectRetain(op_field->basis));
 }
 
 int CeedOperatorFieldGetVector(CeedOperatorField op_field, CeedVector *vec) {
-  CEED_ENTER_FUNCTION();
-  return GetFieldData(op_field, NULL, NULL, NULL, vec);
+  CEED_ENTER_PART(op_field);
+  CEED_RETURN_THROUGH(op_field->ceed, vec, ObjectRetain(op_field->vec));
 }

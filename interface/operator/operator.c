@@ -6,7 +6,8 @@
 #include "interface/object.h"
 
 static int Clear(CeedObject object) {
-  CeedOperator op = (CeedOperator)object;
+  CeedOperator op  = (CeedOperator)object;
+  int          err = CEED_ERROR_SUCCESS;
 
   for (Action action = 0; action < NUM_ACTIONS; action++) LeafDropPlan(op, action);
   LeafDropJacobian(op);
@@ -15,18 +16,18 @@ static int Clear(CeedObject object) {
   OperatorClearSlots(op);
   OperatorClearFields(op);
   MirrorClear(&op->input_copy);
-  for (CeedInt i = 0; i < op->num_subs; i++) ObjectRelease(op->subs[i]);
+  for (CeedInt i = 0; i < op->num_subs; i++) err = FirstError(err, ObjectRelease(op->subs[i]));
   ObjectRelease(op->jacobian_layout);
   ObjectRelease(op->points);
   ObjectRelease(op->coordinates);
-  ObjectRelease(op->qf);
-  ObjectRelease(op->dqf);
-  ObjectRelease(op->dqfT);
+  err = FirstError(err, ObjectRelease(op->qf));
+  err = FirstError(err, ObjectRelease(op->dqf));
+  err = FirstError(err, ObjectRelease(op->dqfT));
   free(op->subs);
   free(op->leaves);
   free(op->first_writes);
   free(op->name);
-  return CEED_ERROR_SUCCESS;
+  return err;
 }
 
 static const ObjectType operator_type = {

@@ -14,12 +14,20 @@ if(NOT headers)
   message(FATAL_ERROR "${INCLUDE_DIR} holds no headers")
 endif()
 
-set(source headers-${GROUP}-${LANGUAGE}.txt)
-foreach(header ${headers})
-  file(WRITE ${source} "#include <${header}>\n#include <${header}>\nint main(void) { return 0; }\n")
+function(expect_to_compile what text)
+  set(source headers-${GROUP}-${LANGUAGE}.txt)
+  file(WRITE ${source} "${text}\nint main(void) { return 0; }\n")
   execute_process(COMMAND ${COMPILER} ${flags_${LANGUAGE}} -fsyntax-only -Wall -Wextra -Wpedantic -Wundef -Werror
                           -I${INCLUDE_DIR} ${vendor_flags} ${source} RESULT_VARIABLE failed)
   if(failed)
-    message(SEND_ERROR "${header} does not compile alone")
+    message(SEND_ERROR "${what} does not compile")
   endif()
+endfunction()
+
+foreach(header ${headers})
+  expect_to_compile("${header} alone" "#include <${header}>\n#include <${header}>")
 endforeach()
+expect_to_compile("A helper under the user's own CEED_QFUNCTION_ATTR" "#define CEED_QFUNCTION_ATTR
+#include <ceed/types.h>
+CEED_QFUNCTION_HELPER int One(void) { return 1; }
+int Two(void) { return One() + 1; }")

@@ -65,7 +65,7 @@ static void TestCopyModes(Ceed ceed) {
   CeedQFunctionContextSetData(ctx, CEED_MEM_HOST, CEED_COPY_VALUES, sizeof *owned, owned);
   EXPECT_ERROR(CeedQFunctionContextSetData(ctx, CEED_MEM_HOST, CEED_COPY_VALUES, 8, NULL), CEED_ERROR_INCOMPATIBLE,
                "data is NULL");
-  EXPECT_ERROR(CeedQFunctionContextSetData(ctx, CEED_MEM_HOST, CEED_COPY_VALUES, SIZE_MAX, &mine), CEED_ERROR_MAJOR,
+  EXPECT_ERROR(CeedQFunctionContextSetData(ctx, CEED_MEM_HOST, CEED_COPY_VALUES, PTRDIFF_MAX, &mine), CEED_ERROR_MAJOR,
                "memory");
   CeedQFunctionContextGetDataRead(ctx, CEED_MEM_HOST, &data);
   EXPECT_EQUAL(data->count, 5);
@@ -151,6 +151,37 @@ static void TestDestroyCallback(Ceed ceed) {
   EXPECT_EQUAL(destroyed_total, 110);
 }
 
+static void TestOwnDataLentBack(Ceed ceed) {
+  CeedQFunctionContext ctx = Keep(ContextOf(ceed, CEED_COPY_VALUES, &(Settings){.count = 3}));
+  Settings            *data, *own;
+
+  CeedQFunctionContextGetData(ctx, CEED_MEM_HOST, &data);
+  own = data;
+  CeedQFunctionContextRestoreData(ctx, &data);
+  for (int i = 0; i < 2; i++) CeedQFunctionContextSetData(ctx, CEED_MEM_HOST, CEED_USE_POINTER, sizeof *own, own);
+  CeedQFunctionContextGetDataRead(ctx, CEED_MEM_HOST, &data);
+  EXPECT(data == own && data->time[0] == 0 && data->count == 3);
+  CeedQFunctionContextRestoreDataRead(ctx, &data);
+}
+
+static void TestCallbackFailsInsideAnOperator(Ceed ceed) {
+  CeedQFunctionContext ctx = ContextOf(ceed, CEED_COPY_VALUES, &(Settings){.count = -1});
+  CeedQFunction        qf;
+  CeedOperator         term, sum;
+
+  CeedQFunctionContextSetDataDestroy(ctx, CEED_MEM_HOST, AddToTotal);
+  CeedQFunctionCreateInteriorByName(ceed, "MassApply", &qf);
+  CeedQFunctionSetContext(qf, ctx);
+  CeedOperatorCreate(ceed, qf, NULL, NULL, &term);
+  CeedOperatorCreateComposite(ceed, &sum);
+  CeedOperatorCompositeAddSub(sum, term);
+  CeedQFunctionContextDestroy(&ctx);
+  CeedQFunctionDestroy(&qf);
+  CeedOperatorDestroy(&term);
+  EXPECT_ERROR(CeedOperatorDestroy(&sum), CEED_ERROR_ACCESS, "callback returned 5");
+  EXPECT(!sum);
+}
+
 static void TestFields(Ceed ceed) {
   Settings              mine = {0};
   CeedQFunctionContext  ctx  = ContextOf(ceed, CEED_USE_POINTER, &mine);
@@ -225,8 +256,9 @@ static void TestDescriptions(Ceed ceed) {
 }
 
 int main(int argc, char **argv) {
-  const Test tests[] = {TEST(TestCopyModes), TEST(TestDeviceMemory),  TEST(TestLocks),       TEST(TestDestroyCallback),
-                        TEST(TestFields),    TEST(TestRefusedFields), TEST(TestDescriptions)};
+  const Test tests[] = {TEST(TestCopyModes),       TEST(TestDeviceMemory),    TEST(TestLocks),
+                        TEST(TestDestroyCallback), TEST(TestOwnDataLentBack), TEST(TestCallbackFailsInsideAnOperator),
+                        TEST(TestFields),          TEST(TestRefusedFields),   TEST(TestDescriptions)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }

@@ -234,6 +234,17 @@ static void TestContextOfAnotherCeed(Ceed ceed) {
   FixtureDestroy(&f);
 }
 
+static void TestLaterOutputOfAnotherCeed(Ceed ceed) {
+  if (!ResourceHas("/gpu")) return;  // The host can reach any vector.
+  Fixture    f         = FixtureCreate(ceed, ScaleAndCount, ScaleAndCount_loc, &(Counter){.factor = 4});
+  CeedVector outputs[] = {f.v, Keep(VectorOf(Keep(OpenCeed("/cpu/self")), 1, NULL))};
+
+  CeedQFunctionAddOutput(f.qf, "w", 1, CEED_EVAL_NONE);
+  EXPECT_ERROR(CeedQFunctionApply(f.qf, 1, &f.u, outputs), CEED_ERROR_INCOMPATIBLE, "another Ceed");
+  EXPECT_CLOSE(*ValuesOf(f.v), -1);
+  FixtureDestroy(&f);
+}
+
 static void TestKernelOfAnotherVendorIsIgnored(Ceed ceed) {
   Counter counter = {.factor = 2};
   Fixture f       = FixtureCreate(ceed, ScaleAndCount, ScaleAndCount_loc, &counter);
@@ -275,6 +286,7 @@ int main(int argc, char **argv) {
       TEST(TestWritableContext),
       TEST(TestReadOnlyContext),
       TEST(TestContextOfAnotherCeed),
+      TEST(TestLaterOutputOfAnotherCeed),
       TEST(TestKernelOfAnotherVendorIsIgnored),
       TEST(TestFailingFunctions),
   };

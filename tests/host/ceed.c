@@ -225,6 +225,7 @@ static void TestDebugOutput(Ceed ceed) {
   EXPECT_CONTAINS(on.output, "\033[38;5;196mred 1\033[m\nplain\n");
   EXPECT_CONTAINS(on.output, "entry 1 of 2 is unwritten");
   EXPECT_STRING(off.output, "");
+  EXPECT_STRING(RunApart(NULL, PrintDebug, "DBG").output, "");
 }
 
 static void TestContextAsObject(Ceed shared) {

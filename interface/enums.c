@@ -1,5 +1,7 @@
-// The names of enumerators. Programs may hold copies of these tables, so their sizes are part of the ABI.
-#include <ceed/ceed.h>
+// The enumerations' names and checks. Programs may hold copies of the tables, so their sizes are part of the ABI.
+#include "interface/enums.h"
+
+#include "core/ceed.h"
 
 const char *const CeedMemTypes[] = {[CEED_MEM_HOST] = "host", [CEED_MEM_DEVICE] = "device"};
 
@@ -44,3 +46,34 @@ static const char *const error_types[] = {
 };
 
 const char *const *CeedErrorTypes = &error_types[-CEED_ERROR_UNSUPPORTED];
+
+int CheckMemType(Ceed ceed, CeedMemType mem_type) {
+  CEED_REQUIRE(ceed, mem_type == CEED_MEM_HOST || mem_type == CEED_MEM_DEVICE, CEED_ERROR_MINOR,
+               "mem_type is %d; it must be a CeedMemType", (int)mem_type);
+  return CEED_ERROR_SUCCESS;
+}
+
+int CheckCopyMode(Ceed ceed, CeedCopyMode copy_mode) {
+  CEED_REQUIRE(ceed, (unsigned)copy_mode <= CEED_OWN_POINTER, CEED_ERROR_MINOR,
+               "copy_mode is %d; it must be a CeedCopyMode", (int)copy_mode);
+  return CEED_ERROR_SUCCESS;
+}
+
+int CheckTransposeMode(Ceed ceed, CeedTransposeMode t_mode) {
+  CEED_REQUIRE(ceed, t_mode == CEED_NOTRANSPOSE || t_mode == CEED_TRANSPOSE, CEED_ERROR_MINOR,
+               "t_mode is %d; it must be a CeedTransposeMode", (int)t_mode);
+  return CEED_ERROR_SUCCESS;
+}
+
+int CheckEvalMode(Ceed ceed, CeedEvalMode mode) {
+  CEED_REQUIRE(ceed, (unsigned)mode <= CEED_EVAL_WEIGHT && CeedEvalModes[mode], CEED_ERROR_DIMENSION,
+               "eval_mode is %d; it must be exactly one CeedEvalMode", (int)mode);
+  return CEED_ERROR_SUCCESS;
+}
+
+int CheckLendable(Ceed ceed, CeedMemType mem_type, const char *verb) {
+  CEED_CALL(CheckMemType(ceed, mem_type));
+  CEED_REQUIRE(ceed, mem_type == CEED_MEM_HOST || ceed->lends_device_memory, CEED_ERROR_BACKEND,
+               "Can only %s HOST memory for this backend", verb);
+  return CEED_ERROR_SUCCESS;
+}
