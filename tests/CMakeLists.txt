@@ -43,5 +43,7 @@ if(OpenMP_C_FOUND)
 endif()
 
 add_subdirectory(abi)
+add_subdirectory(failure)
 add_subdirectory(fortran)
+add_subdirectory(fuzz)
 set_target_properties(host-reference PROPERTIES ENABLE_EXPORTS ON)  # For its omp_in_parallel.

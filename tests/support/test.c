@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXIT_SKIPPED = 77 };
-
 static const char *resource_under_test, *current_test = "";
 static char        current_case[256];
 static int         num_failures;
@@ -142,6 +140,8 @@ void *Scratch(size_t count, size_t item_size) {
 
 void FreeScratch(void) {
   while (num_scratch_blocks) free(scratch_blocks[--num_scratch_blocks]);
+  free(scratch_blocks);
+  scratch_blocks = NULL;
 }
 
 void *Keep(void *handle) {

@@ -8,6 +8,8 @@
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 
+enum { EXIT_SKIPPED = 77 };
+
 // For results that differ only by rounding, relative to the size of the data.
 #define TOLERANCE (CEED_SCALAR_TYPE == CEED_SCALAR_FP64 ? 1e-11 : 2e-4)
 
