@@ -163,7 +163,7 @@ static void TestBadIncludesAndNamesAreErrors(Ceed ceed) {
   ExpectRejection(OperatorOf(ceed, "lacking.h:Lacking"), "Cannot find the included file \"nowhere/absent.h\"");
   ExpectRejection(OperatorOf(ceed, "fine.h:Misspelt"), "Misspelt");
   ExpectRejection(OperatorOf(ceed, "fine.h:Name(); /*"), "must end in the name of a function");
-  WriteFile("cycle.h", "#include \"cycle.h\"\n");
+  WriteFile("cycle.h", "#include \"cycle.h\"\n#include \"cycle.h\"\n");
   ExpectRejection(OperatorOf(ceed, "cycle.h:Cycle"), "nested too deeply");
 }
 

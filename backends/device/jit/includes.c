@@ -9,6 +9,8 @@
 #include "core/memory.h"
 
 enum { MAX_BRANCH_DEPTH = 256, MAX_INCLUDE_DEPTH = 64, MAX_TEXT_BYTES = 1 << 26 };
+// A file may include itself, but not again from there: a cycle that forks would double the text with each turn.
+enum { MAX_OPENINGS = 2 };
 
 // The prelude has as much of these as a device can offer.
 static const char provided_headers[] =
@@ -26,7 +28,7 @@ typedef struct File {
   const char *path, *text;
   char       *storage[2];  // Of those two, for a file on disk.
   struct stat status;
-  int         number;
+  int         number, num_openings;  // The latter counts its expansions that are under way.
   bool        has_pragma_once, has_guard;
   Branch      last_branch;  // Where it was last put; number 0 if nowhere.
 } File;
@@ -237,7 +239,8 @@ static int ExpandInclude(Expansion *expansion, const File *parent, Token operand
     AppendQuoted(text, name.data);
     TextAppend(text, "\n");
   } else if (file && !IsRedundant(expansion, file)) {
-    if (expansion->include_depth < MAX_INCLUDE_DEPTH) CEED_TRY(ExpandFile(expansion, file));
+    if (expansion->include_depth < MAX_INCLUDE_DEPTH && file->num_openings < MAX_OPENINGS)
+      CEED_TRY(ExpandFile(expansion, file));
     else TextAppend(text, "#error Includes are nested too deeply\n");
   }
 done:
@@ -302,7 +305,9 @@ static int ExpandFile(Expansion *expansion, File *file) {
   file->last_branch = (Branch){depth, expansion->branches[depth]};
   if (file->has_pragma_once) TextAppend(text, "#ifndef JIT_ONCE_%d\n#define JIT_ONCE_%d\n", file->number, file->number);
   expansion->include_depth++;
+  file->num_openings++;
   CEED_CALL(ExpandLines(expansion, file));
+  file->num_openings--;
   expansion->include_depth--;
   expansion->branch_depth = depth;
   if (file->has_pragma_once) TextAppend(text, "#endif\n");
