@@ -1,6 +1,4 @@
-# Fuzz targets for the library's parsers. An ordinary build replays the files in inputs/<target>/ as a test. To fuzz:
-#   CC=clang cmake -B fuzz -DSUMAC_SANITIZE=address,undefined,fuzzer-no-link && cmake --build fuzz -t fuzz-source
-#   mkdir corpus && fuzz/tests/fuzz/fuzz-source -max_total_time=600 corpus tests/fuzz/inputs/source
+# Fuzz targets for the library's parsers; see docs/building.md. An ordinary build replays inputs/<target>/ as a test.
 add_library(fuzz_support STATIC sandbox.c)
 target_link_libraries(fuzz_support PUBLIC ceed_with_faults)
 if(SUMAC_SANITIZE MATCHES fuzzer-no-link)

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "support/test.h"
+#include "support/small_operator.h"
 
 #define COPIED CEED_MEM_HOST, CEED_COPY_VALUES
 
@@ -250,6 +250,20 @@ static void TestGettersAtPoints(Ceed ceed) {
   CeedElemRestrictionDestroy(&plain);
 }
 
+// Adds the three large-indexed entries to a short vector, and that back to them.
+static void ExpectOperatorsToReach(CeedElemRestriction rstr, CeedVector l_vec) {
+  Ceed    ceed = CeedElemRestrictionReturnCeed(rstr);
+  CeedInt num_elem;
+
+  CeedElemRestrictionGetNumElements(rstr, &num_elem);
+  const Binding far = {rstr}, near = {Separate(ceed, num_elem, 1, 3 / num_elem)};
+  CeedVector    vec = Blank(ceed, 3);
+
+  CeedOperatorApply(OPERATOR(ceed, Gallery(ceed, "Identity"), .in = {far}, .out = {near}), l_vec, vec, NULL);
+  EXPECT_VECTOR(vec, SCALARS(2, 2, 6));
+  CeedOperatorApplyAdd(OPERATOR(ceed, Gallery(ceed, "Identity"), .in = {near}, .out = {far}), vec, l_vec, NULL);
+}
+
 // The L-vector spans 2^31 + 1 entries, of which only three pages are ever accessible.
 static void ExpectLargeIndices(Ceed ceed) {
   enum { STRIDE = 1 << 30 };
@@ -272,6 +286,8 @@ static void ExpectLargeIndices(Ceed ceed) {
     EXPECT_VECTOR(e_vec, (const CeedScalar[]){1, 1, 3});
     CeedElemRestrictionApply(rstrs[i], CEED_TRANSPOSE, e_vec, l_vec, CEED_REQUEST_IMMEDIATE);
     EXPECT(array[0] == 2 && array[STRIDE] == 2 && array[length - 1] == 6);
+    ExpectOperatorsToReach(rstrs[i], l_vec);
+    EXPECT(array[0] == 4 && array[STRIDE] == 4 && array[length - 1] == 12);
     CeedElemRestrictionDestroy(&rstrs[i]);
   }
   CeedVectorDestroy(&l_vec);
