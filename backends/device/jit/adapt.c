@@ -14,8 +14,8 @@ static const char opencl_keywords[] =
 
 // Functions of <math.h> that devices overload, so that C's conversions of the arguments would be ambiguous.
 static const char *const math_functions[] = {
-    "acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp2 expm1 fabs floor lgamma log log10 log1p "
-    "log2 rint round sin sinh sqrt tan tanh tgamma trunc",
+    ("acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp2 expm1 fabs floor lgamma log log10 log1p "
+     "log2 rint round sin sinh sqrt tan tanh tgamma trunc"),
     "atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder",
     "fma",
 };
