@@ -72,3 +72,10 @@ JIT_INLINE void ClearPiece(Clearing c, Role role) {
   JitFence();
   JitAtomicIncrement(c.counts + role.wave);
 }
+
+// In a kernel that some blocks leave early, PoCL 3.1 sends all threads the first one's way after the last barrier.
+JIT_INLINE void EndWorker(void) {
+#if !JIT_PTX_ARCHITECTURE
+  JIT_BARRIER();
+#endif
+}

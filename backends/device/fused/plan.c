@@ -168,7 +168,7 @@ void FusedDescribe(const Plan *base, Text *description) {
   const FusedPlan *plan  = (const FusedPlan *)base;
   size_t           bytes = plan->table_bytes + plan->clearing.num_waves * sizeof(uint32_t);
 
-  TextAppend(description, "%d elements to a block, %d points to a column\n", plan->schedule.batch_size,
+  TextAppend(description, "elements in batches of %d, points in columns of %d\n", plan->schedule.batch_size,
              plan->schedule.column_length);
   KernelDescribe(plan->kernel, WorkersOf(plan), description);
   for (int i = 0; i < plan->out.count; i++) {

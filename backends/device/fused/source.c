@@ -195,6 +195,7 @@ static void EmitBody(const FusedPlan *plan, const FusedShape *shape, Text *sourc
   }
   EmitColumns(plan, source);
   if (plan->out.num_with_basis) EmitScatters(plan, shape, source);
+  if (plan->clearing.channel) Emit(source, "EndWorker();");
 }
 
 static int BuildKernel(FusedPlan *plan, const FusedShape *shape, Text *objection) {

@@ -1,0 +1,67 @@
+// The fused apply kernels, in the forms that only a GPU's limits or a large mesh bring out.
+#include "support/schedule_cases.h"
+
+static void TestSchedules(Ceed ceed) {
+  for (const ScheduleCase *row = schedule_cases; row < schedule_cases + COUNT_OF(schedule_cases); row++) {
+    RandomOperator *random = RandomOperatorCreate(ceed, &row->spec);
+
+    ExpectSchedule(ceed, row, random);
+    CheckApply(random);
+    RandomOperatorDestroy(random);
+  }
+}
+
+// More blocks than a GPU holds at once, so that zeroing in the kernel takes several waves.
+// clang-format off
+static const OperatorCase large_meshes[] = {
+    {"elements in order", .dim = 2, .Q = 12, .num_elem = 12001,
+     .spaces = {{GAUSS, .P = 2, .num_comp = 2}, STORED(1)}, THROUGH(INTERP)},
+    {"one component after the other", .dim = 2, .Q = 12, .num_elem = 9001,
+     .spaces = {{GAUSS, .P = 2, .num_comp = 2, .layout = SEPARATE}, STORED(1)}, THROUGH(INTERP)},
+    {"nodes in no order, some unused", .dim = 2, .Q = 12, .num_elem = 9001,
+     .spaces = {{GAUSS, .P = 2, .num_comp = 2, .numbering = SCATTERED}, STORED(1)}, THROUGH(INTERP)},
+};
+// clang-format on
+
+// Each apply must find its own zeros, whatever the output held and however many launches went before.
+static void ExpectRepeatedResult(const RandomOperator *random, bool is_deterministic) {
+  const CeedVector  output = random->out.vectors[ACTIVE_VECTOR];
+  const CeedSize    length = random->out.lengths[ACTIVE_VECTOR];
+  const CeedScalar *first  = ValuesOf(output);
+  const int         count  = strstr(TestResource(), "opencl") ? 3 : 100;
+
+  for (int i = 0; i < count; i++) {
+    CeedVectorSetValue(output, 1e6);
+    RandomOperatorApply(random, false);
+    EXPECT_VECTOR(output, first);
+    if (is_deterministic) EXPECT(!memcmp((void *)ValuesOf(output), (const void *)first, length * sizeof *first));
+  }
+}
+
+static void TestLargeMeshes(Ceed ceed) {
+  bool is_deterministic;
+
+  CeedIsDeterministic(ceed, &is_deterministic);
+  for (int i = 0; i < COUNT_OF(large_meshes); i++) {
+    RandomOperator *random = RandomOperatorCreate(ceed, &large_meshes[i]);
+
+    SetCase("%s", large_meshes[i].why);
+    SumacOperatorViewPlan(random->op, StartCapture());
+    const char *view = EndCapture();
+
+    // AMD's GPUs make no promise about the order in which blocks start.
+    EXPECT_CONTAINS(view, is_deterministic                ? "ordered sums"
+                          : strstr(TestResource(), "hip") ? "atomic sums"
+                                                          : "zeroed in the kernel");
+    CheckApply(random);
+    ExpectRepeatedResult(random, is_deterministic);
+    RandomOperatorDestroy(random);
+    FreeScratch();
+  }
+}
+
+int main(int argc, char **argv) {
+  const Test tests[] = {TEST(TestSchedules), TEST(TestLargeMeshes)};
+
+  return RunTests(argc, argv, tests, COUNT_OF(tests));
+}
