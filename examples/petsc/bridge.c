@@ -56,8 +56,10 @@ static PetscErrorCode CreateSpace(DM dm, PetscBool has_tetrahedra, PetscInt degr
   PetscCall(DMPlexGetLocalOffsets(dm, NULL, 0, 0, 0, &num_cells, &cell_size, &num_field_comp, &num_nodes, &offsets));
   *space = (Space){.degree = degree, .num_comp = num_comp, .num_nodes = num_nodes};
 
+  const CeedInt comp_stride = CeedIntMax(num_nodes, 1);  // A rank may have no cells.
+
   space->length = space->num_nodes * num_comp;
-  CeedElemRestrictionCreate(ceed, num_cells, cell_size, num_comp, num_nodes, space->length, CEED_MEM_HOST,
+  CeedElemRestrictionCreate(ceed, num_cells, cell_size, num_comp, comp_stride, space->length, CEED_MEM_HOST,
                             CEED_COPY_VALUES, offsets, &space->restriction);
   PetscCall(PetscFree(offsets));
   if (has_tetrahedra) PetscCall(CreateTetrahedronBasis(dm, ceed, num_comp, &space->basis));
@@ -127,7 +129,7 @@ static PetscErrorCode CheckVolumes(DM dm, const Mesh *mesh) {
 
     if (values[i] > 0) continue;
     PetscCall(DMPlexComputeCellGeometryFEM(dm, i / num_points, NULL, x, (PetscReal[9]){0}, NULL, &(PetscReal){0}));
-    Quit("The mesh has an inverted or flat cell, with a corner at (%g, %g, %g)", x[0], x[1], x[2]);
+    Quit("The mesh has an inverted or flat cell near (%g, %g, %g)", x[0], x[1], x[2]);
   }
   CeedVectorRestoreArrayRead(volumes, &values);
   CeedVectorDestroy(&volumes);

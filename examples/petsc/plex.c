@@ -10,6 +10,19 @@ static PetscErrorCode RefuseFile(MPI_Comm comm, int line, const char *function, 
   Quit("Cannot read %s as a Gmsh mesh: %s", (const char *)path, message);
 }
 
+// A cell that repeats a vertex has fewer vertices, edges and faces than its kind.
+static PetscErrorCode CheckParts(DM dm, const char *path, PetscInt cell, DMPolytopeType type) {
+  const PetscInt expected = type == DM_POLYTOPE_HEXAHEDRON ? 8 + 12 + 6 + 1 : 4 + 6 + 4 + 1;
+  PetscInt       num_parts, *parts = NULL;
+
+  PetscFunctionBeginUser;
+  PetscCall(DMPlexGetTransitiveClosure(dm, cell, PETSC_TRUE, &num_parts, &parts));
+  if (num_parts != expected)
+    Quit("Cell %d of the mesh %s repeats a node, or names one that is missing", cell + 1, path);
+  PetscCall(DMPlexRestoreTransitiveClosure(dm, cell, PETSC_TRUE, &num_parts, &parts));
+  PetscFunctionReturn(0);
+}
+
 // For the rank that holds the whole mesh.
 static PetscErrorCode CheckCells(DM dm, const char *path, PetscBool *has_tetrahedra) {
   PetscInt       dim, start, end;
@@ -26,6 +39,7 @@ static PetscErrorCode CheckCells(DM dm, const char *path, PetscBool *has_tetrahe
       Quit("The mesh %s has a %s; its cells must be hexahedra or tetrahedra", path, DMPolytopeTypes[type]);
     }
     if (type != first) Quit("The mesh %s mixes hexahedra and tetrahedra; it must have one kind", path);
+    PetscCall(CheckParts(dm, path, cell, type));
   }
   *has_tetrahedra = first == DM_POLYTOPE_TETRAHEDRON ? PETSC_TRUE : PETSC_FALSE;
   PetscFunctionReturn(0);

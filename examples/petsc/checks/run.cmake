@@ -10,7 +10,6 @@ set(ENV{OMPI_MCA_mpi_yield_when_idle} 1)
 set(ENV{OMPI_MCA_pml} ob1)
 set(ENV{OMPI_MCA_btl} ^tcp,openib,ofi,uct)
 set(ENV{OMPI_MCA_plm} isolated)
-set(ENV{ASAN_OPTIONS} detect_leaks=0)  # MPI's own.
 
 # Runs the program with the given options, and sets `status` and `output`.
 macro(run_on_ranks num_ranks)
