@@ -42,7 +42,8 @@ typedef struct {
 // unasked, and may include other embedded files as "jit-source/<name>.h". Failure to compile is an error that quotes
 // the compiler. Only OpenCL C cannot take every valid QFunction: there, given an `objection`, the compiler's log goes
 // to it instead, and the call succeeds with a NULL kernel.
-int KernelBuild(Ceed ceed, const Text *source, const char *name, Kernel **kernel, Text *objection);
+// `qf` is the QFunction in the source, if there is one. Its includes are found under the source roots of its own Ceed.
+int KernelBuild(Ceed ceed, CeedQFunction qf, const Text *source, const char *name, Kernel **kernel, Text *objection);
 
 // Wraps the kernel that the user set for this vendor; NULL if there is none.
 int KernelFromUser(Ceed ceed, CeedQFunction qf, Kernel **kernel);

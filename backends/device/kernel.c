@@ -26,7 +26,8 @@ static Program *FindProgram(const BackendState *state, Digest key) {
   return program;
 }
 
-static int FindOrBuildProgram(Ceed ceed, const char *source, const char *kernel_name, Program **program) {
+static int FindOrBuildProgram(Ceed ceed, CeedQFunction qf, const char *source, const char *kernel_name,
+                              Program **program) {
   BackendState *state = StateOf(ceed);
   Digest        key   = DigestString(EmptyDigest(), source);
   Unit          unit  = {0};
@@ -36,7 +37,7 @@ static int FindOrBuildProgram(Ceed ceed, const char *source, const char *kernel_
   // Embedded files cannot change, so without a user's file the generated text is enough to know a program by.
   *program = FindProgram(state, key);
   if (*program) return CEED_ERROR_SUCCESS;
-  CEED_TRY(UnitCreate(ceed, kernel_name, source, &unit));
+  CEED_TRY(UnitCreate(ceed, qf, kernel_name, source, &unit));
   if (unit.has_user_file) key = DigestString(key, unit.expanded.data);
   *program = FindProgram(state, key);
   if (*program) goto done;
@@ -92,13 +93,13 @@ static int FindKernel(Ceed ceed, const Program *program, const char *name, Kerne
 
 #define REJECTION_FORMAT "%s cannot compile the kernel %s:\n%s"
 
-int KernelBuild(Ceed ceed, const Text *source, const char *name, Kernel **kernel, Text *objection) {
+int KernelBuild(Ceed ceed, CeedQFunction qf, const Text *source, const char *name, Kernel **kernel, Text *objection) {
   const Driver *driver = StateOf(ceed)->driver;
   Program      *program;
 
   *kernel = NULL;
   CEED_CALL(TextCheck(ceed, source));
-  CEED_CALL(FindOrBuildProgram(ceed, TextString(source), name, &program));
+  CEED_CALL(FindOrBuildProgram(ceed, qf, TextString(source), name, &program));
   if (program->module.handle) return FindKernel(ceed, program, name, kernel);
   const char *log = TextString(&program->module.rejection);
 

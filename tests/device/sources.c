@@ -82,6 +82,25 @@ static void TestIncludesDefinesAndPaths(Ceed shared) {
   CeedDestroy(&ceed);
 }
 
+// The include is found although the operator's Ceed has no roots.
+static void TestRootsAreThoseOfTheQFunctionsCeed(Ceed ceed) {
+  Ceed                author = Keep(OpenCeed(TestResource()));
+  CeedQFunction       qf;
+  CeedElemRestriction rstr;
+  CeedOperator        op;
+
+  if (!ResourceRuns()) return;  // With no device, two Ceeds share nothing.
+  WriteFile("library/part.h", "#error found the part\n");
+  WriteFile("whole.h", "#include <part.h>\n");
+  CeedAddJitSourceRoot(author, TemporaryPath("library"));
+  CeedQFunctionCreateInterior(author, 1, NULL, TemporaryPath("whole.h:Whole"), &qf);
+  CeedQFunctionAddOutput(Keep(qf), "v", 1, CEED_EVAL_NONE);
+  CeedElemRestrictionCreateStrided(ceed, 1, 1, 1, 1, CEED_STRIDES_BACKEND, &rstr);
+  CeedOperatorCreate(ceed, qf, NULL, NULL, &op);
+  CeedOperatorSetField(op, "v", Keep(rstr), CEED_BASIS_NONE, CEED_VECTOR_ACTIVE);
+  ExpectRejection(op, "found the part");
+}
+
 // Each header includes all before it, so copying every include would make 2^40 copies.
 static void TestSharedIncludesAreNotRepeated(Ceed ceed) {
   char text[2048] = "#pragma once\n", name[16];
@@ -171,7 +190,7 @@ int main(int argc, char **argv) {
   static const Test tests[] = {TEST(TestPlainCMeansWhatItDoesOnTheHost), TEST(TestIncludesDefinesAndPaths),
                                TEST(TestSharedIncludesAreNotRepeated),   TEST(TestTemplatesCompileOrRunOnTheHost),
                                TEST(TestLargeContextAndEditedSource),    TEST(TestErrorsNameTheUsersFileAndLine),
-                               TEST(TestBadIncludesAndNamesAreErrors)};
+                               TEST(TestBadIncludesAndNamesAreErrors),   TEST(TestRootsAreThoseOfTheQFunctionsCeed)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }

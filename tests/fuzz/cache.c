@@ -15,7 +15,7 @@ static bool Build(void) {
   Unit          unit;
 
   if (!state->prelude.length) TextAppend(&state->prelude, "\n");  // The true one would take most of the time.
-  REQUIRE(!UnitCreate(SharedCeed(), "Empty", SOURCE, &unit) && !UnitBuild(&unit, &module) && module.handle);
+  REQUIRE(!UnitCreate(SharedCeed(), NULL, "Empty", SOURCE, &unit) && !UnitBuild(&unit, &module) && module.handle);
   const bool has_kernel = strstr(module.handle, SOURCE);
 
   state->runtime->unload(&state->device, module.handle);

@@ -223,7 +223,7 @@ int PairKernelBuild(const PairWorkspace *workspace, PairKernel *pair, Text *obje
   TextAppend(&source, "%s}\n", TextString(&g.body));
   CEED_TRY(TextCheck(problem->ceed, &g.body));
   CEED_TRY(TextCheck(problem->ceed, &source));
-  CEED_TRY(KernelBuild(problem->ceed, &source, "FusedAssembly", &pair->kernel, objection));
+  CEED_TRY(KernelBuild(problem->ceed, problem->qf, &source, "FusedAssembly", &pair->kernel, objection));
 done:
   TextFree(&g.body);
   TextFree(&source);

@@ -110,7 +110,7 @@ static int BuildKernel(OrderedSum *sum, Ceed ceed, CeedElemRestriction rstr, con
        incidence->step);
   Emit(&source, "SumInOrder(rstr%d, incidence, e_vector, out0, overwrite0);", number);
   Emit(&source, "}");
-  const int err = KernelBuild(ceed, &source, "OrderedSum", &sum->kernel, NULL);
+  const int err = KernelBuild(ceed, NULL, &source, "OrderedSum", &sum->kernel, NULL);
 
   TextFree(&source);
   return err;

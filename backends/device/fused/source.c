@@ -212,7 +212,7 @@ static int BuildKernel(FusedPlan *plan, const FusedShape *shape, Text *objection
                  (Grid){0, schedule->num_threads, schedule->shared_bytes}, schedule->num_resident);
   EmitBody(plan, shape, &source);
   Emit(&source, "}");
-  CEED_TRY(KernelBuild(problem->ceed, &source, shape->kernel_name, &plan->kernel, objection));
+  CEED_TRY(KernelBuild(problem->ceed, problem->qf, &source, shape->kernel_name, &plan->kernel, objection));
 done:
   TextFree(&source);
   return err;

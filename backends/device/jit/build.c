@@ -25,7 +25,7 @@ static int PreparePrelude(Ceed ceed, BackendState *state) {
   return err;
 }
 
-int UnitCreate(Ceed ceed, const char *kernel_name, const char *generated, Unit *unit) {
+int UnitCreate(Ceed ceed, CeedQFunction qf, const char *kernel_name, const char *generated, Unit *unit) {
   BackendState *state  = StateOf(ceed);
   const char   *folder = getenv("SUMAC_DUMP_DIR");
   Text          name   = {0};
@@ -47,7 +47,7 @@ int UnitCreate(Ceed ceed, const char *kernel_name, const char *generated, Unit *
   CEED_TRY(TextCheck(ceed, &unit->stem));
   CEED_TRY(TextCheck(ceed, &name));
   CEED_TRY(PreparePrelude(ceed, state));
-  CEED_TRY(ExpandIncludes(ceed, name.data, generated, &unit->expanded));
+  CEED_TRY(ExpandIncludes(qf ? CeedOf(qf) : ceed, name.data, generated, &unit->expanded));
 done:
   TextFree(&name);
   return err;

@@ -20,8 +20,9 @@ typedef struct {
   bool        has_user_file;  // The gallery's sources count as a user's, but are embedded.
 } Unit;
 
-// Reads the included files. The dumps are named after `kernel_name`. After a failure the unit must still be freed.
-int UnitCreate(Ceed ceed, const char *kernel_name, const char *generated, Unit *unit);
+// Reads the included files; `qf` is as for KernelBuild. The dumps are named after `kernel_name`. After a failure the
+// unit must still be freed.
+int UnitCreate(Ceed ceed, CeedQFunction qf, const char *kernel_name, const char *generated, Unit *unit);
 
 // Fills in a zeroed module. A source that does not compile is no error.
 int UnitBuild(const Unit *unit, Module *module);
