@@ -16,12 +16,6 @@ static CeedSize NumRows(CeedBasis basis, CeedEvalMode mode) {
   return (CeedSize)basis->Q * (basis->is_tensor ? 1 : BasisNumDirections(basis, mode));
 }
 
-static CeedEvalMode DerivativeMode(CeedBasis basis) {
-  return basis->space == CEED_FE_SPACE_H1     ? CEED_EVAL_GRAD
-         : basis->space == CEED_FE_SPACE_HDIV ? CEED_EVAL_DIV
-                                              : CEED_EVAL_CURL;
-}
-
 // Appends a matrix, if there is one, and its transpose. With no `values`, it only counts. Returns where they start.
 static CeedSize AppendMatrix(CeedScalar *values, CeedSize *length, const CeedScalar *matrix, CeedSize num_rows,
                              CeedSize num_columns) {
@@ -38,8 +32,8 @@ static CeedSize LayOutTable(CeedBasis basis, BasisTable *table, CeedScalar *valu
   const CeedInt P = basis->P, Q = basis->Q;
   CeedSize      length = 0;
 
-  table->interp          = AppendMatrix(values, &length, basis->interp, NumRows(basis, CEED_EVAL_INTERP), P);
-  table->derivative      = AppendMatrix(values, &length, basis->derivative, NumRows(basis, DerivativeMode(basis)), P);
+  table->interp     = AppendMatrix(values, &length, basis->interp, NumRows(basis, CEED_EVAL_INTERP), P);
+  table->derivative = AppendMatrix(values, &length, basis->derivative, NumRows(basis, BasisDerivativeMode(basis)), P);
   table->collocated_grad = AppendMatrix(values, &length, basis->collocated_grad, Q, Q);
   table->chebyshev       = AppendMatrix(values, &length, basis->chebyshev, Q, P);
   table->weights         = AppendMatrix(values, &length, basis->q_weight, Q, 1);

@@ -33,7 +33,6 @@ static int Compile(QFunctionStage *stage, size_t context_size) {
   Emit(&source, "QFunction(context, r_in, r_out);");
   Emit(&source, "JitStorePoint(%td, r_out, out + out_offset + point, out_stride);", stage->out_size);
   Emit(&source, "}");
-  CEED_TRY(TextCheck(ceed, &source));
   CEED_TRY(KernelBuild(ceed, stage->qf, &source, "StagedQFunction", &stage->kernel, &stage->objection));
 done:
   TextFree(&source);

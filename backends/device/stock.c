@@ -66,7 +66,6 @@ static int FindKernel(Ceed ceed, StockKernel which, Kernel **kernel) {
   *kernel = stock->kernels[which];
   if (*kernel) return CEED_ERROR_SUCCESS;
   Emit(&source, "#include \"jit-source/%s\"", files[catalogue[which].source]);
-  CEED_TRY(TextCheck(ceed, &source));
   CEED_TRY(KernelBuild(ceed, NULL, &source, catalogue[which].name, kernel, NULL));
   stock->kernels[which] = *kernel;
 done:

@@ -12,7 +12,7 @@ typedef struct {
   PairWorkspace workspace;
   PairKernel   *pairs;  // Those that contribute.
   int           num_pairs;
-} FusedPlan;
+} PairsPlan;
 
 static bool HasBases(const FieldList *list) {
   for (int group = 0; group < list->num_groups; group++) {
@@ -36,7 +36,7 @@ static int CheckCouplings(const Problem *problem, const Group *in, const Group *
   return CEED_ERROR_SUCCESS;
 }
 
-static int AddPair(FusedPlan *plan, Group in, Group out, Text *objection) {
+static int AddPair(PairsPlan *plan, Group in, Group out, Text *objection) {
   const Problem *problem     = plan->base.problem;
   PairKernel    *pair        = &plan->pairs[plan->num_pairs];
   bool           contributes = true;
@@ -44,14 +44,14 @@ static int AddPair(FusedPlan *plan, Group in, Group out, Text *objection) {
   if (problem->action != ACTION_MATRIX) CEED_CALL(CheckCouplings(problem, &in, &out, &contributes, objection));
   if (!contributes || HasDeclined(objection)) return CEED_ERROR_SUCCESS;
   plan->num_pairs++;
-  if (!ChooseSchedule(problem, in, out, &pair->schedule) ||
+  if (!ChoosePairSchedule(problem, in, out, &pair->schedule) ||
       PairGrid(problem, pair, problem->num_elem).num_blocks > INT32_MAX) {
     TextAppend(objection, "it is too large for the device's shared memory or grid");
   }
   return CEED_ERROR_SUCCESS;
 }
 
-static int ClaimForPairs(FusedPlan *plan) {
+static int ClaimForPairs(PairsPlan *plan) {
   const Problem *problem       = plan->base.problem;
   Pipeline      *pipeline      = &plan->workspace.pipeline;
   CeedSize       blocks_length = 0;
@@ -76,7 +76,7 @@ static int ClaimForPairs(FusedPlan *plan) {
   return CEED_ERROR_SUCCESS;
 }
 
-static int LayOutWorkspace(FusedPlan *plan) {
+static int LayOutWorkspace(PairsPlan *plan) {
   const Problem *problem  = plan->base.problem;
   Pipeline      *pipeline = &plan->workspace.pipeline;
 
@@ -94,7 +94,7 @@ static int LayOutWorkspace(FusedPlan *plan) {
 }
 
 static int Create(Plan *base, Text *objection) {
-  FusedPlan     *plan      = (FusedPlan *)base;
+  PairsPlan     *plan      = (PairsPlan *)base;
   const Problem *problem   = base->problem;
   const int      num_ins   = problem->in.num_groups;
   const CeedSize num_pairs = (CeedSize)num_ins * problem->out.num_groups;
@@ -137,7 +137,7 @@ static int RunPair(const PairWorkspace *workspace, PairKernel *pair, Chunk chunk
 }
 
 static int Run(Plan *base, const Operands *operands) {
-  FusedPlan       *plan     = (FusedPlan *)base;
+  PairsPlan       *plan     = (PairsPlan *)base;
   const Pipeline  *pipeline = &plan->workspace.pipeline;
   const FieldList *in       = &base->problem->in;
 
@@ -154,11 +154,11 @@ static int Run(Plan *base, const Operands *operands) {
 }
 
 static void Describe(const Plan *base, Text *description) {
-  const FusedPlan *plan = (const FusedPlan *)base;
+  const PairsPlan *plan = (const PairsPlan *)base;
 
   PipelineDescribe(&plan->workspace.pipeline, description);
   for (const PairKernel *pair = plan->pairs; pair < plan->pairs + plan->num_pairs; pair++) {
-    const Schedule *s = &pair->schedule;
+    const PairSchedule *s = &pair->schedule;
 
     Emit(description, "Input group %d to output group %d: %s", s->in.number, s->out.number,
          s->kind == SCHEDULE_DENSE ? "blocked products" : "sum-factorised");
@@ -167,11 +167,11 @@ static void Describe(const Plan *base, Text *description) {
 }
 
 static void Clear(Plan *base) {
-  FusedPlan *plan = (FusedPlan *)base;
+  PairsPlan *plan = (PairsPlan *)base;
 
   for (int i = 0; i < plan->num_pairs; i++) SignatureFree(&plan->pairs[i].signature);
   free(plan->pairs);
   free(plan->workspace.inputs);
 }
 
-const Planner fused_assembly_planner = {"fused assembly", sizeof(FusedPlan), Create, Run, Describe, Clear};
+const Planner fused_assembly_planner = {"fused assembly", sizeof(PairsPlan), Create, Run, Describe, Clear};

@@ -34,7 +34,7 @@ static bool Factorises(const Problem *problem, const Group *in, const Group *out
          !MixesNodes(in) && !MixesNodes(out);
 }
 
-static CeedSize NumTerms(const Schedule *s) {
+static CeedSize NumTerms(const PairSchedule *s) {
   const CeedSize size = (CeedSize)s->in.num_directions * s->out.num_directions;
 
   return s->is_symmetric ? (size + s->in.num_directions) / 2 : size;
@@ -59,7 +59,7 @@ static CeedSize SharedTarget(const DeviceLimits *limits) {
 }
 
 // One probe serves all output components if their items fit where there is room for `most`.
-static void ChooseItems(const Problem *problem, CeedSize most, Schedule *s) {
+static void ChooseItems(const Problem *problem, CeedSize most, PairSchedule *s) {
   const CeedSize num_comp = s->out.rstr->num_comp;
   const bool     shares   = problem->action != ACTION_DIAGONAL && num_comp <= most &&
                       num_comp * s->in.num_directions * s->out.num_directions <= MAX_PROBE_VALUES;
@@ -68,10 +68,10 @@ static void ChooseItems(const Problem *problem, CeedSize most, Schedule *s) {
   s->num_probes  = (int)SizeMax(most / s->probe_items, 1);
 }
 
-static CeedSize NumItems(const Schedule *s) { return (CeedSize)s->num_probes * s->probe_items; }
+static CeedSize NumItems(const PairSchedule *s) { return (CeedSize)s->num_probes * s->probe_items; }
 
 // Sets the block's size, given the shared scalars that the schedule needs beside D.
-static bool Fit(const DeviceLimits *limits, CeedSize num_threads, CeedSize other_length, Schedule *s) {
+static bool Fit(const DeviceLimits *limits, CeedSize num_threads, CeedSize other_length, PairSchedule *s) {
   const CeedSize length = NumTerms(s) * NumItems(s) * s->item_stride + other_length;
 
   s->num_threads  = (int)SizeMin(RoundUp(num_threads, limits->warp_size), limits->max_block_threads);
@@ -79,11 +79,11 @@ static bool Fit(const DeviceLimits *limits, CeedSize num_threads, CeedSize other
   return length <= SharedLimit(limits);
 }
 
-static CeedSize MatricesLength(const Schedule *s) {
+static CeedSize MatricesLength(const PairSchedule *s) {
   return 2 * (CeedSize)s->in.basis->Q * (s->in.basis->P + (s->is_symmetric ? 0 : s->out.basis->P));
 }
 
-static bool ChooseTensorDiagonal(const Problem *problem, const DeviceLimits *limits, Schedule *s) {
+static bool ChooseTensorDiagonal(const Problem *problem, const DeviceLimits *limits, PairSchedule *s) {
   const CeedSize P = s->in.basis->P, Q = s->in.basis->Q, plane = SizeMax(P, Q) * SizeMax(P, Q);
   const CeedSize block = SizeMin(2 * plane <= SMALL_BLOCK ? SMALL_BLOCK : LARGE_BLOCK, limits->max_block_threads);
 
@@ -94,7 +94,7 @@ static bool ChooseTensorDiagonal(const Problem *problem, const DeviceLimits *lim
   return Fit(limits, NumItems(s) * plane, MatricesLength(s) + NumTerms(s) * NumItems(s) * Q * P, s);
 }
 
-static bool ChooseTensorMatrix(const Problem *problem, const DeviceLimits *limits, Schedule *s) {
+static bool ChooseTensorMatrix(const Problem *problem, const DeviceLimits *limits, PairSchedule *s) {
   const CeedSize in_P = s->in.basis->P, out_P = s->out.basis->P, Q = s->in.basis->Q, num_points = problem->num_points;
   const CeedSize target = SharedTarget(limits) - MatricesLength(s), limit = SharedLimit(limits) - MatricesLength(s);
   const CeedSize spot_length = NumTerms(s) * num_points / Q;  // For one output and one input node along x.
@@ -114,7 +114,7 @@ static bool ChooseTensorMatrix(const Problem *problem, const DeviceLimits *limit
              MatricesLength(s) + NumItems(s) * spot_length * tile, s);
 }
 
-static bool ChooseDense(const Problem *problem, const DeviceLimits *limits, Schedule *s) {
+static bool ChooseDense(const Problem *problem, const DeviceLimits *limits, PairSchedule *s) {
   const bool     is_matrix = problem->action == ACTION_MATRIX;
   const CeedSize num_rows = s->out.basis->num_nodes, num_columns = s->in.basis->num_nodes;
   const CeedSize block = SizeMin(is_matrix ? SMALL_BLOCK : LARGE_BLOCK, limits->max_block_threads);
@@ -140,10 +140,14 @@ static bool ChooseDense(const Problem *problem, const DeviceLimits *limits, Sche
   return Fit(limits, SizeMax(NumItems(s) * part_tiles, SMALL_BLOCK), 0, s);
 }
 
-bool ChooseSchedule(const Problem *problem, Group in, Group out, Schedule *schedule) {
+bool ChoosePairSchedule(const Problem *problem, Group in, Group out, PairSchedule *schedule) {
   const DeviceLimits *limits = DeviceLimitsOf(problem->ceed);
-  const Schedule start = {in,           out,          .is_symmetric = IsSymmetric(problem, &in, &out), .num_parts = 1,
-                          .in_tile = 1, .out_tile = 1};
+  const PairSchedule  start  = {.in           = in,
+                                .out          = out,
+                                .is_symmetric = IsSymmetric(problem, &in, &out),
+                                .num_parts    = 1,
+                                .in_tile      = 1,
+                                .out_tile     = 1};
 
   *schedule = start;
   if (Factorises(problem, &in, &out)) {
@@ -154,7 +158,7 @@ bool ChooseSchedule(const Problem *problem, Group in, Group out, Schedule *sched
   return ChooseDense(problem, limits, schedule);
 }
 
-CeedSize ScheduleNumBlocks(const Problem *problem, const Schedule *s, CeedSize num_elem) {
+CeedSize ScheduleNumBlocks(const Problem *problem, const PairSchedule *s, CeedSize num_elem) {
   const CeedSize elem_items =
       (CeedSize)s->in.rstr->num_comp * (problem->action == ACTION_DIAGONAL ? 1 : s->out.rstr->num_comp);
 

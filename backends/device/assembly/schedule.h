@@ -34,10 +34,10 @@ typedef struct {
   int          num_parts, in_tile, out_tile;
   int          batch, item_stride;  // The points in a batch, and the places in shared memory that they take.
   size_t       shared_bytes;
-} Schedule;
+} PairSchedule;
 
 // Chooses for two groups that have bases. Returns false if nothing fits the device.
-bool ChooseSchedule(const Problem *problem, Group in, Group out, Schedule *schedule);
+bool ChoosePairSchedule(const Problem *problem, Group in, Group out, PairSchedule *schedule);
 
 // The blocks that `num_elem` elements need.
-CeedSize ScheduleNumBlocks(const Problem *problem, const Schedule *schedule, CeedSize num_elem);
+CeedSize ScheduleNumBlocks(const Problem *problem, const PairSchedule *schedule, CeedSize num_elem);

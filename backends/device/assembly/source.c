@@ -9,7 +9,7 @@ enum { RESIDENT_THREADS = 512 };
 typedef struct {
   const Problem       *problem;
   const PairWorkspace *workspace;
-  const Schedule      *schedule;
+  const PairSchedule  *schedule;
   Signature           *signature;
   Text                 body;
 } Generator;
@@ -23,7 +23,7 @@ static void DefineGroup(Text *source, const char *side, const Group *group, int 
   Emit(source, "#define PAIR_%s_TILE %d", side, tile);
 }
 
-static void IncludeSchedule(Text *source, const Problem *problem, const Schedule *s) {
+static void IncludeSchedule(Text *source, const Problem *problem, const PairSchedule *s) {
   static const char *const files[] = {[SCHEDULE_DENSE]           = "dense",
                                       [SCHEDULE_TENSOR_DIAGONAL] = "tensor-diagonal",
                                       [SCHEDULE_TENSOR_MATRIX]   = "tensor-matrix"};
@@ -95,10 +95,11 @@ static const char *DeclareResult(Generator *g) {
 }
 
 static int DeclareArguments(Generator *g, PairKernel *pair) {
-  const Schedule *s            = g->schedule;
-  const bool      is_one_basis = s->in.basis == s->out.basis;
-  int             in, out;
+  const PairSchedule *s            = g->schedule;
+  const bool          is_one_basis = s->in.basis == s->out.basis;
+  int                 in, out;
 
+  // Each launch sets these three.
   pair->first_argument = SignatureAdd(g->signature, IntArgument(0), "int first");
   SignatureAdd(g->signature, IntArgument(0), "int count");
   SignatureAdd(g->signature, MemoryArgument(NULL), "JIT_GLOBAL CeedScalar *JIT_RESTRICT workspace");
@@ -222,7 +223,6 @@ int PairKernelBuild(const PairWorkspace *workspace, PairKernel *pair, Text *obje
                  (int)SizeMax(RESIDENT_THREADS / grid.num_threads, 1));
   TextAppend(&source, "%s}\n", TextString(&g.body));
   CEED_TRY(TextCheck(problem->ceed, &g.body));
-  CEED_TRY(TextCheck(problem->ceed, &source));
   CEED_TRY(KernelBuild(problem->ceed, problem->qf, &source, "FusedAssembly", &pair->kernel, objection));
 done:
   TextFree(&g.body);

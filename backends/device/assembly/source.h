@@ -8,11 +8,11 @@
 
 // The kernel for one pair of groups.
 typedef struct {
-  Schedule  schedule;
-  Region    in_shapes, out_shapes;  // At points.
-  Signature signature;
-  Kernel   *kernel;
-  int       first_argument;  // The position of the three that change with the chunk: first, count and the workspace.
+  PairSchedule schedule;
+  Region       in_shapes, out_shapes;  // At points.
+  Signature    signature;
+  Kernel      *kernel;
+  int          first_argument;  // The position of the three that change with the chunk: first, count and the workspace.
 } PairKernel;
 
 // What the kernels of one plan find in the workspace, or leave there.
@@ -32,7 +32,7 @@ static inline bool CollectsInWorkspace(const Problem *problem) {
 }
 
 static inline Grid PairGrid(const Problem *problem, const PairKernel *pair, CeedSize num_elem) {
-  const Schedule *schedule = &pair->schedule;
+  const PairSchedule *schedule = &pair->schedule;
 
   return (Grid){ScheduleNumBlocks(problem, schedule, num_elem), schedule->num_threads, schedule->shared_bytes};
 }
