@@ -76,6 +76,9 @@ void *ObjectFindAttachment(const void *handle, AttachmentDestroy destroy);  // N
   entered_function = __func__; \
   CEED_REQUIRE_POINTER(NULL, part)
 
+// For the results of a getter that the caller may decline with NULL.
+#define CEED_OFFER(result, value) ((void)((result) && (*(result) = (value), true)))
+
 // The whole body of a public getter, after CEED_ENTER: stores `value` through the pointer `result`.
 #define CEED_RETURN_VALUE(handle, result, value) CEED_RETURN_THROUGH(CeedOf(handle), result, value)
 #define CEED_RETURN_THROUGH(ceed, result, value) \

@@ -188,7 +188,7 @@ int CeedRegistryGetList(size_t *n, char ***const resource_names, CeedInt **array
     if (array) priorities[*n] = resources[i].priority;
     names[(*n)++] = (char *)resources[i].name;
   }
-  if (array) *array = priorities;
+  CEED_OFFER(array, priorities);
   *resource_names = names;
   names           = NULL;
 done:

@@ -229,8 +229,8 @@ int CeedQFunctionContextSetDataDestroy(CeedQFunctionContext ctx, CeedMemType f_m
 int CeedQFunctionContextGetDataDestroy(CeedQFunctionContext ctx, CeedMemType *f_mem_type,
                                        CeedQFunctionContextDataDestroyUser *f) {
   CEED_ENTER(ctx);
-  if (f_mem_type) *f_mem_type = ctx->destroy_side;
-  if (f) *f = ctx->destroy_data;
+  CEED_OFFER(f_mem_type, ctx->destroy_side);
+  CEED_OFFER(f, ctx->destroy_data);
   return CEED_ERROR_SUCCESS;
 }
 

@@ -106,7 +106,7 @@ int ContextReadField(CeedQFunctionContext ctx, CeedContextFieldLabel label, Ceed
   CEED_CALL(LocateField(ctx, label, type, address, &field));
   ContextLock(ctx, ACCESS_READ);
   memcpy(address, &field, sizeof field);
-  if (num_values) *num_values = label->num_values;
+  CEED_OFFER(num_values, label->num_values);
   return CEED_ERROR_SUCCESS;
 }
 
@@ -126,8 +126,8 @@ int CeedQFunctionContextGetFieldLabel(CeedQFunctionContext ctx, const char *fiel
 int CeedQFunctionContextGetAllFieldLabels(CeedQFunctionContext ctx, const CeedContextFieldLabel **field_labels,
                                           CeedInt *num_fields) {
   CEED_ENTER(ctx);
-  if (field_labels) *field_labels = ctx->labels;
-  if (num_fields) *num_fields = ctx->num_labels;
+  CEED_OFFER(field_labels, ctx->labels);
+  CEED_OFFER(num_fields, ctx->num_labels);
   return CEED_ERROR_SUCCESS;
 }
 
@@ -135,11 +135,11 @@ int CeedContextFieldLabelGetDescription(CeedContextFieldLabel label, const char 
                                         size_t *num_values, const char **field_description,
                                         CeedContextFieldType *field_type) {
   CEED_ENTER_PART(label);
-  if (field_name) *field_name = label->name;
-  if (field_offset) *field_offset = label->offset;
-  if (num_values) *num_values = label->num_values;
-  if (field_description) *field_description = label->description;
-  if (field_type) *field_type = label->type;
+  CEED_OFFER(field_name, label->name);
+  CEED_OFFER(field_offset, label->offset);
+  CEED_OFFER(num_values, label->num_values);
+  CEED_OFFER(field_description, label->description);
+  CEED_OFFER(field_type, label->type);
   return CEED_ERROR_SUCCESS;
 }
 

@@ -21,17 +21,13 @@ const char *const CeedEvalModes[] = {
 
 const char *const CeedQuadModes[] = {[CEED_GAUSS] = "Gauss", [CEED_GAUSS_LOBATTO] = "Gauss Lobatto"};
 
-const char *const CeedElemTopologies[] = {
-    [CEED_TOPOLOGY_LINE] = "line",       [CEED_TOPOLOGY_TRIANGLE] = "triangle", [CEED_TOPOLOGY_QUAD] = "quadrilateral",
-    [CEED_TOPOLOGY_TET] = "tetrahedron", [CEED_TOPOLOGY_PYRAMID] = "pyramid",   [CEED_TOPOLOGY_PRISM] = "prism",
-    [CEED_TOPOLOGY_HEX] = "hexahedron",
-};
+#define TOPOLOGY(name, text) [CEED_TOPOLOGY_##name] = (text)
+const char *const CeedElemTopologies[] = {TOPOLOGY(LINE, "line"),          TOPOLOGY(TRIANGLE, "triangle"),
+                                          TOPOLOGY(QUAD, "quadrilateral"), TOPOLOGY(TET, "tetrahedron"),
+                                          TOPOLOGY(PYRAMID, "pyramid"),    TOPOLOGY(PRISM, "prism"),
+                                          TOPOLOGY(HEX, "hexahedron")};
 
-const char *const CeedContextFieldTypes[] = {
-    [CEED_CONTEXT_FIELD_DOUBLE] = "double",
-    [CEED_CONTEXT_FIELD_INT32]  = "int32",
-    [CEED_CONTEXT_FIELD_BOOL]   = "bool",
-};
+const char *const CeedContextFieldTypes[] = {[CEED_CONTEXT_FIELD_DOUBLE] = "double", "int32", "bool"};
 
 static const char *const error_types[] = {
     "operation unsupported by backend",

@@ -20,7 +20,7 @@ int CeedGetErrorMessage(Ceed ceed, const char **err_msg) {
 int CeedResetErrorMessage(Ceed ceed, const char **err_msg) {
   CEED_ENTER(ceed);
   ForgetError(ceed);
-  if (err_msg) *err_msg = NULL;
+  CEED_OFFER(err_msg, NULL);
   return CEED_ERROR_SUCCESS;
 }
 

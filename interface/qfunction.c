@@ -159,24 +159,24 @@ int CeedQFunctionGetFields(CeedQFunction qf, CeedInt *num_input_fields, CeedQFun
                            CeedInt *num_output_fields, CeedQFunctionField **output_fields) {
   CEED_ENTER(qf);
   qf->is_immutable = true;
-  if (input_fields) *input_fields = qf->inputs;
-  if (output_fields) *output_fields = qf->outputs;
+  CEED_OFFER(input_fields, qf->inputs);
+  CEED_OFFER(output_fields, qf->outputs);
   return CeedQFunctionGetNumArgs(qf, num_input_fields, num_output_fields);
 }
 
 int CeedQFunctionGetNumArgs(CeedQFunction qf, CeedInt *num_input_fields, CeedInt *num_output_fields) {
   CEED_ENTER(qf);
-  if (num_input_fields) *num_input_fields = qf->num_inputs;
-  if (num_output_fields) *num_output_fields = qf->num_outputs;
+  CEED_OFFER(num_input_fields, qf->num_inputs);
+  CEED_OFFER(num_output_fields, qf->num_outputs);
   return CEED_ERROR_SUCCESS;
 }
 
 int CeedQFunctionFieldGetData(CeedQFunctionField qf_field, const char **field_name, CeedInt *size,
                               CeedEvalMode *eval_mode) {
   CEED_ENTER_PART(qf_field);
-  if (field_name) *field_name = qf_field->name;
-  if (size) *size = qf_field->size;
-  if (eval_mode) *eval_mode = qf_field->mode;
+  CEED_OFFER(field_name, qf_field->name);
+  CEED_OFFER(size, qf_field->size);
+  CEED_OFFER(eval_mode, qf_field->mode);
   return CEED_ERROR_SUCCESS;
 }
 

@@ -77,7 +77,7 @@ int CeedElemRestrictionCreateVector(CeedElemRestriction rstr, CeedVector *lvec, 
 
   if (lvec) CEED_TRY(VectorCreate(CeedOf(rstr), rstr->l_size, &fresh));
   if (evec) CEED_TRY(VectorCreate(CeedOf(rstr), rstr->e_size, evec));
-  if (lvec) *lvec = ObjectRetain(fresh);
+  CEED_OFFER(lvec, ObjectRetain(fresh));
 done:
   ObjectRelease(fresh);
   return err;

@@ -60,8 +60,8 @@ int CeedElemRestrictionGetMaxPointsInElement(CeedElemRestriction rstr, CeedInt *
 int CeedElemRestrictionGetMinMaxPointsInElement(CeedElemRestriction rstr, CeedInt *min_points, CeedInt *max_points) {
   CEED_ENTER(rstr);
   CEED_CALL(RestrictionCheckAtPoints(rstr, CEED_ERROR_INCOMPATIBLE));
-  if (min_points) *min_points = rstr->min_points;
-  if (max_points) *max_points = rstr->max_points;
+  CEED_OFFER(min_points, rstr->min_points);
+  CEED_OFFER(max_points, rstr->max_points);
   return CEED_ERROR_SUCCESS;
 }
 

@@ -3,10 +3,10 @@
 #include "core/object.h"
 
 int CeedGetVersion(int *major, int *minor, int *patch, bool *release) {
-  if (major) *major = CEED_VERSION_MAJOR;
-  if (minor) *minor = CEED_VERSION_MINOR;
-  if (patch) *patch = CEED_VERSION_PATCH;
-  if (release) *release = CEED_VERSION_RELEASE;
+  CEED_OFFER(major, CEED_VERSION_MAJOR);
+  CEED_OFFER(minor, CEED_VERSION_MINOR);
+  CEED_OFFER(patch, CEED_VERSION_PATCH);
+  CEED_OFFER(release, CEED_VERSION_RELEASE);
   return CEED_ERROR_SUCCESS;
 }
 

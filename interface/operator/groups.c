@@ -103,9 +103,9 @@ static int GetSide(CeedOperatorAssemblyData data, SideIndex side, CeedInt *num_g
 
     if (!*matrix) CEED_CALL(CreateGroupMatrix(CeedOf(data->op), list, group, matrix));
   }
-  if (num_groups) *num_groups = list->num_groups;
-  if (bases) *bases = data->bases[side];
-  if (matrices) *matrices = data->matrices[side];
+  CEED_OFFER(num_groups, list->num_groups);
+  CEED_OFFER(bases, data->bases[side]);
+  CEED_OFFER(matrices, data->matrices[side]);
   return CEED_ERROR_SUCCESS;
 }
 

@@ -57,8 +57,8 @@ int CeedOperatorAtPointsGetPoints(CeedOperator op, CeedElemRestriction *rstr_poi
   CEED_REQUIRE(CeedOf(op), op->is_at_points, CEED_ERROR_MINOR,
                "op has no points; it must be from CeedOperatorCreateAtPoints");
   CEED_CALL(OperatorMakeReady(op));
-  if (rstr_points) *rstr_points = ObjectRetain(op->points);
-  if (point_coords) *point_coords = ObjectRetain(op->coordinates);
+  CEED_OFFER(rstr_points, ObjectRetain(op->points));
+  CEED_OFFER(point_coords, ObjectRetain(op->coordinates));
   return CEED_ERROR_SUCCESS;
 }
 
@@ -80,10 +80,10 @@ int CeedOperatorGetFields(CeedOperator op, CeedInt *num_input_fields, CeedOperat
                           CeedInt *num_output_fields, CeedOperatorField **output_fields) {
   CEED_ENTER(op);
   CEED_CALL(RequireReadyLeaf(op));
-  if (num_input_fields) *num_input_fields = op->sides[INPUTS].num_fields;
-  if (input_fields) *input_fields = op->sides[INPUTS].fields;
-  if (num_output_fields) *num_output_fields = op->sides[OUTPUTS].num_fields;
-  if (output_fields) *output_fields = op->sides[OUTPUTS].fields;
+  CEED_OFFER(num_input_fields, op->sides[INPUTS].num_fields);
+  CEED_OFFER(input_fields, op->sides[INPUTS].fields);
+  CEED_OFFER(num_output_fields, op->sides[OUTPUTS].num_fields);
+  CEED_OFFER(output_fields, op->sides[OUTPUTS].fields);
   return CEED_ERROR_SUCCESS;
 }
 
@@ -126,8 +126,8 @@ static int GetActiveBases(CeedOperator op, CeedBasis *input, CeedBasis *output) 
   CeedOperatorField fields[NUM_SIDES] = {0};
 
   CEED_CALL(FindActiveFields(op, PART_BASIS, input, output, fields));
-  if (input) *input = ObjectRetain(fields[INPUTS]->basis);
-  if (output) *output = ObjectRetain(fields[OUTPUTS]->basis);
+  CEED_OFFER(input, ObjectRetain(fields[INPUTS]->basis));
+  CEED_OFFER(output, ObjectRetain(fields[OUTPUTS]->basis));
   return CEED_ERROR_SUCCESS;
 }
 
@@ -145,8 +145,8 @@ static int GetActiveRestrictions(CeedOperator op, CeedElemRestriction *input, Ce
   CeedOperatorField fields[NUM_SIDES] = {0};
 
   CEED_CALL(FindActiveFields(op, PART_RESTRICTION, input, output, fields));
-  if (input) *input = ObjectRetain(fields[INPUTS]->rstr);
-  if (output) *output = ObjectRetain(fields[OUTPUTS]->rstr);
+  CEED_OFFER(input, ObjectRetain(fields[INPUTS]->rstr));
+  CEED_OFFER(output, ObjectRetain(fields[OUTPUTS]->rstr));
   return CEED_ERROR_SUCCESS;
 }
 
@@ -164,10 +164,10 @@ int CeedOperatorGetActiveElemRestrictions(CeedOperator op, CeedElemRestriction *
 int CeedOperatorFieldGetData(CeedOperatorField op_field, const char **field_name, CeedElemRestriction *rstr,
                              CeedBasis *basis, CeedVector *vec) {
   CEED_ENTER_PART(op_field);
-  if (field_name) *field_name = op_field->declared->name;
-  if (rstr) *rstr = ObjectRetain(op_field->rstr);
-  if (basis) *basis = ObjectRetain(op_field->basis);
-  if (vec) *vec = ObjectRetain(op_field->vec);
+  CEED_OFFER(field_name, op_field->declared->name);
+  CEED_OFFER(rstr, ObjectRetain(op_field->rstr));
+  CEED_OFFER(basis, ObjectRetain(op_field->basis));
+  CEED_OFFER(vec, ObjectRetain(op_field->vec));
   return CEED_ERROR_SUCCESS;
 }
 

@@ -146,8 +146,8 @@ static int CreateLevel(const Level *level, CeedOperator *op_coarse, CeedOperator
   CEED_TRY(CreateCoarse(level, &coarse));
   if (has_transfers) CEED_TRY(CreateTransfers(level, field, &prolongation, &restriction));
   *op_coarse = ObjectRetain(coarse);
-  if (op_prolong) *op_prolong = ObjectRetain(prolongation);
-  if (op_restrict) *op_restrict = ObjectRetain(restriction);
+  CEED_OFFER(op_prolong, ObjectRetain(prolongation));
+  CEED_OFFER(op_restrict, ObjectRetain(restriction));
 done:
   ObjectRelease(coarse);
   ObjectRelease(prolongation);

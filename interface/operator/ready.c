@@ -194,7 +194,7 @@ int CeedOperatorGetActiveVectorLengths(CeedOperator op, CeedSize *input_size, Ce
 
   if (op->is_composite) CEED_CALL(OperatorFlatten(op));
   if (!op->is_ready) CEED_CALL(OperatorActiveLengths(op, lengths));
-  if (input_size) *input_size = (op->is_ready ? op->active_lengths : lengths)[INPUTS];
-  if (output_size) *output_size = (op->is_ready ? op->active_lengths : lengths)[OUTPUTS];
+  CEED_OFFER(input_size, (op->is_ready ? op->active_lengths : lengths)[INPUTS]);
+  CEED_OFFER(output_size, (op->is_ready ? op->active_lengths : lengths)[OUTPUTS]);
   return CEED_ERROR_SUCCESS;
 }
