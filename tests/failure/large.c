@@ -7,7 +7,7 @@
 
 #include "support/small_operator.h"
 
-#ifndef MIN_ENTRIES
+#ifndef MIN_ENTRIES                       // A smaller number lets the test itself be tried on any resource.
 #define MIN_ENTRIES ((CeedSize)17 << 27)  // 2^31, and a sixteenth more.
 #endif
 

@@ -10,11 +10,11 @@ int NoteError(Ceed ceed, const char *file, int line, const char *function, int c
   return CeedErrorStore(ceed, file, line, function, code, format, args);
 }
 
-// The bytes are left out, because the allocator may round equal requests differently.
 void ExpectHoldings(Holdings expected) {
   const Holdings held = CountHoldings();
 
   EXPECT_EQUAL(held.host_blocks, expected.host_blocks);
+  EXPECT_EQUAL(held.host_bytes, expected.host_bytes);
   EXPECT_EQUAL(held.device_blocks, expected.device_blocks);
   EXPECT_EQUAL(held.modules, expected.modules);
   EXPECT_EQUAL(held.entries, 0);

@@ -119,5 +119,4 @@ void TestMemoryStaysLevel(Ceed shared) {
 
   for (int i = 0; i < NUM_ROUNDS; i++) EXPECT(Run(ceed, CreateAndApply, true));
   ExpectHoldings(before);
-  EXPECT_EQUAL(CountHoldings().host_bytes, before.host_bytes);
 }
