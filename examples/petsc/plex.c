@@ -68,7 +68,7 @@ PetscErrorCode PlexRead(MPI_Comm comm, const char *path, DM *dm, PetscBool *has_
 
   PetscCallMPI(MPI_Comm_rank(comm, &rank));
   if (rank == 0) PetscCall(CheckCells(*dm, path, has_tetrahedra));
-  PetscCallMPI(MPI_Bcast(has_tetrahedra, 1, MPIU_BOOL, 0, comm));
+  PetscCallMPI(MPI_Bcast(has_tetrahedra, sizeof *has_tetrahedra, MPI_BYTE, 0, comm));
   PetscCall(MarkBoundary(*dm));
   PetscCall(DMSetFromOptions(*dm));  // Partitions the mesh, and obeys options such as -dm_refine.
   PetscFunctionReturn(0);
