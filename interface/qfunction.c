@@ -107,8 +107,9 @@ static int CheckNewField(CeedQFunction qf, bool is_input, const char *field_name
   CEED_REQUIRE(ceed, !qf->is_immutable, CEED_ERROR_MAJOR,
                "Cannot add the field \"%s\": the QFunction's fields were fixed when it was first used", field_name);
   CEED_CALL(CheckEvalMode(ceed, mode));
-  CEED_REQUIRE(ceed, size > 0, CEED_ERROR_DIMENSION, "The size of field \"%s\" is %d; it must be positive", field_name,
-               size);
+  // No operator can bind an empty field, but programs declare them on QFunctions that they then leave unused.
+  CEED_REQUIRE(ceed, size >= 0, CEED_ERROR_DIMENSION, "The size of field \"%s\" is %d; it must not be negative",
+               field_name, size);
   CEED_REQUIRE(ceed, mode != CEED_EVAL_WEIGHT || (is_input && size == 1), CEED_ERROR_DIMENSION,
                "Field \"%s\" is an %s of size %d; CEED_EVAL_WEIGHT must be an input of size 1", field_name,
                is_input ? "input" : "output", size);

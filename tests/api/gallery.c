@@ -218,7 +218,8 @@ static void TestIdentities(Ceed ceed) {
   const int32_t        *size;
   size_t                num_values;
 
-  EXPECT_ERROR(CeedQFunctionCreateIdentity(ceed, 0, CEED_EVAL_NONE, CEED_EVAL_NONE, qfs), CEED_ERROR_DIMENSION, "is 0");
+  EXPECT_ERROR(CeedQFunctionCreateIdentity(ceed, -1, CEED_EVAL_NONE, CEED_EVAL_NONE, qfs), CEED_ERROR_DIMENSION,
+               "is -1");
   CeedQFunctionCreateIdentity(ceed, 4, CEED_EVAL_GRAD, CEED_EVAL_NONE, qfs);
   EXPECT_STRING(Summary(qfs[0]), "input 4 grad, to output 4 none, 0");
   CeedQFunctionGetContext(qfs[0], &ctx);

@@ -80,7 +80,7 @@ static void TestFields(Ceed ceed) {
   EXPECT_ERROR(CeedQFunctionAddOutput(f.qf, "u", 1, CEED_EVAL_NONE), CEED_ERROR_MINOR, "unique");
   EXPECT_ERROR(CeedQFunctionAddInput(f.qf, "w", 2, CEED_EVAL_WEIGHT), CEED_ERROR_DIMENSION, "input of size 2");
   EXPECT_ERROR(CeedQFunctionAddOutput(f.qf, "w", 1, CEED_EVAL_WEIGHT), CEED_ERROR_DIMENSION, "output of size 1");
-  EXPECT_ERROR(CeedQFunctionAddInput(f.qf, "w", 0, CEED_EVAL_NONE), CEED_ERROR_DIMENSION, "is 0");
+  EXPECT_ERROR(CeedQFunctionAddInput(f.qf, "w", -1, CEED_EVAL_NONE), CEED_ERROR_DIMENSION, "is -1");
   EXPECT_ERROR(CeedQFunctionAddInput(f.qf, "w", 1, CEED_EVAL_INTERP | CEED_EVAL_GRAD), CEED_ERROR_DIMENSION, "is 3");
   EXPECT_ERROR(CeedQFunctionAddInput(f.qf, NULL, 1, CEED_EVAL_NONE), CEED_ERROR_INCOMPATIBLE, "field_name is NULL");
   CeedQFunctionGetNumArgs(f.qf, NULL, NULL);
@@ -103,6 +103,22 @@ static void TestFields(Ceed ceed) {
   CeedQFunctionFieldGetName(outputs[0], &name);
   EXPECT(num_inputs == 2 && num_outputs == 1 && size == 6 && mode == CEED_EVAL_GRAD && !strcmp(name, "v"));
   EXPECT_ERROR(CeedQFunctionAddInput(f.qf, "late", 1, CEED_EVAL_NONE), CEED_ERROR_MAJOR, "fixed");
+  FixtureDestroy(&f);
+}
+
+// As libCEED's fluids example declares.
+static void TestEmptyField(Ceed ceed) {
+  Counter    counter   = {.factor = 2};
+  Fixture    f         = FixtureCreate(ceed, ScaleAndCount, ScaleAndCount_loc, &counter);
+  CeedVector inputs[2] = {f.u, NULL};
+  CeedScalar result;
+
+  CeedQFunctionAddInput(f.qf, "empty", 0, CEED_EVAL_NONE);
+  CeedVectorCreate(ceed, 0, &inputs[1]);
+  CeedQFunctionApply(f.qf, 1, inputs, &f.v);
+  CeedVectorNorm(f.v, CEED_NORM_1, &result);
+  EXPECT(result == 6);
+  CeedVectorDestroy(&inputs[1]);
   FixtureDestroy(&f);
 }
 
@@ -281,6 +297,7 @@ int main(int argc, char **argv) {
   const Test tests[] = {
       TEST(TestLocators),
       TEST(TestFields),
+      TEST(TestEmptyField),
       TEST(TestProperties),
       TEST(TestManyFields),
       TEST(TestWritableContext),

@@ -72,10 +72,10 @@ static void CallQFunctionFunctions(Ceed ceed, CeedQFunction qf) {
   CALL_COMMON_FUNCTIONS(CeedQFunction, qf, made.qf);
   CALL(CeedQFunctionCreateInterior(OBJECT(ceed), POSITIVE(1), NULL, OR("file:F", "F"), POINTER(&made.qf)));
   CALL(CeedQFunctionCreateInteriorByName(OBJECT(ceed), OR(POINTER("MassApply"), "Mass"), POINTER(&made.qf)));
-  CALL(CeedQFunctionCreateIdentity(OBJECT(ceed), POSITIVE(1), ENUM(CEED_EVAL_NONE), ENUM(CEED_EVAL_NONE),
+  CALL(CeedQFunctionCreateIdentity(OBJECT(ceed), COUNT(1), ENUM(CEED_EVAL_NONE), ENUM(CEED_EVAL_NONE),
                                    POINTER(&made.qf)));
-  CALL(CeedQFunctionAddInput(OR(OBJECT(spare), qf), POINTER("u"), POSITIVE(1), ENUM(CEED_EVAL_NONE)));
-  CALL(CeedQFunctionAddOutput(OBJECT(spare), OR(POINTER("v"), "u"), POSITIVE(1),
+  CALL(CeedQFunctionAddInput(OR(OBJECT(spare), qf), POINTER("u"), COUNT(1), ENUM(CEED_EVAL_NONE)));
+  CALL(CeedQFunctionAddOutput(OBJECT(spare), OR(POINTER("v"), "u"), COUNT(1),
                               OR(ENUM(CEED_EVAL_NONE), CEED_EVAL_WEIGHT)));
   CALL(CeedQFunctionSetContext(OBJECT(spare), given.ctx));
   CALL(CeedQFunctionSetContextWritable(OBJECT(spare), false));
