@@ -110,6 +110,12 @@ static void AddOutputSpace(Program *program, const Space *space, Place coordinat
 
 static CeedSize SlabSize(const Program *program, const Field *field) { return field->size * program->row_length; }
 
+// How far an output lies before the input whose memory it reuses. The extra line keeps them from being whole pages
+// apart.
+static CeedSize SlideOf(const Program *program, const Field *field) {
+  return SlabSize(program, field) + CACHE_LINE / (CeedSize)sizeof(CeedScalar);
+}
+
 // Inputs that have no array until the QFunction is called.
 static bool IsDeferred(const Program *program, const Field *field) {
   return !field->basis && (program->width == 1 || program->num_slabs > 1) && IsStretched(field->rstr);
@@ -123,7 +129,7 @@ static Place *AddInputsAt(Program *program, bool with_active, Place coordinates)
   if (!is_taken) return NULL;
   for (int f = 0; f < list->num_fields; f++) {
     const Field   *field = &list->fields[f];
-    const CeedSize spare = program->num_slabs > 1 ? SlabSize(program, field) : 0;  // See AddOutputBuffer.
+    const CeedSize spare = program->num_slabs > 1 ? SlideOf(program, field) : 0;  // See AddOutputBuffer.
 
     is_taken[f] = true;
     if (field->is_active && !with_active) continue;
@@ -158,7 +164,7 @@ static Place AddOutputBuffer(Program *program, const Field *field, const Place *
     if (is_reused[f] || !inputs->fields[f].rstr || !inputs->fields[f].basis || inputs->fields[f].size != field->size)
       continue;
     is_reused[f] = true;
-    return Shifted(in[f], -SlabSize(program, field));
+    return Shifted(in[f], -SlideOf(program, field));
   }
   return AddFieldBuffer(program, field);
 }
