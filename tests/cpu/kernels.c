@@ -20,6 +20,9 @@ static const char *PlanOf(CeedOperator op) {
   return EndCapture();
 }
 
+// So much point data makes large elements come one to a batch, with any instruction set.
+enum { MUCH_DATA = 90 };
+
 // The apply, and the diagonal if it is asked for, one after the other.
 static CeedScalar *ResultsOf(Ceed ceed, const OperatorCase *spec, const char *planner, CeedSize *length) {
   Seed((uint64_t)spec->Q);
@@ -50,7 +53,9 @@ static void CheckEachSet(const OperatorCase *spec) {
 
     SetCase("%s, %s: %dD, P = %d, Q = %d, %d components", spec->why, instruction_sets[s], spec->dim, spec->spaces[0].P,
             spec->Q, spec->spaces[0].num_comp);
-    const CeedScalar *actual = ResultsOf(ceed, spec, "plan: batched\n", &length);
+    const bool        is_alone = spec->spaces[1].num_comp == MUCH_DATA;
+    const CeedScalar *actual =
+        ResultsOf(ceed, spec, is_alone ? "elements in a batch: 1\n" : "plan: batched\n", &length);
 
     EXPECT_ARRAY(length, actual, expected);
     EXPECT_ARRAY(length, actual + length, expected + length);
@@ -92,6 +97,19 @@ static void TestTensorSizes(Ceed ceed) {
   }
 }
 
+static void TestLoneSizes(Ceed ceed) {
+  for (CeedInt Q = 5; Q <= 11; Q++) {
+    for (CeedInt fewer = 0; fewer < 2; fewer++) {
+      const SpaceCase space = {GAUSS, .P = Q - fewer, .num_comp = 1 + (Q < 7)};
+      OperatorCase    spec  = CaseOf("lone", 3, Q, 2, space, fewer ? 0 : 1);
+
+      spec.spaces[1].num_comp = MUCH_DATA;
+      if (Q > 6) spec.assembly = ASSEMBLE_NOWHERE;
+      CheckEachSet(&spec);
+    }
+  }
+}
+
 // These sizes meet every shape of tile in the matrix product.
 static void TestDenseSizes(Ceed ceed) {
   for (CeedInt P = 1; P <= 17; P++) {
@@ -103,19 +121,21 @@ static void TestDenseSizes(Ceed ceed) {
 }
 
 #define WITH_DATA(...)                                                                  \
-  .spaces = {{__VA_ARGS__}, {NO_BASIS, .num_comp = 2, .layout = BACKEND_STRIDES}},      \
+  .spaces = {{__VA_ARGS__},                                                             \
+             {NO_BASIS, .num_comp = MUCH_DATA, .layout = BACKEND_STRIDES},              \
+             {NO_BASIS, .num_comp = 1, .layout = BACKEND_STRIDES}},                     \
   .in     = {ACTIVE(GRAD, 0), PASSIVE(NONE, 1), PASSIVE(WEIGHT, 0), ACTIVE(INTERP, 0)}, \
-  .out = {ACTIVE(INTERP, 0), ACTIVE(GRAD, 0), PASSIVE(NONE, 1)}, .cpu_plan = "batched"
+  .out = {ACTIVE(INTERP, 0), ACTIVE(GRAD, 0), PASSIVE(NONE, 2)}, .cpu_plan = "batched"
 
 // The shared table of random operators has few elements so large that they come one to a batch.
 // clang-format off
 static const OperatorCase lone_elements[] = {
-    {"no symmetry", .dim = 3, .Q = 7, .num_elem = 2, WITH_DATA(ASYMMETRIC, .P = 3, .num_comp = 2)},
-    {"more nodes than points, five components", .dim = 2, .Q = 13, .num_elem = 3, .assembly = ASSEMBLE_NOWHERE,
-     WITH_DATA(GAUSS, .P = 14, .num_comp = 5)},
-    {"orientations on repeated nodes", .dim = 3, .Q = 7, .num_elem = 2,
+    {"no symmetry", .dim = 3, .Q = 5, .num_elem = 2, WITH_DATA(ASYMMETRIC, .P = 3, .num_comp = 2)},
+    {"more nodes than points, five components", .dim = 2, .Q = 10, .num_elem = 2, .assembly = ASSEMBLE_NOWHERE,
+     WITH_DATA(GAUSS, .P = 11, .num_comp = 5)},
+    {"orientations on repeated nodes", .dim = 2, .Q = 10, .num_elem = 2,
      WITH_DATA(GAUSS, .P = 2, .num_comp = 3, .numbering = REPEATING, .orientation = TRIDIAGONAL)},
-    {"signs, separate components", .dim = 2, .Q = 13, .num_elem = 4,
+    {"signs, separate components", .dim = 2, .Q = 10, .num_elem = 3,
      WITH_DATA(LOBATTO, .P = 4, .num_comp = 2, .layout = SEPARATE, .orientation = SIGNS)},
     {"at points, over several vectors", .dim = 3, .Q = 3, .num_elem = 5, .max_points = 37, .cpu_plan = "batched",
      .spaces = {{GAUSS, .P = 3, .num_comp = 2}},
@@ -130,6 +150,21 @@ static void TestLoneElements(Ceed ceed) {
     CheckOperatorCases(capped, lone_elements, COUNT_OF(lone_elements));
     CeedDestroy(&capped);
   }
+}
+
+// D would take 484 values at each of 216 points of each element.
+static void TestDiagonalNeedsLittleMemory(Ceed ceed) {
+  const OperatorCase spec   = CaseOf("22 components", 3, 6, 9, (SpaceCase){GAUSS, .P = 5, .num_comp = 22}, 1);
+  const char *const  label  = "scratch bytes for each thread: ";
+  RandomOperator    *random = RandomOperatorCreate(ceed, &spec);
+
+  CeedOperatorLinearAssembleDiagonal(random->op, random->out.vectors[ACTIVE_VECTOR], CEED_REQUEST_IMMEDIATE);
+  const char *plan = PlanOf(random->op);
+
+  EXPECT_CONTAINS(plan, label);
+  for (const char *line = plan; (line = strstr(line, label)); line++)
+    EXPECT(strtol(line + strlen(label), NULL, 10) < 1200000);
+  RandomOperatorDestroy(random);
 }
 
 static int NumSupportedSets(void) {
@@ -166,8 +201,13 @@ static void TestUnknownInstructionSet(Ceed ceed) {
 }
 
 int main(int argc, char **argv) {
-  const Test tests[] = {TEST(TestTensorSizes), TEST(TestDenseSizes), TEST(TestLoneElements),
-                        TEST(TestChoiceOfInstructionSet), TEST(TestUnknownInstructionSet)};
+  const Test tests[] = {TEST(TestTensorSizes),
+                        TEST(TestLoneSizes),
+                        TEST(TestDenseSizes),
+                        TEST(TestLoneElements),
+                        TEST(TestDiagonalNeedsLittleMemory),
+                        TEST(TestChoiceOfInstructionSet),
+                        TEST(TestUnknownInstructionSet)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "support/random_operator.h"
+#include "support/small_operator.h"
 
 #define STIFFNESS(...)                                                             \
   .spaces = {{__VA_ARGS__}, {NO_BASIS, .num_comp = 2, .layout = BACKEND_STRIDES}}, \
@@ -15,7 +16,9 @@ static const OperatorCase meshes[] = {
     {"a grid", .dim = 3, .Q = 3, .num_elem = 700, STIFFNESS(GAUSS, .P = 2, .num_comp = 2)},
     {"elements that meet at random", .dim = 2, .Q = 3, .num_elem = 900,
      STIFFNESS(GAUSS, .P = 2, .num_comp = 1, .numbering = REPEATING, .orientation = TRIDIAGONAL)},
-    {"lone elements", .dim = 3, .Q = 7, .num_elem = 18, STIFFNESS(GAUSS, .P = 3, .num_comp = 1)},
+    {"elements that come one to a batch", .dim = 3, .Q = 5, .num_elem = 18,
+     .spaces = {{GAUSS, .P = 3, .num_comp = 1}, {NO_BASIS, .num_comp = 8, .layout = BACKEND_STRIDES}},
+     .in = {ACTIVE(INTERP, 0), PASSIVE(NONE, 1)}, .out = {ACTIVE(INTERP, 0)}},
 };
 // clang-format on
 
@@ -145,30 +148,18 @@ static int RefuseNegative(void *context, CeedInt Q, const CeedScalar *const *in,
 
 static void TestFailureOnLastThread(Ceed ceed) {
   enum { LENGTH = 5000 };
-  CeedElemRestriction rstr;
+  CeedElemRestriction rstr = Separate(ceed, LENGTH, 1, 1);
+  CeedVector          u = Filled(ceed, LENGTH, 2), v = Noise(ceed, LENGTH);
   CeedQFunction       qf;
-  CeedOperator        op;
-  CeedScalar         *values = Scratch(LENGTH, sizeof *values);
 
-  for (CeedInt i = 0; i < LENGTH; i++) values[i] = (CeedScalar)(LENGTH - 2 - i);
-  CeedVector u = VectorOf(ceed, LENGTH, values), v = RandomVector(ceed, LENGTH);
-
-  CeedElemRestrictionCreateStrided(ceed, LENGTH, 1, 1, LENGTH, CEED_STRIDES_BACKEND, &rstr);
   CeedQFunctionCreateInterior(ceed, 1, RefuseNegative, "", &qf);
-  CeedQFunctionAddInput(qf, "u", 1, CEED_EVAL_NONE);
-  CeedQFunctionAddOutput(qf, "v", 1, CEED_EVAL_NONE);
-  CeedOperatorCreate(ceed, qf, NULL, NULL, &op);
-  CeedOperatorSetField(op, "u", rstr, CEED_BASIS_NONE, CEED_VECTOR_ACTIVE);
-  CeedOperatorSetField(op, "v", rstr, CEED_BASIS_NONE, CEED_VECTOR_ACTIVE);
+  CeedOperator op = OPERATOR(ceed, .qf = Keep(qf), .in = {{rstr}}, .out = {{rstr}});
+
+  CeedVectorSetValueStrided(u, LENGTH - 1, LENGTH, 1, -3);
   EXPECT_ERROR(CeedOperatorApply(op, u, v, CEED_REQUEST_IMMEDIATE), CEED_ERROR_BACKEND, "returned 7");
   CeedVectorPointwiseMult(u, u, u);
   CeedOperatorApply(op, u, v, CEED_REQUEST_IMMEDIATE);
   EXPECT_VECTOR(v, ValuesOf(u));
-  CeedOperatorDestroy(&op);
-  CeedQFunctionDestroy(&qf);
-  CeedElemRestrictionDestroy(&rstr);
-  CeedVectorDestroy(&u);
-  CeedVectorDestroy(&v);
 }
 
 int main(int argc, char **argv) {
