@@ -75,7 +75,7 @@ struct Kernels {
   // These see `outer` components of `inner` values. Interlaced, the component is the fastest index.
   StepFunction copy, interlace, deinterlace, orient;
 
-  // out[j] (+)= weight * row[j]: for each of `num_rows` rows, with a weight for each.
+  // out[r][j] (+)= weights[r] rows[r][j]
   void (*scale_rows)(CeedSize num_rows, CeedSize length, const CeedScalar *weights, CeedSize weight_stride,
                      const CeedScalar *rows, bool add, CeedScalar *out);
 

@@ -249,12 +249,15 @@ static void AddOrientation(Program *program, const Transfer *transfer, bool is_s
   ProgramAddStep(program, step);
 }
 
-static CeedSize NumPieceFetches(const Program *program, const Runs *runs) {
-  if (!runs) return 0;
-  if (program->width > 1)
-    return (CeedSize)runs->num_passes * runs->num_pieces * 2 * program->width / program->kernels->lanes;
-  CeedSize count = 0;
+// How often the kernel of a transfer fetches ahead.
+static CeedSize NumFetches(const Program *program, const Transfer *transfer) {
+  const Runs    *runs        = transfer->runs;
+  const CeedSize num_vectors = program->width / program->kernels->lanes;
+  CeedSize       count       = 0;
 
+  if (!runs)
+    return transfer->is_output ? 0 : transfer->stretches.size / 4 * transfer->stretches.count * 2 * num_vectors;
+  if (num_vectors) return 2 * num_vectors * runs->num_pieces * runs->num_passes;
   for (int s = 0; s < NUM_PIECE_SIZES; s++) count += runs->pieces.counts[s] / 2;
   return count * runs->num_passes;
 }
@@ -268,9 +271,7 @@ static void AddInput(Program *program, Transfer description, Place out) {
   const Place raw         = transfer->is_interlaced ? AddBufferFor(program, transfer) : plain;
   Step        gather      = StepOver(transfer, Gather, (Place){0}, raw);
 
-  gather.num_fetches = NumPieceFetches(program, transfer->runs) + transfer->stretches.size / 4 * 2 *
-                                                                      transfer->stretches.count *
-                                                                      (transfer->width / program->kernels->lanes);
+  gather.num_fetches = NumFetches(program, transfer);
   ProgramAddStep(program, gather);
   if (transfer->is_interlaced) ProgramAddStep(program, StepOver(transfer, program->kernels->deinterlace, raw, plain));
   if (is_oriented) AddOrientation(program, transfer, false, plain, out);
@@ -290,7 +291,7 @@ static void AddOutput(Program *program, Transfer description, bool is_diagonal, 
   if (transfer->is_interlaced) ProgramAddStep(program, StepOver(transfer, program->kernels->interlace, plain, raw));
   Step scatter = StepOver(transfer, Scatter, raw, (Place){0});
 
-  scatter.num_fetches = NumPieceFetches(program, transfer->runs);
+  scatter.num_fetches = NumFetches(program, transfer);
   ProgramAddStep(program, scatter);
 }
 

@@ -4,7 +4,7 @@
 #include "support/random_operator.h"
 
 // Rounding grows with each round, and must stay within the tolerance.
-enum { NUM_CALLERS = 4, NUM_ROUNDS = CEED_SCALAR_TYPE == CEED_SCALAR_FP64 ? 200 : 20 };
+enum { NUM_CALLERS = 4, NUM_ROUNDS = sizeof(CeedScalar) > sizeof(float) ? 200 : 20 };
 
 #ifdef _OPENMP
 

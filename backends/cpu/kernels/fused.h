@@ -19,18 +19,24 @@ typedef struct {
 INLINE Lines AlongX(CeedScalar *plane, int N) { return (Lines){plane, N * LANES, LANES}; }
 INLINE Lines AlongY(CeedScalar *plane, int N) { return (Lines){plane, LANES, N * LANES}; }
 
-// Only the smallest loops unroll, because the processor caches few decoded instructions.
-#define REPEAT(k, count, is_unrolled, statement)             \
-  if (is_unrolled) {                                         \
-    UNROLLED for (int k = 0; k < (count); k++) statement;    \
-  } else {                                                   \
-    ROLLED for (CeedSize k = 0; k < (count); k++) statement; \
-  }
+// Runs a statement for each k < count. Only the smallest loops unroll, because a processor caches few decoded
+// instructions.
+#define FOR_EACH_K(count, is_unrolled, ...)                      \
+  do {                                                           \
+    if (is_unrolled) {                                           \
+      UNROLLED for (int k = 0; k < (count); k++) __VA_ARGS__;    \
+    } else {                                                     \
+      ROLLED for (CeedSize k = 0; k < (count); k++) __VA_ARGS__; \
+    }                                                            \
+  } while (0)
 
-INLINE void ContractEach(Folded m, int count, Lines x, Lines y, bool add, Lookahead *ahead){
-    REPEAT(k, count, m.num_in *m.num_out *count <= 64,
-           ContractLine(m, x.start + k * x.between, x.along, WholeOutput(y.start + k * y.between, y.along, add),
-                        ahead))}
+INLINE void ContractEach(Folded m, int count, Lines x, Lines y, bool add, Lookahead *ahead) {
+  const int size = count * m.num_in * m.num_out;
+
+  FOR_EACH_K(
+      count, size <= 64,
+      ContractLine(m, x.start + k * x.between, x.along, WholeOutput(y.start + k * y.between, y.along, add), ahead));
+}
 
 // One plane that has an element in each lane. The y part of a gradient is `second` after the x part.
 INLINE void ContractPlane(Folded m, Fusion kind, CeedScalar *x, CeedScalar *y, CeedSize second, Lookahead *ahead) {
@@ -62,8 +68,9 @@ INLINE void ContractLanePlanes(const Step *step, Batch *batch, Fusion kind, int 
   const CeedSize second = step->inner, in_stride = step->in_stride, out_stride = step->out_stride;
   Lookahead      ahead = batch->ahead;
 
-  ROLLED for (CeedSize k = step->outer; k > 0; k--, x += in_stride, y += out_stride)
-      ContractPlane(m, kind, x, y, second, &ahead);
+  ROLLED for (CeedSize k = step->outer; k > 0; k--, x += in_stride, y += out_stride) {
+    ContractPlane(m, kind, x, y, second, &ahead);
+  }
 }
 
 // The same for whole elements that are so small that starting a step would cost as much as its work.
@@ -74,15 +81,14 @@ INLINE void ContractLaneCubes(const Step *step, Batch *batch, Fusion kind, int N
   Lookahead      ahead = batch->ahead;
 
   ROLLED for (CeedSize c = step->outer; c > 0; c--, x += N * in_stride, y += M * out_stride) {
-    Lanes       between[MAX_CUBE * MAX_CUBE * MAX_CUBE];
-    const bool  interpolates = kind == FUSED_INTERPOLATION;
-    const Lines planes =
-        interpolates ? (Lines){(CeedScalar *)between, LANES, M * M * LANES} : (Lines){y, LANES, out_stride};
-    const Lines from =
-        interpolates ? planes : (Lines){x + (kind == FUSED_DIVERGENCE ? 2 * second : 0), LANES, in_stride};
-    const Lines to = {y + (kind == FUSED_GRADIENT ? 2 * second : 0), LANES, out_stride};
+    Lanes between[MAX_CUBE * MAX_CUBE * MAX_CUBE];
+    Lines planes = {y, LANES, out_stride}, from = {x, LANES, in_stride}, to = planes;  // Along z.
 
-    REPEAT(k, N, N * M <= 6, ContractPlane(m, kind, x + k * in_stride, planes.start + k * planes.along, second, &ahead))
+    if (kind == FUSED_INTERPOLATION) from = planes = (Lines){(CeedScalar *)between, LANES, M * M * LANES};
+    else if (kind == FUSED_GRADIENT) to.start += 2 * second;
+    else from.start += 2 * second;
+    FOR_EACH_K(N, N * M <= 6,
+               ContractPlane(m, kind, x + k * in_stride, planes.start + k * planes.along, second, &ahead));
     ContractEach(m, M * M, from, to, kind == FUSED_DIVERGENCE, &ahead);
   }
 }
