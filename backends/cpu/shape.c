@@ -3,7 +3,8 @@
 #include "backends/cpu/transfer.h"
 
 enum {
-  SMALL_BATCH_BYTES = 16 << 10,   // Batches grow to this size, and larger ones are cut, to suit the first-level cache.
+  SMALL_BATCH_BYTES = 16 << 10,  // Batches grow to this size, which leaves room in the first-level cache.
+  SLABBED_BYTES = 28 << 10,  // They are cut past this, in which point data counts twice: as it comes, and transposed.
   LARGE_BATCH_BYTES = 768 << 10,  // Past this, an element in each lane outgrows the second-level cache.
   MAX_VECTORS       = 18,
   DENSE_VECTORS     = 3,  // In a row of the matrix product's best tile.
@@ -91,7 +92,8 @@ CeedInt ChooseSlabs(const Problem *problem, CeedInt width) {
   const Survey  survey = SurveyOf(problem);
   const CeedInt Q      = survey.shortest_row;
 
-  if (problem->action != ACTION_APPLY || width == 1 || survey.bytes * width <= SMALL_BATCH_BYTES) return 1;
+  if (problem->action != ACTION_APPLY || width == 1) return 1;
+  if ((survey.bytes + survey.lent_bytes) * width <= SLABBED_BYTES) return 1;
   if (!HasPlanes(&problem->in, true, Q) || !HasPlanes(&problem->out, false, Q) || Q == problem->num_points) return 1;
   return (CeedSize)Q * Q * width % problem->qf->vector_length ? 1 : Q;
 }
