@@ -7,7 +7,7 @@
 // later block, so this cannot deadlock on a device that starts blocks in order.
 #pragma once
 
-#include "jit-source/intrinsics.h"
+#include "jit-source/batch.h"
 
 typedef struct {
   int                           num_threads;
@@ -73,9 +73,15 @@ JIT_INLINE void ClearPiece(Clearing c, Role role) {
   JitAtomicIncrement(c.counts + role.wave);
 }
 
-// In a kernel that some blocks leave early, PoCL 3.1 sends all threads the first one's way after the last barrier.
-JIT_INLINE void EndWorker(void) {
-#if !JIT_PTX_ARCHITECTURE
-  JIT_BARRIER();
-#endif
+// PoCL 3.1 miscompiles barriers that only some blocks reach, so there a clearer stays on, with an empty batch.
+enum { CLEARERS_LEAVE = JIT_PTX_ARCHITECTURE != 0 };
+
+JIT_INLINE Batch BatchOfRole(Role role, int size, int num_threads, int num_elem) {
+  const Batch empty = {size, num_threads, 0, 0};
+
+  if (!CLEARERS_LEAVE && role.is_clearer) return empty;
+  return BatchOfBlock(role.worker, size, num_threads, num_elem);
 }
+
+// The wave whose zeros the block's batch needs; a clearer's needs none.
+JIT_INLINE int AwaitedWave(Role role) { return !CLEARERS_LEAVE && role.is_clearer ? -1 : role.wave; }

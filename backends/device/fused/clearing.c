@@ -100,7 +100,7 @@ void EmitClearing(Text *source, const Clearing *clearing, int num_threads) {
   Emit(source, "const Role role = RoleOfBlock(clearing);");
   Emit(source, "if (role.is_clearer) {");
   Emit(source, "ClearPiece(clearing, role);");
-  Emit(source, "return;");
+  Emit(source, "if (CLEARERS_LEAVE) return;");
   Emit(source, "}");
 }
 

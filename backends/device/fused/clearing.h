@@ -19,7 +19,7 @@ void ClearingDeclare(Clearing *clearing, const Channel *channel, Signature *sign
 int ClearingArrange(Clearing *clearing, Ceed ceed, Signature *signature, int batch_size, int num_threads,
                     int num_resident);
 
-// Opens a kernel: clearers do their work and return, and the others get a `Role role`.
+// Opens a kernel: each block gets a `Role role`, and clearers do their work.
 void EmitClearing(Text *source, const Clearing *clearing, int num_threads);
 
 // Sets the arguments for a launch, and returns the number of blocks that it needs besides the workers.

@@ -93,7 +93,7 @@ static void EmitPairLookups(const FusedPlan *plan, Text *source) {
 static void EmitScatters(const FusedPlan *plan, const FusedShape *shape, Text *source) {
   bool has_kept = false;
 
-  if (plan->clearing.channel) Emit(source, "const unsigned num_cleared = PeekAtClearing(clearing, role.wave);");
+  if (plan->clearing.channel) Emit(source, "const unsigned num_cleared = PeekAtClearing(clearing, AwaitedWave(role));");
   EmitNodeLookups(plan, source);
   Emit(source, "JIT_BARRIER();");
   shape->emit_stages(plan, &plan->out, true, source);
@@ -104,7 +104,7 @@ static void EmitScatters(const FusedPlan *plan, const FusedShape *shape, Text *s
     has_kept = true;
   }
   EmitPairLookups(plan, source);
-  if (plan->clearing.channel) Emit(source, "AwaitClearing(clearing, role.wave, num_cleared);");
+  if (plan->clearing.channel) Emit(source, "AwaitClearing(clearing, AwaitedWave(role), num_cleared);");
   Emit(source, "JIT_BARRIER();");
   for (int i = 0; i < plan->out.num_with_basis; i++) {
     const int n = plan->out.items[i].number;
@@ -178,8 +178,9 @@ static void EmitColumns(const FusedPlan *plan, Text *source) {
 
 static void EmitDeclarations(const FusedPlan *plan, const FusedShape *shape, Text *source) {
   if (plan->clearing.channel) EmitClearing(source, &plan->clearing, plan->schedule.num_threads);
-  Emit(source, "const Batch batch = BatchOfBlock(%s, %d, %d, num_elem);",
-       plan->clearing.channel ? "role.worker" : "JIT_BLOCK", plan->schedule.batch_size, plan->schedule.num_threads);
+  Emit(source, "const Batch batch = %s, %d, %d, num_elem);",
+       plan->clearing.channel ? "BatchOfRole(role" : "BatchOfBlock(JIT_BLOCK", plan->schedule.batch_size,
+       plan->schedule.num_threads);
   EmitChannels(plan, shape, &plan->in, source);
   EmitChannels(plan, shape, &plan->out, source);
   for (int i = 0; i < plan->out.count; i++) EmitScatter(source, &plan->outputs[i], &plan->out.items[i]);
@@ -195,7 +196,6 @@ static void EmitBody(const FusedPlan *plan, const FusedShape *shape, Text *sourc
   }
   EmitColumns(plan, source);
   if (plan->out.num_with_basis) EmitScatters(plan, shape, source);
-  if (plan->clearing.channel) Emit(source, "EndWorker();");
 }
 
 static int BuildKernel(FusedPlan *plan, const FusedShape *shape, Text *objection) {
