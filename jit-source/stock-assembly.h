@@ -1,6 +1,6 @@
 // Entries of element matrices, a thread for each, for any pair of an input and an output field.
 // A launch has one input component. Row d_in * d_step + d_out * num_comp + c_out of `d` holds the QFunction's
-// derivative at the chunk's points. `starts` is NULL, or the offsets of the restriction that counts the points.
+// derivative at the chunk's points. At points, `starts` has the offsets of the restriction that counts them.
 #pragma once
 
 #define JIT_AXIS_LOOP STOCK_ROLLED
@@ -28,20 +28,20 @@ typedef struct {
 
 typedef struct {
   Side                         in, out;
-  int                          first, max_points;
+  int                          first, max_points, is_at_points;
   JIT_GLOBAL const int        *starts;
   JIT_GLOBAL const CeedScalar *d;
   JitSize                      d_stride, d_step;
 } Form;
 
-#define FORM_PARAMETERS                                                                                            \
-  SIDE_PARAMETERS(in), SIDE_PARAMETERS(out), int first, int max_points, JIT_GLOBAL const int *starts, JIT_ROWS(d), \
-      JitSize d_step
+#define FORM_PARAMETERS                                                                   \
+  SIDE_PARAMETERS(in), SIDE_PARAMETERS(out), int first, int max_points, int is_at_points, \
+      JIT_GLOBAL const int *starts, JIT_ROWS(d), JitSize d_step
 
 #define DECLARE_FORM(form) \
   DECLARE_SIDE(in);        \
   DECLARE_SIDE(out);       \
-  const Form form = {in, out, first, max_points, starts, d + d_offset, d_stride, d_step}
+  const Form form = {in, out, first, max_points, is_at_points, starts, d + d_offset, d_stride, d_step}
 
 JIT_INLINE CeedScalar SideShape(Side side, int d, int e, int slot, int q, int n) {
   return JitOrientedShape(side.shapes, side.rstr, side.is_derivative, d, e, slot, q, n);
@@ -54,7 +54,7 @@ JIT_INLINE CeedScalar Entry(Form form, int slot, int c_out, int i, int j) {
   const int  node  = form.out.shapes.kind == JIT_SHAPES_IDENTITY  ? i
                      : form.in.shapes.kind == JIT_SHAPES_IDENTITY ? j
                                                                   : -1;
-  const int  count = form.starts ? form.starts[e + 1] - form.starts[e] : form.max_points;
+  const int  count = form.is_at_points ? form.starts[e + 1] - form.starts[e] : form.max_points;
   const int  end   = node >= 0 && node + 2 < count ? node + 2 : count;
   CeedScalar r_sum = 0;
 

@@ -19,7 +19,7 @@ typedef struct {
 const DeviceLimits *DeviceLimitsOf(Ceed ceed);
 
 // Device memory is a handle, which allows no pointer arithmetic on the host: kernels take offsets as arguments.
-// Allocating no bytes gives NULL, which a kernel may take and DeviceFree ignores.
+// Allocating no bytes gives NULL, which DeviceFree ignores. A kernel may take NULL, but may not see it as such.
 int  DeviceAllocate(Ceed ceed, size_t bytes, void **data);
 void DeviceFree(Ceed ceed, void *data);
 int  DeviceCopy(Ceed ceed, void *to, CeedMemType to_side, const void *from, CeedMemType from_side, size_t bytes);

@@ -32,6 +32,7 @@ typedef struct {
   cl_device_id     id;
   cl_context       context;
   cl_command_queue queue;
+  void            *stand_in;  // For NULL arguments, which NVIDIA refuses once a shared pointer has held their place.
 } Connection;
 
 static Connection      connections[MAX_DEVICES];
@@ -126,7 +127,7 @@ static bool CreateConnection(Device *device, cl_device_id id, Connection *connec
   if (!Check(device, "clCreateContext", status)) return false;
   cl_command_queue queue = cl->api.clCreateCommandQueue(context, id, 0, &status);
 
-  if (status == CL_SUCCESS) *connection = (Connection){id, context, queue};
+  if (status == CL_SUCCESS) *connection = (Connection){id, context, queue, NULL};
   else cl->api.clReleaseContext(context);
   return Check(device, "clCreateCommandQueue", status);
 }
@@ -222,6 +223,19 @@ static bool SkipsCache(const Device *device) {
   return (strstr(version.text, "PoCL") || strstr(version.text, "pocl")) && (!setting || *setting == '1');
 }
 
+// Like the connection, it lasts as long as the process.
+static bool ShareStandIn(Device *device) {
+  OpenCL     *cl     = OpenCLOf(device);
+  Connection *shared = connections;
+
+  pthread_mutex_lock(&connections_lock);
+  while (shared->id != cl->connection.id) shared++;
+  if (!shared->stand_in) shared->stand_in = cl->svm.clSVMAlloc(shared->context, CL_MEM_READ_WRITE, 64, 0);
+  cl->connection.stand_in = shared->stand_in;
+  pthread_mutex_unlock(&connections_lock);
+  return cl->connection.stand_in || DriverFail(device, "clSVMAlloc failed");
+}
+
 static bool Open(Device *device) {
   static const char *const names[] = {CORE_FUNCTIONS(SYMBOL_NAME)};
   static const char *const roots[] = {VENDOR_ROOT};
@@ -250,10 +264,40 @@ static bool Open(Device *device) {
   if (device->has_pointers) device->queue_id += MAX_DEVICES;  // The two kinds of memory do not mix.
   TextAppend(&device->identity, "%s\n%s\n%s\n%s", device->name, QueryString(cl, id, CL_DEVICE_VERSION).text,
              QueryString(cl, id, CL_DRIVER_VERSION).text, cl->options);
-  return true;
+  return !device->has_pointers || ShareStandIn(device);
 }
 
-static bool ReadLog(Device *device, cl_program program, Text *log) {
+// Appends the file and line that the #line directives of `source` give to its line `wanted`.
+static void AppendPlace(Text *log, const char *source, long wanted) {
+  const char *file = "\"<kernel>\"";
+  long        line = 1;
+
+  for (const char *end; wanted > 1 && (end = strchr(source, '\n')); source = end + 1, wanted--) {
+    char *rest;
+
+    line++;
+    if (strncmp(source, "#line ", strlen("#line "))) continue;
+    line = strtol(source + strlen("#line "), &rest, 10);
+    if (!strncmp(rest, " \"", 2)) file = rest + 1;
+  }
+  TextAppend(log, "%.*s:%ld", (int)SizeMax((CeedSize)strcspn(file, "\n") - 2, 0), file + 1, line);
+}
+
+// NVIDIA's messages ignore #line, and count through the whole text.
+static void AppendLog(Text *log, const char *text, const char *source) {
+  static const char unnamed[] = "<kernel>:";
+
+  for (const char *place; (place = strstr(text, unnamed));) {
+    char *rest;
+
+    TextAppend(log, "%.*s", (int)(place - text), text);
+    AppendPlace(log, source, strtol(place + strlen(unnamed), &rest, 10));
+    text = rest;
+  }
+  TextAppend(log, "%s", text);
+}
+
+static bool ReadLog(Device *device, cl_program program, const char *source, Text *log) {
   cl_device_id id = OpenCLOf(device)->connection.id;
   size_t       size;
   char        *text    = NULL;
@@ -261,7 +305,7 @@ static bool ReadLog(Device *device, cl_program program, Text *log) {
                        DriverAllocate(device, size, &text) &&
                        CALL(clGetProgramBuildInfo, program, id, CL_PROGRAM_BUILD_LOG, size + 1, text, NULL);
 
-  if (is_read) TextAppend(log, "%s", text);
+  if (is_read) AppendLog(log, text, source);
   free(text);
   return is_read;
 }
@@ -282,7 +326,8 @@ static bool Compile(Device *device, const Compilation *compilation, Binary *bina
   status = cl->api.clBuildProgram(program, 1, &cl->connection.id, cl->options, NULL, NULL);
   // NVIDIA reports a call of a function that has no definition as an invalid binary.
   const bool is_rejected = status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BINARY;
-  const bool is_done     = ReadLog(device, program, log) && (is_rejected || Check(device, "clBuildProgram", status)) &&
+  const bool is_done     = ReadLog(device, program, source, log) &&
+                       (is_rejected || Check(device, "clBuildProgram", status)) &&
                        (is_rejected || cl->skips_cache || ReadCode(device, program, binary));
 
   ReadAssemblerLog(TextString(log), &binary->attributes);
@@ -378,9 +423,12 @@ static bool SetArgument(Device *device, cl_kernel kernel, cl_uint index, const A
                                  [ARGUMENT_SCALAR] = sizeof argument->scalar,
                                  [ARGUMENT_STRUCT] = 0};
 
-  if (argument->kind == ARGUMENT_MEMORY && argument->memory && device->has_pointers) {
-    return Check(device, "clSetKernelArgSVMPointer",
-                 OpenCLOf(device)->svm.clSetKernelArgSVMPointer(kernel, index, argument->memory));
+  if (argument->kind == ARGUMENT_MEMORY && device->has_pointers) {
+    const OpenCL *cl = OpenCLOf(device);
+
+    return Check(
+        device, "clSetKernelArgSVMPointer",
+        cl->svm.clSetKernelArgSVMPointer(kernel, index, argument->memory ? argument->memory : cl->connection.stand_in));
   }
   return CALL(clSetKernelArg, kernel, index, sizes[argument->kind], &argument->memory);
 }

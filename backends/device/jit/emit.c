@@ -98,12 +98,12 @@ static void EmitFieldPointers(Text *source, const char *qualifier, const char *s
 }
 
 static void EmitCall(Text *source, Addresses addresses, size_t context_size) {
-  if (addresses == ADDRESSES_GENERIC) {
+  if (!context_size) {
+    Emit(source, "JitUserFunction(0, in, out);");
+  } else if (addresses == ADDRESSES_GENERIC) {
     Emit(source, "JitUserFunction((void *)context, in, out);");
   } else if (addresses == ADDRESSES_FLAT) {
     Emit(source, "JitUserFunction((void *)(size_t)context, in, out);");
-  } else if (!context_size) {
-    Emit(source, "JitUserFunction(0, in, out);");
   } else if (context_size <= MAX_COPIED_CONTEXT_BYTES) {
     Emit(source, "JIT_CALL_WITH_CONTEXT_COPY(%zu);", context_size);
   } else {

@@ -1,7 +1,7 @@
 #include "backends/device/staged/entries.h"
 
 // The counts of SIDE_PARAMETERS and FORM_PARAMETERS in jit-source/stock-assembly.h, with the two before the latter.
-enum { NUM_SIDE_ARGUMENTS = NUM_RESTRICTION_ARGUMENTS + 10, NUM_FORM_ARGUMENTS = 2 + 2 * NUM_SIDE_ARGUMENTS + 7 };
+enum { NUM_SIDE_ARGUMENTS = NUM_RESTRICTION_ARGUMENTS + 10, NUM_FORM_ARGUMENTS = 2 + 2 * NUM_SIDE_ARGUMENTS + 8 };
 
 typedef struct {
   Argument values[NUM_FORM_ARGUMENTS + 5];
@@ -49,8 +49,9 @@ static int Launch(const Form *form, StockKernel kernel, CeedSize num_rows, CeedS
   PUSH(&arguments, SizeArgument(num_rows * row_length), SizeArgument(row_length));
   PushSide(&arguments, problem, form->in, form->in_shapes);
   PushSide(&arguments, problem, form->out, form->out_shapes);
-  PUSH(&arguments, IntArgument(form->chunk.first), IntArgument(problem->num_points), MemoryArgument(starts),
-       ROWS_ARGUMENTS(responses), SizeArgument(problem->out.size));
+  PUSH(&arguments, IntArgument(form->chunk.first), IntArgument(problem->num_points),
+       IntArgument(problem->points != NULL), MemoryArgument(starts), ROWS_ARGUMENTS(responses),
+       SizeArgument(problem->out.size));
   Push(&arguments, options, num_options);
   PUSH(&arguments, ROWS_ARGUMENTS(v));
   return StockLaunch(problem->ceed, kernel, num_rows * row_length, arguments.values, arguments.count);
