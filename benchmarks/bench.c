@@ -175,13 +175,12 @@ static int Choose(const char *what, const char *word, const char *const *choices
 }
 
 // Takes the next number from a list, or returns zero at its end.
-static double NextNumber(const char *what, const char **list, double largest) {
+static double NextNumber(const char *what, const char **list) {
   char        *end;
   const double number = strtod(*list, &end);
 
   if (!**list) return 0;
-  if (!(number >= 1 && number <= largest) || (*end && *end != ','))
-    Refuse(what, *list, "a list of numbers from 1 to 2e8");
+  if (!(number >= 1 && number <= 2e8) || (*end && *end != ',')) Refuse(what, *list, "a list of numbers from 1 to 2e8");
   *list = end + (*end == ',');
   return number;
 }
@@ -195,12 +194,12 @@ static void RunProblem(Ceed ceed, const char *name, const char *degrees, const c
   if (problem == problems + num_problems && strcmp(name, "stream")) {
     Refuse("A problem", name, "bp1 to bp6, mesh, solid, tet, curl, mass2d, diffusion2d or stream");
   }
-  while ((size = NextNumber("UNKNOWNS", &sizes, 2e8))) {
+  while ((size = NextNumber("UNKNOWNS", &sizes))) {
     if (problem == problems + num_problems) {
       RunStream(ceed, (CeedSize)size);
       continue;
     }
-    for (const char *rest = degrees; (degree = NextNumber("DEGREES", &rest, 2e8));) {
+    for (const char *rest = degrees; (degree = NextNumber("DEGREES", &rest));) {
       if (degree <= ProblemMaxDegree(problem))
         RunCase(ceed, CaseCreate(ceed, problem, (CeedInt)degree, size, order), action);
     }

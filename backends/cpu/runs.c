@@ -148,7 +148,7 @@ static int FillRuns(CeedElemRestriction rstr, Runs *runs) {
   const CeedSize num_batches = DivideUp(rstr->num_elem, runs->pieces.width),
                  num_padded  = num_batches * runs->pieces.width;
 
-  runs->comp_stride = rstr->type == CEED_RESTRICTION_STRIDED ? rstr->l_strides.comp : rstr->comp_stride;
+  runs->comp_stride = RestrictionComponentStride(rstr);
   runs->num_passes  = runs->comp_stride == 1 ? 1 : rstr->num_comp;
   CEED_CALL(FindPieces(rstr, runs));
   CEED_CALL(CEED_NEW_ALIGNED(ceed, SizeProduct(num_padded, runs->num_pieces), &runs->offsets));
