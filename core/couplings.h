@@ -4,7 +4,7 @@
 // share of the operator's diagonal, or of its point blocks, is the sum of two parts:
 //
 // 1. Only if `is_aligned`: each entry of A_e that couples node i with itself goes to each node m, times
-//    DiagonalWeight(rstr, e, i, m). Without tridiagonal orientations, that is simply to node i, unsigned.
+//    RestrictionCoefficient(rstr, e, i, m) squared. Without tridiagonal orientations, that is simply to node i.
 // 2. Each listed coupling adds `coefficient` times one entry of A_e to `destination`.
 //
 // The list is empty for ordinary meshes. It is filled by nodes that an element lists twice, by tridiagonal orientations
@@ -28,10 +28,3 @@ typedef struct {
 // `action` is ACTION_DIAGONAL or ACTION_POINT_BLOCK. This makes one pass over the offsets, with memory for one element.
 // The caller releases `list` with `free`. On failure, `*couplings` is empty.
 int CouplingsFind(Action action, CeedElemRestriction in, CeedElemRestriction out, Couplings *couplings);
-
-// Zero unless |i - m| <= 1.
-static inline int DiagonalWeight(CeedElemRestriction rstr, CeedInt e, CeedInt i, CeedInt m) {
-  const int coefficient = RestrictionCoefficient(rstr, e, i, m);
-
-  return coefficient * coefficient;
-}

@@ -4,7 +4,7 @@
 CeedSize RestrictionPointBlockStart(CeedElemRestriction rstr, CeedInt e, CeedInt n) {
   const CeedSize index = RestrictionIndex(rstr, e, 0, n), num_comp = rstr->num_comp;
   const bool     is_strided = rstr->type == CEED_RESTRICTION_STRIDED;
-  const CeedSize stride     = is_strided ? rstr->l_strides.comp : rstr->comp_stride;
+  const CeedSize stride     = RestrictionComponentStride(rstr);
 
   if (stride <= 1) return index * num_comp;
   // Strides may also put the components between the nodes and the elements, as the host's own layout does.
