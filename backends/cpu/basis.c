@@ -217,3 +217,18 @@ void AddBasis(Program *program, const Space *space, CeedTransposeMode t_mode, Pl
     AddChain(&chain, t_mode == CEED_TRANSPOSE);
   }
 }
+
+void AddLinearPlane(Program *program, const Field *field, CeedInt slab, Place nodal, Place out) {
+  CeedBasis         basis = field->basis;
+  const LinearPlane plane = {.interp           = basis->interp,
+                             .grad             = basis->derivative,
+                             .Q                = basis->Q,
+                             .z                = slab,
+                             .num_comp         = basis->num_comp,
+                             .width            = program->width,
+                             .direction_stride = basis->num_comp * program->row_length,
+                             .is_gradient      = field->mode == CEED_EVAL_GRAD};
+
+  ProgramAddStep(
+      program, (Step){program->kernels->linear_plane, nodal, out, .data = ProgramKeep(program, &plane, sizeof plane)});
+}

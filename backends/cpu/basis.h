@@ -10,3 +10,6 @@ Place AddNodalBuffer(Program *program, const Space *space);
 
 // From `nodal` to the space's arrays, or back. The transpose may spoil those arrays.
 void AddBasis(Program *program, const Space *space, CeedTransposeMode t_mode, Place nodal);
+
+// From the nodal values of a field that IsLinear, to its array for one slab.
+void AddLinearPlane(Program *program, const Field *field, CeedInt slab, Place nodal, Place out);

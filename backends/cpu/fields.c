@@ -2,6 +2,7 @@
 
 #include "backends/cpu/basis.h"
 #include "backends/cpu/points.h"
+#include "backends/cpu/shape.h"
 #include "backends/cpu/transfer.h"
 
 typedef struct {
@@ -121,6 +122,9 @@ static bool IsDeferred(const Program *program, const Field *field) {
   return !field->basis && (program->width == 1 || program->num_slabs > 1) && IsStretched(field->rstr);
 }
 
+// Inputs whose place holds their nodal values, from which each slab is evaluated just before its call.
+static bool IsLate(const Program *program, const Field *field) { return program->num_slabs > 1 && IsLinear(field); }
+
 static Place *AddInputsAt(Program *program, bool with_active, Place coordinates) {
   const FieldList *list     = &program->problem->in;
   Place           *places   = PROGRAM_NEW(program, list->num_fields, Place);
@@ -135,6 +139,9 @@ static Place *AddInputsAt(Program *program, bool with_active, Place coordinates)
     if (field->is_active && !with_active) continue;
     if (field->mode == CEED_EVAL_WEIGHT) {
       places[f] = AddWeights(program, field->basis);
+    } else if (IsLate(program, field)) {
+      places[f] = AddNodalBuffer(program, &(Space){.field = field});
+      AddGather(program, field->rstr, field->vector, places[f]);
     } else if (!IsDeferred(program, field)) {
       places[f]   = Shifted(ProgramAddBuffer(program, spare + program->num_slabs * SlabSize(program, field)), spare);
       is_taken[f] = false;
@@ -161,12 +168,24 @@ static Place AddOutputBuffer(Program *program, const Field *field, const Place *
   const FieldList *inputs = &program->problem->in;
 
   for (int f = 0; f < inputs->num_fields && program->num_slabs > 1; f++) {
-    if (is_reused[f] || !inputs->fields[f].rstr || !inputs->fields[f].basis || inputs->fields[f].size != field->size)
-      continue;
+    const Field *input = &inputs->fields[f];
+
+    if (is_reused[f] || !input->rstr || !input->basis || IsLate(program, input) || input->size != field->size) continue;
     is_reused[f] = true;
     return Shifted(in[f], -SlideOf(program, field));
   }
   return AddFieldBuffer(program, field);
+}
+
+// The array of one slab of an input that AddInputsAt has given `place`.
+static Place AddSlabInput(Program *program, const Field *field, CeedInt slab, Place place) {
+  if (program->width == 1 || (place.buffer && !IsLate(program, field)))
+    return Shifted(place, slab * SlabSize(program, field));
+  const Place array = ProgramAddBuffer(program, SlabSize(program, field));
+
+  if (place.buffer) AddLinearPlane(program, field, slab, place, array);
+  else AddSlabGather(program, field->rstr, field->vector, slab, array);
+  return array;
 }
 
 static void AddSlabCall(Program *program, CeedInt slab, const Place *in, const Place *out) {
@@ -175,14 +194,7 @@ static void AddSlabCall(Program *program, CeedInt slab, const Place *in, const P
   Place           *slab_out = PROGRAM_NEW(program, outputs->num_fields, Place);
 
   if (!slab_out) return;
-  for (int f = 0; f < inputs->num_fields; f++) {
-    const Field *field = &inputs->fields[f];
-
-    slab_in[f] = Shifted(in[f], slab * SlabSize(program, field));
-    if (in[f].buffer || program->width == 1) continue;
-    slab_in[f] = ProgramAddBuffer(program, SlabSize(program, field));
-    AddSlabGather(program, field->rstr, field->vector, slab, slab_in[f]);
-  }
+  for (int f = 0; f < inputs->num_fields; f++) slab_in[f] = AddSlabInput(program, &inputs->fields[f], slab, in[f]);
   for (int f = 0; f < outputs->num_fields; f++)
     slab_out[f] = Shifted(out[f], slab * SlabSize(program, &outputs->fields[f]));
   AddCall(program, slab_in, slab_out);

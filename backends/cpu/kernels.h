@@ -44,6 +44,13 @@ typedef struct {
   bool            is_transposed, is_squared, is_unsigned;
 } Bands;
 
+// Plane `z` of the values, or of the gradient, of a 3D tensor basis with two nodes to an axis.
+typedef struct {
+  const CeedScalar *interp, *grad;  // [Q][2]
+  CeedSize          Q, z, num_comp, width, direction_stride;
+  bool              is_gradient;
+} LinearPlane;
+
 // A tensor basis at the points of one element, with all directions of one component at once.
 typedef struct {
   CeedInt     dim, P;
@@ -74,6 +81,9 @@ struct Kernels {
 
   // These see `outer` components of `inner` values. Interlaced, the component is the fastest index.
   StepFunction copy, interlace, deinterlace, orient;
+
+  // Its data is a LinearPlane, whose width is a multiple of `lanes`.
+  StepFunction linear_plane;
 
   // out[r][j] (+)= weights[r] rows[r][j]
   void (*scale_rows)(CeedSize num_rows, CeedSize length, const CeedScalar *weights, CeedSize weight_stride,

@@ -21,11 +21,19 @@ CeedSize PointMultiple(const Problem *problem, const Kernels *kernels) {
   return LeastCommonMultiple(problem->qf->vector_length, kernels->lanes);
 }
 
+bool IsLinear(const Field *field) {
+  CeedBasis basis = field->basis;
+
+  // With fewer points, whole elements have kernels of fixed size.
+  return field->rstr && basis && basis->is_tensor && basis->dim == 3 && basis->P == 2 && basis->Q > 3;
+}
+
 typedef struct {
   bool     has_dense;
   CeedInt  shortest_row;  // Of the points of any tensor basis, or of the element if there is none.
   CeedSize bytes;         // Of an element's arrays.
   CeedSize lent_bytes;    // Of those that a lone element reads in place.
+  CeedSize linear_bytes;  // Of those that a batch with slabs never holds whole.
 } Survey;
 
 static void SurveyFields(const FieldList *list, bool is_input, CeedInt num_points, Survey *survey) {
@@ -34,6 +42,7 @@ static void SurveyFields(const FieldList *list, bool is_input, CeedInt num_point
 
     survey->bytes += bytes;
     if (is_input && !field->basis && IsStretched(field->rstr)) survey->lent_bytes += bytes;
+    if (is_input && IsLinear(field)) survey->linear_bytes += bytes;
     if (!field->rstr || !field->basis) continue;
     if (!field->basis->is_tensor || field->basis->dim == 1) survey->has_dense = true;
     else survey->shortest_row = (CeedInt)SizeMin(survey->shortest_row, field->basis->Q);
@@ -48,11 +57,33 @@ static Survey SurveyOf(const Problem *problem) {
   return survey;
 }
 
+// Whether each field's array can be made a plane at a time, where an element has Q planes.
+static bool HasPlanes(const FieldList *list, bool is_input, CeedInt Q) {
+  for (const Field *field = list->fields; field < list->fields + list->num_fields; field++) {
+    CeedBasis basis = field->basis;
+
+    if (!field->rstr) continue;
+    if (!basis && is_input && IsStretched(field->rstr)) continue;
+    if (!basis || !basis->is_tensor || basis->dim != 3 || basis->Q != Q) return false;
+    if (basis->is_collocated && field->mode == CEED_EVAL_INTERP) return false;
+  }
+  return true;
+}
+
+static bool CanHaveSlabs(const Problem *problem, const Survey *survey) {
+  const CeedInt Q = survey->shortest_row;
+
+  return problem->action == ACTION_APPLY && Q != problem->num_points && HasPlanes(&problem->in, true, Q) &&
+         HasPlanes(&problem->out, false, Q);
+}
+
 // A lone element saves transposing its point data, which costs more in wider vectors. But it leaves lanes idle in its
 // contractions, more so if its rows are short. The constants are from measurements with four and eight lanes.
 static bool PrefersAlone(const Problem *problem, const Survey *survey, CeedInt lanes) {
   if (problem->num_points % problem->qf->vector_length) return false;
-  if (survey->bytes * lanes > (survey->has_dense ? 8 : 1) * LARGE_BATCH_BYTES) return true;
+  const CeedSize held_bytes = survey->bytes - (CanHaveSlabs(problem, survey) ? survey->linear_bytes : 0);
+
+  if (held_bytes * lanes > (survey->has_dense ? 8 : 1) * LARGE_BATCH_BYTES) return true;
   if (survey->has_dense || survey->shortest_row < 5 || problem->num_points < 100) return false;
   if (problem->action == ACTION_MATRIX) return problem->num_points > 400;  // Its own size is what counts.
   return survey->lent_bytes * survey->shortest_row * lanes >= 31 * (survey->bytes - survey->lent_bytes);
@@ -75,25 +106,11 @@ CeedInt ChooseWidth(const Problem *problem, const Kernels *kernels) {
   return (CeedInt)SizeMin(PointMultiple(problem, kernels), INT32_MAX);
 }
 
-// Whether each field's array can be made a plane at a time, where an element has Q planes.
-static bool HasPlanes(const FieldList *list, bool is_input, CeedInt Q) {
-  for (const Field *field = list->fields; field < list->fields + list->num_fields; field++) {
-    CeedBasis basis = field->basis;
-
-    if (!field->rstr) continue;
-    if (!basis && is_input && IsStretched(field->rstr)) continue;
-    if (!basis || !basis->is_tensor || basis->dim != 3 || basis->Q != Q) return false;
-    if (basis->is_collocated && field->mode == CEED_EVAL_INTERP) return false;
-  }
-  return true;
-}
-
 CeedInt ChooseSlabs(const Problem *problem, CeedInt width) {
   const Survey  survey = SurveyOf(problem);
   const CeedInt Q      = survey.shortest_row;
 
-  if (problem->action != ACTION_APPLY || width == 1) return 1;
+  if (width == 1 || !CanHaveSlabs(problem, &survey)) return 1;
   if ((survey.bytes + survey.lent_bytes) * width <= SLABBED_BYTES) return 1;
-  if (!HasPlanes(&problem->in, true, Q) || !HasPlanes(&problem->out, false, Q) || Q == problem->num_points) return 1;
   return (CeedSize)Q * Q * width % problem->qf->vector_length ? 1 : Q;
 }

@@ -9,5 +9,8 @@ CeedInt ChooseWidth(const Problem *problem, const Kernels *kernels);
 // Into how many calls of the QFunction a batch is cut: one, or one for each plane of points.
 CeedInt ChooseSlabs(const Problem *problem, CeedInt width);
 
+// Whether an input is cheapest to evaluate from its corners a slab at a time, in a batch that has slabs.
+bool IsLinear(const Field *field);
+
 // The QFunction always gets a multiple of this many points.
 CeedSize PointMultiple(const Problem *problem, const Kernels *kernels);

@@ -110,6 +110,25 @@ static void TestLoneSizes(Ceed ceed) {
   }
 }
 
+// Linear inputs are evaluated a plane at a time, from any matrices, also where the batch is several vectors wide.
+static void TestLinearFields(Ceed ceed) {
+  for (CeedInt Q = 4; Q <= 7; Q++) {
+    const SpaceCase    linear = {Q % 2 ? ASYMMETRIC : GAUSS, .P = 2, .num_comp = Q - 1,
+                              .orientation= Q == 5 ? SIGNS : UNORIENTED};
+    const OperatorCase spec   = {"linear",
+                                 .dim           = 3,
+                                 .Q             = Q,
+                                 .num_elem      = 19,
+                                 .assembly      = ASSEMBLE_NOWHERE,
+                                 .vector_length = Q == 4 ? 3 : 1,
+                                 .spaces        = {{GAUSS, .P = Q == 7 ? 2 : 3, .num_comp = 2}, linear},
+                                 .in  = {PASSIVE(GRAD, 1), ACTIVE(GRAD, 0), PASSIVE(INTERP, 1), PASSIVE(WEIGHT, 1)},
+                                 .out = {ACTIVE(GRAD, 0)}};
+
+    CheckEachSet(&spec);
+  }
+}
+
 // These sizes meet every shape of tile in the matrix product.
 static void TestDenseSizes(Ceed ceed) {
   for (CeedInt P = 1; P <= 17; P++) {
@@ -203,6 +222,7 @@ static void TestUnknownInstructionSet(Ceed ceed) {
 int main(int argc, char **argv) {
   const Test tests[] = {TEST(TestTensorSizes),
                         TEST(TestLoneSizes),
+                        TEST(TestLinearFields),
                         TEST(TestDenseSizes),
                         TEST(TestLoneElements),
                         TEST(TestDiagonalNeedsLittleMemory),

@@ -1,6 +1,7 @@
 // Every kernel, for the instruction set that the compiler has been told to use.
 #pragma once
 
+#include "backends/cpu/kernels/linear.h"
 #include "backends/cpu/kernels/points.h"
 #include "backends/cpu/kernels/product.h"
 #include "backends/cpu/kernels/rows.h"
@@ -12,6 +13,6 @@
     .name = (set), .lanes = LANES, .find_lines = FindLines, .find_fused = FindFused, .product = Multiply,    \
     .gather = GatherPieces, .scatter = ScatterPieces, .gather_stretches = GatherStretches,                   \
     .scatter_stretches = ScatterStretches, .copy = Copy, .interlace = Interlace, .deinterlace = Deinterlace, \
-    .orient = Orient, .scale_rows = ScaleRows, .tabulate = Tabulate, .evaluate_at_points = EvaluateAtPoints, \
-    .integrate_at_points = IntegrateAtPoints,                                                                \
+    .orient = Orient, .linear_plane = EvaluateLinearPlane, .scale_rows = ScaleRows, .tabulate = Tabulate,    \
+    .evaluate_at_points = EvaluateAtPoints, .integrate_at_points = IntegrateAtPoints,                        \
   }
