@@ -10,6 +10,9 @@ enum { WORDS = sizeof(CeedScalar) / 4 };
 // Past the first of these a column costs too many resident threads; past the second, more registers gain nothing.
 enum { MAX_COLUMN_REGISTERS = 140, AMPLE_REGISTERS = 128 };
 
+// Where there is no other choice, a column may want this many.
+enum { MAX_SPILLING_REGISTERS = 320 };
+
 enum { SMALL_BLOCK = 64, MEDIUM_BLOCK = 128, LARGE_BLOCK = 256 };
 
 // The values that a point has, by how they reach it.
@@ -127,6 +130,10 @@ void ChooseTensorSchedule(FusedPlan *plan, Cubes *cubes, Text *objection) {
 
   cubes->shares_z =
       cubes->dim == 3 && (cubes->Q == 1 || is_long || ColumnRegisters(load, cubes->Q) > MAX_COLUMN_REGISTERS);
+  // Columns need less shared memory, and even if they spill they are far faster than separate kernels.
+  if (cubes->shares_z && cubes->Q > 1 && BatchBytes(plan, cubes, 1) > MaxBytes(plan)) {
+    cubes->shares_z = ColumnRegisters(load, cubes->Q) > MAX_SPILLING_REGISTERS;
+  }
   if (BatchBytes(plan, cubes, 1) > MaxBytes(plan)) {
     TextAppend(objection, "an element needs %zu bytes of shared memory, and a block has %zu", CubesBytes(cubes, plan),
                MaxBytes(plan));
