@@ -5,15 +5,27 @@
 #include "jit-source/scatter.h"
 
 typedef struct {
-  int size, num_threads;  // Literals.
-  int first, num_live;    // The last batch of a mesh may have fewer elements than its size.
+  int                   num_elem;
+  bool                  has_route;  // A literal.
+  JIT_GLOBAL const int *route;      // The elements, in the order in which they are visited.
+} Mesh;
+
+typedef struct {
+  int  size, num_threads;  // Literals.
+  int  first, num_live;    // Of the visits. The last batch of a mesh may have fewer than its size.
+  Mesh mesh;
 } Batch;
 
-JIT_INLINE Batch BatchOfBlock(int block, int size, int num_threads, int num_elem) {
-  const int   first = block * size;
-  const Batch batch = {size, num_threads, first, size == 1 || num_elem - first > size ? size : num_elem - first};
+JIT_INLINE Batch BatchOfBlock(int block, int size, int num_threads, Mesh mesh) {
+  const int   first = block * size, rest = mesh.num_elem - first;
+  const Batch batch = {size, num_threads, first, size == 1 || rest > size ? size : rest, mesh};
 
   return batch;
+}
+
+// The mesh's number for element `e` of the batch, which must be live.
+JIT_INLINE int BatchElement(Batch batch, int e) {
+  return batch.mesh.has_route ? batch.mesh.route[batch.first + e] : batch.first + e;
 }
 
 // A stage deals its items to the threads in rounds, so that idle threads make up whole warps.
@@ -57,7 +69,7 @@ JIT_INLINE NodeLine NodeLineOf(Batch batch, Nodes nodes, int round) {
   line.index   = index;
   line.node    = index + index / nodes.step * nodes.step * (nodes.length - 1);
   line.is_live = BatchHasItem(batch, round, NumNodeLines(batch, nodes)) && line.e < batch.num_live;
-  line.source  = batch.first + (line.is_live ? line.e : 0);
+  line.source  = BatchElement(batch, line.is_live ? line.e : 0);
   return line;
 }
 
@@ -101,13 +113,18 @@ JIT_INLINE void ScatterNode(Scatter s, Nodes nodes, NodeLine line, int i, int of
                value);
 }
 
-// Asks the cache for the batch's point data, which lies in `num_runs` contiguous runs. It is needed last and is most of
-// the traffic, so it can travel while the nodes are gathered and contracted.
+// Asks the cache for the batch's point data, which for consecutive elements lies in `num_runs` contiguous runs. It is
+// needed last and is most of the traffic, so it can travel while the nodes are gathered and contracted.
 JIT_INLINE void PrefetchPoints(Batch batch, Restriction r, JIT_GLOBAL const CeedScalar *u, int num_runs) {
+  const int elem_bytes = (int)(r.elem_stride * sizeof *u), from_last = batch.num_threads - 1 - JIT_THREAD;
+  const int num_parts = batch.mesh.has_route ? batch.num_live : 1,
+            part_size = batch.mesh.has_route ? 1 : batch.num_live;
+
   // The last warp has the least to gather.
-  if (JIT_THREAD != batch.num_threads - 1) return;
+  if (from_last >= num_parts) return;
   JIT_UNROLL for (int run = 0; run < num_runs; run++) {
-    JitPrefetchRange(u + RestrictionIndex(r, batch.first, run, 0), batch.num_live * (int)(r.elem_stride * sizeof *u));
+    JitPrefetchRange(u + RestrictionIndex(r, BatchElement(batch, batch.mesh.has_route ? from_last : 0), run, 0),
+                     part_size * elem_bytes);
   }
 }
 
@@ -126,7 +143,7 @@ JIT_INLINE Column ColumnOf(unsigned item, int length, int num_points) {
 // These two serve point `k` of a column, for a field with no basis.
 JIT_INLINE void ReadPoint(Batch batch, Column column, int k, Restriction r, JIT_GLOBAL const CeedScalar *u,
                           CeedScalar *r_values) {
-  const int e = batch.first + column.e;
+  const int e = BatchElement(batch, column.e);
 
   JIT_UNROLL for (int c = 0; c < r.num_comp; c++) {
     if (r.kind != RESTRICTION_STRIDED) {
@@ -141,7 +158,7 @@ JIT_INLINE void ReadPoint(Batch batch, Column column, int k, Restriction r, JIT_
 }
 
 JIT_INLINE void ScatterPoint(Batch batch, Column column, int k, Scatter s, const CeedScalar *r_values) {
-  const int e = batch.first + column.e, q = column.q + k * column.step;
+  const int e = BatchElement(batch, column.e), q = column.q + k * column.step;
 
   JIT_UNROLL for (int c = 0; c < s.r.num_comp; c++)
       ScatterValue(s, e, c, q, s.v + RestrictionIndex(s.r, e, c, q), r_values[c]);

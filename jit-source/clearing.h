@@ -76,11 +76,11 @@ JIT_INLINE void ClearPiece(Clearing c, Role role) {
 // PoCL 3.1 miscompiles barriers that only some blocks reach, so there a clearer stays on, with an empty batch.
 enum { CLEARERS_LEAVE = JIT_PTX_ARCHITECTURE != 0 };
 
-JIT_INLINE Batch BatchOfRole(Role role, int size, int num_threads, int num_elem) {
-  const Batch empty = {size, num_threads, 0, 0};
+JIT_INLINE Batch BatchOfRole(Role role, int size, int num_threads, Mesh mesh) {
+  const Batch empty = {size, num_threads, 0, 0, mesh};
 
   if (!CLEARERS_LEAVE && role.is_clearer) return empty;
-  return BatchOfBlock(role.worker, size, num_threads, num_elem);
+  return BatchOfBlock(role.worker, size, num_threads, mesh);
 }
 
 // The wave whose zeros the block's batch needs; a clearer's needs none.

@@ -25,6 +25,12 @@ JIT_INLINE unsigned ComponentOf(Batch batch, Pattern p, int round) {
   return p.nodes.is_interlaced ? BatchItem(batch, round) % p.nodes.num_comp : BatchItem(batch, round) / p.num_pairs;
 }
 
+// Where the offset is of a node that is counted straight through the batch.
+JIT_INLINE JIT_GLOBAL const int *OffsetAddress(Batch batch, Restriction r, unsigned node) {
+  if (!batch.mesh.has_route) return r.offsets + (JitSize)batch.first * r.elem_size + node;
+  return r.offsets + (JitSize)BatchElement(batch, node / r.elem_size) * r.elem_size + node % r.elem_size;
+}
+
 // Loads two entries and their offsets for each round. A node that does not exist gets a negative offset.
 JIT_INLINE void FindPairs(Batch batch, Pattern p, Restriction r, unsigned *r_entries, int *r_offsets) {
   JIT_UNROLL for (int i = 0; i < 2 * NumPairRounds(batch, p); i++) {
@@ -35,8 +41,7 @@ JIT_INLINE void FindPairs(Batch batch, Pattern p, Restriction r, unsigned *r_ent
   JIT_UNROLL for (int i = 0; i < 2 * NumPairRounds(batch, p); i++) {
     const unsigned node = r_entries[i] >> 16;
 
-    r_offsets[i] =
-        node < batch.num_live * r.elem_size ? JitLoadIntNow(r.offsets + (JitSize)batch.first * r.elem_size + node) : -1;
+    r_offsets[i] = node < batch.num_live * r.elem_size ? JitLoadIntNow(OffsetAddress(batch, r, node)) : -1;
   }
 }
 

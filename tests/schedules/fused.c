@@ -11,6 +11,25 @@ static void TestSchedules(Ceed ceed) {
   }
 }
 
+// With 64 kB, a z stage in shared memory would not fit.
+static void TestColumnsWhereMemoryIsShort(Ceed ceed) {
+  const OperatorCase spec     = {"short memory",
+                                 .dim         = 3,
+                                 .Q           = 10,
+                                 .num_elem    = 2,
+                                 .device_plan = "fused tensor",
+                                 .spaces      = {{GAUSS, .P = 3, .num_comp = 3}, STORED(1)},
+                                 THROUGH(GRAD)};
+  const bool         is_short = strstr(TestResource(), "gfx");
+  const ScheduleCase row      = {spec, "atomic sums"};
+  RandomOperator    *random   = RandomOperatorCreate(ceed, &spec);
+  const char        *view     = ExpectSchedule(ceed, &row, random);
+
+  if (is_short) EXPECT_CONTAINS(view, "columns of 10");
+  CheckApply(random);
+  RandomOperatorDestroy(random);
+}
+
 // More blocks than a GPU holds at once, so that zeroing in the kernel takes several waves.
 // clang-format off
 static const OperatorCase large_meshes[] = {
@@ -20,6 +39,18 @@ static const OperatorCase large_meshes[] = {
      .spaces = {{GAUSS, .P = 2, .num_comp = 2, .layout = SEPARATE}, STORED(1)}, THROUGH(INTERP)},
     {"nodes in no order, some unused", .dim = 2, .Q = 12, .num_elem = 9001,
      .spaces = {{GAUSS, .P = 2, .num_comp = 2, .numbering = SCATTERED}, STORED(1)}, THROUGH(INTERP)},
+};
+
+// The first of these has a pattern, the second a prefetch, and the third only an input to go by.
+static const OperatorCase shuffled_meshes[] = {
+    {"tensor", .dim = 2, .Q = 4, .num_elem = 20001,
+     .spaces = {{GAUSS, .P = 3, .num_comp = 1, .numbering = SHUFFLED}, STORED(1)}, THROUGH(INTERP)},
+    {"dense, with orientations", .dim = 3, .Q = 7, .num_elem = 30001,
+     .spaces = {{DENSE_HCURL, .P = 6, .num_comp = 1, .numbering = SHUFFLED, .orientation = TRIDIAGONAL}, STORED(2)},
+     THROUGH(CURL)},
+    {"to point data", .dim = 3, .Q = 2, .num_elem = 20001,
+     .spaces = {{GAUSS, .P = 2, .num_comp = 1, .numbering = SHUFFLED}, STORED(2)},
+     .in = {ACTIVE(GRAD, 0)}, .out = {PASSIVE(NONE, 1)}},
 };
 // clang-format on
 
@@ -53,6 +84,7 @@ static void TestLargeMeshes(Ceed ceed) {
     EXPECT_CONTAINS(view, is_deterministic                ? "ordered sums"
                           : strstr(TestResource(), "hip") ? "atomic sums"
                                                           : "zeroed in the kernel");
+    if (large_meshes[i].spaces[0].numbering == GRID) EXPECT(!strstr(view, "sorted"));
     CheckApply(random);
     ExpectRepeatedResult(random, is_deterministic);
     RandomOperatorDestroy(random);
@@ -60,8 +92,22 @@ static void TestLargeMeshes(Ceed ceed) {
   }
 }
 
+static void TestShuffledMeshes(Ceed ceed) {
+  for (int i = 0; i < COUNT_OF(shuffled_meshes); i++) {
+    RandomOperator *random = RandomOperatorCreate(ceed, &shuffled_meshes[i]);
+
+    SetCase("%s", shuffled_meshes[i].why);
+    SumacOperatorViewPlan(random->op, StartCapture());
+    EXPECT_CONTAINS(EndCapture(), "sorted by their nodes");
+    CheckApply(random);
+    RandomOperatorDestroy(random);
+    FreeScratch();
+  }
+}
+
 int main(int argc, char **argv) {
-  const Test tests[] = {TEST(TestSchedules), TEST(TestLargeMeshes)};
+  const Test tests[] = {TEST(TestSchedules), TEST(TestColumnsWhereMemoryIsShort), TEST(TestLargeMeshes),
+                        TEST(TestShuffledMeshes)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }

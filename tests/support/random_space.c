@@ -49,12 +49,14 @@ static CeedInt NumberGrid(Space *space) {
   const CeedInt P = dim > 1 ? space->spec.P : space->elem_size, step = P > 1 ? P - 1 : 1;
   const CeedInt abreast = dim > 1 && num_elem > 1 ? 2 : 1;
   const CeedInt num_x = (abreast - 1) * step + P, num_y = (num_elem - 1) / abreast * step + P;
+  CeedInt      *cells = Identity(num_elem);
 
+  if (space->spec.numbering == SHUFFLED) Shuffle(num_elem, num_elem, cells);
   for (CeedInt e = 0; e < num_elem; e++) {
     for (CeedInt n = 0; n < space->elem_size; n++) {
-      const CeedInt x = e % abreast * step + n % P, y = e / abreast * step + n / P % P, z = n / P / P;
+      const CeedInt x = cells[e] % abreast * step + n % P, y = cells[e] / abreast * step + n / P % P, z = n / P / P;
 
-      space->offsets[e * space->elem_size + n] = dim == 1 ? e * step + n : (z * num_y + y) * num_x + x;
+      space->offsets[e * space->elem_size + n] = dim == 1 ? cells[e] * step + n : (z * num_y + y) * num_x + x;
     }
   }
   return dim == 1 ? num_y : num_x * num_y * IntegerPower(P, dim - 2);
@@ -81,7 +83,7 @@ static void DrawOffsets(Space *space) {
   const CeedInt count = space->domain->num_elem * space->elem_size, num_comp = space->spec.num_comp;
 
   space->offsets          = Scratch(count, sizeof *space->offsets);
-  const CeedInt num_nodes = space->spec.numbering == GRID ? NumberGrid(space) : NumberAtRandom(space);
+  const CeedInt num_nodes = space->spec.numbering <= SHUFFLED ? NumberGrid(space) : NumberAtRandom(space);
 
   space->l_size      = (CeedSize)num_nodes * num_comp;
   space->comp_stride = space->spec.layout == SEPARATE ? num_nodes : 1;

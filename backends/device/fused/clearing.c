@@ -25,26 +25,20 @@ void ClearingDeclare(Clearing *clearing, const Channel *channel, Signature *sign
   SignatureAdd(signature, SizeArgument(channel->rstr->l_size / NumSlabs(channel->rstr)), "JitSize slab_length");
 }
 
-// One more than the last entry of a slab that the elements from `first` up to `end` touch.
-static CeedSize Reach(CeedElemRestriction rstr, CeedSize first, CeedSize end) {
-  const CeedInt *offsets = RestrictionOffsets(rstr);
-  CeedInt        largest = 0;
+// One more than the last entry of a slab that the first `num_visits` elements touch.
+static CeedSize Reach(CeedElemRestriction rstr, const Route *route, CeedSize num_visits) {
+  const CeedSize last_comp = NumSlabs(rstr) > 1 ? 0 : (rstr->num_comp - 1) * (CeedSize)rstr->comp_stride;
 
-  for (CeedSize i = first * rstr->elem_size; i < end * rstr->elem_size; i++) {
-    largest = offsets[i] > largest ? offsets[i] : largest;
-  }
-  return 1 + (NumSlabs(rstr) > 1 ? largest : largest + (rstr->num_comp - 1) * (CeedSize)rstr->comp_stride);
+  return RouteTop(route, SizeMin(num_visits, rstr->num_elem)) + last_comp + 1;
 }
 
-// How much the head must clear, if each later wave clears `step` more. It is all of the slab for shuffled elements.
-static CeedSize HeadLength(CeedElemRestriction rstr, CeedSize slab_length, int num_waves, CeedSize wave_size,
+// How much the head must clear, if each later wave clears `step` more. With nodes in no order, it is all of the slab.
+static CeedSize HeadLength(CeedElemRestriction rstr, const Route *route, int num_waves, CeedSize wave_size,
                            CeedSize step) {
-  CeedSize head = SizeMax(slab_length - num_waves * step, 1);
+  CeedSize head = SizeMax(rstr->l_size / NumSlabs(rstr) - num_waves * step, 1);
 
   for (int wave = 0; wave < num_waves; wave++) {
-    const CeedSize first = wave * wave_size;
-
-    head = SizeMax(head, Reach(rstr, first, SizeMin(first + wave_size, rstr->num_elem)) - wave * step);
+    head = SizeMax(head, Reach(rstr, route, (wave + 1) * wave_size) - wave * step);
   }
   return head;
 }
@@ -70,8 +64,8 @@ static Wave ChooseWave(CeedSize slab_length, CeedSize usual_piece, CeedSize num_
   return wave;
 }
 
-int ClearingArrange(Clearing *clearing, Ceed ceed, Signature *signature, int batch_size, int num_threads,
-                    int num_resident) {
+int ClearingArrange(Clearing *clearing, Ceed ceed, const Route *route, Signature *signature, int batch_size,
+                    int num_threads, int num_resident) {
   const CeedElemRestriction rstr        = clearing->channel->rstr;
   const CeedSize            slab_length = rstr->l_size / NumSlabs(rstr);
   const Wave                wave  = ChooseWave(slab_length, DivideUp(num_threads * ENTRIES_PER_THREAD, NumSlabs(rstr)),
@@ -82,7 +76,7 @@ int ClearingArrange(Clearing *clearing, Ceed ceed, Signature *signature, int bat
   clearing->num_per_wave = (int)wave.num_clearers;
   clearing->num_waves    = (int)DivideUp(rstr->num_elem, wave_size);
   clearing->num_head =
-      (int)DivideUp(HeadLength(rstr, slab_length, clearing->num_waves, wave_size, wave.num_clearers * piece), piece);
+      (int)DivideUp(HeadLength(rstr, route, clearing->num_waves, wave_size, wave.num_clearers * piece), piece);
   const size_t bytes = (clearing->num_waves + 1) * sizeof(uint32_t);
 
   CEED_CALL(DeviceAllocate(ceed, bytes, &clearing->counts));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/device/fused/channel.h"
+#include "backends/device/fused/route.h"
 #include "backends/device/signature.h"
 
 typedef struct {
@@ -15,9 +16,10 @@ typedef struct {
 // Adds the parameters for clearing the vector of `channel`, which must be its only writer.
 void ClearingDeclare(Clearing *clearing, const Channel *channel, Signature *signature);
 
-// Fits the waves to the mesh, for blocks of `batch_size` elements of which the device holds `num_resident` at a time.
-int ClearingArrange(Clearing *clearing, Ceed ceed, Signature *signature, int batch_size, int num_threads,
-                    int num_resident);
+// Fits the waves to the route of the channel's restriction, for blocks of `batch_size` elements of which the device
+// holds `num_resident` at a time.
+int ClearingArrange(Clearing *clearing, Ceed ceed, const Route *route, Signature *signature, int batch_size,
+                    int num_threads, int num_resident);
 
 // Opens a kernel: each block gets a `Role role`, and clearers do their work.
 void EmitClearing(Text *source, const Clearing *clearing, int num_threads);

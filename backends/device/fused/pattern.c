@@ -1,20 +1,23 @@
 #include "backends/device/fused/pattern.h"
 
 #include <limits.h>
-#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/memory.h"
 
 // Each of a few samples stands as the model in turn, and further ones judge it.
-enum { NUM_MODELS = 4, NUM_JUDGES = 8, SECTOR_BYTES = 32 };
+enum { NUM_MODELS = 4, NUM_JUDGES = 8, NUM_SAMPLES = NUM_MODELS + NUM_JUDGES };
 
-// The golden ratio spreads the samples so that they follow no period of the mesh.
-static const CeedInt *SampleBatch(CeedElemRestriction rstr, int batch_size, int sample) {
-  const CeedSize num_batches = rstr->num_elem / batch_size;
-  const CeedSize batch       = (CeedSize)((double)num_batches * fmod(0.5 + sample * 0.6180339887498949, 1));
+// Lists the offsets of each sampled batch, one batch after the other.
+static void CopySamples(CeedElemRestriction rstr, const Route *route, int batch_size, CeedInt *offsets) {
+  for (int sample = 0; sample < NUM_SAMPLES; sample++) {
+    const CeedSize first = SamplePlace(rstr->num_elem / batch_size, sample) * batch_size;
 
-  return RestrictionOffsets(rstr) + batch * batch_size * rstr->elem_size;
+    for (int e = 0; e < batch_size; e++, offsets += rstr->elem_size) {
+      memcpy(offsets, RouteOffsets(route, rstr, first + e), rstr->elem_size * sizeof *offsets);
+    }
+  }
 }
 
 // Sorting keys are pairs of an offset and its node.
@@ -43,16 +46,16 @@ static int PairNodes(const CeedInt *offsets, int num_nodes, NodePair *pairs) {
 static bool EntersSector(CeedInt offset, CeedSize *sector) {
   const CeedSize previous = *sector;
 
-  *sector = offset / (CeedSize)(SECTOR_BYTES / sizeof(CeedScalar));
+  *sector = offset / SECTOR_LENGTH;
   return *sector != previous;
 }
 
 // The sectors that the judges would touch.
-static int Judge(CeedElemRestriction rstr, int batch_size, const NodePair *pairs, int count) {
+static int Judge(const CeedInt *samples, int num_nodes, const NodePair *pairs, int count) {
   int num_sectors = 0;
 
-  for (int sample = NUM_MODELS; sample < NUM_MODELS + NUM_JUDGES; sample++) {
-    const CeedInt *offsets    = SampleBatch(rstr, batch_size, sample);
+  for (int sample = NUM_MODELS; sample < NUM_SAMPLES; sample++) {
+    const CeedInt *offsets    = samples + sample * num_nodes;
     CeedSize       sectors[2] = {-1, -1};
 
     for (const NodePair *pair = pairs; pair < pairs + count; pair++) {
@@ -64,17 +67,28 @@ static int Judge(CeedElemRestriction rstr, int batch_size, const NodePair *pairs
   return num_sectors;
 }
 
-int FindPattern(Ceed ceed, CeedElemRestriction rstr, int batch_size, Pattern *pattern) {
-  const int num_nodes = batch_size * rstr->elem_size;
-  int       best = 0, least = INT_MAX;
+static void ChooseModel(const CeedInt *samples, int num_nodes, Pattern *pattern) {
+  int best = 0, least = INT_MAX;
 
-  CEED_CALL(CEED_NEW(ceed, num_nodes, &pattern->pairs));
   for (int model = 0; model < NUM_MODELS; model++) {
-    const int count       = PairNodes(SampleBatch(rstr, batch_size, model), num_nodes, pattern->pairs);
-    const int num_sectors = Judge(rstr, batch_size, pattern->pairs, count);
+    const int count       = PairNodes(samples + model * num_nodes, num_nodes, pattern->pairs);
+    const int num_sectors = Judge(samples, num_nodes, pattern->pairs, count);
 
     if (num_sectors < least) best = model, least = num_sectors;
   }
-  pattern->count = PairNodes(SampleBatch(rstr, batch_size, best), num_nodes, pattern->pairs);
-  return CEED_ERROR_SUCCESS;
+  pattern->count = PairNodes(samples + best * num_nodes, num_nodes, pattern->pairs);
+}
+
+int FindPattern(Ceed ceed, CeedElemRestriction rstr, const Route *route, int batch_size, Pattern *pattern) {
+  const int num_nodes = batch_size * rstr->elem_size;
+  int       err       = CEED_ERROR_SUCCESS;
+  CeedInt  *samples;
+
+  CEED_CALL(CEED_NEW(ceed, NUM_SAMPLES * num_nodes, &samples));
+  CEED_TRY(CEED_NEW(ceed, num_nodes, &pattern->pairs));
+  CopySamples(rstr, route, batch_size, samples);
+  ChooseModel(samples, num_nodes, pattern);
+done:
+  free(samples);
+  return err;
 }

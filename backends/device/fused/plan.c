@@ -50,6 +50,23 @@ static bool CanClear(const FusedPlan *plan, int index) {
          channel->basis && channel->rstr->type != CEED_RESTRICTION_STRIDED;
 }
 
+static CeedElemRestriction FirstWithOffsets(const Channels *channels) {
+  for (const Channel *channel = channels->items; channel < channels->items + channels->count; channel++) {
+    if (channel->rstr && channel->rstr->type != CEED_RESTRICTION_STRIDED) return channel->rstr;
+  }
+  return NULL;
+}
+
+// Sums cost more than loads, so an output leads the way if one can.
+static int DeclareRoute(FusedPlan *plan) {
+  CeedElemRestriction guide = plan->clearing.channel ? plan->clearing.channel->rstr : FirstWithOffsets(&plan->out);
+
+  if (!guide) guide = FirstWithOffsets(&plan->in);
+  if (guide) CEED_CALL(RouteOf(guide, &plan->route));
+  if (!FusedIsRouted(plan)) return CEED_ERROR_SUCCESS;
+  return FusedAddTable(plan, "int", plan->route->elements, plan->plan.problem->num_elem * sizeof(CeedInt), "route", 0);
+}
+
 int FusedDeclare(FusedPlan *plan, Text *objection) {
   const Problem *problem = plan->plan.problem;
 
@@ -65,7 +82,7 @@ int FusedDeclare(FusedPlan *plan, Text *objection) {
     if (!plan->clearing.channel && CanClear(plan, i)) ClearingDeclare(&plan->clearing, channel, &plan->signature);
   }
   plan->plan.overwrites = true;
-  return CEED_ERROR_SUCCESS;
+  return HasDeclined(objection) ? CEED_ERROR_SUCCESS : DeclareRoute(plan);
 }
 
 int FusedNumResident(const FusedPlan *plan, int num_threads, size_t shared_bytes, int num_registers) {
@@ -110,7 +127,7 @@ int FusedFinish(FusedPlan *plan, Text *objection) {
   const int num_resident =
       FusedNumResident(plan, schedule->num_threads, schedule->shared_bytes, attributes->num_registers);
 
-  return ClearingArrange(&plan->clearing, plan->plan.problem->ceed, &plan->signature, schedule->batch_size,
+  return ClearingArrange(&plan->clearing, plan->plan.problem->ceed, plan->route, &plan->signature, schedule->batch_size,
                          schedule->num_threads, num_resident * FusedLimits(plan)->num_multiprocessors);
 }
 
@@ -168,7 +185,8 @@ void FusedDescribe(const Plan *base, Text *description) {
   const FusedPlan *plan  = (const FusedPlan *)base;
   size_t           bytes = plan->table_bytes + plan->clearing.num_waves * sizeof(uint32_t);
 
-  TextAppend(description, "elements in batches of %d, points in columns of %d\n", plan->schedule.batch_size,
+  TextAppend(description, "elements %sin batches of %d, points in columns of %d\n",
+             FusedIsRouted(plan) ? "sorted by their nodes, " : "", plan->schedule.batch_size,
              plan->schedule.column_length);
   KernelDescribe(plan->kernel, WorkersOf(plan), description);
   for (int i = 0; i < plan->out.count; i++) {

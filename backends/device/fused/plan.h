@@ -18,21 +18,25 @@ typedef struct {
 } Schedule;
 
 typedef struct {
-  Plan      plan;
-  Channels  in, out;
-  Output   *outputs;  // For each of `out`.
-  Clearing  clearing;
-  Schedule  schedule;
-  Signature signature;
-  Kernel   *kernel;
-  void     *tables[MAX_KERNEL_ARGUMENTS];  // Constant arrays on the device.
-  int       num_tables;
-  size_t    table_bytes;
+  Plan         plan;
+  Channels     in, out;
+  Output      *outputs;  // For each of `out`.
+  Clearing     clearing;
+  const Route *route;  // NULL if no channel has offsets.
+  Schedule     schedule;
+  Signature    signature;
+  Kernel      *kernel;
+  void        *tables[MAX_KERNEL_ARGUMENTS];  // Constant arrays on the device.
+  int          num_tables;
+  size_t       table_bytes;
 } FusedPlan;
 
 static inline const DeviceLimits *FusedLimits(const FusedPlan *plan) {
   return DeviceLimitsOf(plan->plan.problem->ceed);
 }
+
+// Whether the kernel visits the elements in an order of its own.
+static inline bool FusedIsRouted(const FusedPlan *plan) { return plan->route && plan->route->elements; }
 
 // The channels that have a basis, inputs first.
 static inline int FusedNumContracted(const FusedPlan *plan) {

@@ -178,7 +178,8 @@ static void EmitColumns(const FusedPlan *plan, Text *source) {
 
 static void EmitDeclarations(const FusedPlan *plan, const FusedShape *shape, Text *source) {
   if (plan->clearing.channel) EmitClearing(source, &plan->clearing, plan->schedule.num_threads);
-  Emit(source, "const Batch batch = %s, %d, %d, num_elem);",
+  Emit(source, "const Mesh mesh = {num_elem, %s};", FusedIsRouted(plan) ? "true, route0" : "false, 0");
+  Emit(source, "const Batch batch = %s, %d, %d, mesh);",
        plan->clearing.channel ? "BatchOfRole(role" : "BatchOfBlock(JIT_BLOCK", plan->schedule.batch_size,
        plan->schedule.num_threads);
   EmitChannels(plan, shape, &plan->in, source);

@@ -125,7 +125,7 @@ static int AddPattern(FusedPlan *plan, const Channel *channel, Output *output) {
       channel->basis->P > channel->basis->Q || !WantsPattern(plan, CubesOf(plan), channel)) {
     return CEED_ERROR_SUCCESS;
   }
-  CEED_CALL(FindPattern(ceed, rstr, plan->schedule.batch_size, &pattern));
+  CEED_CALL(FindPattern(ceed, rstr, plan->route, plan->schedule.batch_size, &pattern));
   // The kernel is compiled for the table's width. Whole rounds cost no more, and serve nearly all meshes alike.
   const CeedSize width = RoundUp(pattern.count * rstr->num_comp, plan->schedule.num_threads) / rstr->num_comp;
 
