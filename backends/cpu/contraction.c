@@ -123,7 +123,7 @@ bool AddFused(Program *program, Matrix *matrix, Fused fused, Array in, Array out
   MakeFolded(program, matrix);
   if (width == 1) MakeColumns(program, matrix);
   ProgramAddStep(program,
-                 (Step){run, in.place, out.place, fused.count, fused.direction_stride,
+                 (Step){run, in.place, out.place, .outer = fused.count, .direction_stride = fused.direction_stride,
                         .in_stride  = in.stride ? in.stride : Power(matrix->num_in, 2) * width,
                         .out_stride = out.stride ? out.stride : Power(matrix->num_out, 2) * width, .data = matrix,
                         .num_fetches = fused.count * FetchesOfFused(program, matrix, fused.num_axes)});

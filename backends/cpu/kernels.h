@@ -12,7 +12,7 @@ typedef struct {
   bool              add;
 } Product;
 
-// Contractions of `outer` whole planes or cubes. The parts of a gradient lie `inner` apart.
+// Contractions of `outer` whole planes or cubes.
 typedef enum {
   FUSED_INTERPOLATION,
   FUSED_GRADIENT,

@@ -54,12 +54,15 @@ typedef struct Matrix {
 typedef struct Step Step;
 typedef void (*StepFunction)(const Step *step, Batch *batch);
 
-// A contraction is out[k][o][j] (+)= sum over i of matrix[o][i] in[k][i][j], for k < outer and j < inner.
+// A step sees its arrays as [outer][axis][inner], and a contraction is along the axis:
+//   out[k][o][j] (+)= sum over i of matrix[o][i] in[k][i][j].
+// Other steps have no axis, and fused contractions have `outer` whole planes or cubes.
 struct Step {
   StepFunction run;
   Place        in, out;
   CeedSize     outer, inner;
-  CeedSize     in_stride, out_stride;  // Between values of i and of o, if not `inner`; or between planes.
+  CeedSize     in_stride, out_stride;  // Along the axis; for fused contractions, between planes.
+  CeedSize     direction_stride;       // Between the parts of a fused gradient.
   const void  *data;                   // The Matrix of a contraction, or whatever else `run` needs.
   bool         add;                    // To `out`.
   CeedSize     num_fetches;            // How often `run` fetches ahead.

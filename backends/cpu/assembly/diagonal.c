@@ -57,9 +57,15 @@ static const Coupling *FirstCoupling(const Couplings *couplings, CeedInt e) {
   return &couplings->list[low];
 }
 
-// Adds the entries off the element matrices' diagonals, for the input component `step->outer`.
+typedef struct {
+  const Diagonal *diagonal;
+  CeedInt         in_comp;
+} Column;
+
+// Adds the entries off the element matrices' diagonals, for one input component.
 static void RunCouplings(const Step *step, Batch *batch) {
-  const Diagonal *diagonal = step->data;
+  const Column   *column   = step->data;
+  const Diagonal *diagonal = column->diagonal;
   const Block    *block    = diagonal->block;
   const Coupling *end      = diagonal->couplings.list + diagonal->couplings.count;
 
@@ -68,7 +74,7 @@ static void RunCouplings(const Step *step, Batch *batch) {
     const CeedScalar *response = StepInput(step, batch) + (coupling->elem - batch->first);
     CeedScalar        entry    = 0;
 
-    if (coupling->in_comp != step->outer) continue;
+    if (coupling->in_comp != column->in_comp) continue;
     for (int a = 0; a < block->in->num_directions; a++) {
       for (int b = 0; b < block->out->num_directions; b++) {
         entry += Integrate(block, &block->out_factors[b], &block->in_factors[a], block->num_axes, coupling->out_node,
@@ -86,8 +92,11 @@ void AddDiagonalColumn(Diagonal *diagonal, CeedInt in_comp, Place response) {
   const bool          is_point_block = program->problem->action == ACTION_POINT_BLOCK;
   const CeedSize      size = (CeedSize)rstr->elem_size * program->width, num_comp = rstr->num_comp;
 
-  if (diagonal->couplings.count)
-    ProgramAddStep(program, (Step){RunCouplings, response, .outer = in_comp, .data = diagonal});
+  if (diagonal->couplings.count) {
+    const Column column = {diagonal, in_comp};
+
+    ProgramAddStep(program, (Step){RunCouplings, response, .data = ProgramKeep(program, &column, sizeof column)});
+  }
   if (!diagonal->couplings.is_aligned) return;
   if (in_comp == 0) diagonal->nodal = ProgramAddBuffer(program, (is_point_block ? num_comp : 1) * num_comp * size);
   for (CeedInt out_comp = 0; out_comp < num_comp; out_comp++) {

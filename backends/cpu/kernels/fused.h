@@ -65,7 +65,7 @@ INLINE int ParityOf(Fusion kind) { return kind == FUSED_INTERPOLATION ? 1 : -1; 
 INLINE void ContractLanePlanes(const Step *step, Batch *batch, Fusion kind, int N, int M) {
   CeedScalar     held[NUM_REGISTERS], *x = StepInput(step, batch), *y = StepOutput(step, batch);
   const Folded   m      = FoldedOf(step, N, M, ParityOf(kind), N + 3, held);
-  const CeedSize second = step->inner, in_stride = step->in_stride, out_stride = step->out_stride;
+  const CeedSize second = step->direction_stride, in_stride = step->in_stride, out_stride = step->out_stride;
   Lookahead      ahead = batch->ahead;
 
   ROLLED for (CeedSize k = step->outer; k > 0; k--, x += in_stride, y += out_stride) {
@@ -77,7 +77,7 @@ INLINE void ContractLanePlanes(const Step *step, Batch *batch, Fusion kind, int 
 INLINE void ContractLaneCubes(const Step *step, Batch *batch, Fusion kind, int N, int M) {
   CeedScalar     held[NUM_REGISTERS], *x = StepInput(step, batch), *y = StepOutput(step, batch);
   const Folded   m      = FoldedOf(step, N, M, ParityOf(kind), N + 3, held);
-  const CeedSize second = step->inner, in_stride = step->in_stride, out_stride = step->out_stride;
+  const CeedSize second = step->direction_stride, in_stride = step->in_stride, out_stride = step->out_stride;
   Lookahead      ahead = batch->ahead;
 
   ROLLED for (CeedSize c = step->outer; c > 0; c--, x += N * in_stride, y += M * out_stride) {
@@ -109,7 +109,7 @@ INLINE void ContractRowPlanes(const Step *step, Batch *batch, Fusion kind, int N
   CeedScalar        held[NUM_REGISTERS];
   const Folded      m       = FoldedOf(step, N, M, ParityOf(kind), 2 * N + 2, held);
   const CeedScalar *columns = ((const Matrix *)step->data)->columns;
-  const CeedSize    second = step->inner, column_length = RoundUp(M, LANES);
+  const CeedSize    second = step->direction_stride, column_length = RoundUp(M, LANES);
   Lookahead         ahead = batch->ahead;
 
   ROLLED for (CeedSize j = 0; j < M; j += LANES) {
