@@ -44,7 +44,8 @@ typedef struct {
   // The QFunction takes a batch's points in one call, or in one for each plane of a 3D element. In the second case, its
   // arrays are [plane][entry][point][element], and only a plane of point data is in scratch memory at a time.
   CeedInt  num_slabs;
-  CeedSize row_length;  // The number of points in a call; at points, the most.
+  CeedSize row_length;      // The number of points in a call; at points, the most.
+  CeedSize point_multiple;  // At points, what each call's number is rounded up to.
 
   Step       *steps;
   Buffer     *buffers;

@@ -6,7 +6,10 @@
 
 enum { WAITING = -1 };  // In place of a phase.
 
-// A claim on an entry of an output says which thread adds to it in the present phase: it is first_claim + thread.
+// More shares even out the threads' finishes, but fewer of their nodes are found in cache.
+enum { MAX_SHARES_EACH = 32, MIN_SHARE_BATCHES = 8 };
+
+// A claim on an entry of an output says which share adds to it in the present phase: it is first_claim + share.
 // Smaller numbers are left from earlier phases.
 typedef struct {
   const Program *program;
@@ -36,7 +39,7 @@ static CeedSize ContestedLength(const Problem *problem, int vector) {
   return is_apart && num_fields == 1 ? 0 : length;
 }
 
-// Whether no other thread has claimed an entry of the batch. If so, and with `takes`, claims them all.
+// Whether no other share has claimed an entry of the batch. If so, and with `takes`, claims them all.
 static bool VisitBatch(const Claims *claims, CeedInt batch, uint32_t claim, bool takes) {
   const Problem *problem = claims->program->problem;
   const CeedInt  first   = batch * claims->program->width;
@@ -61,51 +64,30 @@ static bool VisitBatch(const Claims *claims, CeedInt batch, uint32_t claim, bool
   return true;
 }
 
-// The threads take turns to claim their waiting batches, so that none is always the loser.
-static void FillPhase(const Claims *claims, Schedule *schedule) {
-  const CeedSize num_turns = DivideUp(claims->program->num_batches, schedule->num_threads);
+// Returns the number of batches that the phase takes. Each share claims all that it can before the next one starts,
+// which keeps its batches in long rows.
+static CeedInt FillPhase(const Claims *claims, Schedule *schedule) {
+  CeedInt count = 0;
 
-  for (CeedInt turn = 0; turn < num_turns; turn++) {
-    for (int t = 0; t < schedule->num_threads; t++) {
-      const CeedInt batch = ScheduleStart(schedule, claims->program, t) + turn;
+  for (CeedSize share = 0; share < ScheduleNumShares(schedule); share++) {
+    const uint32_t claim = claims->first_claim + (uint32_t)share;
+    const CeedInt  end   = ScheduleStart(schedule, share + 1);
 
-      if (batch >= ScheduleStart(schedule, claims->program, t + 1) || schedule->phases[batch] != WAITING) continue;
-      if (!VisitBatch(claims, batch, claims->first_claim + t, false)) continue;
-      VisitBatch(claims, batch, claims->first_claim + t, true);
+    for (CeedInt batch = ScheduleStart(schedule, share); batch < end; batch++) {
+      if (schedule->phases[batch] != WAITING || !VisitBatch(claims, batch, claim, false)) continue;
+      VisitBatch(claims, batch, claim, true);
       schedule->phases[batch] = schedule->num_phases;
+      count++;
     }
   }
-}
-
-static CeedInt CountBatches(const Program *program, const Schedule *schedule, int thread, int phase) {
-  const CeedInt end   = ScheduleStart(schedule, program, thread + 1);
-  CeedInt       count = 0;
-
-  for (CeedInt b = ScheduleStart(schedule, program, thread); b < end; b++) count += schedule->phases[b] == phase;
   return count;
 }
 
-// A thread that has nothing left would keep the others waiting in this phase, and then idle in the next. So it puts off
-// some of its batches. Returns whether there is a next phase.
-static bool Balance(const Program *program, Schedule *schedule) {
-  const int phase        = schedule->num_phases;
-  CeedSize  most_waiting = 0, length = 0;
+static Schedule Undivided(CeedInt num_batches, int most_threads) {
+  const int      num_threads = (int)SizeMin(most_threads, num_batches);
+  const CeedSize shares_each = SizeMin(SizeMax(num_batches / num_threads / MIN_SHARE_BATCHES, 1), MAX_SHARES_EACH);
 
-  for (int t = 0; t < schedule->num_threads; t++) {
-    const CeedInt num_waiting = CountBatches(program, schedule, t, WAITING);
-
-    most_waiting = SizeMax(most_waiting, num_waiting);
-    if (num_waiting) length = SizeMax(length, CountBatches(program, schedule, t, phase));
-  }
-  for (int t = 0; t < schedule->num_threads; t++) {
-    const CeedInt count  = CountBatches(program, schedule, t, phase);
-    CeedSize      excess = SizeMin(SizeMin(count - length, count / 2), most_waiting);
-
-    for (CeedInt b = ScheduleStart(schedule, program, t + 1) - 1; excess > 0; b--) {
-      if (schedule->phases[b] == phase) schedule->phases[b] = WAITING, excess--;
-    }
-  }
-  return most_waiting > 0;
+  return (Schedule){num_threads, 1, num_threads > 1 ? (int)shares_each : 1, num_batches, NULL};
 }
 
 int ScheduleCreate(const Program *program, int num_threads, Schedule *schedule) {
@@ -113,7 +95,7 @@ int ScheduleCreate(const Program *program, int num_threads, Schedule *schedule) 
   const Problem *problem = program->problem;
   Claims         claims  = {program, NULL, 1};
 
-  *schedule = (Schedule){(int)SizeMin(num_threads, program->num_batches), 1, NULL};
+  *schedule = Undivided(program->num_batches, num_threads);
   if (schedule->num_threads == 1) return CEED_ERROR_SUCCESS;
   CEED_CALL(CEED_NEW(problem->ceed, problem->out.num_vectors, &claims.claims));
   for (int v = 0; v < problem->out.num_vectors; v++) {
@@ -124,10 +106,9 @@ int ScheduleCreate(const Program *program, int num_threads, Schedule *schedule) 
   CEED_TRY(CEED_NEW(problem->ceed, program->num_batches, &schedule->phases));
   for (CeedInt b = 0; b < program->num_batches; b++) schedule->phases[b] = WAITING;
   schedule->num_phases = 0;
-  for (bool goes_on = true; goes_on; schedule->num_phases++) {
-    FillPhase(&claims, schedule);
-    goes_on = Balance(program, schedule);
-    claims.first_claim += schedule->num_threads;
+  for (CeedInt num_waiting = program->num_batches; num_waiting > 0; schedule->num_phases++) {
+    num_waiting -= FillPhase(&claims, schedule);
+    claims.first_claim += (uint32_t)ScheduleNumShares(schedule);
   }
 done:
   for (int v = 0; v < problem->out.num_vectors; v++) free(claims.claims[v]);

@@ -1,18 +1,24 @@
-// Which thread runs which batch, and when. Each thread gets a contiguous range of batches, and works through it in
-// phases. Within a phase no two threads add to the same entry, so there are no atomics and the sums have a fixed order.
-// A mesh whose elements are in a sensible order needs two or three phases.
+// Which batches may run together. The mesh is cut into shares of consecutive batches, and worked through in phases.
+// Within a phase no two shares add to the same entry. So there are no atomic sums, and the order of the sums does not
+// depend on which thread takes which share. A mesh whose elements are in a sensible order needs only a few phases.
 #pragma once
 
 #include "backends/cpu/program.h"
 
 typedef struct {
-  int  num_threads, num_phases;
-  int *phases;  // Of each batch; NULL if there is only one phase.
+  int     num_threads, num_phases;
+  int     shares_each;  // That a thread has first call on. They are consecutive, so it finds the pages that it touched.
+  CeedInt num_batches;
+  int    *phases;  // Of each batch; NULL with one thread.
 } Schedule;
 
-// The first batch of a thread, or the end of the last thread's range.
-static inline CeedInt ScheduleStart(const Schedule *schedule, const Program *program, int thread) {
-  return (CeedInt)((CeedSize)program->num_batches * thread / schedule->num_threads);
+static inline CeedSize ScheduleNumShares(const Schedule *schedule) {
+  return (CeedSize)schedule->num_threads * schedule->shares_each;
+}
+
+// The first batch of a share, or the end of the last share.
+static inline CeedInt ScheduleStart(const Schedule *schedule, CeedSize share) {
+  return (CeedInt)(schedule->num_batches * share / ScheduleNumShares(schedule));
 }
 
 // The first batch from `batch` on that belongs to `phase`, or `end`.

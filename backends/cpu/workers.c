@@ -1,0 +1,170 @@
+#include "backends/cpu/workers.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backends/cpu/threads.h"
+#include "backends/cpu/transfer.h"
+#include "core/atomic.h"
+
+// How many bytes a stream may be fetched beyond the next batch.
+enum { MIN_LEAD = 2 << 10, MAX_LEAD = 256 << 10 };
+
+struct Worker {
+  Batch batch;
+  Span *due;     // For each stream, what is still to be fetched.
+  int   stream;  // The one that is being fetched.
+  // How many of its shares have been taken in this phase, by it or by others.
+  _Alignas(CACHE_LINE) atomic_int num_taken;
+};
+
+// Moves the end of each stream past batch `index`. A stream that has run a little ahead or behind carries on from
+// there.
+static void LookAhead(const Program *program, Worker *worker, CeedInt index) {
+  Span *due = worker->due;
+
+  worker->stream = 0;
+
+  for (const Stream *stream = program->streams; stream; stream = stream->next, due++) {
+    const Span span = stream->find(stream, worker->batch.operands, index);
+
+    if (due->start + stream->bytes < span.start || due->start > span.end + MAX_LEAD) due->start = span.start;
+    due->end = span.end + MIN_LEAD;
+  }
+}
+
+// Gives a step the first stream that is not yet done. What it fetches too much counts towards later batches.
+static Lookahead Claim(const Program *program, Worker *worker, CeedSize num_fetches) {
+  for (; worker->stream < program->num_streams; worker->stream++) {
+    Span           *due   = &worker->due[worker->stream];
+    const Lookahead ahead = {due->start, program->fetch_stride};
+
+    if (due->start >= due->end) continue;
+    due->start += num_fetches * ahead.stride;
+    return ahead;
+  }
+  return (Lookahead){(uintptr_t)worker, 0};
+}
+
+static void RunBatch(const Program *program, Worker *worker, CeedInt index) {
+  Batch         *batch   = &worker->batch;
+  const Problem *problem = program->problem;
+  const Step    *end     = program->steps + program->num_steps;
+
+  batch->index = index;
+  batch->first = index * program->width;
+  batch->count = (CeedInt)SizeMin(program->width, problem->num_elem - batch->first);
+  if (problem->points) {
+    batch->row_length = (CeedInt)RoundUp(RestrictionElemSize(problem->points, index), program->point_multiple);
+    if (!batch->row_length) return;
+  }
+  for (const Step *step = program->steps; step < end && !batch->failure; step++) {
+    if (step->num_fetches) batch->ahead = Claim(program, worker, step->num_fetches);
+    step->run(step, batch);
+  }
+}
+
+static void RunShare(const Team *team, Worker *worker, CeedSize share) {
+  const Schedule *schedule = &team->schedule;
+  const CeedInt   end      = ScheduleStart(schedule, share + 1);
+  CeedInt         index    = ScheduleNext(schedule, team->phase, ScheduleStart(schedule, share), end);
+
+  for (CeedInt next; index < end && !worker->batch.failure; index = next) {
+    next = ScheduleNext(schedule, team->phase, index + 1, end);
+    if (next < end) LookAhead(team->program, worker, next);
+    RunBatch(team->program, worker, index);
+  }
+}
+
+// Cores differ in speed from moment to moment, so a thread that has done its own shares helps the others.
+static void RunPhase(void *argument, int thread) {
+  const Team *team        = argument;
+  const int   num_threads = team->schedule.num_threads, shares_each = team->schedule.shares_each;
+
+  for (int turn = 0; turn < num_threads; turn++) {
+    const int   owner     = (thread + turn) % num_threads;
+    atomic_int *num_taken = &team->workers[owner]->num_taken;
+
+    while (atomic_load_explicit(num_taken, memory_order_relaxed) < shares_each) {
+      const int share = atomic_fetch_add_explicit(num_taken, 1, memory_order_relaxed);
+
+      if (share < shares_each) RunShare(team, team->workers[thread], (CeedSize)owner * shares_each + share);
+    }
+  }
+}
+
+bool TeamOverwrites(const Team *team) {
+  return team->program->problem->action == ACTION_APPLY && team->schedule.num_threads == 1;
+}
+
+int TeamRun(Team *team, const Operands *operands) {
+  const Problem *problem     = team->program->problem;
+  const int      num_threads = team->schedule.num_threads;
+  const int      num_outputs = problem->action == ACTION_APPLY ? problem->out.num_vectors : 0;
+  const bool     is_shared   = IsInParallelRegion();
+  int            failure     = 0;
+
+  for (int t = 0; t < num_threads; t++) {
+    Batch *batch = &team->workers[t]->batch;
+
+    batch->operands  = operands;
+    batch->is_shared = is_shared;
+    batch->failure   = 0;
+    for (int v = 0; v < num_outputs; v++) {
+      batch->num_cleared[v] = TeamOverwrites(team) && operands->outputs[v].overwrite ? 0 : operands->outputs[v].length;
+    }
+  }
+  for (team->phase = 0; team->phase < team->schedule.num_phases && !failure; team->phase++) {
+    for (int t = 0; t < num_threads; t++) atomic_store_explicit(&team->workers[t]->num_taken, 0, memory_order_relaxed);
+    ForEachThread(num_threads, RunPhase, team);
+    for (int t = 0; t < num_threads && !failure; t++) failure = team->workers[t]->batch.failure;
+  }
+  for (int v = 0; v < num_outputs; v++) ClearOutput(&team->workers[0]->batch, v, operands->outputs[v].length);
+  return failure;
+}
+
+// On the worker's own thread, so that its memory is placed near it.
+static void PrepareScratch(void *argument, int thread) {
+  const Team *team    = argument;
+  CeedScalar *scratch = team->workers[thread]->batch.scratch;
+
+  memset(scratch, 0, team->program->scratch_size * sizeof *scratch);
+  for (const Constant *constant = team->program->constants; constant; constant = constant->next) {
+    constant->fill(constant, scratch + constant->place.offset);
+  }
+}
+
+// NULL after an error.
+static Worker *CreateWorker(Program *program) {
+  const Problem *problem = program->problem;
+  Worker        *worker  = PROGRAM_NEW(program, 1, Worker);
+
+  if (!worker) return NULL;
+  worker->due   = PROGRAM_NEW(program, program->num_streams, Span);
+  worker->batch = (Batch){.kernels     = program->kernels,
+                          .row_length  = (CeedInt)program->row_length,
+                          .num_cleared = PROGRAM_NEW(program, problem->out.num_vectors, CeedSize),
+                          .in          = PROGRAM_NEW(program, problem->in.num_fields, const CeedScalar *),
+                          .out         = PROGRAM_NEW(program, problem->out.num_fields, CeedScalar *)};
+  if (program->err) return NULL;
+  return ProgramCheck(program, CEED_NEW_ALIGNED(problem->ceed, program->scratch_size, &worker->batch.scratch)) ? worker
+                                                                                                               : NULL;
+}
+
+int TeamCreate(Program *program, int num_threads, Team *team) {
+  team->program = program;
+  CEED_CALL(ScheduleCreate(program, num_threads, &team->schedule));
+  team->workers = PROGRAM_NEW(program, team->schedule.num_threads, Worker *);
+  for (int t = 0; t < team->schedule.num_threads && !program->err; t++) team->workers[t] = CreateWorker(program);
+  CEED_CALL(program->err);
+  ForEachThread(team->schedule.num_threads, PrepareScratch, team);
+  return CEED_ERROR_SUCCESS;
+}
+
+void TeamClear(Team *team) {
+  for (int t = 0; team->workers && t < team->schedule.num_threads && team->workers[t]; t++) {
+    free(team->workers[t]->batch.scratch);
+  }
+  free(team->schedule.phases);
+}

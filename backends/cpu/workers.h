@@ -1,0 +1,24 @@
+// Running a program over the mesh: a worker for each thread, with its own scratch memory, takes shares of the batches.
+#pragma once
+
+#include "backends/cpu/schedule.h"
+
+typedef struct Worker Worker;
+
+typedef struct {
+  const Program *program;
+  Schedule       schedule;
+  Worker       **workers;
+  int            phase;  // That is running.
+} Team;
+
+// The team borrows the program, which must be finished. After a failure it must still be cleared.
+int TeamCreate(Program *program, int num_threads, Team *team);
+
+// Whether it zeroes an output that is to be overwritten; otherwise the caller must.
+bool TeamOverwrites(const Team *team);
+
+// Returns the first failure of the QFunction, or zero.
+int TeamRun(Team *team, const Operands *operands);
+
+void TeamClear(Team *team);
