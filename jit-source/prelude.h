@@ -3,8 +3,7 @@
 // meant for registers; those that start with s_ are in a block's shared memory.
 //
 //   JIT_KERNEL(name, threads, min_blocks)(parameters)   Starts a kernel that runs with exactly `threads` to a block.
-//   JIT_SHARED_PARAMETER, JIT_SHARED_MEMORY             Follow the last parameter (with no comma) and the opening brace
-//                                                       of a kernel that uses `JIT_SHARED CeedScalar *s_memory`.
+//   JIT_SHARED_MEMORY(length)                           Opens a kernel that uses `JIT_SHARED CeedScalar s_memory[]`.
 //   JIT_INLINE                                          Starts a function, which is always inlined.
 //   JIT_GLOBAL, JIT_SHARED, JIT_CONSTANT                Qualify what a pointer points to; a plain one is private.
 //   JIT_TABLE                                           Starts a constant array at file scope, which is JIT_CONSTANT.

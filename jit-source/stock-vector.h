@@ -52,8 +52,8 @@ JIT_INLINE CeedScalar Combined(int kind, CeedScalar a, CeedScalar b) {
 // Gives one partial result for each block. The order of the sums depends only on the length and the grid.
 STOCK_KERNEL(Reduce)
 (int kind, JitSize length, JIT_GLOBAL const CeedScalar *x, JIT_GLOBAL const CeedScalar *y,
- JIT_GLOBAL CeedScalar *partials JIT_SHARED_PARAMETER) {
-  JIT_SHARED_MEMORY;
+ JIT_GLOBAL CeedScalar *partials) {
+  JIT_SHARED_MEMORY(STOCK_THREADS);
   const JitSize num_threads = (JitSize)JIT_NUM_BLOCKS * STOCK_THREADS;
   CeedScalar    r_total     = 0;
 

@@ -72,7 +72,7 @@ static inline Argument ScalarArgument(CeedScalar value) { return (Argument){ARGU
 typedef struct {
   CeedSize num_blocks;
   int      num_threads;
-  size_t   shared_bytes;  // Positive exactly if the kernel ends its parameters with JIT_SHARED_PARAMETER.
+  size_t   shared_bytes;  // The size of the kernel's JIT_SHARED_MEMORY.
 } Grid;
 
 int KernelLaunch(Kernel *kernel, Grid grid, const Argument *arguments, int num_arguments);

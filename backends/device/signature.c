@@ -98,9 +98,8 @@ int SignatureAddRestriction(Signature *signature, CeedElemRestriction rstr, int 
 
 void EmitKernelHead(Text *source, const Signature *signature, const char *name, Grid grid, int min_blocks) {
   source->has_failed |= signature->parameters.has_failed || signature->locals.has_failed;
-  Emit(source, "JIT_KERNEL(%s, %d, %d)(%s%s) {", name, grid.num_threads, min_blocks, TextString(&signature->parameters),
-       grid.shared_bytes ? " JIT_SHARED_PARAMETER" : "");
-  if (grid.shared_bytes) Emit(source, "JIT_SHARED_MEMORY;");
+  Emit(source, "JIT_KERNEL(%s, %d, %d)(%s) {", name, grid.num_threads, min_blocks, TextString(&signature->parameters));
+  if (grid.shared_bytes) Emit(source, "JIT_SHARED_MEMORY(%zu);", grid.shared_bytes / sizeof(CeedScalar));
   TextAppend(source, "%s", TextString(&signature->locals));
 }
 

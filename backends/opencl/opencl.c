@@ -22,7 +22,7 @@
   X(clSVMAlloc) X(clSVMFree) X(clEnqueueSVMMemcpy) X(clEnqueueSVMMemFill) X(clSetKernelArgSVMPointer)
 // clang-format on
 
-enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64, VENDOR_NVIDIA = 0x10de };
+enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64, VENDOR_NVIDIA = 0x10de, NVIDIA_KEPT_BYTES = 64 };
 // Queries from vendors' extensions.
 enum { DEVICE_COMPUTE_CAPABILITY_MAJOR_NV = 0x4000, DEVICE_WAVEFRONT_WIDTH_AMD = 0x4043 };
 
@@ -33,6 +33,7 @@ typedef struct {
   cl_context       context;
   cl_command_queue queue;
   void            *stand_in;  // For NULL arguments, which NVIDIA refuses once a shared pointer has held their place.
+  size_t           shared_bytes;  // What a block has been found to get; zero until that is tried.
 } Connection;
 
 static Connection      connections[MAX_DEVICES];
@@ -127,7 +128,7 @@ static bool CreateConnection(Device *device, cl_device_id id, Connection *connec
   if (!Check(device, "clCreateContext", status)) return false;
   cl_command_queue queue = cl->api.clCreateCommandQueue(context, id, 0, &status);
 
-  if (status == CL_SUCCESS) *connection = (Connection){id, context, queue, NULL};
+  if (status == CL_SUCCESS) *connection = (Connection){id, context, queue, NULL, 0};
   else cl->api.clReleaseContext(context);
   return Check(device, "clCreateCommandQueue", status);
 }
@@ -148,6 +149,49 @@ static bool Connect(Device *device) {
   return true;
 }
 
+// Whether a kernel with so much shared memory builds and runs.
+static bool RunsWithSharedBytes(Device *device, size_t bytes) {
+  static const char format[] =
+      "__kernel void Try(void) { __local volatile char s[%zu]; s[sizeof s - 1 - get_local_id(0)] = 0; }";
+  const OpenCL *cl  = OpenCLOf(device);
+  const size_t  one = 1;
+  char          text[sizeof format + 20];
+  const char   *source = text;
+
+  snprintf(text, sizeof text, format, bytes);
+  cl_program program  = cl->api.clCreateProgramWithSource(cl->connection.context, 1, &source, NULL, NULL);
+  const bool is_built = program && CALL(clBuildProgram, program, 1, &cl->connection.id, "", NULL, NULL);
+  cl_kernel  kernel   = is_built ? cl->api.clCreateKernel(program, "Try", NULL) : NULL;
+  const bool has_run  = kernel && ENQUEUE(api, clEnqueueNDRangeKernel, kernel, 1, NULL, &one, &one) &&
+                       CALL(clFinish, cl->connection.queue);
+
+  if (kernel) cl->api.clReleaseKernel(kernel);
+  if (program) cl->api.clReleaseProgram(program);
+  return has_run;
+}
+
+// Needs the lock.
+static Connection *SharedConnection(const OpenCL *cl) {
+  Connection *shared = connections;
+
+  while (shared->id != cl->connection.id) shared++;
+  return shared;
+}
+
+// NVIDIA reports 48 kB, but recent drivers give an array of fixed size as much as CUDA would. Both keep a little back.
+static size_t FindSharedBytes(Device *device, size_t reported, size_t under_cuda) {
+  pthread_mutex_lock(&connections_lock);
+  Connection *shared = SharedConnection(OpenCLOf(device));
+
+  if (!shared->shared_bytes)
+    shared->shared_bytes =
+        (RunsWithSharedBytes(device, under_cuda - NVIDIA_KEPT_BYTES) ? under_cuda : reported) - NVIDIA_KEPT_BYTES;
+  const size_t bytes = shared->shared_bytes;
+
+  pthread_mutex_unlock(&connections_lock);
+  return bytes;
+}
+
 // OpenCL does not tell how many threads and registers a multiprocessor has, so those are a typical GPU's.
 static void ReadLimits(Device *device) {
   const OpenCL  *cl           = OpenCLOf(device);
@@ -166,15 +210,15 @@ static void ReadLimits(Device *device) {
       .multiprocessor_shared_bytes = shared_bytes,
   };
   if (!cl->is_nvidia) return;
-  // NVIDIA's OpenCL gives a block 48 kB, less a little of its own, but a multiprocessor has as much as under CUDA.
   char target[32];
 
   snprintf(target, sizeof target, "sm_%d%d", (int)QueryNumber(cl, id, DEVICE_COMPUTE_CAPABILITY_MAJOR_NV),
            (int)QueryNumber(cl, id, DEVICE_COMPUTE_CAPABILITY_MAJOR_NV + 1));
   const DeviceLimits *typical = TargetLimits(target);
 
-  device->limits.max_block_shared_bytes -= 64;
+  device->limits.max_block_shared_bytes -= NVIDIA_KEPT_BYTES;
   if (!typical) return;
+  device->limits.max_block_shared_bytes      = FindSharedBytes(device, shared_bytes, typical->max_block_shared_bytes);
   device->limits.multiprocessor_shared_bytes = typical->multiprocessor_shared_bytes;
   device->limits.max_multiprocessor_threads  = typical->max_multiprocessor_threads;
   device->limits.has_matrix_cores            = typical->has_matrix_cores;
@@ -225,11 +269,11 @@ static bool SkipsCache(const Device *device) {
 
 // Like the connection, it lasts as long as the process.
 static bool ShareStandIn(Device *device) {
-  OpenCL     *cl     = OpenCLOf(device);
-  Connection *shared = connections;
+  OpenCL *cl = OpenCLOf(device);
 
   pthread_mutex_lock(&connections_lock);
-  while (shared->id != cl->connection.id) shared++;
+  Connection *shared = SharedConnection(cl);
+
   if (!shared->stand_in) shared->stand_in = cl->svm.clSVMAlloc(shared->context, CL_MEM_READ_WRITE, 64, 0);
   cl->connection.stand_in = shared->stand_in;
   pthread_mutex_unlock(&connections_lock);
@@ -434,14 +478,12 @@ static bool SetArgument(Device *device, cl_kernel kernel, cl_uint index, const A
 }
 
 static bool Launch(Device *device, Function *function, Grid grid, const Argument *arguments, int num_arguments) {
-  const size_t  block = (size_t)grid.num_threads, total = block * (size_t)grid.num_blocks;
-  const cl_uint count = (cl_uint)num_arguments;
+  const size_t block = (size_t)grid.num_threads, total = block * (size_t)grid.num_blocks;
 
-  for (cl_uint i = 0; i < count; i++) {
+  for (cl_uint i = 0; i < (cl_uint)num_arguments; i++) {
     if (!SetArgument(device, function->handle, i, &arguments[i])) return false;
   }
-  return (!grid.shared_bytes || CALL(clSetKernelArg, function->handle, count, grid.shared_bytes, NULL)) &&
-         ENQUEUE(api, clEnqueueNDRangeKernel, function->handle, 1, NULL, &total, &block);
+  return ENQUEUE(api, clEnqueueNDRangeKernel, function->handle, 1, NULL, &total, &block);
 }
 
 const Driver opencl_driver = {
