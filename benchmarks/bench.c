@@ -200,8 +200,12 @@ static void RunProblem(Ceed ceed, const char *name, const char *degrees, const c
       continue;
     }
     for (const char *rest = degrees; (degree = NextNumber("DEGREES", &rest));) {
-      if (degree <= ProblemMaxDegree(problem))
+      if (degree != floor(degree)) Refuse("DEGREES", degrees, "a list of whole numbers");
+      if (degree <= ProblemMaxDegree(problem)) {
         RunCase(ceed, CaseCreate(ceed, problem, (CeedInt)degree, size, order), action);
+      } else {
+        printf("# %s has no degree %.0f; its highest is %d\n", name, degree, ProblemMaxDegree(problem));
+      }
     }
   }
 }

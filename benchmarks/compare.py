@@ -132,6 +132,8 @@ def parse_options() -> argparse.Namespace:
         parser.error(f"--other is {options.other}; it must hold lib/libceed.so")
     if options.only != "draw" and not options.bench.exists():
         parser.error(f"--bench is {options.bench}; it must be the built program")
+    if options.only == "draw" and all(key[0] != "stream" for key in read_table(options.out / "sumac.tsv")):
+        parser.error(f"--out is {options.out}; with --only draw it must hold the sumac.tsv of a finished run")
     return options
 
 
