@@ -15,17 +15,6 @@ static CeedElemRestriction Owner(CeedElemRestriction rstr) { return rstr->origin
 
 const Links *LinksOf(CeedElemRestriction rstr) { return ObjectFindAttachment(Owner(rstr), DestroyLinks); }
 
-// One more than the largest index of a component 0.
-static CeedSize IndexBound(CeedElemRestriction rstr) {
-  CeedSize bound = 0;
-
-  for (CeedInt e = 0; e < rstr->num_elem; e++) {
-    for (CeedInt n = 0; n < RestrictionElemSize(rstr, e); n++)
-      bound = SizeMax(bound, RestrictionIndex(rstr, e, 0, n) + 1);
-  }
-  return bound;
-}
-
 // `latest` ends up with one more than the last node at each index. Returns whether there is any link.
 static bool Chain(CeedElemRestriction rstr, CeedSize *latest, int32_t *distances) {
   bool has_links = false;
@@ -44,29 +33,18 @@ static bool Chain(CeedElemRestriction rstr, CeedSize *latest, int32_t *distances
   return has_links;
 }
 
-static bool ComponentsOverlap(CeedElemRestriction rstr, const CeedSize *latest, CeedSize bound) {
-  const CeedSize stride = labs(RestrictionComponentStride(rstr));
-
-  for (CeedSize index = 0; index < bound; index++) {
-    for (CeedInt c = 1; latest[index] && c < rstr->num_comp && index + c * stride < bound; c++) {
-      if (latest[index + c * stride]) return true;
-    }
-  }
-  return false;
-}
-
 static int FindLinks(CeedElemRestriction rstr, Links *links) {
-  const CeedSize bound = IndexBound(rstr), length = 2 * (CeedSize)rstr->num_elem * RestrictionWidth(rstr);
+  const CeedSize bound = RestrictionIndexBound(rstr), length = 2 * (CeedSize)rstr->num_elem * RestrictionWidth(rstr);
   int            err       = CEED_ERROR_SUCCESS;
   CeedSize      *latest    = NULL;
   int32_t       *distances = NULL;
 
+  CEED_TRY(RestrictionFindOverlap(rstr, &links->components_overlap));
   CEED_TRY(CEED_NEW(links->ceed, bound, &latest));
   CEED_TRY(CEED_NEW(links->ceed, length, &distances));
   if (Chain(rstr, latest, distances)) {
     CEED_TRY(DeviceUpload(links->ceed, distances, (size_t)length * sizeof *distances, &links->distances));
   }
-  links->components_overlap = ComponentsOverlap(rstr, latest, bound);
 done:
   free(latest);
   free(distances);

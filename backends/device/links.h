@@ -12,7 +12,7 @@ typedef struct {
   // On the device: for each node, in E-vector order, how far back and how far on its neighbours in the chain lie, or 0
   // where it has none. NULL if no two nodes share an entry.
   void *distances;
-  bool  components_overlap;  // Some entry is one component of a node, and another of the same or another node.
+  bool  components_overlap;  // As RestrictionFindOverlap finds.
 } Links;
 
 // Builds the links, unless the restriction or a copy of it has them already.

@@ -13,7 +13,7 @@ typedef struct {
   Attachment attachment;
   Ceed       ceed;
   CeedSize   step, num_nodes;  // Node i has its first component at i * step.
-  bool       components_meet;
+  bool       components_overlap;
   void      *starts, *terms;
 } Incidence;
 
@@ -55,17 +55,6 @@ static void SortTerms(CeedElemRestriction rstr, const Incidence *incidence, uint
   }
 }
 
-static bool ComponentsMeet(CeedElemRestriction rstr, const Incidence *incidence, const uint32_t *starts) {
-  const CeedSize stride = RestrictionComponentStride(rstr);
-
-  for (CeedInt c = 1; c < rstr->num_comp && incidence->step == 1; c++) {
-    for (CeedSize i = 0, j = c * stride; j < incidence->num_nodes; i++, j++) {
-      if (starts[i] < starts[i + 1] && starts[j] < starts[j + 1]) return true;
-    }
-  }
-  return false;
-}
-
 static int BuildIncidence(CeedElemRestriction rstr, const Incidence **result) {
   const Ceed ceed   = CeedOf(rstr);
   int        err    = CEED_ERROR_SUCCESS;
@@ -80,7 +69,7 @@ static int BuildIncidence(CeedElemRestriction rstr, const Incidence **result) {
   CEED_TRY(CEED_NEW(ceed, incidence->num_nodes + 1, &starts));
   CEED_TRY(CEED_NEW_ALIGNED(ceed, NumTerms(rstr), &terms));
   SortTerms(rstr, incidence, starts, terms);
-  incidence->components_meet = ComponentsMeet(rstr, incidence, starts);
+  if (incidence->step == 1) CEED_TRY(RestrictionFindOverlap(rstr, &incidence->components_overlap));
   CEED_TRY(DeviceUpload(ceed, starts, (incidence->num_nodes + 1) * sizeof *starts, &incidence->starts));
   CEED_TRY(DeviceUpload(ceed, terms, NumTerms(rstr) * sizeof *terms, &incidence->terms));
   ObjectAttach(rstr, &incidence->attachment, DestroyIncidence);
@@ -125,7 +114,7 @@ int OrderedSumCreate(OrderedSum *sum, Ceed ceed, CeedElemRestriction rstr, Text 
     return CEED_ERROR_SUCCESS;
   }
   if (!incidence) CEED_CALL(BuildIncidence(rstr, &incidence));
-  if (incidence->components_meet) {
+  if (incidence->components_overlap) {
     TextAppend(objection, "an output's components share entries, so they cannot be summed side by side");
     return CEED_ERROR_SUCCESS;
   }
