@@ -8,6 +8,8 @@ enum { WAITING = -1 };  // In place of a phase.
 
 // More shares even out the threads' finishes, but fewer of their nodes are found in cache.
 enum { MAX_SHARES_EACH = 32, MIN_SHARE_BATCHES = 8 };
+// There are no more phases than shares, so with this many a claim fits in 32 bits.
+enum { MAX_SHARES = 1 << 15 };
 
 // A claim on an entry of an output says which share adds to it in the present phase: it is first_claim + share.
 // Smaller numbers are left from earlier phases.
@@ -83,9 +85,10 @@ static CeedInt FillPhase(const Claims *claims, Schedule *schedule) {
   return count;
 }
 
-static Schedule Undivided(CeedInt num_batches, int most_threads) {
+static Schedule CutIntoShares(CeedInt num_batches, int most_threads) {
   const int      num_threads = (int)SizeMin(most_threads, num_batches);
-  const CeedSize shares_each = SizeMin(SizeMax(num_batches / num_threads / MIN_SHARE_BATCHES, 1), MAX_SHARES_EACH);
+  const CeedSize num_shares  = SizeMin(num_batches / MIN_SHARE_BATCHES, MAX_SHARES);
+  const CeedSize shares_each = SizeMin(SizeMax(num_shares / num_threads, 1), MAX_SHARES_EACH);
 
   return (Schedule){num_threads, 1, num_threads > 1 ? (int)shares_each : 1, num_batches, NULL};
 }
@@ -95,7 +98,7 @@ int ScheduleCreate(const Program *program, int num_threads, Schedule *schedule) 
   const Problem *problem = program->problem;
   Claims         claims  = {program, NULL, 1};
 
-  *schedule = Undivided(program->num_batches, num_threads);
+  *schedule = CutIntoShares(program->num_batches, num_threads);
   if (schedule->num_threads == 1) return CEED_ERROR_SUCCESS;
   CEED_CALL(CEED_NEW(problem->ceed, problem->out.num_vectors, &claims.claims));
   for (int v = 0; v < problem->out.num_vectors; v++) {

@@ -11,21 +11,16 @@ static void TestSchedules(Ceed ceed) {
   }
 }
 
-// With 64 kB, a z stage in shared memory would not fit.
+// In AMD's 64 kB, a z stage in shared memory would not fit.
 static void TestColumnsWhereMemoryIsShort(Ceed ceed) {
-  const OperatorCase spec     = {"short memory",
-                                 .dim         = 3,
-                                 .Q           = 10,
-                                 .num_elem    = 2,
-                                 .device_plan = "fused tensor",
-                                 .spaces      = {{GAUSS, .P = 3, .num_comp = 3}, STORED(1)},
-                                 THROUGH(GRAD)};
-  const bool         is_short = strstr(TestResource(), "gfx");
-  const ScheduleCase row      = {spec, "atomic sums"};
-  RandomOperator    *random   = RandomOperatorCreate(ceed, &spec);
-  const char        *view     = ExpectSchedule(ceed, &row, random);
+  // clang-format off
+  const ScheduleCase row = {{"seven components", .dim = 3, .Q = 11, .num_elem = 2, .device_plan = "fused tensor",
+                             .spaces = {{GAUSS, .P = 2, .num_comp = 7}, STORED(1)}, THROUGH(INTERP)}, "atomic sums"};
+  // clang-format on
+  RandomOperator *random = RandomOperatorCreate(ceed, &row.spec);
+  const char     *view   = ExpectSchedule(ceed, &row, random);
 
-  if (is_short) EXPECT_CONTAINS(view, "columns of 10");
+  if (strstr(TestResource(), "gfx")) EXPECT_CONTAINS(view, "columns of 11");
   CheckApply(random);
   RandomOperatorDestroy(random);
 }
