@@ -67,9 +67,8 @@ static int Create(Plan *base, Text *objection) {
   if (problem->action == ACTION_APPLY) AddApply(&plan->program);
   else AddAssembly(&plan->program);
   CEED_CALL(ProgramFinish(&plan->program));
-  CEED_CALL(TeamCreate(&plan->program, cpu->num_threads, &plan->team));
-  base->overwrites = TeamOverwrites(&plan->team);
-  return CEED_ERROR_SUCCESS;
+  base->overwrites = problem->action == ACTION_APPLY;
+  return TeamCreate(&plan->program, cpu->num_threads, &plan->team);
 }
 
 static int Run(Plan *base, const Operands *operands) {

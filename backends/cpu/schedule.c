@@ -17,6 +17,7 @@ typedef struct {
   const Program *program;
   uint32_t     **claims;  // For each output vector on which elements can meet.
   uint32_t       first_claim;
+  Zeroing       *zeroings;  // That are told of the claims; NULL if there are none.
 } Claims;
 
 static bool IsAdded(const Problem *problem, const Field *field) {
@@ -41,6 +42,11 @@ static CeedSize ContestedLength(const Problem *problem, int vector) {
   return is_apart && num_fields == 1 ? 0 : length;
 }
 
+static void Take(const Claims *claims, int vector, CeedSize index, CeedInt batch, uint32_t claim) {
+  claims->claims[vector][index] = claim;
+  if (claims->zeroings) ZeroingNote(&claims->zeroings[vector], index, batch, claim, claims->first_claim);
+}
+
 // Whether no other share has claimed an entry of the batch. If so, and with `takes`, claims them all.
 static bool VisitBatch(const Claims *claims, CeedInt batch, uint32_t claim, bool takes) {
   const Problem *problem = claims->program->problem;
@@ -48,17 +54,17 @@ static bool VisitBatch(const Claims *claims, CeedInt batch, uint32_t claim, bool
   const CeedInt  end     = (CeedInt)SizeMin((CeedSize)first + claims->program->width, problem->num_elem);
 
   for (const Field *field = problem->out.fields; field < problem->out.fields + problem->out.num_fields; field++) {
-    uint32_t *entries = claims->claims[field->vector];
+    const uint32_t *entries = claims->claims[field->vector];
 
     for (CeedInt e = first; e < end && entries && IsAdded(problem, field); e++) {
       const CeedInt size = RestrictionElemSize(field->rstr, e);
 
       for (CeedInt c = 0; c < field->rstr->num_comp; c++) {
         for (CeedInt n = 0; n < size; n++) {
-          uint32_t *entry = &entries[RestrictionIndex(field->rstr, e, c, n)];
+          const CeedSize index = RestrictionIndex(field->rstr, e, c, n);
 
-          if (takes) *entry = claim;
-          else if (*entry >= claims->first_claim && *entry != claim) return false;
+          if (takes) Take(claims, field->vector, index, batch, claim);
+          else if (entries[index] >= claims->first_claim && entries[index] != claim) return false;
         }
       }
     }
@@ -90,31 +96,56 @@ static Schedule CutIntoShares(CeedInt num_batches, int most_threads) {
   const CeedSize num_shares  = SizeMin(num_batches / MIN_SHARE_BATCHES, MAX_SHARES);
   const CeedSize shares_each = SizeMin(SizeMax(num_shares / num_threads, 1), MAX_SHARES_EACH);
 
-  return (Schedule){num_threads, 1, num_threads > 1 ? (int)shares_each : 1, num_batches, NULL};
+  return (Schedule){num_threads, 1, num_threads > 1 ? (int)shares_each : 1, .num_batches = num_batches};
+}
+
+static int CreateClaims(Schedule *schedule, Claims *claims) {
+  const Problem *problem = claims->program->problem;
+
+  if (problem->action == ACTION_APPLY) {
+    CEED_CALL(CEED_NEW(problem->ceed, problem->out.num_vectors, &schedule->zeroings));
+    schedule->num_zeroings = problem->out.num_vectors;
+    claims->zeroings       = schedule->zeroings;
+  }
+  for (int v = 0; v < problem->out.num_vectors; v++) {
+    const CeedSize length = ContestedLength(problem, v);
+
+    if (!length) continue;
+    CEED_CALL(CEED_NEW(problem->ceed, length, &claims->claims[v]));
+    if (claims->zeroings) CEED_CALL(ZeroingCreate(problem->ceed, length, schedule->num_batches, &claims->zeroings[v]));
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+static void FillPhases(Claims *claims, Schedule *schedule) {
+  for (CeedInt b = 0; b < schedule->num_batches; b++) schedule->phases[b] = WAITING;
+  schedule->num_phases = 0;
+  for (CeedInt num_waiting = schedule->num_batches; num_waiting > 0; schedule->num_phases++) {
+    num_waiting -= FillPhase(claims, schedule);
+    claims->first_claim += (uint32_t)ScheduleNumShares(schedule);
+  }
+  for (int v = 0; v < schedule->num_zeroings; v++) ZeroingFinish(&schedule->zeroings[v]);
 }
 
 int ScheduleCreate(const Program *program, int num_threads, Schedule *schedule) {
   int            err     = CEED_ERROR_SUCCESS;
   const Problem *problem = program->problem;
-  Claims         claims  = {program, NULL, 1};
+  Claims         claims  = {program, .first_claim = 1};
 
   *schedule = CutIntoShares(program->num_batches, num_threads);
   if (schedule->num_threads == 1) return CEED_ERROR_SUCCESS;
   CEED_CALL(CEED_NEW(problem->ceed, problem->out.num_vectors, &claims.claims));
-  for (int v = 0; v < problem->out.num_vectors; v++) {
-    const CeedSize length = ContestedLength(problem, v);
-
-    if (length) CEED_TRY(CEED_NEW(problem->ceed, length, &claims.claims[v]));
-  }
+  CEED_TRY(CreateClaims(schedule, &claims));
   CEED_TRY(CEED_NEW(problem->ceed, program->num_batches, &schedule->phases));
-  for (CeedInt b = 0; b < program->num_batches; b++) schedule->phases[b] = WAITING;
-  schedule->num_phases = 0;
-  for (CeedInt num_waiting = program->num_batches; num_waiting > 0; schedule->num_phases++) {
-    num_waiting -= FillPhase(&claims, schedule);
-    claims.first_claim += (uint32_t)ScheduleNumShares(schedule);
-  }
+  FillPhases(&claims, schedule);
 done:
   for (int v = 0; v < problem->out.num_vectors; v++) free(claims.claims[v]);
   free(claims.claims);
   return err;
+}
+
+void ScheduleFree(Schedule *schedule) {
+  for (int v = 0; v < schedule->num_zeroings; v++) ZeroingFree(&schedule->zeroings[v]);
+  free(schedule->zeroings);
+  free(schedule->phases);
 }

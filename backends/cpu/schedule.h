@@ -4,12 +4,15 @@
 #pragma once
 
 #include "backends/cpu/program.h"
+#include "backends/cpu/zeroing.h"
 
 typedef struct {
   int     num_threads, num_phases;
   int     shares_each;  // That a thread has first call on. They are consecutive, so it finds the pages that it touched.
   CeedInt num_batches;
-  int    *phases;  // Of each batch; NULL with one thread.
+  int    *phases;     // Of each batch; NULL with one thread.
+  Zeroing *zeroings;  // For each output vector of an apply with several threads.
+  int      num_zeroings;
 } Schedule;
 
 static inline CeedSize ScheduleNumShares(const Schedule *schedule) {
@@ -27,5 +30,6 @@ static inline CeedInt ScheduleNext(const Schedule *schedule, int phase, CeedInt 
   return batch;
 }
 
-// The caller frees `phases`, also after a failure.
-int ScheduleCreate(const Program *program, int num_threads, Schedule *schedule);
+// After a failure it must still be freed.
+int  ScheduleCreate(const Program *program, int num_threads, Schedule *schedule);
+void ScheduleFree(Schedule *schedule);

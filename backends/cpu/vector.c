@@ -1,7 +1,6 @@
 // Vector arithmetic. Each thread always takes the same share of a vector, so that it finds the pages that it touched
 // first, and reductions repeat their bits.
 #include <math.h>
-#include <string.h>
 
 #include "backends/cpu/cpu.h"
 #include "backends/cpu/threads.h"
@@ -41,11 +40,6 @@ static void UpdateShare(void *argument, int thread) {
   const CeedScalar    alpha = update->alpha, beta = update->beta, *x = update->x, *y = update->y;
   CeedScalar         *w = update->w;
 
-  // Unlike a loop, memset does not first read what it overwrites.
-  if (update->kind == UPDATE_FILL && alpha == 0 && !signbit(alpha) && end > start) {
-    memset(w + start, 0, (end - start) * sizeof *w);
-    return;
-  }
 #define EACH_ENTRY _Pragma("omp simd") for (CeedSize i = start; i < end; i++)
   switch (update->kind) {
     case UPDATE_FILL: EACH_ENTRY w[i] = alpha; break;

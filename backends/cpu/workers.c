@@ -67,12 +67,16 @@ static void RunBatch(const Program *program, Worker *worker, CeedInt index) {
 
 static void RunShare(const Team *team, Worker *worker, CeedSize share) {
   const Schedule *schedule = &team->schedule;
+  const Target   *outputs  = worker->batch.operands->outputs;
   const CeedInt   end      = ScheduleStart(schedule, share + 1);
   CeedInt         index    = ScheduleNext(schedule, team->phase, ScheduleStart(schedule, share), end);
 
-  for (CeedInt next; index < end && !worker->batch.failure; index = next) {
+  for (CeedInt next; index < end; index = next) {
     next = ScheduleNext(schedule, team->phase, index + 1, end);
     if (next < end) LookAhead(team->program, worker, next);
+    for (int v = 0; v < schedule->num_zeroings; v++) {
+      if (outputs[v].overwrite) ZeroForBatch(&schedule->zeroings[v], outputs[v], index);
+    }
     RunBatch(team->program, worker, index);
   }
 }
@@ -94,8 +98,14 @@ static void RunPhase(void *argument, int thread) {
   }
 }
 
-bool TeamOverwrites(const Team *team) {
-  return team->program->problem->action == ACTION_APPLY && team->schedule.num_threads == 1;
+static void ZeroBeforePhases(void *argument, int thread) {
+  const Team     *team     = argument;
+  const Schedule *schedule = &team->schedule;
+  const Target   *outputs  = team->workers[thread]->batch.operands->outputs;
+
+  for (int v = 0; v < schedule->num_zeroings; v++) {
+    if (outputs[v].overwrite) ZeroInAdvance(&schedule->zeroings[v], outputs[v], thread, schedule->num_threads);
+  }
 }
 
 int TeamRun(Team *team, const Operands *operands) {
@@ -112,14 +122,16 @@ int TeamRun(Team *team, const Operands *operands) {
     batch->is_shared = is_shared;
     batch->failure   = 0;
     for (int v = 0; v < num_outputs; v++) {
-      batch->num_cleared[v] = TeamOverwrites(team) && operands->outputs[v].overwrite ? 0 : operands->outputs[v].length;
+      batch->num_cleared[v] = num_threads == 1 && operands->outputs[v].overwrite ? 0 : operands->outputs[v].length;
     }
   }
-  for (team->phase = 0; team->phase < team->schedule.num_phases && !failure; team->phase++) {
+  if (team->schedule.num_zeroings) ForEachThread(num_threads, ZeroBeforePhases, team);
+  // A worker whose QFunction has failed goes on zeroing, so that no garbage is left.
+  for (team->phase = 0; team->phase < team->schedule.num_phases; team->phase++) {
     for (int t = 0; t < num_threads; t++) atomic_store_explicit(&team->workers[t]->num_taken, 0, memory_order_relaxed);
     ForEachThread(num_threads, RunPhase, team);
-    for (int t = 0; t < num_threads && !failure; t++) failure = team->workers[t]->batch.failure;
   }
+  for (int t = 0; t < num_threads && !failure; t++) failure = team->workers[t]->batch.failure;
   for (int v = 0; v < num_outputs; v++) ClearOutput(&team->workers[0]->batch, v, operands->outputs[v].length);
   return failure;
 }
@@ -166,5 +178,5 @@ void TeamClear(Team *team) {
   for (int t = 0; team->workers && t < team->schedule.num_threads && team->workers[t]; t++) {
     free(team->workers[t]->batch.scratch);
   }
-  free(team->schedule.phases);
+  ScheduleFree(&team->schedule);
 }

@@ -15,10 +15,7 @@ typedef struct {
 // The team borrows the program, which must be finished. After a failure it must still be cleared.
 int TeamCreate(Program *program, int num_threads, Team *team);
 
-// Whether it zeroes an output that is to be overwritten; otherwise the caller must.
-bool TeamOverwrites(const Team *team);
-
-// Returns the first failure of the QFunction, or zero.
+// An apply honours `Target.overwrite`. Returns a failure of the QFunction, or zero.
 int TeamRun(Team *team, const Operands *operands);
 
 void TeamClear(Team *team);

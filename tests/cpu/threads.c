@@ -16,6 +16,8 @@ static const OperatorCase meshes[] = {
     {"a grid", .dim = 3, .Q = 3, .num_elem = 700, STIFFNESS(GAUSS, .P = 2, .num_comp = 2)},
     {"elements that meet at random", .dim = 2, .Q = 3, .num_elem = 900,
      STIFFNESS(GAUSS, .P = 2, .num_comp = 1, .numbering = REPEATING, .orientation = TRIDIAGONAL)},
+    {"shuffled elements, and entries that none touches", .dim = 2, .Q = 3, .num_elem = 3000,
+     STIFFNESS(GAUSS, .P = 2, .num_comp = 2, .layout = SEPARATE, .numbering = SHUFFLED)},
     {"elements that come one to a batch", .dim = 3, .Q = 5, .num_elem = 18,
      .spaces = {{GAUSS, .P = 3, .num_comp = 1}, {NO_BASIS, .num_comp = 8, .layout = BACKEND_STRIDES}},
      .in = {ACTIVE(INTERP, 0), PASSIVE(NONE, 1)}, .out = {ACTIVE(INTERP, 0)}},
