@@ -39,6 +39,11 @@ struct CeedElemRestriction_private {
   int64_t                   num_loans;
 };
 
+// What is derived from the offsets is attached to this, so that copies share it.
+static inline CeedElemRestriction RestrictionOwner(CeedElemRestriction rstr) {
+  return rstr->original ? rstr->original : rstr;
+}
+
 static inline const CeedInt *RestrictionOffsets(CeedElemRestriction rstr) {
   return rstr->arrays->offsets.sides[CEED_MEM_HOST].data;
 }

@@ -11,9 +11,7 @@ static void DestroyLinks(Attachment *attachment) {
   free(links);
 }
 
-static CeedElemRestriction Owner(CeedElemRestriction rstr) { return rstr->original ? rstr->original : rstr; }
-
-const Links *LinksOf(CeedElemRestriction rstr) { return ObjectFindAttachment(Owner(rstr), DestroyLinks); }
+const Links *LinksOf(CeedElemRestriction rstr) { return ObjectFindAttachment(RestrictionOwner(rstr), DestroyLinks); }
 
 // `latest` ends up with one more than the last node at each index. Returns whether there is any link.
 static bool Chain(CeedElemRestriction rstr, CeedSize *latest, int32_t *distances) {
@@ -60,6 +58,6 @@ int LinksBuild(CeedElemRestriction rstr) {
   const int err = HasNestedStrides(rstr) ? 0 : FindLinks(rstr, links);
 
   if (err) free(links);
-  else ObjectAttach(Owner(rstr), &links->attachment, DestroyLinks);
+  else ObjectAttach(RestrictionOwner(rstr), &links->attachment, DestroyLinks);
   return err;
 }

@@ -32,6 +32,8 @@ static const OperatorCase large_meshes[] = {
      .spaces = {{GAUSS, .P = 2, .num_comp = 2}, STORED(1)}, THROUGH(INTERP)},
     {"one component after the other", .dim = 2, .Q = 12, .num_elem = 9001,
      .spaces = {{GAUSS, .P = 2, .num_comp = 2, .layout = SEPARATE}, STORED(1)}, THROUGH(INTERP)},
+    {"elements in no order", .dim = 2, .Q = 12, .num_elem = 24001,
+     .spaces = {{GAUSS, .P = 2, .num_comp = 2, .numbering = SHUFFLED}, STORED(1)}, THROUGH(INTERP)},
     {"nodes in no order, some unused", .dim = 2, .Q = 12, .num_elem = 9001,
      .spaces = {{GAUSS, .P = 2, .num_comp = 2, .numbering = SCATTERED}, STORED(1)}, THROUGH(INTERP)},
 };
@@ -79,7 +81,7 @@ static void TestLargeMeshes(Ceed ceed) {
     EXPECT_CONTAINS(view, is_deterministic                ? "ordered sums"
                           : strstr(TestResource(), "hip") ? "atomic sums"
                                                           : "zeroed in the kernel");
-    if (large_meshes[i].spaces[0].numbering == GRID) EXPECT(!strstr(view, "sorted"));
+    EXPECT_EQUAL(strstr(view, "sorted") != NULL, large_meshes[i].spaces[0].numbering == SHUFFLED);
     CheckApply(random);
     ExpectRepeatedResult(random, is_deterministic);
     RandomOperatorDestroy(random);

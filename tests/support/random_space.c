@@ -62,6 +62,17 @@ static CeedInt NumberGrid(Space *space) {
   return dim == 1 ? num_y : num_x * num_y * IntegerPower(P, dim - 2);
 }
 
+// Leaves gaps between the first nodes, so that the first elements reach far into the vector. Returns the new count.
+static CeedInt SpreadFirstNodes(Space *space, CeedInt num_nodes) {
+  enum { GAP = 15 };
+  const CeedInt num_spread = num_nodes / 8;
+
+  for (CeedInt i = 0; i < space->domain->num_elem * space->elem_size; i++) {
+    space->offsets[i] += GAP * (space->offsets[i] < num_spread ? space->offsets[i] : num_spread);
+  }
+  return num_nodes + GAP * num_spread;
+}
+
 static CeedInt NumberAtRandom(Space *space) {
   const CeedInt size = space->elem_size, num_nodes = size + 1 + space->domain->num_elem * size / 2;
   CeedInt      *pool = Identity(num_nodes);
@@ -82,9 +93,11 @@ static CeedInt NumberAtRandom(Space *space) {
 static void DrawOffsets(Space *space) {
   const CeedInt count = space->domain->num_elem * space->elem_size, num_comp = space->spec.num_comp;
 
-  space->offsets          = Scratch(count, sizeof *space->offsets);
-  const CeedInt num_nodes = space->spec.numbering <= SHUFFLED ? NumberGrid(space) : NumberAtRandom(space);
+  space->offsets       = Scratch(count, sizeof *space->offsets);
+  const bool is_grid   = space->spec.numbering == GRID || space->spec.numbering == SHUFFLED;
+  CeedInt    num_nodes = is_grid ? NumberGrid(space) : NumberAtRandom(space);
 
+  if (space->spec.numbering == SHUFFLED) num_nodes = SpreadFirstNodes(space, num_nodes);
   space->l_size      = (CeedSize)num_nodes * num_comp;
   space->comp_stride = space->spec.layout == SEPARATE ? num_nodes : 1;
   for (CeedInt i = 0; space->spec.layout == INTERLACED && i < count; i++) space->offsets[i] *= num_comp;

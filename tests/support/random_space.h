@@ -25,7 +25,7 @@ typedef enum {
 // How offsets are chosen.
 typedef enum {
   GRID,       // Neighbours share faces, and nodes are numbered along the axes.
-  SHUFFLED,   // The same, but the elements come in a random order.
+  SHUFFLED,   // The same, but the elements come in a random order, and the first nodes have gaps between them.
   SCATTERED,  // At random: a node may belong to any number of elements, or to none.
   REPEATING,  // The same, and each element lists some nodes more than once.
 } Numbering;

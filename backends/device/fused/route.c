@@ -115,12 +115,12 @@ int RouteOf(CeedElemRestriction rstr, const Route **route) {
   int    err = CEED_ERROR_SUCCESS;
   Route *fresh;
 
-  *route = ObjectFindAttachment(rstr, DestroyRoute);
+  *route = ObjectFindAttachment(RestrictionOwner(rstr), DestroyRoute);
   if (*route) return CEED_ERROR_SUCCESS;
   CEED_CALL(CEED_NEW(CeedOf(rstr), 1, &fresh));
   CEED_TRY(ChooseOrder(rstr, fresh));
   CEED_TRY(FindTops(rstr, fresh));
-  ObjectAttach(rstr, &fresh->attachment, DestroyRoute);
+  ObjectAttach(RestrictionOwner(rstr), &fresh->attachment, DestroyRoute);
   *route = fresh;
 done:
   if (err) DestroyRoute(&fresh->attachment);
