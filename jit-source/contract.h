@@ -18,6 +18,12 @@ JIT_INLINE LineMatrix LineMatrixTransposed(LineMatrix m) {
   return transposed;
 }
 
+JIT_INLINE LineMatrix LineMatrixRow(LineMatrix m, int row) {
+  m.num_out = 1;
+  m.values += row * m.out_stride;
+  return m;
+}
+
 JIT_INLINE bool LineMatrixIsFolded(LineMatrix m) { return m.form >= MATRIX_EVEN; }
 
 // Folding is its own transpose, so this also unfolds a result.

@@ -174,17 +174,13 @@ JIT_INLINE int ColumnOffset(Channel f, Column column) {
 
 JIT_INLINE int LineOfAxis(int axis) { return axis == 0 ? LINE_DX : axis == 1 ? LINE_DY : LINE_DZ; }
 
-// Gives points `first` up to `end` of a column their fields, which start at `r_values` and `r_grad` for the column's
-// first point and lie `stride` further on for each next one. What the other points would need is never computed.
-JIT_INLINE void ReadColumn(Channel f, Column column, int first, int end, CeedScalar *r_values, CeedScalar *r_grad,
-                           int stride) {
-  const bool has_z = column.length > 1;
-
+JIT_INLINE void ReadLines(Channel f, int offset, bool has_z, int first, int end, CeedScalar *r_values,
+                          CeedScalar *r_grad, int stride) {
   JIT_UNROLL for (int c = 0; c < f.nodes.num_comp; c++) {
     CeedScalar r_lines[NUM_LINES][MAX_LINE];
 
-    LoadLines(f, has_z ? STAGE_Z : NUM_STAGES, has_z ? f.interp.num_in : 1, ColumnOffset(f, column) + c * f.comp_stride,
-              f.plane_stride, r_lines);
+    LoadLines(f, has_z ? STAGE_Z : NUM_STAGES, has_z ? f.interp.num_in : 1, offset + c * f.comp_stride, f.plane_stride,
+              r_lines);
     if (has_z) AdvanceLines(f, STAGE_Z, r_lines);
     JIT_UNROLL for (int k = first; k < end; k++) {
       if (f.has_values) r_values[k * stride + c] = r_lines[LINE_VALUES][k];
@@ -193,6 +189,22 @@ JIT_INLINE void ReadColumn(Channel f, Column column, int first, int end, CeedSca
       }
     }
   }
+}
+
+// Gives points `first` up to `end` of a column their fields, which start at `r_values` and `r_grad` for the column's
+// first point and lie `stride` further on for each next one. What the other points would need is never computed.
+JIT_INLINE void ReadColumn(Channel f, Column column, int first, int end, CeedScalar *r_values, CeedScalar *r_grad,
+                           int stride) {
+  ReadLines(f, ColumnOffset(f, column), column.length > 1, first, end, r_values, r_grad, stride);
+}
+
+// The same for one point of a z line, where `k` need not be a literal. The matrices must be plain.
+JIT_INLINE void ReadColumnPoint(Channel f, Column column, int k, CeedScalar *r_values, CeedScalar *r_grad) {
+  const int offset = ColumnOffset(f, column);
+
+  f.interp = LineMatrixRow(f.interp, k);
+  f.grad   = LineMatrixRow(f.grad, k);
+  ReadLines(f, offset, true, 0, 1, r_values, r_grad, 0);
 }
 
 // Outputs may lie where inputs did, since a thread writes only the places that it alone has read.

@@ -122,9 +122,23 @@ static void EmitScatters(const FusedPlan *plan, const FusedShape *shape, Text *s
 
 static CeedInt FirstOf(const Field *field) { return field ? field->first : 0; }
 
+// An operator that makes point data from linear fields, as most set-up does, holds nothing from one point of a column
+// to the next. A rolled loop over them compiles much sooner. Matrices with two columns are never folded.
+static bool RollsColumns(const FusedPlan *plan) {
+  for (int i = 0; i < plan->in.num_with_basis; i++) {
+    if (plan->in.items[i].basis->P != 2) return false;
+  }
+  return !plan->out.num_with_basis && plan->schedule.column_length > 4;
+}
+
 static void EmitColumnReads(const FusedPlan *plan, bool is_late, Text *source) {
   for (const Channel *channel = plan->in.items; channel < plan->in.items + plan->in.num_with_basis; channel++) {
     if (IsEvaluatedLate(channel, plan->schedule.column_length) != is_late) continue;
+    if (RollsColumns(plan)) {
+      Emit(source, "ReadColumnPoint(channel%d, column, k, r_in + %d, r_in + %d);", channel->number,
+           FirstOf(channel->values), FirstOf(channel->derivative));
+      continue;
+    }
     Emit(source, "ReadColumn(channel%d, column, %s, r_in + %d, r_in + %d, %d);", channel->number,
          is_late ? "k, k + 1" : "0, column.length", FirstOf(channel->values), FirstOf(channel->derivative),
          plan->plan.problem->in.size);
@@ -135,8 +149,9 @@ static void EmitColumnReads(const FusedPlan *plan, bool is_late, Text *source) {
 static void EmitPoint(const FusedPlan *plan, Text *source) {
   const Problem *problem = plan->plan.problem;
 
-  Emit(source, "CeedScalar *r_point_in = r_in + k * %d, *r_point_out = r_out + k * %d;", problem->in.size,
-       problem->out.size);
+  Emit(source, "CeedScalar *r_point_in = r_in + k * %d, *r_point_out = r_out + k * %d;",
+       RollsColumns(plan) ? 0 : problem->in.size, RollsColumns(plan) ? 0 : problem->out.size);
+  if (RollsColumns(plan)) Emit(source, "JIT_UNROLL for (int i = 0; i < %d; i++) r_out[i] = 0;", problem->out.size);
   for (const Channel *channel = plan->in.items + plan->in.num_with_basis; channel < plan->in.items + plan->in.count;
        channel++) {
     if (channel->rstr) {
@@ -166,7 +181,8 @@ static void EmitColumns(const FusedPlan *plan, Text *source) {
   Emit(source, "CeedScalar r_in[%td], r_out[%td] = {0};", SizeMax(length * problem->in.size, 1),
        SizeMax(length * problem->out.size, 1));
   EmitColumnReads(plan, false, source);
-  Emit(source, "JIT_UNROLL for (int k = 0; k < column.length; k++) {");
+  Emit(source, "%s for (int k = 0; k < column.length; k++) {",
+       RollsColumns(plan) ? "_Pragma(\"unroll 1\")" : "JIT_UNROLL");
   EmitPoint(plan, source);
   Emit(source, "}");
   for (const Channel *channel = plan->out.items; channel < plan->out.items + plan->out.num_with_basis; channel++) {
