@@ -122,36 +122,7 @@ static void EmitScatters(const FusedPlan *plan, const FusedShape *shape, Text *s
 
 static CeedInt FirstOf(const Field *field) { return field ? field->first : 0; }
 
-// An operator that makes point data from linear fields, as most set-up does, holds nothing from one point of a column
-// to the next. A rolled loop over them compiles much sooner. Matrices with two columns are never folded.
-static bool RollsColumns(const FusedPlan *plan) {
-  for (int i = 0; i < plan->in.num_with_basis; i++) {
-    if (plan->in.items[i].basis->P != 2) return false;
-  }
-  return !plan->out.num_with_basis && plan->schedule.column_length > 4;
-}
-
-static void EmitColumnReads(const FusedPlan *plan, bool is_late, Text *source) {
-  for (const Channel *channel = plan->in.items; channel < plan->in.items + plan->in.num_with_basis; channel++) {
-    if (IsEvaluatedLate(channel, plan->schedule.column_length) != is_late) continue;
-    if (RollsColumns(plan)) {
-      Emit(source, "ReadColumnPoint(channel%d, column, k, r_in + %d, r_in + %d);", channel->number,
-           FirstOf(channel->values), FirstOf(channel->derivative));
-      continue;
-    }
-    Emit(source, "ReadColumn(channel%d, column, %s, r_in + %d, r_in + %d, %d);", channel->number,
-         is_late ? "k, k + 1" : "0, column.length", FirstOf(channel->values), FirstOf(channel->derivative),
-         plan->plan.problem->in.size);
-  }
-}
-
-// The body of the loop over the points k of a column.
-static void EmitPoint(const FusedPlan *plan, Text *source) {
-  const Problem *problem = plan->plan.problem;
-
-  Emit(source, "CeedScalar *r_point_in = r_in + k * %d, *r_point_out = r_out + k * %d;",
-       RollsColumns(plan) ? 0 : problem->in.size, RollsColumns(plan) ? 0 : problem->out.size);
-  if (RollsColumns(plan)) Emit(source, "JIT_UNROLL for (int i = 0; i < %d; i++) r_out[i] = 0;", problem->out.size);
+static void EmitPointReads(const FusedPlan *plan, Text *source) {
   for (const Channel *channel = plan->in.items + plan->in.num_with_basis; channel < plan->in.items + plan->in.count;
        channel++) {
     if (channel->rstr) {
@@ -161,13 +132,70 @@ static void EmitPoint(const FusedPlan *plan, Text *source) {
       Emit(source, "r_point_in[%d] = weights%d[column.q + k * column.step];", channel->values->first, channel->number);
     }
   }
-  EmitColumnReads(plan, true, source);
+}
+
+static void EmitCallAndPointWrites(const FusedPlan *plan, Text *source) {
   Emit(source, "QFunction(context, r_point_in, r_point_out);");
   for (const Channel *channel = plan->out.items + plan->out.num_with_basis; channel < plan->out.items + plan->out.count;
        channel++) {
     Emit(source, "ScatterPoint(batch, column, k, scatter%d, r_point_out + %d);", channel->number,
          channel->values->first);
   }
+}
+
+static void EmitColumnReads(const FusedPlan *plan, bool is_late, Text *source) {
+  for (const Channel *channel = plan->in.items; channel < plan->in.items + plan->in.num_with_basis; channel++) {
+    if (IsEvaluatedLate(channel, plan->schedule.column_length) != is_late) continue;
+    Emit(source, "ReadColumn(channel%d, column, %s, r_in + %d, r_in + %d, %d);", channel->number,
+         is_late ? "k, k + 1" : "0, column.length", FirstOf(channel->values), FirstOf(channel->derivative),
+         plan->plan.problem->in.size);
+  }
+}
+
+static void EmitUnrolledColumn(const FusedPlan *plan, Text *source) {
+  const Problem *problem = plan->plan.problem;
+  const int      length  = plan->schedule.column_length;
+
+  Emit(source, "CeedScalar r_in[%td], r_out[%td] = {0};", SizeMax(length * problem->in.size, 1),
+       SizeMax(length * problem->out.size, 1));
+  EmitColumnReads(plan, false, source);
+  Emit(source, "JIT_UNROLL for (int k = 0; k < column.length; k++) {");
+  Emit(source, "CeedScalar *r_point_in = r_in + k * %d, *r_point_out = r_out + k * %d;", problem->in.size,
+       problem->out.size);
+  EmitPointReads(plan, source);
+  EmitColumnReads(plan, true, source);
+  EmitCallAndPointWrites(plan, source);
+  Emit(source, "}");
+  for (const Channel *channel = plan->out.items; channel < plan->out.items + plan->out.num_with_basis; channel++) {
+    Emit(source, "WriteColumn(channel%d, column, r_out + %d, r_out + %d, %d);", channel->number,
+         FirstOf(channel->values), FirstOf(channel->derivative), problem->out.size);
+  }
+}
+
+// An operator that makes point data from linear fields, as most set-up does, holds nothing from one point of a column
+// to the next. A rolled loop over them compiles much sooner. It needs plain matrices, as EmitLineMatrix makes for P
+// = 2.
+static bool RollsColumns(const FusedPlan *plan) {
+  for (int i = 0; i < plan->in.num_with_basis; i++) {
+    if (plan->in.items[i].basis->P != 2) return false;
+  }
+  return !plan->out.num_with_basis && plan->schedule.column_length > 4;
+}
+
+static void EmitRolledColumn(const FusedPlan *plan, Text *source) {
+  const Problem *problem = plan->plan.problem;
+
+  Emit(source, "#pragma unroll 1");
+  Emit(source, "for (int k = 0; k < column.length; k++) {");
+  Emit(source, "CeedScalar r_point_in[%td], r_point_out[%td] = {0};", SizeMax(problem->in.size, 1),
+       SizeMax(problem->out.size, 1));
+  EmitPointReads(plan, source);
+  for (const Channel *channel = plan->in.items; channel < plan->in.items + plan->in.num_with_basis; channel++) {
+    Emit(source, "ReadColumnPoint(channel%d, column, k, r_point_in + %d, r_point_in + %d);", channel->number,
+         FirstOf(channel->values), FirstOf(channel->derivative));
+  }
+  EmitCallAndPointWrites(plan, source);
+  Emit(source, "}");
 }
 
 static void EmitColumns(const FusedPlan *plan, Text *source) {
@@ -178,17 +206,8 @@ static void EmitColumns(const FusedPlan *plan, Text *source) {
   Emit(source, "for (int turn = 0; turn < BatchNumRounds(batch, batch.size * %d); turn++) {", num_columns);
   Emit(source, "if (BatchItem(batch, turn) >= batch.num_live * %d) break;", num_columns);
   Emit(source, "const Column column = ColumnOf(BatchItem(batch, turn), %d, %d);", length, problem->num_points);
-  Emit(source, "CeedScalar r_in[%td], r_out[%td] = {0};", SizeMax(length * problem->in.size, 1),
-       SizeMax(length * problem->out.size, 1));
-  EmitColumnReads(plan, false, source);
-  Emit(source, "%s for (int k = 0; k < column.length; k++) {",
-       RollsColumns(plan) ? "_Pragma(\"unroll 1\")" : "JIT_UNROLL");
-  EmitPoint(plan, source);
-  Emit(source, "}");
-  for (const Channel *channel = plan->out.items; channel < plan->out.items + plan->out.num_with_basis; channel++) {
-    Emit(source, "WriteColumn(channel%d, column, r_out + %d, r_out + %d, %d);", channel->number,
-         FirstOf(channel->values), FirstOf(channel->derivative), problem->out.size);
-  }
+  if (RollsColumns(plan)) EmitRolledColumn(plan, source);
+  else EmitUnrolledColumn(plan, source);
   Emit(source, "}");
 }
 
