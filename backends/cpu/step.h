@@ -18,16 +18,16 @@ typedef struct Kernels Kernels;
 
 // What one thread works with.
 typedef struct {
-  const Kernels  *kernels;
-  CeedScalar     *scratch;
-  const Operands *operands;
-  CeedInt         index, first, count;  // The batch's number, its first element, and how many are not padding.
-  CeedInt         row_length;           // The number of points that the QFunction gets.
-  bool            is_shared;            // The caller's other threads add to the same outputs.
-  int             failure;              // What the QFunction returned.
-  Lookahead       ahead;
-  CeedSize *num_cleared;  // For each output vector of a lone thread, how many leading entries no longer hold garbage.
-  const CeedScalar **in;  // The QFunction's arguments.
+  const Kernels     *kernels;
+  CeedScalar        *scratch;
+  const Operands    *operands;
+  CeedInt            index, first, count;  // The batch's number, its first element, and how many are not padding.
+  CeedInt            row_length;           // The number of points that the QFunction gets.
+  bool               is_shared;            // The caller's other threads add to the same outputs.
+  int                failure;              // What the QFunction returned.
+  Lookahead          ahead;
+  CeedSize          *num_cleared;  // How much of each output a lone thread has zeroed so far.
+  const CeedScalar **in;           // The QFunction's arguments.
   CeedScalar       **out;
 } Batch;
 

@@ -108,30 +108,45 @@ static void ZeroBeforePhases(void *argument, int thread) {
   }
 }
 
-int TeamRun(Team *team, const Operands *operands) {
-  const Problem *problem     = team->program->problem;
-  const int      num_threads = team->schedule.num_threads;
-  const int      num_outputs = problem->action == ACTION_APPLY ? problem->out.num_vectors : 0;
-  const bool     is_shared   = IsInParallelRegion();
-  int            failure     = 0;
+// Returns whether any output is to be overwritten.
+static bool StartWorkers(const Team *team, const Operands *operands, int num_outputs) {
+  const int  num_threads = team->schedule.num_threads;
+  const bool is_shared   = IsInParallelRegion();
+  bool       overwrites  = false;
 
   for (int t = 0; t < num_threads; t++) {
     Batch *batch = &team->workers[t]->batch;
 
     batch->operands  = operands;
     batch->is_shared = is_shared;
-    batch->failure   = 0;
     for (int v = 0; v < num_outputs; v++) {
+      overwrites |= operands->outputs[v].overwrite;
       batch->num_cleared[v] = num_threads == 1 && operands->outputs[v].overwrite ? 0 : operands->outputs[v].length;
     }
   }
-  if (team->schedule.num_zeroings) ForEachThread(num_threads, ZeroBeforePhases, team);
-  // A worker whose QFunction has failed goes on zeroing, so that no garbage is left.
-  for (team->phase = 0; team->phase < team->schedule.num_phases; team->phase++) {
-    for (int t = 0; t < num_threads; t++) atomic_store_explicit(&team->workers[t]->num_taken, 0, memory_order_relaxed);
-    ForEachThread(num_threads, RunPhase, team);
+  return overwrites;
+}
+
+// After a `failure` of the QFunction, workers only zero, so that no garbage is left. Returns the first failure so far.
+static int ForkPhase(Team *team, int failure) {
+  const int num_threads = team->schedule.num_threads;
+
+  for (int t = 0; t < num_threads; t++) {
+    team->workers[t]->batch.failure = failure;
+    atomic_store_explicit(&team->workers[t]->num_taken, 0, memory_order_relaxed);
   }
+  ForEachThread(num_threads, RunPhase, team);
   for (int t = 0; t < num_threads && !failure; t++) failure = team->workers[t]->batch.failure;
+  return failure;
+}
+
+int TeamRun(Team *team, const Operands *operands) {
+  const Problem *problem     = team->program->problem;
+  const int      num_outputs = problem->action == ACTION_APPLY ? problem->out.num_vectors : 0;
+  int            failure     = 0;
+
+  if (StartWorkers(team, operands, num_outputs)) ForEachThread(team->schedule.num_threads, ZeroBeforePhases, team);
+  for (team->phase = 0; team->phase < team->schedule.num_phases; team->phase++) failure = ForkPhase(team, failure);
   for (int v = 0; v < num_outputs; v++) ClearOutput(&team->workers[0]->batch, v, operands->outputs[v].length);
   return failure;
 }
