@@ -223,7 +223,7 @@ static int CreateCopy(CeedElemRestriction rstr, Orientation orientation, CeedEle
   fresh->object          = object;
   fresh->object.num_tabs = rstr->object.num_tabs;
   fresh->orientation     = orientation;
-  fresh->original        = ObjectRetain(rstr->original ? rstr->original : rstr);
+  fresh->original        = ObjectRetain(RestrictionOwner(rstr));
   fresh->num_loans       = 0;
   *copy                  = fresh;
   return CEED_ERROR_SUCCESS;

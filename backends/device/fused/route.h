@@ -10,7 +10,7 @@ typedef struct {
   CeedInt   *tops;      // For each stretch of visits, the largest offset in it or in an earlier one.
 } Route;
 
-// The route belongs to the restriction, which must have offsets.
+// The route belongs to the restriction and its copies. It must have offsets.
 int RouteOf(CeedElemRestriction rstr, const Route **route);
 
 // The offsets of the element that has the given visit. `rstr` may be any restriction with offsets on the same elements.
