@@ -23,6 +23,7 @@ static inline CeedSize SizeMin(CeedSize a, CeedSize b) { return a < b ? a : b; }
 static inline CeedSize SizeMax(CeedSize a, CeedSize b) { return a > b ? a : b; }
 static inline CeedSize DivideUp(CeedSize a, CeedSize b) { return (a + b - 1) / b; }
 static inline CeedSize RoundUp(CeedSize a, CeedSize multiple) { return DivideUp(a, multiple) * multiple; }
+static inline CeedSize Power(CeedSize base, int exponent) { return exponent ? base * Power(base, exponent - 1) : 1; }
 
 // a * b for sizes that are not negative, held at PTRDIFF_MAX, so that a check of the product also catches overflow.
 static inline CeedSize SizeProduct(CeedSize a, CeedSize b) { return b && a > PTRDIFF_MAX / b ? PTRDIFF_MAX : a * b; }

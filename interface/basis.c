@@ -90,9 +90,6 @@ static int CheckTensorSizes(Ceed ceed, CeedInt dim, CeedInt num_comp, CeedInt P,
   return CEED_ERROR_SUCCESS;
 }
 
-// base^exponent, which the caller knows to fit.
-static CeedInt Power(CeedInt base, CeedInt exponent) { return exponent ? base * Power(base, exponent - 1) : 1; }
-
 int BasisCreateTensor(Ceed ceed, CeedInt dim, CeedInt num_comp, BasisTables tables, CeedBasis *basis) {
   CEED_CALL(CheckTensorSizes(ceed, dim, num_comp, tables.P, tables.Q));
   const struct CeedBasis_private shape = {
@@ -102,8 +99,8 @@ int BasisCreateTensor(Ceed ceed, CeedInt dim, CeedInt num_comp, BasisTables tabl
       .space      = CEED_FE_SPACE_H1,
       .dim        = dim,
       .num_comp   = num_comp,
-      .num_nodes  = Power(tables.P, dim),
-      .num_points = Power(tables.Q, dim),
+      .num_nodes  = (CeedInt)Power(tables.P, dim),
+      .num_points = (CeedInt)Power(tables.Q, dim),
       .is_tensor  = true,
   };
 

@@ -106,13 +106,10 @@ static void LinkDenseMode(Chain *chain, const CeedScalar *matrix, CeedInt num_di
 }
 
 static void LinkDense(Chain *chain) {
-  CeedBasis          basis = chain->basis;
-  const CeedEvalMode mode  = basis->space == CEED_FE_SPACE_H1     ? CEED_EVAL_GRAD
-                             : basis->space == CEED_FE_SPACE_HDIV ? CEED_EVAL_DIV
-                                                                  : CEED_EVAL_CURL;
+  CeedBasis basis = chain->basis;
 
   LinkDenseMode(chain, basis->interp, BasisNumDirections(basis, CEED_EVAL_INTERP), chain->values);
-  LinkDenseMode(chain, basis->derivative, BasisNumDirections(basis, mode), chain->derivative);
+  LinkDenseMode(chain, basis->derivative, BasisNumDirections(basis, BasisDerivativeMode(basis)), chain->derivative);
 }
 
 // Vector instructions in an even-odd contraction of one line, with its loads and stores.

@@ -25,5 +25,3 @@ typedef struct {
 
 // Adds them as one step, and returns true, if there is a kernel for that.
 bool AddFused(Program *program, Matrix *matrix, Fused fused, Array in, Array out);
-
-static inline CeedSize Power(CeedSize base, int exponent) { return exponent ? base * Power(base, exponent - 1) : 1; }

@@ -86,8 +86,6 @@ static Factor BasisFactor(CeedBasis basis, CeedEvalMode mode, CeedInt direction,
                   basis->P, direction, t_mode);
 }
 
-static CeedSize Power(CeedSize base, CeedInt exponent) { return exponent ? base * Power(base, exponent - 1) : 1; }
-
 static CeedInt NumAxes(CeedBasis basis) { return basis->is_tensor ? basis->dim : 1; }
 
 // Applies `factor` along one axis. Faster axes already have its output size, and slower ones still its input size.

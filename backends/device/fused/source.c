@@ -173,8 +173,8 @@ static void EmitUnrolledColumn(const FusedPlan *plan, Text *source) {
 }
 
 // An operator that makes point data from linear fields, as most set-up does, holds nothing from one point of a column
-// to the next. A rolled loop over them compiles much sooner. It needs plain matrices, as EmitLineMatrix makes for P
-// = 2.
+// to the next. A rolled loop over them compiles much sooner. It needs plain matrices, which EmitLineMatrix makes for
+// lines of two nodes.
 static bool RollsColumns(const FusedPlan *plan) {
   for (int i = 0; i < plan->in.num_with_basis; i++) {
     if (plan->in.items[i].basis->P != 2) return false;
