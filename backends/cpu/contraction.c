@@ -84,10 +84,6 @@ static void MultiplyRows(const Step *step, Batch *batch) {
   batch->kernels->product(&product, &batch->ahead);
 }
 
-static CeedSize FetchesPerLine(const Matrix *matrix) {
-  return DivideUp(matrix->num_out, 2 * PairsPerFetch(matrix->num_in));
-}
-
 static void ChooseKernel(Program *program, Matrix *matrix, Step *step) {
   const CeedInt  lanes     = program->kernels->lanes;
   const CeedSize num_lines = step->outer * DivideUp(step->inner, lanes);
@@ -95,24 +91,28 @@ static void ChooseKernel(Program *program, Matrix *matrix, Step *step) {
   if (step->inner == 1) {
     MakeColumns(program, matrix);
     step->run         = MultiplyRows;
-    step->num_fetches = step->outer * DivideUp(matrix->num_out, lanes);
+    step->num_fetches = step->outer * DivideUp(matrix->num_out, lanes) / 2;
     program->num_products++;
   } else if ((step->run = program->kernels->find_lines(matrix, step->inner, step->add))) {
     MakeFolded(program, matrix);
-    step->num_fetches = num_lines * FetchesPerLine(matrix);
+    step->num_fetches = FetchesInLoop(lanes, num_lines, matrix->num_in);
     program->num_folded++;
   } else {
     step->run         = MultiplySlices;
-    step->num_fetches = num_lines * matrix->num_out;
+    step->num_fetches = num_lines * matrix->num_out / 2;
     program->num_products++;
   }
 }
 
-static CeedSize FetchesOfFused(const Program *program, const Matrix *matrix, int num_axes) {
-  const CeedSize N = matrix->num_in, M = matrix->num_out;
+static CeedSize FetchesOfFused(const Program *program, const Matrix *matrix, Fused fused) {
+  const int      lanes = program->kernels->lanes, N = matrix->num_in, M = matrix->num_out;
+  const CeedSize in_plane = FetchesInLoop(lanes, N, N) + FetchesInLoop(lanes, M, N);
 
-  if (program->width == 1) return DivideUp(M, program->kernels->lanes) * (N + FetchesPerLine(matrix));
-  return (num_axes == 2 ? N + M : N * (N + M) + M * M) * FetchesPerLine(matrix);
+  if (program->width == 1) {
+    return DivideUp(M, lanes) * (fused.count * FetchesInLoop(lanes, N, 2) + FetchesInLoop(lanes, fused.count, N));
+  }
+  return fused.count * program->width / lanes *
+         (fused.num_axes == 2 ? in_plane : N * in_plane + FetchesInLoop(lanes, M * M, N));
 }
 
 bool AddFused(Program *program, Matrix *matrix, Fused fused, Array in, Array out) {
@@ -126,7 +126,7 @@ bool AddFused(Program *program, Matrix *matrix, Fused fused, Array in, Array out
                  (Step){run, in.place, out.place, .outer = fused.count, .direction_stride = fused.direction_stride,
                         .in_stride  = in.stride ? in.stride : Power(matrix->num_in, 2) * width,
                         .out_stride = out.stride ? out.stride : Power(matrix->num_out, 2) * width, .data = matrix,
-                        .num_fetches = fused.count * FetchesOfFused(program, matrix, fused.num_axes)});
+                        .num_fetches = FetchesOfFused(program, matrix, fused)});
   program->num_folded += fused.num_axes;
   return true;
 }

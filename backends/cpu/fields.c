@@ -113,9 +113,7 @@ static CeedSize SlabSize(const Program *program, const Field *field) { return fi
 
 // How far an output lies before the input whose memory it reuses. The extra line keeps them from being whole pages
 // apart.
-static CeedSize SlideOf(const Program *program, const Field *field) {
-  return SlabSize(program, field) + CACHE_LINE / (CeedSize)sizeof(CeedScalar);
-}
+static CeedSize SlideOf(const Program *program, const Field *field) { return SlabSize(program, field) + LINE_SCALARS; }
 
 // Inputs that have no array until the QFunction is called.
 static bool IsDeferred(const Program *program, const Field *field) {

@@ -19,8 +19,16 @@ typedef enum {
   FUSED_DIVERGENCE,  // The gradient's transpose.
 } Fusion;
 
-// An even-odd contraction fetches once for so many pairs of output vectors in a line.
-static inline int PairsPerFetch(int num_in) { return num_in <= 3 ? 2 : 1; }
+// A fetch costs cycles even if it asks for nothing new, and narrower vectors get through less memory. So kernels fetch
+// once for about so many vectors of their input, which is enough for the hungriest operators.
+static inline int VectorsPerFetch(int lanes) { return 256 / (lanes * (int)sizeof(CeedScalar)); }
+
+// How often a loop fetches in its first `count` rounds, which each take `size` vectors.
+static inline CeedSize FetchesInLoop(int lanes, CeedSize count, int size) {
+  const int period = VectorsPerFetch(lanes);
+
+  return size < period ? count / (period / size) : count * (size / period);
+}
 
 enum { NUM_PIECE_SIZES = 4 };
 
@@ -64,18 +72,19 @@ struct Kernels {
   const char *name;
   CeedInt     lanes;  // Scalars in a vector.
 
-  // Even-odd kernels, or NULL if there is none. Planes of a lone element also fetch once for each row of inputs.
+  // Even-odd kernels, or NULL if there is none. A line is a round of FetchesInLoop. So is each row of inputs in the
+  // planes of a lone element, which counts as two vectors.
   StepFunction (*find_lines)(const Matrix *matrix, CeedSize inner, bool add);
   StepFunction (*find_fused)(const Matrix *matrix, Fusion kind, int num_axes, CeedInt width);
-  // Fetches once for each vector of c.
+  // Fetches once for every two vectors of c.
   void (*product)(const Product *product, Lookahead *ahead);
 
-  // These fetch once for every two pieces of a lone element, and otherwise twice for each vector of pieces.
+  // These fetch once for every two pieces of a lone element, and otherwise once for each vector of pieces.
   void (*gather)(const Pieces *pieces, const uint32_t *offsets, const CeedScalar *from, CeedScalar *to,
                  Lookahead *ahead);
   void (*scatter)(const Pieces *pieces, const uint32_t *offsets, const CeedScalar *from, CeedScalar *to,
                   Lookahead *ahead);
-  // Only the gather takes more than one stretch. It fetches once for every two vectors.
+  // Only the gather takes more than one stretch. It fetches once for every four vectors.
   void (*gather_stretches)(const Stretches *shape, const CeedScalar *from, CeedScalar *to, Lookahead ahead);
   void (*scatter_stretches)(Stretches shape, bool add, const CeedScalar *from, CeedScalar *to);
 

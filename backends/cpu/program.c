@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LINE_SCALARS = CACHE_LINE / sizeof(CeedScalar) };
-
 struct Allocation {
   Allocation *next;
   _Alignas(CACHE_LINE) char bytes[];
@@ -74,7 +72,7 @@ void ProgramAddStream(Program *program, Stream stream) {
   Stream **end = &program->streams;
 
   for (; *end; end = &(*end)->next) {
-    if ((*end)->find == stream.find && (*end)->data == stream.data && (*end)->part == stream.part) return;
+    if ((*end)->find == stream.find && (*end)->data == stream.data) return;
   }
   *end = ProgramKeep(program, &stream, sizeof stream);
   program->num_streams++;
@@ -93,6 +91,11 @@ void ProgramAddStep(Program *program, Step step) {
   program->steps[program->num_steps++] = step;
   MarkUse(program, step.in);
   MarkUse(program, step.out);
+}
+
+void ProgramAddErrand(Program *program, Step errand) {
+  if (!Reserve(program, program->num_errands, sizeof errand, &program->errands)) return;
+  program->errands[program->num_errands++] = errand;
 }
 
 void ProgramUse(Program *program, Place *place) {
@@ -140,7 +143,8 @@ static int PlaceBuffers(Program *program) {
     program->scratch_size = SizeMax(program->scratch_size, order[b]->offset + order[b]->size);
   }
   free(order);
-  program->scratch_size += LINE_SCALARS;  // Kernels read past the end.
+  // Kernels read past the end, and idle fetches go to the first three pages.
+  program->scratch_size = SizeMax(program->scratch_size + LINE_SCALARS, 3 * PAGE_BYTES / sizeof(CeedScalar));
   for (int s = 0; s < program->num_steps; s++)
     Resolve(program, &program->steps[s].in), Resolve(program, &program->steps[s].out);
   for (int p = 0; p < program->num_places; p++) Resolve(program, program->places[p]);
@@ -148,19 +152,34 @@ static int PlaceBuffers(Program *program) {
   return CEED_ERROR_SUCCESS;
 }
 
-// As fast as the streams flow, and no faster, which would leave the memory idle later on. Past two lines to a fetch,
+// Merges from the back, so that no step is overwritten before it has moved.
+static int PlaceErrands(Program *program) {
+  const CeedSize num_steps = program->num_steps, num_errands = program->num_errands;
+
+  CEED_CALL(CEED_RESIZE(program->problem->ceed, num_steps + num_errands, &program->steps));
+  for (CeedSize s = num_steps - 1, e = num_errands - 1; e >= 0;) {
+    Step *slot = &program->steps[s + e + 1];
+
+    *slot = s * num_errands >= e * num_steps ? program->steps[s--] : program->errands[e--];
+  }
+  program->num_steps += program->num_errands;
+  return CEED_ERROR_SUCCESS;
+}
+
+// As fast as the streams flow, and no faster, which would leave the memory idle later on. Past a stride of two lines,
 // the processor would not fill in the gaps.
 static CeedSize FetchStride(const Program *program) {
   CeedSize bytes = 0, num_fetches = 1;
 
   for (const Stream *stream = program->streams; stream; stream = stream->next) bytes += stream->bytes;
   for (int s = 0; s < program->num_steps; s++) num_fetches += program->steps[s].num_fetches;
-  return SizeMin(DivideUp(bytes, num_fetches), 2 * CACHE_LINE);
+  return SizeMin(DivideUp(bytes + bytes / 16, 2 * num_fetches), 2 * CACHE_LINE);
 }
 
 int ProgramFinish(Program *program) {
   CEED_CALL(program->err);
   CEED_CALL(PlaceBuffers(program));
+  CEED_CALL(PlaceErrands(program));
   program->fetch_stride = FetchStride(program);
   return CEED_ERROR_SUCCESS;
 }
@@ -171,6 +190,7 @@ void ProgramClear(Program *program) {
     free(program->allocations);
   }
   free(program->steps);
+  free(program->errands);
   free(program->buffers);
   free(program->places);
 }

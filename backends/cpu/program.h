@@ -21,7 +21,6 @@ typedef struct {
 typedef struct Stream {
   Span (*find)(const struct Stream *stream, const Operands *operands, CeedInt batch);
   const void    *data;
-  CeedInt        part;
   CeedSize       bytes;  // In a typical batch.
   struct Stream *next;
 } Stream;
@@ -47,17 +46,17 @@ typedef struct {
   CeedSize row_length;      // The number of points in a call; at points, the most.
   CeedSize point_multiple;  // At points, what each call's number is rounded up to.
 
-  Step       *steps;
+  Step       *steps, *errands;
   Buffer     *buffers;
   Stream     *streams;
   Constant   *constants;
   Matrix     *matrices;
   Allocation *allocations;
   Place     **places;  // Those outside steps.
-  int         num_steps, num_buffers, num_streams, num_places;
+  int         num_steps, num_errands, num_buffers, num_streams, num_places;
   int         num_folded, num_products;  // Contractions of each kind.
   CeedSize    scratch_size;
-  CeedSize    fetch_stride;  // The bytes that each fetch must cover to keep up with the streams.
+  CeedSize    fetch_stride;  // That of a Lookahead which keeps up with the streams.
   int         err;
 } Program;
 
@@ -76,10 +75,13 @@ Place ProgramAddConstant(Program *program, CeedSize size, Constant constant);
 void  ProgramAddStream(Program *program, Stream stream);
 void  ProgramAddStep(Program *program, Step step);
 
+// A step that uses no buffer, and may run at any time. Such steps end up spread evenly among the others.
+void ProgramAddErrand(Program *program, Step errand);
+
 // The last step also uses a place that is neither its `in` nor its `out`, and which lives as long as the program.
 void ProgramUse(Program *program, Place *place);
 
-// Places the buffers, and sets the rate of prefetches. Returns the first error.
+// Places the buffers and the errands, and sets the rate of prefetches. Returns the first error.
 int ProgramFinish(Program *program);
 
 void ProgramClear(Program *program);

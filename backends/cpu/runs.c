@@ -15,6 +15,7 @@ static void FreeRuns(Runs *runs) {
   free(runs->pieces.places);
   free(runs->offsets);
   free(runs->tops);
+  ColdLinesFree(&runs->cold);
   free(runs->bands);
   free(runs);
 }
@@ -154,6 +155,7 @@ static int FillRuns(CeedElemRestriction rstr, Runs *runs) {
   CEED_CALL(CEED_NEW_ALIGNED(ceed, SizeProduct(num_padded, runs->num_pieces), &runs->offsets));
   CEED_CALL(CEED_NEW(ceed, num_batches, &runs->tops));
   ListOffsets(rstr, num_padded, runs);
+  CEED_CALL(ColdLinesCreate(rstr, runs, &runs->cold));
   if (rstr->orientation == ORIENTATION_NONE) return CEED_ERROR_SUCCESS;
   runs->num_bands = rstr->orientation == ORIENTATION_SIGNS ? 1 : 3;
   CEED_CALL(CEED_NEW(ceed, SizeProduct(num_padded * runs->num_bands, rstr->elem_size), &runs->bands));

@@ -2,7 +2,7 @@
 // those inside an element do in most numberings, form a run, which moves in a few pieces with one offset each.
 #pragma once
 
-#include "backends/cpu/kernels.h"
+#include "backends/cpu/cold_lines.h"
 
 // The last batch is padded with copies of the last element.
 typedef struct Runs {
@@ -13,12 +13,17 @@ typedef struct Runs {
   CeedSize       comp_stride;
   uint32_t      *offsets;  // [batch][vector of elements][piece][lane]
   uint32_t      *tops;     // For each batch, the largest index of any piece in it or in an earlier one.
+  ColdLines      cold;
 
   CeedInt   num_bands;  // Of the orientations: 0, 1 or 3.
   CeedInt8 *bands;      // [batch][diagonal, below, above][node][element]. Unsigned, -128 stands for 128.
 
   struct Runs *next;
 } Runs;
+
+static inline const uint32_t *RunsOffsets(const Runs *runs, CeedInt batch) {
+  return runs->offsets + (CeedSize)batch * runs->num_pieces * runs->pieces.width;
+}
 
 // False at points, and if an index might not fit in the table.
 bool RestrictionHasRuns(CeedElemRestriction rstr);

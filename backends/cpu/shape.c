@@ -86,7 +86,19 @@ static bool PrefersAlone(const Problem *problem, const Survey *survey, CeedInt l
   if (held_bytes * lanes > (survey->has_dense ? 8 : 1) * LARGE_BATCH_BYTES) return true;
   if (survey->has_dense || survey->shortest_row < 5 || problem->num_points < 100) return false;
   if (problem->action == ACTION_MATRIX) return problem->num_points > 400;  // Its own size is what counts.
+  if (survey->lent_bytes && survey->shortest_row == lanes) return true;    // No lane is idle.
   return survey->lent_bytes * survey->shortest_row * lanes >= 31 * (survey->bytes - survey->lent_bytes);
+}
+
+static CeedSize ChooseVectors(const Problem *problem, const Survey *survey, CeedInt lanes) {
+  const CeedSize most = SizeMin(SMALL_BATCH_BYTES / (survey->bytes * lanes), MAX_VECTORS);
+  const CeedInt  Q    = survey->shortest_row;
+
+  if (survey->has_dense) return RoundUp(most + !most, DENSE_VECTORS);
+  // The kernels for the smallest cubes take one, two or four vectors.
+  if (Q <= 3 && problem->num_points == Q * Q * Q) return most >= 4 ? 4 : most >= 2 ? 2 : 1;
+  // Those for planes take one, and are worth more than a few.
+  return most <= 2 ? 1 : most;
 }
 
 CeedInt ChooseWidth(const Problem *problem, const Kernels *kernels) {
@@ -95,13 +107,8 @@ CeedInt ChooseWidth(const Problem *problem, const Kernels *kernels) {
 
   if (problem->points || PrefersAlone(problem, &survey, lanes)) return 1;
 
-  CeedSize num_vectors = SMALL_BATCH_BYTES / (survey.bytes * lanes);
+  const CeedSize num_vectors = SizeMin(ChooseVectors(problem, &survey, lanes), DivideUp(problem->num_elem, lanes));
 
-  // The kernels for planes take one vector, and are worth more than a few.
-  if (survey.has_dense) num_vectors = RoundUp(num_vectors + !num_vectors, DENSE_VECTORS);
-  else if (num_vectors <= 2) num_vectors = 1;
-
-  num_vectors = SizeMin(SizeMin(num_vectors, MAX_VECTORS), DivideUp(problem->num_elem, lanes));
   if (num_vectors * lanes * problem->num_points % problem->qf->vector_length == 0) return (CeedInt)num_vectors * lanes;
   return (CeedInt)SizeMin(PointMultiple(problem, kernels), INT32_MAX);
 }

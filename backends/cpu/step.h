@@ -6,15 +6,33 @@
 
 #include "core/problem.h"
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, LINE_SCALARS = CACHE_LINE / sizeof(CeedScalar), PAGE_BYTES = 4096 };
 
-// The arithmetic of one batch asks for the memory of the next, so that the two overlap. Kernels fetch an address every
-// few instructions, whatever the demand; the stride sets the rate.
+// The arithmetic of one batch asks for the memory of the next, so that the two overlap. Kernels fetch every few
+// instructions, whatever the demand; the stride sets the rate.
+//
+// Memory answers a core faster in two pages than in one. So `next` runs through the odd pages, and each fetch also
+// takes the same place in the page before.
 typedef struct {
   uintptr_t next, stride;
 } Lookahead;
 
+// Asks for a line, into the second-level cache.
+#define FETCH_LINE(address) __builtin_prefetch((const void *)(address), 0, 2)
+
 typedef struct Kernels Kernels;
+
+// Besides an index among the operands of a side, a `vector` may be one of these.
+enum { VECTOR_RESULT = -1, VECTOR_JACOBIAN = -2, VECTOR_COORDINATES = -3 };
+
+static inline const CeedScalar *SourceOf(const Operands *operands, int vector) {
+  if (vector == VECTOR_COORDINATES) return operands->coordinates;
+  return vector == VECTOR_JACOBIAN ? operands->jacobian : operands->inputs[vector];
+}
+
+static inline CeedScalar *TargetOf(const Operands *operands, int vector) {
+  return vector == VECTOR_RESULT ? operands->result.data : operands->outputs[vector].data;
+}
 
 // What one thread works with.
 typedef struct {
@@ -22,6 +40,7 @@ typedef struct {
   CeedScalar        *scratch;
   const Operands    *operands;
   CeedInt            index, first, count;  // The batch's number, its first element, and how many are not padding.
+  CeedInt            next_index;           // The batch that this thread takes next, or else this one.
   CeedInt            row_length;           // The number of points that the QFunction gets.
   bool               is_shared;            // The caller's other threads add to the same outputs.
   int                failure;              // What the QFunction returned.

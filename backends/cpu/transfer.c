@@ -3,10 +3,8 @@
 #include <string.h>
 
 #include "backends/cpu/runs.h"
+#include "backends/cpu/streams.h"
 #include "core/atomic.h"
-
-// With more components than this in separate stretches, the processor's own prefetcher does as well.
-enum { MAX_COMPONENT_STREAMS = 4 };
 
 // A transfer goes by runs, or by stretches, or else value by value, which also serves where the other two cannot: in a
 // partly filled batch, and for atomic additions.
@@ -22,22 +20,9 @@ typedef struct {
   Stretches   stretches;
 } Transfer;
 
-static const CeedScalar *SourceOf(const Transfer *transfer, const Operands *operands) {
-  if (transfer->vector == VECTOR_COORDINATES) return operands->coordinates;
-  return transfer->vector == VECTOR_JACOBIAN ? operands->jacobian : operands->inputs[transfer->vector];
-}
-
-static CeedScalar *TargetOf(const Transfer *transfer, const Operands *operands) {
-  return transfer->vector == VECTOR_RESULT ? operands->result.data : operands->outputs[transfer->vector].data;
-}
-
 static CeedSize StretchStart(const Transfer *transfer, CeedInt e) {
   return e * transfer->stretches.elem_stride + (CeedSize)transfer->first_comp * transfer->rstr->elem_size +
          transfer->first_node;
-}
-
-static const uint32_t *OffsetsOf(const Runs *runs, CeedInt batch) {
-  return runs->offsets + (CeedSize)batch * runs->num_pieces * runs->pieces.width;
 }
 
 static Strides ScratchStrides(const Transfer *transfer, const Batch *batch) {
@@ -89,12 +74,12 @@ static void ScatterValues(const Transfer *transfer, const Batch *batch, const Ce
 static void Gather(const Step *step, Batch *batch) {
   const Transfer   *transfer = step->data;
   const Runs       *runs     = transfer->runs;
-  const CeedScalar *from     = SourceOf(transfer, batch->operands);
+  const CeedScalar *from     = SourceOf(batch->operands, transfer->vector);
   CeedScalar       *to       = StepOutput(step, batch);
 
   if (runs) {
     for (CeedInt c = 0; c < runs->num_passes; c++) {
-      batch->kernels->gather(&runs->pieces, OffsetsOf(runs, batch->index), from + c * runs->comp_stride,
+      batch->kernels->gather(&runs->pieces, RunsOffsets(runs, batch->index), from + c * runs->comp_stride,
                              to + c * step->inner, &batch->ahead);
     }
   } else if (!transfer->stretches.size || batch->count < transfer->width) {
@@ -128,7 +113,7 @@ static void Scatter(const Step *step, Batch *batch) {
   const Transfer   *transfer = step->data;
   const Runs       *runs     = transfer->runs;
   const CeedScalar *from     = StepInput(step, batch);
-  CeedScalar       *to       = TargetOf(transfer, batch->operands);
+  CeedScalar       *to       = TargetOf(batch->operands, transfer->vector);
 
   // Zeroing just ahead of the additions saves a trip to main memory.
   if (transfer->vector != VECTOR_RESULT) ClearOutput(batch, transfer->vector, Reach(transfer, batch));
@@ -136,7 +121,7 @@ static void Scatter(const Step *step, Batch *batch) {
     ScatterValues(transfer, batch, from, to);
   } else if (runs) {
     for (CeedInt c = 0; c < runs->num_passes; c++) {
-      batch->kernels->scatter(&runs->pieces, OffsetsOf(runs, batch->index), from + c * step->inner,
+      batch->kernels->scatter(&runs->pieces, RunsOffsets(runs, batch->index), from + c * step->inner,
                               to + c * runs->comp_stride, &batch->ahead);
     }
   } else {
@@ -145,48 +130,15 @@ static void Scatter(const Step *step, Batch *batch) {
   }
 }
 
-static Span SpanOf(const void *start, CeedSize bytes) { return (Span){(uintptr_t)start, (uintptr_t)start + bytes}; }
-
-static const CeedScalar *ArrayOf(const Transfer *transfer, const Operands *operands) {
-  return transfer->is_output ? TargetOf(transfer, operands) : SourceOf(transfer, operands);
-}
-
-static Span FindStretches(const Stream *stream, const Operands *operands, CeedInt batch) {
-  const Transfer *transfer = stream->data;
-
-  return SpanOf(ArrayOf(transfer, operands) + StretchStart(transfer, batch * transfer->width), stream->bytes);
-}
-
-static Span FindOffsets(const Stream *stream, const Operands *operands, CeedInt batch) {
-  return SpanOf(OffsetsOf(stream->data, batch), stream->bytes);
-}
-
-// The nodes above those of all earlier batches. Where the numbering follows the elements, these are the new ones.
-static Span FindNewNodes(const Stream *stream, const Operands *operands, CeedInt batch) {
-  const Transfer *transfer = stream->data;
-  const Runs     *runs     = transfer->runs;
-  const CeedSize  start = batch ? runs->tops[batch - 1] : 0, bytes = (runs->tops[batch] - start) * sizeof(CeedScalar);
-
-  return SpanOf(ArrayOf(transfer, operands) + stream->part * runs->comp_stride + start,
-                SizeMin(bytes, 2 * stream->bytes));
-}
-
 static void AddStreams(Program *program, const Transfer *transfer) {
-  const Runs    *runs = transfer->runs;
-  const CeedSize bytes =
-      (CeedSize)transfer->rstr->elem_size * transfer->num_comp * transfer->width * sizeof(CeedScalar);
+  const Operand operand = {transfer->vector, transfer->is_output};
 
-  if (runs) {
-    const CeedSize share = DivideUp(transfer->rstr->l_size, program->num_batches) * sizeof(CeedScalar);
-
-    ProgramAddStream(program, (Stream){FindOffsets, runs,
-                                       .bytes = (CeedSize)runs->num_pieces * runs->pieces.width * sizeof(CeedInt)});
-    for (CeedInt c = 0; c < runs->num_passes && runs->num_passes <= MAX_COMPONENT_STREAMS; c++) {
-      ProgramAddStream(program, (Stream){FindNewNodes, transfer, c, .bytes = SizeMin(bytes, share) / runs->num_passes});
-    }
+  if (transfer->runs) {
+    AddRunStreams(program, operand, transfer->rstr, transfer->runs);
   } else if (transfer->stretches.size && !transfer->first_node &&
              (transfer->width == 1 || transfer->num_comp == transfer->rstr->num_comp)) {
-    ProgramAddStream(program, (Stream){FindStretches, transfer, .bytes = bytes});
+    AddStretchStream(program, operand, StretchStart(transfer, 0), transfer->stretches.elem_stride,
+                     (CeedSize)transfer->rstr->elem_size * transfer->num_comp);
   }
 }
 
@@ -255,9 +207,8 @@ static CeedSize NumFetches(const Program *program, const Transfer *transfer) {
   const CeedSize num_vectors = program->width / program->kernels->lanes;
   CeedSize       count       = 0;
 
-  if (!runs)
-    return transfer->is_output ? 0 : transfer->stretches.size / 4 * transfer->stretches.count * 2 * num_vectors;
-  if (num_vectors) return 2 * num_vectors * runs->num_pieces * runs->num_passes;
+  if (!runs) return transfer->is_output ? 0 : transfer->stretches.size / 4 * transfer->stretches.count * num_vectors;
+  if (num_vectors) return num_vectors * runs->num_pieces * runs->num_passes;
   for (int s = 0; s < NUM_PIECE_SIZES; s++) count += runs->pieces.counts[s] / 2;
   return count * runs->num_passes;
 }

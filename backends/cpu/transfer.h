@@ -3,9 +3,6 @@
 
 #include "backends/cpu/program.h"
 
-// Besides an index among the operands of a side, a `vector` may be one of these.
-enum { VECTOR_RESULT = -1, VECTOR_JACOBIAN = -2, VECTOR_COORDINATES = -3 };
-
 // True if each element is one stretch of the L-vector, in the order [component][node], as stored point data is.
 bool IsStretched(CeedElemRestriction rstr);
 

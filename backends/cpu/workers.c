@@ -4,48 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backends/cpu/backlog.h"
 #include "backends/cpu/threads.h"
 #include "backends/cpu/transfer.h"
 #include "core/atomic.h"
 
-// How many bytes a stream may be fetched beyond the next batch.
-enum { MIN_LEAD = 2 << 10, MAX_LEAD = 256 << 10 };
-
 struct Worker {
-  Batch batch;
-  Span *due;     // For each stream, what is still to be fetched.
-  int   stream;  // The one that is being fetched.
+  Batch   batch;
+  Backlog backlog;
   // How many of its shares have been taken in this phase, by it or by others.
   _Alignas(CACHE_LINE) atomic_int num_taken;
 };
-
-// Moves the end of each stream past batch `index`. A stream that has run a little ahead or behind carries on from
-// there.
-static void LookAhead(const Program *program, Worker *worker, CeedInt index) {
-  Span *due = worker->due;
-
-  worker->stream = 0;
-
-  for (const Stream *stream = program->streams; stream; stream = stream->next, due++) {
-    const Span span = stream->find(stream, worker->batch.operands, index);
-
-    if (due->start + stream->bytes < span.start || due->start > span.end + MAX_LEAD) due->start = span.start;
-    due->end = span.end + MIN_LEAD;
-  }
-}
-
-// Gives a step the first stream that is not yet done. What it fetches too much counts towards later batches.
-static Lookahead Claim(const Program *program, Worker *worker, CeedSize num_fetches) {
-  for (; worker->stream < program->num_streams; worker->stream++) {
-    Span           *due   = &worker->due[worker->stream];
-    const Lookahead ahead = {due->start, program->fetch_stride};
-
-    if (due->start >= due->end) continue;
-    due->start += num_fetches * ahead.stride;
-    return ahead;
-  }
-  return (Lookahead){(uintptr_t)worker, 0};
-}
 
 static void RunBatch(const Program *program, Worker *worker, CeedInt index) {
   Batch         *batch   = &worker->batch;
@@ -60,7 +29,7 @@ static void RunBatch(const Program *program, Worker *worker, CeedInt index) {
     if (!batch->row_length) return;
   }
   for (const Step *step = program->steps; step < end && !batch->failure; step++) {
-    if (step->num_fetches) batch->ahead = Claim(program, worker, step->num_fetches);
+    if (step->num_fetches) batch->ahead = BacklogTake(&worker->backlog, program, step->num_fetches, batch->scratch);
     step->run(step, batch);
   }
 }
@@ -72,8 +41,9 @@ static void RunShare(const Team *team, Worker *worker, CeedSize share) {
   CeedInt         index    = ScheduleNext(schedule, team->phase, ScheduleStart(schedule, share), end);
 
   for (CeedInt next; index < end; index = next) {
-    next = ScheduleNext(schedule, team->phase, index + 1, end);
-    if (next < end) LookAhead(team->program, worker, next);
+    next                     = ScheduleNext(schedule, team->phase, index + 1, end);
+    worker->batch.next_index = next < end ? next : index;
+    if (next < end) BacklogExtend(&worker->backlog, team->program, worker->batch.operands, next);
     for (int v = 0; v < schedule->num_zeroings; v++) {
       if (outputs[v].overwrite) ZeroForBatch(&schedule->zeroings[v], outputs[v], index);
     }
@@ -168,12 +138,12 @@ static Worker *CreateWorker(Program *program) {
   Worker        *worker  = PROGRAM_NEW(program, 1, Worker);
 
   if (!worker) return NULL;
-  worker->due   = PROGRAM_NEW(program, program->num_streams, Span);
-  worker->batch = (Batch){.kernels     = program->kernels,
-                          .row_length  = (CeedInt)program->row_length,
-                          .num_cleared = PROGRAM_NEW(program, problem->out.num_vectors, CeedSize),
-                          .in          = PROGRAM_NEW(program, problem->in.num_fields, const CeedScalar *),
-                          .out         = PROGRAM_NEW(program, problem->out.num_fields, CeedScalar *)};
+  worker->backlog.due = PROGRAM_NEW(program, program->num_streams, Span);
+  worker->batch       = (Batch){.kernels     = program->kernels,
+                                .row_length  = (CeedInt)program->row_length,
+                                .num_cleared = PROGRAM_NEW(program, problem->out.num_vectors, CeedSize),
+                                .in          = PROGRAM_NEW(program, problem->in.num_fields, const CeedScalar *),
+                                .out         = PROGRAM_NEW(program, problem->out.num_fields, CeedScalar *)};
   if (program->err) return NULL;
   return ProgramCheck(program, CEED_NEW_ALIGNED(problem->ceed, program->scratch_size, &worker->batch.scratch)) ? worker
                                                                                                                : NULL;

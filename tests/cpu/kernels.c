@@ -97,6 +97,22 @@ static void TestTensorSizes(Ceed ceed) {
   }
 }
 
+// The fewer components, the more vectors a batch of the smallest cubes has.
+static void TestWideCubes(Ceed ceed) {
+  const SpaceCase spaces[] = {{LOBATTO, .P = 2}, {GAUSS, .P = 2}, {GAUSS, .P = 2}, {LOBATTO, .P = 3}, {GAUSS, .P = 3}};
+
+  for (int s = 0; s < COUNT_OF(spaces); s++) {
+    for (int turn = 0; turn < 8; turn++) {
+      OperatorCase spec = CaseOf("wide cubes", 3, s < 2 ? 2 : 3, 67, spaces[s], turn % 2);
+
+      spec.spaces[0].num_comp = 1 + turn / 2;
+      spec.spaces[1].num_comp = 1;
+      if (turn > 1) spec.assembly = ASSEMBLE_NOWHERE;
+      CheckEachSet(&spec);
+    }
+  }
+}
+
 static void TestLoneSizes(Ceed ceed) {
   for (CeedInt Q = 5; Q <= 11; Q++) {
     for (CeedInt fewer = 0; fewer < 2; fewer++) {
@@ -221,6 +237,7 @@ static void TestUnknownInstructionSet(Ceed ceed) {
 
 int main(int argc, char **argv) {
   const Test tests[] = {TEST(TestTensorSizes),
+                        TEST(TestWideCubes),
                         TEST(TestLoneSizes),
                         TEST(TestLinearFields),
                         TEST(TestDenseSizes),

@@ -18,6 +18,8 @@ static const OperatorCase meshes[] = {
      STIFFNESS(GAUSS, .P = 2, .num_comp = 1, .numbering = REPEATING, .orientation = TRIDIAGONAL)},
     {"shuffled elements, and entries that none touches", .dim = 2, .Q = 3, .num_elem = 3000,
      STIFFNESS(GAUSS, .P = 2, .num_comp = 2, .layout = SEPARATE, .numbering = SHUFFLED)},
+    {"nodes that have left the cache when they are met again", .dim = 2, .Q = 2, .num_elem = 3000,
+     STIFFNESS(GAUSS, .P = 4, .num_comp = 2, .layout = SEPARATE, .numbering = SHUFFLED)},
     {"elements that come one to a batch", .dim = 3, .Q = 5, .num_elem = 18,
      .spaces = {{GAUSS, .P = 3, .num_comp = 1}, {NO_BASIS, .num_comp = 8, .layout = BACKEND_STRIDES}},
      .in = {ACTIVE(INTERP, 0), PASSIVE(NONE, 1)}, .out = {ACTIVE(INTERP, 0)}},

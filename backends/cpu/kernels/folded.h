@@ -55,25 +55,26 @@ INLINE void Put(LineOutput out, CeedSize o, Lanes v) {
 }
 
 // Output `o` and its mirror image.
-INLINE void PutPair(Folded m, int o, const Lanes *line, LineOutput out, Lookahead *ahead) {
+INLINE void PutPair(Folded m, int o, const Lanes *line, LineOutput out) {
   const CeedScalar *row   = m.rows + o * m.num_in;
   const int         image = m.num_out - 1 - o, num_even = (m.num_in + 1) / 2;
   const Lanes       even = Combine(row, line, 0, num_even), odd = Combine(row, line, num_even, m.num_in);
 
-  if (o % PairsPerFetch(m.num_in) == 0) Fetch(ahead);
   Put(out, o, m.is_open || o < image ? even + odd : m.parity > 0 ? even : odd);
   if (o == image) return;
   Put(out, image, m.is_open ? (CeedScalar)m.parity * (even - odd) : m.parity > 0 ? even - odd : odd - even);
 }
 
-INLINE void ContractLine(Folded m, const CeedScalar *x, CeedSize stride, LineOutput out, Lookahead *ahead) {
+// Line `k` of a loop.
+INLINE void ContractLine(Folded m, CeedSize k, const CeedScalar *x, CeedSize stride, LineOutput out, Lookahead *ahead) {
   Lanes line[MAX_FOLDED];
 
   Fold(m.num_in, x, stride, line);
+  FetchInRound(ahead, k, m.num_in);
   if (m.is_open) {
-    for (int o = 0; 2 * o < m.num_out; o++) PutPair(m, o, line, out, ahead);
+    for (int o = 0; 2 * o < m.num_out; o++) PutPair(m, o, line, out);
   } else {
-    UNROLLED for (int o = 0; 2 * o < m.num_out; o++) PutPair(m, o, line, out, ahead);
+    UNROLLED for (int o = 0; 2 * o < m.num_out; o++) PutPair(m, o, line, out);
   }
 }
 
@@ -85,6 +86,7 @@ INLINE void ContractLines(const Step *step, Batch *batch, int num_in, int num_ou
   const CeedScalar *x     = StepInput(step, batch);
   CeedScalar       *y     = StepOutput(step, batch);
   Lookahead         ahead = batch->ahead;
+  CeedSize          line  = 0;
 
   for (CeedSize k = step->outer; k > 0; k--, x += num_in * in_stride, y += m.num_out * out_stride) {
     // One loop body serves the whole vectors, and then the rest.
@@ -93,7 +95,7 @@ INLINE void ContractLines(const Step *step, Batch *batch, int num_in, int num_ou
 
     for (;; window = LastWindow(inner), end = inner) {
       ROLLED for (CeedSize j = window.start; j < end; j += LANES) {
-        ContractLine(m, x + j, in_stride, (LineOutput){y + j, out_stride, window, add, NULL}, &ahead);
+        ContractLine(m, line++, x + j, in_stride, (LineOutput){y + j, out_stride, window, add, NULL}, &ahead);
       }
       if (end == inner) break;
     }

@@ -15,9 +15,16 @@ typedef struct {
   CeedSize    between, along;
 } Lines;
 
-// The lines of a plane of N by N vectors.
-INLINE Lines AlongX(CeedScalar *plane, int N) { return (Lines){plane, N * LANES, LANES}; }
-INLINE Lines AlongY(CeedScalar *plane, int N) { return (Lines){plane, LANES, N * LANES}; }
+// A plane of vectors, which are `width` apart: in a batch of that width, or in a local array.
+typedef struct {
+  CeedScalar *start;
+  int         width;
+} Plane;
+
+// Its lines, if it is N by N.
+INLINE Lines AlongX(Plane plane, int N) { return (Lines){plane.start, N * plane.width, plane.width}; }
+INLINE Lines AlongY(Plane plane, int N) { return (Lines){plane.start, plane.width, N * plane.width}; }
+INLINE Plane PlaneAt(Plane plane, CeedSize offset) { return (Plane){plane.start + offset, plane.width}; }
 
 // Runs a statement for each k < count. Only the smallest loops unroll, because a processor caches few decoded
 // instructions.
@@ -35,27 +42,28 @@ INLINE void ContractEach(Folded m, int count, Lines x, Lines y, bool add, Lookah
 
   FOR_EACH_K(
       count, size <= 64,
-      ContractLine(m, x.start + k * x.between, x.along, WholeOutput(y.start + k * y.between, y.along, add), ahead));
+      ContractLine(m, k, x.start + k * x.between, x.along, WholeOutput(y.start + k * y.between, y.along, add), ahead));
 }
 
 // One plane that has an element in each lane. The y part of a gradient is `second` after the x part.
-INLINE void ContractPlane(Folded m, Fusion kind, CeedScalar *x, CeedScalar *y, CeedSize second, Lookahead *ahead) {
-  const int N = m.num_in, M = m.num_out;
-  Lanes     between[MAX_PLANE * MAX_PLANE];
+INLINE void ContractPlane(Folded m, Fusion kind, Plane x, Plane y, CeedSize second, Lookahead *ahead) {
+  const int   N = m.num_in, M = m.num_out;
+  Lanes       vectors[MAX_PLANE * MAX_PLANE];
+  const Plane between = {(CeedScalar *)vectors, LANES};
 
   if (kind == FUSED_INTERPOLATION) {
-    ContractEach(m, N, AlongX(x, N), AlongX((CeedScalar *)between, M), false, ahead);
-    ContractEach(m, M, AlongY((CeedScalar *)between, M), AlongY(y, M), false, ahead);
+    ContractEach(m, N, AlongX(x, N), AlongX(between, M), false, ahead);
+    ContractEach(m, M, AlongY(between, M), AlongY(y, M), false, ahead);
   } else if (kind == FUSED_GRADIENT) {
     ContractEach(m, N, AlongX(x, N), AlongX(y, N), false, ahead);
-    ContractEach(m, N, AlongY(x, N), AlongY(y + second, N), false, ahead);
+    ContractEach(m, N, AlongY(x, N), AlongY(PlaneAt(y, second), N), false, ahead);
   } else {
     const bool  is_held = N * N <= NUM_REGISTERS / 2;
-    CeedScalar *sums    = is_held ? (CeedScalar *)between : y;
+    const Plane sums    = is_held ? between : y;
 
     ContractEach(m, N, AlongX(x, N), AlongX(sums, N), false, ahead);
-    ContractEach(m, N, AlongY(x + second, N), AlongY(sums, N), true, ahead);
-    UNROLLED for (int k = 0; k < is_held * N * N; k++) Store(y + k * LANES, between[k]);
+    ContractEach(m, N, AlongY(PlaneAt(x, second), N), AlongY(sums, N), true, ahead);
+    UNROLLED for (int k = 0; k < is_held * N * N; k++) Store(y.start + k * y.width, vectors[k]);
   }
 }
 
@@ -69,29 +77,44 @@ INLINE void ContractLanePlanes(const Step *step, Batch *batch, Fusion kind, int 
   Lookahead      ahead = batch->ahead;
 
   ROLLED for (CeedSize k = step->outer; k > 0; k--, x += in_stride, y += out_stride) {
-    ContractPlane(m, kind, x, y, second, &ahead);
+    ContractPlane(m, kind, (Plane){x, LANES}, (Plane){y, LANES}, second, &ahead);
   }
 }
 
-// The same for whole elements that are so small that starting a step would cost as much as its work.
-INLINE void ContractLaneCubes(const Step *step, Batch *batch, Fusion kind, int N, int M) {
+// One vector of whole elements, in a batch of that `width`. They are given as their lines along z.
+INLINE void ContractCube(Folded m, Fusion kind, int width, Lines from, Lines to, CeedSize second, Lookahead *ahead) {
+  const int   N = m.num_in, M = m.num_out;
+  Lanes       vectors[MAX_CUBE * MAX_CUBE * MAX_CUBE];
+  const Lines between = {(CeedScalar *)vectors, LANES, M * M * LANES};
+  const Lines planes  = kind == FUSED_INTERPOLATION ? between : to;
+
+  FOR_EACH_K(N, N * M <= 6,
+             ContractPlane(m, kind, (Plane){from.start + k * from.along, width},
+                           (Plane){planes.start + k * planes.along, (int)planes.between}, second, ahead));
+  if (kind == FUSED_INTERPOLATION) from = between;
+  else if (kind == FUSED_GRADIENT) to.start += 2 * second;
+  else from.start += 2 * second;
+  ContractEach(m, M * M, from, to, kind == FUSED_DIVERGENCE, ahead);
+}
+
+// Elements that are so small that starting a step would cost as much as its work.
+INLINE void ContractCubes(const Step *step, Batch *batch, Fusion kind, int N, int M, int num_vectors) {
   CeedScalar     held[NUM_REGISTERS], *x = StepInput(step, batch), *y = StepOutput(step, batch);
   const Folded   m      = FoldedOf(step, N, M, ParityOf(kind), N + 3, held);
   const CeedSize second = step->direction_stride, in_stride = step->in_stride, out_stride = step->out_stride;
+  const int      width = num_vectors * LANES;
   Lookahead      ahead = batch->ahead;
 
   ROLLED for (CeedSize c = step->outer; c > 0; c--, x += N * in_stride, y += M * out_stride) {
-    Lanes between[MAX_CUBE * MAX_CUBE * MAX_CUBE];
-    Lines planes = {y, LANES, out_stride}, from = {x, LANES, in_stride}, to = planes;  // Along z.
-
-    if (kind == FUSED_INTERPOLATION) from = planes = (Lines){(CeedScalar *)between, LANES, M * M * LANES};
-    else if (kind == FUSED_GRADIENT) to.start += 2 * second;
-    else from.start += 2 * second;
-    FOR_EACH_K(N, N * M <= 6,
-               ContractPlane(m, kind, x + k * in_stride, planes.start + k * planes.along, second, &ahead));
-    ContractEach(m, M * M, from, to, kind == FUSED_DIVERGENCE, &ahead);
+    ROLLED for (CeedSize e = 0; e < width; e += LANES) {
+      ContractCube(m, kind, width, (Lines){x + e, width, in_stride}, (Lines){y + e, width, out_stride}, second, &ahead);
+    }
   }
 }
+
+#define ContractLaneCubes(...) ContractCubes(__VA_ARGS__, 1)
+#define ContractDoubleCubes(...) ContractCubes(__VA_ARGS__, 2)
+#define ContractQuadCubes(...) ContractCubes(__VA_ARGS__, 4)
 
 // rows[r] = sum over i of x[r][i] columns[i]: a window of a plane's contraction along x, from broadcast data.
 INLINE void ContractRows(int N, const CeedScalar *x, const CeedScalar *columns, CeedSize column_length, Lanes *rows,
@@ -99,7 +122,7 @@ INLINE void ContractRows(int N, const CeedScalar *x, const CeedScalar *columns, 
   UNROLLED for (int i = 0; i < N; i++) {
     const Lanes column = Load(columns + i * column_length);
 
-    Fetch(ahead);
+    FetchInRound(ahead, i, 2);
     UNROLLED for (int r = 0; r < N; r++) rows[r] = i ? rows[r] + x[r * N + i] * column : x[r * N + i] * column;
   }
 }
@@ -117,20 +140,20 @@ INLINE void ContractRowPlanes(const Step *step, Batch *batch, Fusion kind, int N
     const CeedScalar *x      = StepInput(step, batch);
     CeedScalar       *y      = StepOutput(step, batch) + window.start;
 
-    ROLLED for (CeedSize k = step->outer; k > 0; k--, x += N * N, y += M * M) {
+    ROLLED for (CeedSize k = 0, count = step->outer; k < count; k++, x += N * N, y += M * M) {
       Lanes      rows[MAX_PLANE];
       LineOutput out = {y, M, window, false, NULL};
 
       ContractRows(N, x, columns + window.start, column_length, rows, &ahead);
       if (kind == FUSED_INTERPOLATION) {
-        ContractLine(m, (CeedScalar *)rows, LANES, out, &ahead);
+        ContractLine(m, k, (CeedScalar *)rows, LANES, out, &ahead);
       } else if (kind == FUSED_GRADIENT) {
         UNROLLED for (int r = 0; r < N; r++) Put(out, r, rows[r]);
         out.y += second;
-        ContractLine(m, x + window.start, N, out, &ahead);
+        ContractLine(m, k, x + window.start, N, out, &ahead);
       } else {
         out.addend = rows;
-        ContractLine(m, x + second + window.start, N, out, &ahead);
+        ContractLine(m, k, x + second + window.start, N, out, &ahead);
       }
     }
   }

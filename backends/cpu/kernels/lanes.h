@@ -185,9 +185,17 @@ INLINE void StoreFirst(CeedScalar *to, int count, Lanes v) {
 // Hides how an address was found, so that the compiler spends no registers on other multiples of its stride.
 #define KEEP_WHOLE(address) __asm__("" : "+r"(address))
 
-// Asks for a line of a later batch, into the second-level cache.
 INLINE void Fetch(Lookahead *ahead) {
-  __builtin_prefetch((const void *)ahead->next, 0, 2);
-  ahead->next += ahead->stride;
+  FETCH_LINE(ahead->next - PAGE_BYTES);
+  FETCH_LINE(ahead->next);
+  ahead->next = (ahead->next + ahead->stride) | PAGE_BYTES;
   KEEP_WHOLE(ahead->next);
+}
+
+// Round `k` of a loop that FetchesInLoop describes.
+INLINE void FetchInRound(Lookahead *ahead, size_t k, int size) {
+  const int period = VectorsPerFetch(LANES);
+
+  if (size < period && (k + 1) % (period / size) == 0) Fetch(ahead);
+  UNROLLED for (int i = 0; i < size / period; i++) Fetch(ahead);
 }

@@ -46,7 +46,9 @@ INLINE void MultiplyPanel(const Product *product, const Panel *panel, Lookahead 
     UNROLLED for (int r = 0; r < num_rows; r++) {
       UNROLLED for (int v = 0; v < num_vectors - 1; v++) Store(c + r * c_stride + v * LANES, sums[r][v]);
       StoreFirst(c + r * c_stride + (num_vectors - 1) * LANES, last_lanes, sums[r][num_vectors - 1]);
-      UNROLLED for (int v = 0; v < num_vectors; v++) Fetch(&ahead);
+      UNROLLED for (int v = 0; v < num_vectors; v++) {
+        if ((r * num_vectors + v) % 2 == 0) Fetch(&ahead);
+      }
     }
   }
   *lookahead = ahead;

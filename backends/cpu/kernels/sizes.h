@@ -9,7 +9,7 @@
 
 // A form tells the kernels of one size apart.
 #define LINE_FORM(parity, add) (2 + 2 * (parity) + (add))
-enum { LanePlanesForm = 6, LaneCubesForm = 9, RowPlanesForm = 12 };
+enum { LanePlanesForm = 6, LaneCubesForm = 9, DoubleCubesForm = 12, QuadCubesForm = 15, RowPlanesForm = 18 };
 
 // clang-format off
 // For N points: differentiation, and interpolation from N nodes, and from FEWER and back.
@@ -22,11 +22,13 @@ enum { LanePlanesForm = 6, LaneCubesForm = 9, RowPlanesForm = 12 };
 #define ALL(X, Shape, N, FEWER) SQUARE(X, Shape, N) \
   FUSED(X, Up, Shape, FUSED_INTERPOLATION, FEWER, N) FUSED(X, Down, Shape, FUSED_INTERPOLATION, N, FEWER)
 
+#define TINY(X, Shape) SQUARE(X, Shape, 2) ALL(X, Shape, 3, 2)
 #define SMALL(X, N, FEWER) ALL_LINES(X, N, FEWER) ALL(X, LanePlanes, N, FEWER) ALL(X, LaneCubes, N, FEWER)
 #define LARGE(X, N, FEWER) ALL_LINES(X, N, FEWER) ALL(X, LanePlanes, N, FEWER) ALL(X, RowPlanes, N, FEWER)
 #define OPEN(X, N) LINES(X, Open, N, 0, 0, false) LINES(X, AddOpen, N, 0, 0, true)
 
-#define SMALL_SIZES(X) SQUARE_LINES(X, 2) SQUARE(X, LanePlanes, 2) SQUARE(X, LaneCubes, 2) SMALL(X, 3, 2) SMALL(X, 4, 3)
+#define SMALL_SIZES(X) SQUARE_LINES(X, 2) SQUARE(X, LanePlanes, 2) SQUARE(X, LaneCubes, 2) SMALL(X, 3, 2) SMALL(X, 4, 3) \
+  TINY(X, DoubleCubes) TINY(X, QuadCubes)
 #define LARGE_SIZES(X) LARGE(X, 5, 4) LARGE(X, 6, 5) LARGE(X, 7, 6) LARGE(X, 8, 7) LARGE(X, 9, 8) LARGE(X, 10, 9)
 #define OPEN_SIZES(X) \
   OPEN(X, 2) OPEN(X, 3) OPEN(X, 4) OPEN(X, 5) OPEN(X, 6) OPEN(X, 7) OPEN(X, 8) OPEN(X, 9) OPEN(X, 10) OPEN(X, 11) \
@@ -70,6 +72,8 @@ static StepFunction FindFused(const Matrix *matrix, Fusion kind, int num_axes, C
   const CeedInt N = matrix->num_in, M = matrix->num_out;
 
   if (matrix->parity != ParityOf(kind)) return NULL;
+  if (width == 2 * LANES && num_axes == 3) return FindSized(DoubleCubesForm + (int)kind, N, M);
+  if (width == 4 * LANES && num_axes == 3) return FindSized(QuadCubesForm + (int)kind, N, M);
   if (width == LANES) return FindSized((num_axes == 2 ? LanePlanesForm : LaneCubesForm) + (int)kind, N, M);
   return width == 1 && num_axes == 2 && WindowsFit(M) ? FindSized(RowPlanesForm + (int)kind, N, M) : NULL;
 }

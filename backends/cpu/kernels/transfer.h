@@ -81,7 +81,7 @@ INLINE void MoveLanePieces(bool is_gather, const Pieces *pieces, const uint32_t 
     UNROLLED for (int s = 0; s < NUM_PIECE_SIZES; s++) {
       if (1 << s > MAX_LANE_PIECE) break;
       for (const uint32_t *end = offsets + (CeedSize)pieces->counts[s] * LANES; offsets < end; offsets += LANES) {
-        Fetch(ahead), Fetch(ahead);
+        Fetch(ahead);
         MoveLanePiece(1 << s, is_gather, places, offsets, from, to);
         places += 1 << s;
       }
@@ -153,7 +153,7 @@ static void GatherStretches(const Stretches *stretches, const CeedScalar *from, 
 
     for (CeedSize k = shape.count; k > 0; k--, source += shape.stride - shape.size) {
       for (CeedSize i = shape.size / 4; i > 0; i--) {
-        Fetch(&ahead), Fetch(&ahead);
+        Fetch(&ahead);
         UNROLLED for (int j = 0; j < 4; j += MAX_LANE_PIECE)
             GatherStretchPiece(MAX_LANE_PIECE, &shape, &source, &target);
       }

@@ -1,0 +1,19 @@
+#include "backends/cpu/backlog.h"
+
+// How many bytes a stream is fetched beyond the next batch. Of two pages, neither is whole until both are.
+enum { MIN_LEAD = 2 * PAGE_BYTES, MAX_LEAD = 256 << 10 };
+
+// A stream that has run a little ahead or behind carries on from there.
+void BacklogExtend(Backlog *backlog, const Program *program, const Operands *operands, CeedInt index) {
+  Span *due = backlog->due;
+
+  backlog->stream = 0;
+  for (const Stream *stream = program->streams; stream; stream = stream->next, due++) {
+    const Span span = stream->find(stream, operands, index);
+
+    if (due->start + stream->bytes < span.start || due->start > span.end + MAX_LEAD) {
+      due->start = RoundUp(span.start, 2 * PAGE_BYTES);
+    }
+    due->end = span.end + MIN_LEAD;
+  }
+}

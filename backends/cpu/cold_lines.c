@@ -1,0 +1,77 @@
+#include "backends/cpu/cold_lines.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "backends/cpu/runs.h"
+#include "core/memory.h"
+
+// A line is taken to stay in the second-level cache while this many values of its vector go by, with their point data.
+enum { WARM_VALUES = 4096 };
+
+// With fewer, the lines follow each other so closely that the processor fetches them itself.
+enum { MIN_LINES_PER_ELEMENT = 3 };
+
+typedef struct {
+  const Runs *runs;
+  CeedSize    num_batches, warm_batches, num_lines;
+  uint32_t   *cold_from;  // For each line, the first batch that would find it cold.
+  ColdLines   list;       // Has no arrays while the lines are only counted.
+  CeedSize    count;
+} Search;
+
+static void VisitPiece(Search *search, CeedSize batch, uint32_t offset, int size) {
+  const uint32_t first_new = batch ? search->runs->tops[batch - 1] / LINE_SCALARS : 0;
+
+  for (uint32_t line = offset / LINE_SCALARS; line <= (offset + size - 1) / LINE_SCALARS; line++) {
+    const bool is_cold = line < first_new && batch >= search->cold_from[line];
+
+    if (is_cold && search->list.lines) search->list.lines[search->count] = line;
+    search->count += is_cold;
+    search->cold_from[line] = (uint32_t)SizeMin(batch + search->warm_batches, search->num_batches);
+  }
+}
+
+static void VisitBatches(Search *search) {
+  const Pieces   *pieces = &search->runs->pieces;
+  const CeedSize  lanes  = SizeMin(pieces->width, search->runs->kernels->lanes);
+  const uint32_t *offset = search->runs->offsets;
+
+  search->count = 0;
+  memset(search->cold_from, 0, search->num_lines * sizeof *search->cold_from);
+  for (CeedSize batch = 0; batch < search->num_batches; batch++) {
+    for (CeedSize e = 0; e < pieces->width; e += lanes) {
+      for (int s = 0; s < NUM_PIECE_SIZES; s++) {
+        for (CeedSize p = 0; p < pieces->counts[s] * lanes; p++) VisitPiece(search, batch, *offset++, 1 << s);
+      }
+    }
+    if (search->list.starts) search->list.starts[batch + 1] = search->count;
+  }
+}
+
+int ColdLinesCreate(CeedElemRestriction rstr, const Runs *runs, ColdLines *cold) {
+  int            err         = CEED_ERROR_SUCCESS;
+  const CeedSize num_batches = DivideUp(rstr->num_elem, runs->pieces.width);
+
+  if (!num_batches) return CEED_ERROR_SUCCESS;
+  const CeedSize length = (CeedSize)runs->tops[num_batches - 1] + 1;
+  Search         search = {runs, num_batches, 2 + WARM_VALUES * num_batches / length,
+                           .num_lines = DivideUp(length, LINE_SCALARS)};
+
+  CEED_CALL(CEED_NEW(CeedOf(rstr), search.num_lines, &search.cold_from));
+  VisitBatches(&search);
+  if (search.count / rstr->num_elem >= MIN_LINES_PER_ELEMENT) {
+    CEED_TRY(CEED_NEW(CeedOf(rstr), num_batches + 1, &cold->starts));
+    CEED_TRY(CEED_NEW_ALIGNED(CeedOf(rstr), search.count, &cold->lines));
+    search.list = *cold;
+    VisitBatches(&search);
+  }
+done:
+  free(search.cold_from);
+  return err;
+}
+
+void ColdLinesFree(ColdLines *cold) {
+  free(cold->starts);
+  free(cold->lines);
+}

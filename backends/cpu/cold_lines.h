@@ -1,0 +1,17 @@
+// The cache lines of an L-vector that a batch finds cold, though they are not new: it comes back to them after a long
+// time, as at the face between two layers of elements. No stream covers them, so they are fetched from a list.
+#pragma once
+
+#include "backends/cpu/kernels.h"
+
+struct Runs;
+
+// All zeros describe a restriction with too few of them to repay the fetching.
+typedef struct {
+  CeedSize *starts;  // Of each batch in `lines`, and then their end.
+  uint32_t *lines;   // Indices in the L-vector of the first component, divided by LINE_SCALARS.
+} ColdLines;
+
+// Reads the offsets and the tops of `runs`. After a failure, `cold` must still be freed.
+int  ColdLinesCreate(CeedElemRestriction rstr, const struct Runs *runs, ColdLines *cold);
+void ColdLinesFree(ColdLines *cold);

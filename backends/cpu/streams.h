@@ -1,0 +1,16 @@
+// Telling a program which memory its gathers and scatters will need, so that it is fetched a batch ahead.
+#pragma once
+
+#include "backends/cpu/program.h"
+#include "backends/cpu/runs.h"
+
+typedef struct {
+  int  vector;
+  bool is_output;
+} Operand;
+
+// Element e needs `size` values from `first + e * elem_stride` on.
+void AddStretchStream(Program *program, Operand operand, CeedSize first, CeedSize elem_stride, CeedSize size);
+
+// The offsets of the runs, and the nodes that they name.
+void AddRunStreams(Program *program, Operand operand, CeedElemRestriction rstr, const Runs *runs);
