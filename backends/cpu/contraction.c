@@ -25,15 +25,21 @@ Matrix *ProgramMatrix(Program *program, LineMatrix view) {
   return program->matrices = matrix;
 }
 
+static CeedScalar *Repeat(CeedScalar value, CeedInt count, CeedScalar *to) {
+  for (CeedInt l = 0; l < count; l++) *to++ = value;
+  return to;
+}
+
+// An entry fills a vector, since before AVX-512 a multiplication can read one from memory but cannot broadcast.
 static void MakeFolded(Program *program, Matrix *matrix) {
   if (matrix->folded) return;
   const LineMatrix view     = LineMatrixOf(matrix->rows, matrix->num_out, matrix->num_in);
-  const CeedInt    num_rows = (view.num_out + 1) / 2;
-  CeedScalar      *entry = matrix->folded = PROGRAM_NEW(program, (CeedSize)num_rows * view.num_in, CeedScalar);
+  const CeedInt    num_rows = (view.num_out + 1) / 2, lanes = program->kernels->lanes;
+  CeedScalar      *entry = matrix->folded = PROGRAM_NEW(program, (CeedSize)num_rows * view.num_in * lanes, CeedScalar);
 
   for (CeedInt o = 0; entry && o < num_rows; o++) {
-    for (CeedInt i = 0; i < (view.num_in + 1) / 2; i++) *entry++ = LineMatrixEven(view, o, i);
-    for (CeedInt i = 0; i < view.num_in / 2; i++) *entry++ = LineMatrixOdd(view, o, i);
+    for (CeedInt i = 0; i < (view.num_in + 1) / 2; i++) entry = Repeat(LineMatrixEven(view, o, i), lanes, entry);
+    for (CeedInt i = 0; i < view.num_in / 2; i++) entry = Repeat(LineMatrixOdd(view, o, i), lanes, entry);
   }
 }
 
