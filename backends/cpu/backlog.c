@@ -3,7 +3,8 @@
 // How many bytes a stream is fetched beyond the next batch. Of two pages, neither is whole until both are.
 enum { MIN_LEAD = 2 * PAGE_BYTES, MAX_LEAD = 256 << 10 };
 
-// A stream that has run a little ahead or behind carries on from there.
+// A stream that has run a little ahead or behind carries on from there. Any other starts again at the next pair of
+// pages: going back to fetch this one whole would leave it further behind.
 void BacklogExtend(Backlog *backlog, const Program *program, const Operands *operands, CeedInt index) {
   Span *due = backlog->due;
 

@@ -7,10 +7,10 @@
 #include "core/memory.h"
 
 // A line is taken to stay in the second-level cache while this many values of its vector go by, with their point data.
-enum { WARM_VALUES = 4096 };
+enum { WARM_VALUES = 2048 };
 
 // With fewer, the lines follow each other so closely that the processor fetches them itself.
-enum { MIN_LINES_PER_ELEMENT = 3 };
+enum { MIN_LINES_PER_ELEMENT = 2 };
 
 typedef struct {
   const Runs *runs;
@@ -26,7 +26,8 @@ static void VisitPiece(Search *search, CeedSize batch, uint32_t offset, int size
   for (uint32_t line = offset / LINE_SCALARS; line <= (offset + size - 1) / LINE_SCALARS; line++) {
     const bool is_cold = line < first_new && batch >= search->cold_from[line];
 
-    if (is_cold && search->list.lines) search->list.lines[search->count] = line;
+    if (is_cold && search->list.lines)
+      search->list.lines[search->count] = (uint32_t)SizeMax(offset, line * LINE_SCALARS);
     search->count += is_cold;
     search->cold_from[line] = (uint32_t)SizeMin(batch + search->warm_batches, search->num_batches);
   }
@@ -37,8 +38,6 @@ static void VisitBatches(Search *search) {
   const CeedSize  lanes  = SizeMin(pieces->width, search->runs->kernels->lanes);
   const uint32_t *offset = search->runs->offsets;
 
-  search->count = 0;
-  memset(search->cold_from, 0, search->num_lines * sizeof *search->cold_from);
   for (CeedSize batch = 0; batch < search->num_batches; batch++) {
     for (CeedSize e = 0; e < pieces->width; e += lanes) {
       for (int s = 0; s < NUM_PIECE_SIZES; s++) {
@@ -52,18 +51,18 @@ static void VisitBatches(Search *search) {
 int ColdLinesCreate(CeedElemRestriction rstr, const Runs *runs, ColdLines *cold) {
   int            err         = CEED_ERROR_SUCCESS;
   const CeedSize num_batches = DivideUp(rstr->num_elem, runs->pieces.width);
-
-  if (!num_batches) return CEED_ERROR_SUCCESS;
-  const CeedSize length = (CeedSize)runs->tops[num_batches - 1] + 1;
-  Search         search = {runs, num_batches, 2 + WARM_VALUES * num_batches / length,
-                           .num_lines = DivideUp(length, LINE_SCALARS)};
+  const CeedSize length      = (CeedSize)runs->tops[num_batches - 1] + 1;
+  Search         search      = {runs, num_batches, 2 + WARM_VALUES * num_batches / length,
+                                .num_lines = DivideUp(length, LINE_SCALARS)};
 
   CEED_CALL(CEED_NEW(CeedOf(rstr), search.num_lines, &search.cold_from));
   VisitBatches(&search);
   if (search.count / rstr->num_elem >= MIN_LINES_PER_ELEMENT) {
     CEED_TRY(CEED_NEW(CeedOf(rstr), num_batches + 1, &cold->starts));
     CEED_TRY(CEED_NEW_ALIGNED(CeedOf(rstr), search.count, &cold->lines));
-    search.list = *cold;
+    memset(search.cold_from, 0, search.num_lines * sizeof *search.cold_from);
+    search.list  = *cold;
+    search.count = 0;
     VisitBatches(&search);
   }
 done:

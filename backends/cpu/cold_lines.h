@@ -9,7 +9,7 @@ struct Runs;
 // All zeros describe a restriction with too few of them to repay the fetching.
 typedef struct {
   CeedSize *starts;  // Of each batch in `lines`, and then their end.
-  uint32_t *lines;   // Indices in the L-vector of the first component, divided by LINE_SCALARS.
+  uint32_t *lines;   // The index of a value that is needed in each, which holds however the array is aligned.
 } ColdLines;
 
 // Reads the offsets and the tops of `runs`. After a failure, `cold` must still be freed.

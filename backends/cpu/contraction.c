@@ -30,11 +30,10 @@ static CeedScalar *Repeat(CeedScalar value, CeedInt count, CeedScalar *to) {
   return to;
 }
 
-// An entry fills a vector, since before AVX-512 a multiplication can read one from memory but cannot broadcast.
 static void MakeFolded(Program *program, Matrix *matrix) {
   if (matrix->folded) return;
   const LineMatrix view     = LineMatrixOf(matrix->rows, matrix->num_out, matrix->num_in);
-  const CeedInt    num_rows = (view.num_out + 1) / 2, lanes = program->kernels->lanes;
+  const CeedInt    num_rows = (view.num_out + 1) / 2, lanes = program->kernels->factor_lanes;
   CeedScalar      *entry = matrix->folded = PROGRAM_NEW(program, (CeedSize)num_rows * view.num_in * lanes, CeedScalar);
 
   for (CeedInt o = 0; entry && o < num_rows; o++) {

@@ -19,11 +19,13 @@ typedef enum {
   FUSED_DIVERGENCE,  // The gradient's transpose.
 } Fusion;
 
-// A fetch costs cycles even if it asks for nothing new, and narrower vectors get through less memory. So kernels fetch
-// once for about so many vectors of their input, which is enough for the hungriest operators.
-static inline int VectorsPerFetch(int lanes) { return 256 / (lanes * (int)sizeof(CeedScalar)); }
+// A fetch costs cycles even if it asks for nothing new, so contractions make one for about so many bytes of their
+// input.
+enum { BYTES_PER_FETCH = 256 };
 
-// How often a loop fetches in its first `count` rounds, which each take `size` vectors.
+static inline int VectorsPerFetch(int lanes) { return BYTES_PER_FETCH / (lanes * (int)sizeof(CeedScalar)); }
+
+// How often a loop fetches in its first `count` rounds, which each take `size` vectors. A short one never does.
 static inline CeedSize FetchesInLoop(int lanes, CeedSize count, int size) {
   const int period = VectorsPerFetch(lanes);
 
@@ -70,13 +72,14 @@ typedef struct {
 
 struct Kernels {
   const char *name;
-  CeedInt     lanes;  // Scalars in a vector.
+  CeedInt     lanes;         // Scalars in a vector.
+  CeedInt     factor_lanes;  // How often each entry of a folded matrix is repeated.
 
   // Even-odd kernels, or NULL if there is none. A line is a round of FetchesInLoop. So is each row of inputs in the
   // planes of a lone element, which counts as two vectors.
   StepFunction (*find_lines)(const Matrix *matrix, CeedSize inner, bool add);
   StepFunction (*find_fused)(const Matrix *matrix, Fusion kind, int num_axes, CeedInt width);
-  // Fetches once for every two vectors of c.
+  // Fetches once for every two vectors in a tile of c, rounded up.
   void (*product)(const Product *product, Lookahead *ahead);
 
   // These fetch once for every two pieces of a lone element, and otherwise once for each vector of pieces.

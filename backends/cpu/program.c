@@ -166,8 +166,8 @@ static int PlaceErrands(Program *program) {
   return CEED_ERROR_SUCCESS;
 }
 
-// As fast as the streams flow, and no faster, which would leave the memory idle later on. Past a stride of two lines,
-// the processor would not fill in the gaps.
+// Barely faster than the streams flow: with no margin the last would starve, and more would leave the memory idle later
+// on. Past a stride of two lines, the processor would not fill in the gaps.
 static CeedSize FetchStride(const Program *program) {
   CeedSize bytes = 0, num_fetches = 1;
 

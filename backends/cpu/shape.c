@@ -96,7 +96,7 @@ static CeedSize ChooseVectors(const Problem *problem, const Survey *survey, Ceed
 
   if (survey->has_dense) return RoundUp(most + !most, DENSE_VECTORS);
   // The kernels for the smallest cubes take one, two or four vectors.
-  if (Q <= 3 && problem->num_points == Q * Q * Q) return most >= 4 ? 4 : most >= 2 ? 2 : 1;
+  if ((Q == 2 || Q == 3) && problem->num_points == Q * Q * Q) return most >= 4 ? 4 : most >= 2 ? 2 : 1;
   // Those for planes take one, and are worth more than a few.
   return most <= 2 ? 1 : most;
 }

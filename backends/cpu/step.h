@@ -65,7 +65,7 @@ typedef struct Matrix {
   CeedSize    column_length;  // num_out, padded to whole vectors.
   CeedScalar *rows;           // [num_out][num_in]
   CeedScalar *columns;        // [num_in][column_length], if needed.
-  CeedScalar *folded;         // [ceil(num_out / 2)][even entries, then odd entries][lane], if needed.
+  CeedScalar *folded;         // [ceil(num_out / 2)][even entries, then odd entries][factor_lanes], if needed.
 
   struct Matrix *next;
 } Matrix;

@@ -8,25 +8,25 @@ enum { LINES_AT_ONCE = 8, MAX_COLD_PARTS = 64 };
 // How many bytes ahead the list of them is itself fetched.
 enum { LIST_LEAD = 4 * CACHE_LINE };
 
-static const CeedScalar *ArrayOf(const Operands *operands, Operand operand) {
-  return operand.is_output ? TargetOf(operands, operand.vector) : SourceOf(operands, operand.vector);
+static const CeedScalar *ArrayOf(const Operands *operands, VectorName name) {
+  return name.is_output ? TargetOf(operands, name.vector) : SourceOf(operands, name.vector);
 }
 
 static Span SpanOf(const void *start, CeedSize bytes) { return (Span){(uintptr_t)start, (uintptr_t)start + bytes}; }
 
 typedef struct {
-  Operand  operand;
-  CeedSize first, batch_stride;
+  VectorName name;
+  CeedSize   first, batch_stride;
 } Stretch;
 
 static Span FindStretch(const Stream *stream, const Operands *operands, CeedInt batch) {
   const Stretch *stretch = stream->data;
 
-  return SpanOf(ArrayOf(operands, stretch->operand) + stretch->first + batch * stretch->batch_stride, stream->bytes);
+  return SpanOf(ArrayOf(operands, stretch->name) + stretch->first + batch * stretch->batch_stride, stream->bytes);
 }
 
-void AddStretchStream(Program *program, Operand operand, CeedSize first, CeedSize elem_stride, CeedSize size) {
-  const Stretch stretch = {operand, first, elem_stride * program->width};
+void AddStretchStream(Program *program, VectorName name, CeedSize first, CeedSize elem_stride, CeedSize size) {
+  const Stretch stretch = {name, first, elem_stride * program->width};
 
   ProgramAddStream(program, (Stream){FindStretch, ProgramKeep(program, &stretch, sizeof stretch),
                                      .bytes = size * program->width * (CeedSize)sizeof(CeedScalar)});
@@ -38,7 +38,7 @@ static Span FindOffsets(const Stream *stream, const Operands *operands, CeedInt 
 
 // The values that one pass over the runs moves.
 typedef struct {
-  Operand     operand;
+  VectorName  name;
   const Runs *runs;
   CeedSize    first;
 } Pass;
@@ -49,15 +49,15 @@ static Span FindNewNodes(const Stream *stream, const Operands *operands, CeedInt
   const uint32_t *tops  = pass->runs->tops;
   const CeedSize  start = batch ? tops[batch - 1] : 0, bytes = (tops[batch] - start) * sizeof(CeedScalar);
 
-  return SpanOf(ArrayOf(operands, pass->operand) + pass->first + start, SizeMin(bytes, 2 * stream->bytes));
+  return SpanOf(ArrayOf(operands, pass->name) + pass->first + start, SizeMin(bytes, 2 * stream->bytes));
 }
 
-static void AddNewNodes(Program *program, Operand operand, CeedElemRestriction rstr, const Runs *runs) {
+static void AddNewNodes(Program *program, VectorName name, CeedElemRestriction rstr, const Runs *runs) {
   const CeedSize most  = (CeedSize)rstr->elem_size * rstr->num_comp * program->width;
   const CeedSize bytes = SizeMin(most, DivideUp(rstr->l_size, program->num_batches)) * sizeof(CeedScalar);
 
   for (CeedInt c = 0; c < runs->num_passes; c++) {
-    const Pass pass = {operand, runs, c * runs->comp_stride};
+    const Pass pass = {name, runs, c * runs->comp_stride};
 
     ProgramAddStream(
         program, (Stream){FindNewNodes, ProgramKeep(program, &pass, sizeof pass), .bytes = bytes / runs->num_passes});
@@ -66,7 +66,7 @@ static void AddNewNodes(Program *program, Operand operand, CeedElemRestriction r
 
 // Some of a batch's cold lines, in all passes.
 typedef struct {
-  Operand     operand;
+  VectorName  name;
   const Runs *runs;
   CeedSize    first, end;
 } ColdPart;
@@ -74,34 +74,33 @@ typedef struct {
 static void FetchColdPart(const Step *step, Batch *batch) {
   const ColdPart   *part   = step->data;
   const Runs       *runs   = part->runs;
-  const CeedScalar *array  = ArrayOf(batch->operands, part->operand);
+  const CeedScalar *array  = ArrayOf(batch->operands, part->name);
   const CeedSize   *starts = runs->cold.starts + batch->next_index;
   const uint32_t   *lines  = runs->cold.lines + starts[0];
   const CeedSize    end    = SizeMin(part->end, starts[1] - starts[0]);
 
   FETCH_LINE((uintptr_t)lines + part->first * sizeof *lines + LIST_LEAD);
   for (CeedInt c = 0; c < runs->num_passes; c++) {
-    for (CeedSize i = part->first; i < end; i++)
-      FETCH_LINE(array + c * runs->comp_stride + (CeedSize)lines[i] * LINE_SCALARS);
+    for (CeedSize i = part->first; i < end; i++) FETCH_LINE(array + c * runs->comp_stride + lines[i]);
   }
 }
 
 // In a batch with more cold lines than most, the last part takes the rest.
-static void AddColdParts(Program *program, Operand operand, const Runs *runs) {
+static void AddColdParts(Program *program, VectorName name, const Runs *runs) {
   const CeedSize typical = DivideUp(runs->cold.starts[program->num_batches], program->num_batches);
   const CeedSize size    = SizeMax(LINES_AT_ONCE / runs->num_passes, DivideUp(typical, MAX_COLD_PARTS));
 
   for (CeedSize first = 0; first < typical; first += size) {
-    const ColdPart part = {operand, runs, first, first + size < typical ? first + size : PTRDIFF_MAX};
+    const ColdPart part = {name, runs, first, first + size < typical ? first + size : PTRDIFF_MAX};
 
     ProgramAddErrand(program, (Step){FetchColdPart, .data = ProgramKeep(program, &part, sizeof part)});
   }
 }
 
-void AddRunStreams(Program *program, Operand operand, CeedElemRestriction rstr, const Runs *runs) {
+void AddRunStreams(Program *program, VectorName name, CeedElemRestriction rstr, const Runs *runs) {
   const CeedSize num_offsets = (CeedSize)runs->num_pieces * runs->pieces.width;
 
   ProgramAddStream(program, (Stream){FindOffsets, runs, .bytes = num_offsets * (CeedSize)sizeof *runs->offsets});
-  if (runs->num_passes <= MAX_COMPONENT_STREAMS) AddNewNodes(program, operand, rstr, runs);
-  if (runs->cold.lines) AddColdParts(program, operand, runs);
+  if (runs->num_passes <= MAX_COMPONENT_STREAMS) AddNewNodes(program, name, rstr, runs);
+  if (runs->cold.lines) AddColdParts(program, name, runs);
 }

@@ -7,10 +7,10 @@
 typedef struct {
   int  vector;
   bool is_output;
-} Operand;
+} VectorName;
 
 // Element e needs `size` values from `first + e * elem_stride` on.
-void AddStretchStream(Program *program, Operand operand, CeedSize first, CeedSize elem_stride, CeedSize size);
+void AddStretchStream(Program *program, VectorName name, CeedSize first, CeedSize elem_stride, CeedSize size);
 
 // The offsets of the runs, and the nodes that they name.
-void AddRunStreams(Program *program, Operand operand, CeedElemRestriction rstr, const Runs *runs);
+void AddRunStreams(Program *program, VectorName name, CeedElemRestriction rstr, const Runs *runs);

@@ -131,13 +131,13 @@ static void Scatter(const Step *step, Batch *batch) {
 }
 
 static void AddStreams(Program *program, const Transfer *transfer) {
-  const Operand operand = {transfer->vector, transfer->is_output};
+  const VectorName name = {transfer->vector, transfer->is_output};
 
   if (transfer->runs) {
-    AddRunStreams(program, operand, transfer->rstr, transfer->runs);
+    AddRunStreams(program, name, transfer->rstr, transfer->runs);
   } else if (transfer->stretches.size && !transfer->first_node &&
              (transfer->width == 1 || transfer->num_comp == transfer->rstr->num_comp)) {
-    AddStretchStream(program, operand, StretchStart(transfer, 0), transfer->stretches.elem_stride,
+    AddStretchStream(program, name, StretchStart(transfer, 0), transfer->stretches.elem_stride,
                      (CeedSize)transfer->rstr->elem_size * transfer->num_comp);
   }
 }

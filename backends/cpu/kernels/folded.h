@@ -7,15 +7,15 @@ enum { MAX_FOLDED = 18 };
 
 // A matrix whose sizes and parity are literals. In an open one, the number of outputs and the parity are not.
 typedef struct {
-  const Lanes *rows;
-  int          num_in, num_out, parity;
-  bool         is_open;
+  const Factor *rows;
+  int           num_in, num_out, parity;
+  bool          is_open;
 } Folded;
 
 // A copy in `held` lets a matrix stay in registers, if it fits beside `num_busy` others.
-INLINE Folded FoldedOf(const Step *step, int num_in, int num_out, int parity, int num_busy, Lanes *held) {
+INLINE Folded FoldedOf(const Step *step, int num_in, int num_out, int parity, int num_busy, Factor *held) {
   const Matrix *matrix = step->data;
-  const Lanes  *rows   = (const Lanes *)matrix->folded;
+  const Factor *rows   = (const Factor *)matrix->folded;
   const int     size   = (num_out + 1) / 2 * num_in;
 
   if (!num_out) return (Folded){rows, num_in, matrix->num_out, matrix->parity, true};
@@ -35,7 +35,7 @@ INLINE void Fold(int num_in, const CeedScalar *x, CeedSize stride, Lanes *line) 
   if (num_in % 2) line[num_in / 2] = Load(x + num_in / 2 * stride);
 }
 
-INLINE Lanes Combine(const Lanes *row, const Lanes *line, int first, int end) {
+INLINE Lanes Combine(const Factor *row, const Lanes *line, int first, int end) {
   Lanes sum = row[first] * line[first];
 
   UNROLLED for (int i = first + 1; i < end; i++) sum += row[i] * line[i];
@@ -57,9 +57,9 @@ INLINE void Put(LineOutput out, CeedSize o, Lanes v) {
 
 // Output `o` and its mirror image.
 INLINE void PutPair(Folded m, int o, const Lanes *line, LineOutput out) {
-  const Lanes *row   = m.rows + o * m.num_in;
-  const int    image = m.num_out - 1 - o, num_even = (m.num_in + 1) / 2;
-  const Lanes  even = Combine(row, line, 0, num_even), odd = Combine(row, line, num_even, m.num_in);
+  const Factor *row   = m.rows + o * m.num_in;
+  const int     image = m.num_out - 1 - o, num_even = (m.num_in + 1) / 2;
+  const Lanes   even = Combine(row, line, 0, num_even), odd = Combine(row, line, num_even, m.num_in);
 
   Put(out, o, m.is_open || o < image ? even + odd : m.parity > 0 ? even : odd);
   if (o == image) return;
@@ -81,7 +81,7 @@ INLINE void ContractLine(Folded m, CeedSize k, const CeedScalar *x, CeedSize str
 
 // With `num_out` zero, the matrix is open.
 INLINE void ContractLines(const Step *step, Batch *batch, int num_in, int num_out, int parity, bool add) {
-  Lanes             held[NUM_REGISTERS];
+  Factor            held[NUM_REGISTERS];
   const Folded      m     = FoldedOf(step, num_in, num_out, parity, num_in + 3, held);
   const CeedSize    inner = step->inner, in_stride = step->in_stride, out_stride = step->out_stride;
   const CeedScalar *x     = StepInput(step, batch);

@@ -71,7 +71,7 @@ INLINE int ParityOf(Fusion kind) { return kind == FUSED_INTERPOLATION ? 1 : -1; 
 
 // The batch is one vector wide.
 INLINE void ContractLanePlanes(const Step *step, Batch *batch, Fusion kind, int N, int M) {
-  Lanes          held[NUM_REGISTERS];
+  Factor         held[NUM_REGISTERS];
   CeedScalar    *x = StepInput(step, batch), *y = StepOutput(step, batch);
   const Folded   m      = FoldedOf(step, N, M, ParityOf(kind), N + 3, held);
   const CeedSize second = step->direction_stride, in_stride = step->in_stride, out_stride = step->out_stride;
@@ -100,7 +100,7 @@ INLINE void ContractCube(Folded m, Fusion kind, int width, Lines from, Lines to,
 
 // Elements that are so small that starting a step would cost as much as its work.
 INLINE void ContractCubes(const Step *step, Batch *batch, Fusion kind, int N, int M, int num_vectors) {
-  Lanes          held[NUM_REGISTERS];
+  Factor         held[NUM_REGISTERS];
   CeedScalar    *x = StepInput(step, batch), *y = StepOutput(step, batch);
   const Folded   m      = FoldedOf(step, N, M, ParityOf(kind), N + 3, held);
   const CeedSize second = step->direction_stride, in_stride = step->in_stride, out_stride = step->out_stride;
@@ -131,7 +131,7 @@ INLINE void ContractRows(int N, const CeedScalar *x, const CeedScalar *columns, 
 
 // The batch is one element, and vectors run along its rows.
 INLINE void ContractRowPlanes(const Step *step, Batch *batch, Fusion kind, int N, int M) {
-  Lanes             held[NUM_REGISTERS];
+  Factor            held[NUM_REGISTERS];
   const Folded      m       = FoldedOf(step, N, M, ParityOf(kind), 2 * N + 2, held);
   const CeedScalar *columns = ((const Matrix *)step->data)->columns;
   const CeedSize    second = step->direction_stride, column_length = RoundUp(M, LANES);

@@ -56,6 +56,13 @@ typedef CeedScalar Lanes __attribute__((vector_size(VECTOR_BYTES)));
 typedef LaneBits   LaneMask __attribute__((vector_size(VECTOR_BYTES)));
 typedef CeedScalar LooseLanes __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(CeedScalar)), may_alias));
 
+// An entry of a matrix in memory. Only in AVX-512 can a multiplication broadcast what it reads.
+#if VECTOR_BYTES == 64
+typedef CeedScalar Factor;
+#else
+typedef Lanes   Factor;
+#endif
+
 // The list f(0, x), f(1, x), ..., with an entry for each lane.
 #define TWO_LANES(f, x, l) f((l), x), f((l) + 1, x)
 #define FOUR_LANES(f, x, l) TWO_LANES(f, x, l), TWO_LANES(f, x, (l) + 2)
@@ -114,9 +121,9 @@ INLINE Lanes LoadBlocks(int size, const CeedScalar *const *from) {
 #else
 #if VECTOR_BYTES == 32
   if (bytes == 16) {
-    const __m256 low = _mm256_castps128_ps256(_mm_loadu_ps((const float *)from[0]));
+      const __m256 low = _mm256_castps128_ps256(_mm_loadu_ps((const float *)from[0]));
 
-    return (Lanes)_mm256_insertf128_ps(low, _mm_loadu_ps((const float *)from[size]), 1);
+      return (Lanes)_mm256_insertf128_ps(low, _mm_loadu_ps((const float *)from[size]), 1);
   }
 #endif
   return (Lanes){EACH_LANE(FROM_BLOCK, size)};
