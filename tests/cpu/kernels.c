@@ -99,11 +99,15 @@ static void TestTensorSizes(Ceed ceed) {
 
 // The fewer components, the more vectors a batch of the smallest cubes has.
 static void TestWideCubes(Ceed ceed) {
-  const SpaceCase spaces[] = {{LOBATTO, .P = 2}, {GAUSS, .P = 2}, {GAUSS, .P = 2}, {LOBATTO, .P = 3}, {GAUSS, .P = 3}};
+  const struct {
+    CeedInt   Q;
+    SpaceCase space;
+  } cubes[] = {
+      {2, {LOBATTO, .P = 2}}, {2, {GAUSS, .P = 2}}, {3, {GAUSS, .P = 2}}, {3, {LOBATTO, .P = 3}}, {3, {GAUSS, .P = 3}}};
 
-  for (int s = 0; s < COUNT_OF(spaces); s++) {
+  for (int c = 0; c < COUNT_OF(cubes); c++) {
     for (int turn = 0; turn < 8; turn++) {
-      OperatorCase spec = CaseOf("wide cubes", 3, s < 2 ? 2 : 3, 67, spaces[s], turn % 2);
+      OperatorCase spec = CaseOf("wide cubes", 3, cubes[c].Q, 67, cubes[c].space, turn % 2);
 
       spec.spaces[0].num_comp = 1 + turn / 2;
       spec.spaces[1].num_comp = 1;
