@@ -1,52 +1,11 @@
 // NVIDIA GPUs, through the driver API and NVRTC. Work goes to the device's primary context, which the CUDA runtime and
 // every library built on it share, and to the legacy default stream unless the caller names another.
-#include <cuda.h>
-#include <nvrtc.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "backends/cuda/compiler.h"
+#include "backends/cuda/state.h"
 #include "backends/device/backend.h"
-#include "backends/device/driver.h"
-
-// clang-format off
-#define DRIVER_FUNCTIONS(X)                                                                                           \
-  X(cuInit) X(cuDriverGetVersion) X(cuGetErrorString)                                                                 \
-  X(cuDeviceGet) X(cuDeviceGetCount) X(cuDeviceGetName) X(cuDeviceGetAttribute) X(cuDevicePrimaryCtxRetain)           \
-  X(cuCtxGetCurrent) X(cuCtxSetCurrent) X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuCtxGetDevice) X(cuCtxSynchronize)  \
-  X(cuMemAlloc) X(cuMemFree) X(cuMemcpyAsync) X(cuMemsetD8Async) X(cuStreamSynchronize)                               \
-  X(cuModuleLoadData) X(cuModuleGetFunction) X(cuModuleUnload) X(cuFuncGetAttribute) X(cuFuncSetAttribute)            \
-  X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuLaunchKernel) X(cuStreamIsCapturing)
-#define COMPILER_FUNCTIONS(X)                                                                                         \
-  X(nvrtcVersion) X(nvrtcGetErrorString) X(nvrtcGetNumSupportedArchs) X(nvrtcGetSupportedArchs)                       \
-  X(nvrtcCreateProgram) X(nvrtcCompileProgram) X(nvrtcDestroyProgram) X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) \
-  X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN) X(nvrtcGetPTXSize) X(nvrtcGetPTX)
-// clang-format on
-
-// What every compilation has, and so what every cached binary depends on.
-#define COMPILER_OPTIONS "-default-device", "-w", "--ptxas-options=-v"
-
-enum { OLDEST_MAJOR = 11, NEWEST_MAJOR = 14, MAX_ARCHITECTURES = 128 };
-
-typedef struct {
-  struct {
-    DRIVER_FUNCTIONS(SYMBOL_POINTER)
-  } api;
-  CUcontext context;
-  CUstream  stream;
-  int       architecture;           // 90 for sm_90.
-  int       driver_major;           // No newer compiler's code loads.
-  int       reserved_shared_bytes;  // What the system takes for each block.
-
-  // NVRTC is over 100 MB, so it is loaded only when something has to be compiled.
-  struct {
-    COMPILER_FUNCTIONS(SYMBOL_POINTER)
-  } nvrtc;
-  const char *nvrtc_file;
-  int         nvrtc_major;
-  int         nvrtc_architecture;  // The newest that it knows and the device runs; zero until it is loaded.
-} Cuda;
-
-static Cuda *CudaOf(const Device *device) { return device->state; }
 
 static bool Check(Device *device, const char *function, CUresult result) {
   const char *reason = NULL;
@@ -56,116 +15,7 @@ static bool Check(Device *device, const char *function, CUresult result) {
   return DriverFail(device, "%s failed: %s (%d)", function, reason ? reason : "unknown error", (int)result);
 }
 
-static bool CheckCompiler(Device *device, const char *function, nvrtcResult result) {
-  return result == NVRTC_SUCCESS ||
-         DriverFail(device, "%s failed: %s", function, CudaOf(device)->nvrtc.nvrtcGetErrorString(result));
-}
-
 #define CALL(function, ...) Check(device, #function, CudaOf(device)->api.function(__VA_ARGS__))
-#define CALL_NVRTC(function, ...) CheckCompiler(device, #function, CudaOf(device)->nvrtc.function(__VA_ARGS__))
-
-// NVRTC opens this companion by its bare name, which the loader finds outside its search path only if already loaded.
-static void PreloadBuiltins(const char *nvrtc_file, int major, int minor) {
-  const char *slash = nvrtc_file ? strrchr(nvrtc_file, '/') : NULL;
-  char        path[PATH_MAX];
-
-  if (!slash) return;
-  snprintf(path, sizeof path, "%.*s/libnvrtc-builtins.so.%d.%d", (int)(slash - nvrtc_file), nvrtc_file, major, minor);
-  OpenLibrary(path, NULL, 0);
-}
-
-static bool AdoptCompiler(Device *device, void *library) {
-  static const char *const names[] = {COMPILER_FUNCTIONS(SYMBOL_NAME)};
-  Cuda                    *cuda    = CudaOf(device);
-  int                      minor, count, known[MAX_ARCHITECTURES];
-
-  if (!BindSymbols(device, library, names, COUNT_OF(names), &cuda->nvrtc)) return false;
-  if (!CALL_NVRTC(nvrtcVersion, &cuda->nvrtc_major, &minor) || !CALL_NVRTC(nvrtcGetNumSupportedArchs, &count)) {
-    return false;
-  }
-  if (count > MAX_ARCHITECTURES) return DriverFail(device, "NVRTC lists %d architectures, which is too many", count);
-  if (!CALL_NVRTC(nvrtcGetSupportedArchs, known)) return false;
-  for (int i = 0; i < count; i++) {
-    if (known[i] <= cuda->architecture && known[i] > cuda->nvrtc_architecture) cuda->nvrtc_architecture = known[i];
-  }
-  cuda->nvrtc_file = LibraryFile(library, "nvrtcVersion");
-  PreloadBuiltins(cuda->nvrtc_file, cuda->nvrtc_major, minor);
-  return cuda->nvrtc_architecture ||
-         DriverFail(device, "NVRTC %d.%d cannot compile for sm_%d", cuda->nvrtc_major, minor, cuda->architecture);
-}
-
-static bool LoadCompiler(Device *device) {
-  const Cuda       *cuda    = CudaOf(device);
-  const char       *chosen  = getenv("SUMAC_NVRTC_LIBRARY");
-  const char *const roots[] = {getenv("CUDA_HOME"), getenv("CUDA_PATH"), VENDOR_ROOT, "/usr/local/cuda"};
-
-  if (cuda->nvrtc_architecture) return true;
-  if (chosen && *chosen) {
-    void *library = OpenLibrary(chosen, NULL, 0);
-
-    return library ? AdoptCompiler(device, library)
-                   : DriverFail(device, "SUMAC_NVRTC_LIBRARY is %s, which cannot be loaded", chosen);
-  }
-  DriverFail(device, "no libnvrtc.so of version %d to %d was found; set CUDA_HOME or SUMAC_NVRTC_LIBRARY", OLDEST_MAJOR,
-             cuda->driver_major);
-  for (int major = cuda->driver_major; major >= OLDEST_MAJOR; major--) {
-    char name[32];
-
-    snprintf(name, sizeof name, "libnvrtc.so.%d%s", major, major == 11 ? ".2" : "");
-    void *library = OpenLibrary(name, roots, COUNT_OF(roots));
-
-    if (library && AdoptCompiler(device, library)) return true;
-  }
-  return false;
-}
-
-static bool ReadLog(Device *device, nvrtcProgram program, Text *log) {
-  size_t     size;
-  char      *text    = NULL;
-  const bool is_read = CALL_NVRTC(nvrtcGetProgramLogSize, program, &size) && DriverAllocate(device, size, &text) &&
-                       CALL_NVRTC(nvrtcGetProgramLog, program, text);
-
-  if (is_read) TextAppend(log, "%s", text);
-  free(text);
-  return is_read;
-}
-
-// For a device that is newer than the compiler, the code is PTX, which the driver finishes.
-static bool ReadCode(Device *device, nvrtcProgram program, bool is_native, Binary *binary) {
-  if (is_native) {
-    return CALL_NVRTC(nvrtcGetCUBINSize, program, &binary->size) &&
-           DriverAllocate(device, binary->size, &binary->code) && CALL_NVRTC(nvrtcGetCUBIN, program, binary->code);
-  }
-  return CALL_NVRTC(nvrtcGetPTXSize, program, &binary->size) && DriverAllocate(device, binary->size, &binary->code) &&
-         CALL_NVRTC(nvrtcGetPTX, program, binary->code);
-}
-
-static bool Compile(Device *device, const Compilation *compilation, Binary *binary, Text *log) {
-  const Cuda  *cuda = CudaOf(device);
-  nvrtcProgram program;
-  char         architecture[32];
-
-  if (!LoadCompiler(device) ||
-      !CALL_NVRTC(nvrtcCreateProgram, &program, compilation->source, "kernel.cu", 0, NULL, NULL)) {
-    return false;
-  }
-  const bool is_native = cuda->nvrtc_architecture == cuda->architecture;
-
-  snprintf(architecture, sizeof architecture, "-arch=%s_%d", is_native ? "sm" : "compute", cuda->nvrtc_architecture);
-  // C++20 admits C's designated initialisers.
-  const char       *standard  = cuda->nvrtc_major >= 12 ? "-std=c++20" : "-std=c++17";
-  const char       *options[] = {architecture, standard, COMPILER_OPTIONS, "-lineinfo"};
-  const nvrtcResult result =
-      cuda->nvrtc.nvrtcCompileProgram(program, COUNT_OF(options) - !compilation->has_line_info, options);
-  const bool is_done = ReadLog(device, program, log) &&
-                       (result == NVRTC_ERROR_COMPILATION || (CheckCompiler(device, "nvrtcCompileProgram", result) &&
-                                                              ReadCode(device, program, is_native, binary)));
-
-  ReadAssemblerLog(TextString(log), &binary->attributes);
-  binary->compiler_file = cuda->nvrtc_file;
-  cuda->nvrtc.nvrtcDestroyProgram(&program);
-  return is_done;
-}
 
 static bool ReadLimits(Device *device, CUdevice handle) {
   Cuda         *cuda   = CudaOf(device);
@@ -241,23 +91,13 @@ static bool OpenTarget(Device *device) {
   cuda->architecture = (int)strtol(device->settings->target + strlen("sm_"), NULL, 10);
   cuda->driver_major = NEWEST_MAJOR;
   snprintf(device->name, sizeof device->name, "%s (compiling only)", device->settings->target);
-  return LoadCompiler(device);
+  return NvrtcLoad(device);
 }
 
 static bool Open(Device *device) {
-  static const char *const variables[] = {"SUMAC_NVRTC_LIBRARY", "LD_LIBRARY_PATH", "CUDA_HOME", "CUDA_PATH"};
-  const Cuda              *cuda        = CudaOf(device);
-
   if (!(device->only_compiles ? OpenTarget(device) : OpenHardware(device))) return false;
   TextAppend(&device->definitions, "#define JIT_CUDA\n");
-  // In place of the compiler's version, all that decides which compiler is loaded.
-  TextAppend(&device->identity, "CUDA %d sm_%d %s %s", cuda->driver_major, cuda->architecture, VENDOR_ROOT,
-             EXPANDED_TEXT(COMPILER_OPTIONS));
-  for (int i = 0; i < COUNT_OF(variables); i++) {
-    const char *value = getenv(variables[i]);
-
-    TextAppend(&device->identity, "\n%s", value ? value : "");
-  }
+  NvrtcIdentify(device);
   return true;
 }
 
@@ -384,7 +224,7 @@ const Driver cuda_driver = {
     .user_kernel   = USER_KERNEL_CUDA,
     .state_size    = sizeof(Cuda),
     .open          = Open,
-    .compile       = Compile,
+    .compile       = NvrtcCompile,
     .runtime       = {.enter        = Enter,
                       .leave        = Leave,
                       .set_stream   = SetStream,

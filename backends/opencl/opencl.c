@@ -1,70 +1,19 @@
 // Any OpenCL 1.2 device, through the ICD loader. Memory is shared virtual memory where the device has that, and buffers
 // elsewhere.
-#define CL_TARGET_OPENCL_VERSION 300
-#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
-#include <CL/cl.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "backends/device/backend.h"
-#include "backends/device/driver.h"
-
-// clang-format off
-#define CORE_FUNCTIONS(X)                                                                                             \
-  X(clGetPlatformIDs) X(clGetDeviceIDs) X(clGetDeviceInfo) X(clCreateContext) X(clReleaseContext)                     \
-  X(clCreateCommandQueue) X(clFinish) X(clCreateBuffer) X(clReleaseMemObject)                                         \
-  X(clEnqueueReadBuffer) X(clEnqueueWriteBuffer) X(clEnqueueCopyBuffer) X(clEnqueueFillBuffer)                        \
-  X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clBuildProgram) X(clGetProgramBuildInfo)                \
-  X(clGetProgramInfo) X(clReleaseProgram) X(clCreateKernel) X(clGetKernelWorkGroupInfo) X(clReleaseKernel)            \
-  X(clSetKernelArg) X(clEnqueueNDRangeKernel)
-#define SVM_FUNCTIONS(X) \
-  X(clSVMAlloc) X(clSVMFree) X(clEnqueueSVMMemcpy) X(clEnqueueSVMMemFill) X(clSetKernelArgSVMPointer)
-// clang-format on
+#include "backends/opencl/compiler.h"
+#include "backends/opencl/state.h"
 
 enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64, VENDOR_NVIDIA = 0x10de, NVIDIA_KEPT_BYTES = 64 };
 // Queries from vendors' extensions.
 enum { DEVICE_COMPUTE_CAPABILITY_MAJOR_NV = 0x4000, DEVICE_WAVEFRONT_WIDTH_AMD = 0x4043 };
 
-// All Ceeds on a device share its context and its queue until the process ends, so that, as on CUDA, memory from one is
-// good in another and their work is ordered.
-typedef struct {
-  cl_device_id     id;
-  cl_context       context;
-  cl_command_queue queue;
-  void            *stand_in;  // For NULL arguments, which NVIDIA refuses once a shared pointer has held their place.
-  size_t           shared_bytes;  // What a block has been found to get; zero until that is tried.
-} Connection;
-
 static Connection      connections[MAX_DEVICES];
 static pthread_mutex_t connections_lock = PTHREAD_MUTEX_INITIALIZER;
-
-typedef struct {
-  struct {
-    CORE_FUNCTIONS(SYMBOL_POINTER)
-  } api;
-  struct {
-    SVM_FUNCTIONS(SYMBOL_POINTER)
-  } svm;
-  Connection connection;
-  char       options[64];
-  bool       is_nvidia, skips_cache;
-} OpenCL;
-
-static OpenCL *OpenCLOf(const Device *device) { return device->state; }
-
-static bool Check(Device *device, const char *function, cl_int status) {
-  const bool is_memory = status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY;
-
-  return status == CL_SUCCESS ||
-         DriverFail(device, "%s failed with error %d%s", function, (int)status, is_memory ? " (out of memory)" : "");
-}
-
-#define CALL(function, ...) Check(device, #function, OpenCLOf(device)->api.function(__VA_ARGS__))
-// Puts a command in the queue, with no events. `table` is `api` or `svm`.
-#define ENQUEUE(table, function, ...) \
-  Check(device, #function,            \
-        OpenCLOf(device)->table.function(OpenCLOf(device)->connection.queue, __VA_ARGS__, 0, NULL, NULL))
 
 // A number of either width, or zero if the device does not know the query.
 static cl_ulong QueryNumber(const OpenCL *cl, cl_device_id id, cl_device_info query) {
@@ -311,75 +260,6 @@ static bool Open(Device *device) {
   return !device->has_pointers || ShareStandIn(device);
 }
 
-// Appends the file and line that the #line directives of `source` give to its line `wanted`.
-static void AppendPlace(Text *log, const char *source, long wanted) {
-  const char *file = "\"<kernel>\"";
-  long        line = 1;
-
-  for (const char *end; wanted > 1 && (end = strchr(source, '\n')); source = end + 1, wanted--) {
-    char *rest;
-
-    line++;
-    if (strncmp(source, "#line ", strlen("#line "))) continue;
-    line = strtol(source + strlen("#line "), &rest, 10);
-    if (!strncmp(rest, " \"", 2)) file = rest + 1;
-  }
-  TextAppend(log, "%.*s:%ld", (int)SizeMax((CeedSize)strcspn(file, "\n") - 2, 0), file + 1, line);
-}
-
-// NVIDIA's messages ignore #line, and count through the whole text.
-static void AppendLog(Text *log, const char *text, const char *source) {
-  static const char unnamed[] = "<kernel>:";
-
-  for (const char *place; (place = strstr(text, unnamed));) {
-    char *rest;
-
-    TextAppend(log, "%.*s", (int)(place - text), text);
-    AppendPlace(log, source, strtol(place + strlen(unnamed), &rest, 10));
-    text = rest;
-  }
-  TextAppend(log, "%s", text);
-}
-
-static bool ReadLog(Device *device, cl_program program, const char *source, Text *log) {
-  cl_device_id id = OpenCLOf(device)->connection.id;
-  size_t       size;
-  char        *text    = NULL;
-  const bool   is_read = CALL(clGetProgramBuildInfo, program, id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size) &&
-                       DriverAllocate(device, size, &text) &&
-                       CALL(clGetProgramBuildInfo, program, id, CL_PROGRAM_BUILD_LOG, size + 1, text, NULL);
-
-  if (is_read) AppendLog(log, text, source);
-  free(text);
-  return is_read;
-}
-
-static bool ReadCode(Device *device, cl_program program, Binary *binary) {
-  return CALL(clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES, sizeof binary->size, &binary->size, NULL) &&
-         DriverAllocate(device, binary->size, &binary->code) &&
-         CALL(clGetProgramInfo, program, CL_PROGRAM_BINARIES, sizeof binary->code, &binary->code, NULL);
-}
-
-static bool Compile(Device *device, const Compilation *compilation, Binary *binary, Text *log) {
-  const OpenCL *cl     = OpenCLOf(device);
-  const char   *source = compilation->source;
-  cl_int        status;
-  cl_program    program = cl->api.clCreateProgramWithSource(cl->connection.context, 1, &source, NULL, &status);
-
-  if (!Check(device, "clCreateProgramWithSource", status)) return false;
-  status = cl->api.clBuildProgram(program, 1, &cl->connection.id, cl->options, NULL, NULL);
-  // NVIDIA reports a call of a function that has no definition as an invalid binary.
-  const bool is_rejected = status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BINARY;
-  const bool is_done     = ReadLog(device, program, source, log) &&
-                       (is_rejected || Check(device, "clBuildProgram", status)) &&
-                       (is_rejected || cl->skips_cache || ReadCode(device, program, binary));
-
-  ReadAssemblerLog(TextString(log), &binary->attributes);
-  if (is_done && !is_rejected) binary->module = program;
-  else cl->api.clReleaseProgram(program);
-  return is_done;
-}
-
 static bool Wait(Device *device) { return CALL(clFinish, OpenCLOf(device)->connection.queue); }
 
 static bool Allocate(Device *device, size_t bytes, void **data) {
@@ -419,23 +299,6 @@ static bool Zero(Device *device, void *data, size_t bytes) {
 
   if (device->has_pointers) return ENQUEUE(svm, clEnqueueSVMMemFill, data, &zero, width, bytes);
   return ENQUEUE(api, clEnqueueFillBuffer, data, &zero, width, 0, bytes);
-}
-
-static void Unload(Device *device, void *module) { OpenCLOf(device)->api.clReleaseProgram(module); }
-
-static bool Load(Device *device, const Binary *binary, void **module) {
-  const OpenCL        *cl   = OpenCLOf(device);
-  const unsigned char *code = binary->code;
-  cl_int               status;
-  cl_program program = cl->api.clCreateProgramWithBinary(cl->connection.context, 1, &cl->connection.id, &binary->size,
-                                                         &code, NULL, &status);
-
-  if (!Check(device, "clCreateProgramWithBinary", status)) return false;
-  const bool is_built = CALL(clBuildProgram, program, 1, &cl->connection.id, cl->options, NULL, NULL);
-
-  if (is_built) *module = program;
-  else Unload(device, program);
-  return is_built;
 }
 
 static bool Find(Device *device, void *module, const char *kernel_name, Function *function) {
@@ -492,13 +355,13 @@ const Driver opencl_driver = {
     .user_kernel = -1,
     .state_size  = sizeof(OpenCL),
     .open        = Open,
-    .compile     = Compile,
+    .compile     = OpenCLCompile,
     .runtime     = {.allocate = Allocate,
                     .release  = Release,
                     .copy     = Copy,
                     .zero     = Zero,
-                    .load     = Load,
-                    .unload   = Unload,
+                    .load     = OpenCLLoad,
+                    .unload   = OpenCLUnload,
                     .find     = Find,
                     .forget   = Forget,
                     .inspect  = Inspect,

@@ -1,0 +1,36 @@
+// What the HIP driver keeps for a device: the functions of ROCm's libraries, the architecture and the stream.
+#pragma once
+
+#define __HIP_PLATFORM_AMD__
+#include <hip/hip_runtime_api.h>
+#include <hip/hiprtc.h>
+
+#include "backends/device/driver.h"
+
+// clang-format off
+#define RUNTIME_FUNCTIONS(X)                                                                                          \
+  X(hipRuntimeGetVersion) X(hipGetErrorString) X(hipGetDeviceCount) X(hipGetDevice) X(hipSetDevice)                   \
+  X(hipDeviceGetName) X(hipDeviceGetAttribute) X(hipDeviceSynchronize) X(hipStreamSynchronize)                        \
+  X(hipMalloc) X(hipFree) X(hipMemcpyAsync) X(hipMemsetAsync)                                                         \
+  X(hipModuleLoadData) X(hipModuleGetFunction) X(hipModuleUnload) X(hipFuncGetAttribute) X(hipModuleLaunchKernel)
+#define COMPILER_FUNCTIONS(X)                                                                                         \
+  X(hiprtcGetErrorString) X(hiprtcCreateProgram) X(hiprtcCompileProgram) X(hiprtcDestroyProgram)                      \
+  X(hiprtcGetProgramLogSize) X(hiprtcGetProgramLog) X(hiprtcGetCodeSize) X(hiprtcGetCode)
+// clang-format on
+
+enum { OLDEST_MAJOR = 5, NEWEST_MAJOR = 7, VERSION_WITH_GFX942 = 50700000, ARCHITECTURE_CAPACITY = 256 };
+
+typedef struct {
+  struct {
+    RUNTIME_FUNCTIONS(SYMBOL_POINTER)
+  } api;
+  struct {
+    COMPILER_FUNCTIONS(SYMBOL_POINTER)
+  } hiprtc;
+  void       *library;
+  int         version, id;
+  hipStream_t stream;
+  char        architecture[ARCHITECTURE_CAPACITY];  // With its features: "gfx90a:sramecc+:xnack-".
+} Hip;
+
+static inline Hip *HipOf(const Device *device) { return device->state; }
