@@ -66,6 +66,8 @@ struct Backend {
     int (*allocate)(Ceed ceed, size_t bytes, void **data);
     void (*release)(Ceed ceed, void *data);
     int (*copy)(Ceed ceed, void *to, CeedMemType to_side, const void *from, CeedMemType from_side, size_t bytes);
+    // Returns once the device has finished all its work, so that the host may touch memory that the two share.
+    int (*wait)(Ceed ceed);
     // Optional. Whether `ceed` may use the memory of `other`, a different Ceed with the same driver.
     bool (*is_shared)(Ceed ceed, Ceed other);
   } memory;

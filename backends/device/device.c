@@ -51,6 +51,13 @@ int DeviceCopy(Ceed ceed, void *to, CeedMemType to_side, const void *from, CeedM
                 Leave(state, previous, state->runtime->copy(&state->device, to, to_side, from, from_side, bytes)));
 }
 
+int DeviceWait(Ceed ceed) {
+  BackendState *state = StateOf(ceed);
+  int           previous;
+
+  return DRIVER_CHECK(ceed, Enter(state, &previous) && Leave(state, previous, state->runtime->wait(&state->device)));
+}
+
 int DeviceUpload(Ceed ceed, const void *host, size_t bytes, void **data) {
   void *memory;
 

@@ -25,6 +25,7 @@ void DeviceFree(Ceed ceed, void *data);
 int  DeviceCopy(Ceed ceed, void *to, CeedMemType to_side, const void *from, CeedMemType from_side, size_t bytes);
 int  DeviceUpload(Ceed ceed, const void *host, size_t bytes, void **data);  // Allocates and copies.
 int  DeviceZero(Ceed ceed, void *data, size_t bytes);
+int  DeviceWait(Ceed ceed);  // Until all work that was submitted is complete.
 
 // Whether the caller is recording the queue into a graph, so that a launch may be replayed with the same arguments.
 bool DeviceIsRecording(Ceed ceed);

@@ -1,6 +1,7 @@
 #include "backends/device/qfunction.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "backends/device/planners.h"
 
@@ -96,6 +97,7 @@ static int RunOnHost(QFunctionStage *stage, void *context, Rows in, Rows out) {
   LocateFields(qf->outputs, qf->num_outputs, host_out, num_points, outputs);
   CEED_CALL(CopyRows(ceed, stage->in_size, num_points, in, copy));
   CEED_CALL(DeviceCopy(ceed, stage->host_copy, CEED_MEM_HOST, copy.data, CEED_MEM_DEVICE, stage->in_size * row_bytes));
+  if (stage->out_size) memset(host_out, 0, stage->out_size * row_bytes);
   CEED_CALL(QFunctionRaise(
       qf, QFunctionCall(qf, context, (CeedInt)num_points, (const CeedScalar *const *)stage->host_fields, outputs)));
   CEED_CALL(
@@ -120,6 +122,7 @@ static int RunUsersKernel(QFunctionStage *stage, void *context, Rows in, Rows ou
 
   LocateFields(qf->inputs, qf->num_inputs, in.data + in.offset, in.stride, fields);
   LocateFields(qf->outputs, qf->num_outputs, out.data + out.offset, out.stride, fields + USER_FIELDS);
+  CEED_CALL(DeviceZero(stage->ceed, fields[USER_FIELDS], stage->out_size * out.stride * sizeof(CeedScalar)));
   return KernelLaunch(stage->kernel, GridOf(stage, in.stride), arguments, COUNT_OF(arguments));
 }
 

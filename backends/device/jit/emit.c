@@ -112,6 +112,14 @@ static void EmitCall(Text *source, Addresses addresses, size_t context_size) {
   }
 }
 
+// An output that the function leaves unwritten reads as zero. The compiler drops the stores to the others.
+static void EmitZeroOutputs(Text *source, CeedQFunction qf) {
+  CeedSize size = 0;
+
+  for (CeedInt i = 0; i < qf->num_outputs; i++) size += qf->outputs[i]->size;
+  Emit(source, "JIT_UNROLL for (int jit_k = 0; jit_k < %td; jit_k++) r_out[jit_k] = 0;", size);
+}
+
 int EmitQFunction(Text *source, CeedQFunction qf, size_t context_size) {
   Ceed ceed = CeedOf(qf);
 
@@ -122,6 +130,7 @@ int EmitQFunction(Text *source, CeedQFunction qf, size_t context_size) {
        "CeedScalar *r_out) {");
   EmitFieldPointers(source, "const ", "in", qf->inputs, qf->num_inputs);
   EmitFieldPointers(source, "", "out", qf->outputs, qf->num_outputs);
+  EmitZeroOutputs(source, qf);
   EmitCall(source, StateOf(ceed)->device.addresses, context_size);
   Emit(source, "}");
   return TextCheck(ceed, source);
