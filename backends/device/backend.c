@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "backends/device/backend_state.h"
+#include "backends/device/jit/float_mode.h"
 #include "backends/device/planners.h"
 
 static int CheckTarget(Ceed ceed, const Driver *driver) {
@@ -35,6 +36,14 @@ static void AdoptTargetLimits(Device *device) {
   device->limits = limits;
 }
 
+static bool OpenDevice(const Driver *driver, Device *device) {
+  const fenv_t mode    = EnterDefaultFloatMode();
+  const bool   is_open = driver->open(device);
+
+  fesetenv(&mode);
+  return is_open;
+}
+
 static int Open(Ceed ceed) {
   const Driver *driver     = ceed->resource->driver;
   const bool    has_target = ceed->settings.target[0];
@@ -49,7 +58,7 @@ static int Open(Ceed ceed) {
   device->settings      = &ceed->settings;
   device->only_compiles = has_target && driver->target_prefix;
   CEED_CALL(AllocateZeroed(ceed, 1, driver->state_size, &device->state));
-  CEED_REQUIRE(ceed, driver->open(device), CEED_ERROR_BACKEND, "%s", device->failure);
+  CEED_REQUIRE(ceed, OpenDevice(driver, device), CEED_ERROR_BACKEND, "%s", device->failure);
   CEED_CALL(TextCheck(ceed, &device->definitions));
   CEED_CALL(TextCheck(ceed, &device->identity));
   if (has_target) AdoptTargetLimits(device);
@@ -59,6 +68,9 @@ static int Open(Ceed ceed) {
   // No client can make OpenCL memory, so they lend host arrays, and some read those without asking.
   ceed->syncs_borrowed_outputs = !driver->compiles_cxx;
   CacheOpen(&state->cache);
+  if (ceed->is_debug && !state->cache.is_open) {
+    printf("The kernel cache \"%s\" is off: %s\n", state->cache.path, state->cache.objection);
+  }
   return CEED_ERROR_SUCCESS;
 }
 

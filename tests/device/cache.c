@@ -39,7 +39,7 @@ static int Await(pid_t worker) {
 static void Halve(const char *path) {
   struct stat status;
 
-  EXPECT(!stat(path, &status) && !truncate(path, status.st_size / 2));
+  EXPECT(!lstat(path, &status) && (S_ISLNK(status.st_mode) || !truncate(path, status.st_size / 2)));
 }
 
 static void TestProcessesStartAtOnce(Ceed ceed) {
@@ -54,7 +54,7 @@ static void TestProcessesStartAtOnce(Ceed ceed) {
     EXPECT(status == WORKER_COMPILED || status == WORKER_COMPILED_NOTHING);
     num_compiled += status == WORKER_COMPILED;
   }
-  EXPECT(num_compiled > 0);
+  EXPECT_EQUAL(num_compiled, 1);
   EXPECT_EQUAL(VisitFiles(folder, NULL), 1);
   EXPECT_EQUAL(Await(StartWorker("lives")), WORKER_COMPILED_NOTHING);
 }
@@ -63,7 +63,7 @@ static void TestKilledWriterAndTruncatedEntries(Ceed ceed) {
   const char *folder = UseCache("damaged");
 
   EXPECT_EQUAL(Await(StartWorker("killed")), -SIGKILL);
-  EXPECT_EQUAL(VisitFiles(folder, Halve), 1);
+  EXPECT_EQUAL(VisitFiles(folder, Halve), 2);  // The draft and the lock.
   EXPECT_EQUAL(Await(StartWorker("lives")), WORKER_COMPILED);
   EXPECT_EQUAL(VisitFiles(folder, Halve), 2);
   EXPECT_EQUAL(Await(StartWorker("lives")), WORKER_COMPILED);

@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 
 #include "backends/device/jit/adapt.h"
+#include "backends/device/jit/cache_lock.h"
+#include "backends/device/jit/float_mode.h"
 #include "backends/device/jit/includes.h"
 
 // What the cache holds for a kernel: this, the path of the compiler's file with its terminator, and the code.
@@ -86,8 +88,12 @@ static bool Load(const Unit *unit, const Binary *binary, Module *module) {
   module->attributes = binary->attributes;
   module->handle     = binary->module;
   if (module->handle) return true;
-  return Enter(state, &previous) &&
-         Leave(state, previous, state->runtime->load(&state->device, binary, &module->handle));
+  const fenv_t mode = EnterDefaultFloatMode();
+  const bool   is_loaded =
+      Enter(state, &previous) && Leave(state, previous, state->runtime->load(&state->device, binary, &module->handle));
+
+  fesetenv(&mode);
+  return is_loaded;
 }
 
 // Knowing the compiler by its file's size and date spares a process that compiles nothing from loading it.
@@ -147,8 +153,11 @@ static bool IsCompiled(const Binary *binary) { return binary->code || binary->mo
 static int Compile(const Unit *unit, const Text *text, Binary *binary, Text *log) {
   BackendState     *state       = StateOf(unit->ceed);
   const Compilation compilation = {text->data, unit->is_dumped};
+  const fenv_t      mode        = EnterDefaultFloatMode();
+  const bool        has_run     = state->driver->compile(&state->device, &compilation, binary, log);
 
-  CEED_CALL(DRIVER_CHECK(unit->ceed, state->driver->compile(&state->device, &compilation, binary, log)));
+  fesetenv(&mode);
+  CEED_CALL(DRIVER_CHECK(unit->ceed, has_run));
   if (IsCompiled(binary)) return CEED_ERROR_SUCCESS;
   if (!log->length) TextAppend(log, "The compiler gave no reason.");
   return TextCheck(unit->ceed, log);
@@ -190,36 +199,51 @@ static void Report(const Unit *unit, const char *outcome) {
   if (unit->ceed->is_debug) printf("%s.c: %s\n", unit->stem.data, outcome);
 }
 
-int UnitBuild(const Unit *unit, Module *module) {
-  BackendState *state = StateOf(unit->ceed);
-  Text          text = {0}, log = {0};
+static int CompileAndStore(const Unit *unit, const Text *text, Digest key, Module *module) {
+  BackendState *state  = StateOf(unit->ceed);
+  Text          log    = {0};
   Binary        binary = {0};
   int           err;
 
-  CEED_TRY(Compose(unit, FirstReading(state), &text));
-  CEED_TRY(Dump(unit, "c", unit->generated));
-  CEED_TRY(Dump(unit, state->driver->extension, text.data));
-  // The text holds the stem, and so also tells whether there is line information.
-  const Digest key = DigestString(DigestString(EmptyDigest(), TextString(&state->device.identity)), text.data);
-
-  if (LoadFromCache(unit, key, module)) {
-    Report(unit, "read from the cache");
-    goto done;
-  }
-  CEED_TRY(Compile(unit, &text, &binary, &log));
+  CEED_TRY(Compile(unit, text, &binary, &log));
   if (!IsCompiled(&binary) && unit->has_user_source && state->driver->compiles_cxx)
     CEED_TRY(CompileAsC(unit, &binary, &log));
   Report(unit, IsCompiled(&binary) ? "compiled" : "rejected by the compiler");
   if (IsCompiled(&binary)) {
     CEED_TRY(DRIVER_CHECK(unit->ceed, Load(unit, &binary, module)));
     if (binary.code) Store(&state->cache, key, &binary);
+    else state->cache.is_bypassed = true;
   } else {
     module->rejection = log;
     log               = (Text){0};
   }
 done:
   free(binary.code);
-  TextFree(&text);
   TextFree(&log);
+  return err;
+}
+
+int UnitBuild(const Unit *unit, Module *module) {
+  BackendState *state = StateOf(unit->ceed);
+  Text          text  = {0};
+  CacheLock     lock  = {0};
+  int           err;
+
+  CEED_TRY(Compose(unit, FirstReading(state), &text));
+  CEED_TRY(Dump(unit, "c", unit->generated));
+  CEED_TRY(Dump(unit, state->driver->extension, text.data));
+  // The text holds the stem, and so also tells whether there is line information.
+  const Digest key       = DigestString(DigestString(EmptyDigest(), TextString(&state->device.identity)), text.data);
+  bool         is_cached = LoadFromCache(unit, key, module);
+
+  if (!is_cached && !state->cache.is_bypassed) {
+    lock      = CacheLockOrWait(&state->cache, key);
+    is_cached = LoadFromCache(unit, key, module);
+  }
+  if (is_cached) Report(unit, "read from the cache");
+  else CEED_TRY(CompileAndStore(unit, &text, key, module));
+done:
+  CacheUnlock(&state->cache, lock);
+  TextFree(&text);
   return err;
 }

@@ -11,7 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { DEFAULT_MEGABYTES = 256, KEY_DIGITS = 32, NAME_CAPACITY = 96 };
+enum { DEFAULT_MEGABYTES = 256, KEY_DIGITS = 32 };
 #define SUFFIX ".kernel"
 
 static const char *Variable(const char *name) {
@@ -78,14 +78,18 @@ void CacheClose(Cache *cache) {
   cache->is_open = false;
 }
 
-static void NameEntry(Digest key, char name[NAME_CAPACITY]) {
-  snprintf(name, NAME_CAPACITY, "%016" PRIx64 "%016" PRIx64 SUFFIX, key.high, key.low);
+int CacheOpenFolder(const Cache *cache) {
+  return cache->is_open ? openat(cache->folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+}
+
+void CacheNameFile(Digest key, const char *ending, char name[CACHE_NAME_CAPACITY]) {
+  snprintf(name, CACHE_NAME_CAPACITY, "%016" PRIx64 "%016" PRIx64 SUFFIX "%s", key.high, key.low, ending);
 }
 
 // Also true for what a killed writer has left. The folder may hold other files, which are not ours to remove.
 static bool IsEntry(const char *name) {
   return strspn(name, "0123456789abcdef") == KEY_DIGITS && !strncmp(name + KEY_DIGITS, SUFFIX, strlen(SUFFIX)) &&
-         strlen(name) < NAME_CAPACITY;
+         strlen(name) < CACHE_NAME_CAPACITY;
 }
 
 static bool ReadAll(int file, void *data, size_t size) {
@@ -123,10 +127,10 @@ static void *ReadEntry(const Cache *cache, int file, Digest key, size_t *size) {
 }
 
 void *CacheRead(const Cache *cache, Digest key, size_t *size) {
-  char name[NAME_CAPACITY];
+  char name[CACHE_NAME_CAPACITY];
 
   if (!cache->is_open) return NULL;
-  NameEntry(key, name);
+  CacheNameFile(key, "", name);
   const int file = openat(cache->folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
 
   if (file < 0) return NULL;
@@ -148,12 +152,12 @@ static void MakeRoom(Cache *cache, uint64_t bytes) {
 }
 
 void CacheWrite(Cache *cache, Digest key, const void *data, size_t size) {
-  char            name[NAME_CAPACITY], draft[2 * NAME_CAPACITY];
+  char            name[CACHE_NAME_CAPACITY], draft[2 * CACHE_NAME_CAPACITY];
   struct timespec now = {0};
 
   if (!cache->is_open || size + sizeof(Digest) > cache->max_bytes) return;
   MakeRoom(cache, size + sizeof(Digest));
-  NameEntry(key, name);
+  CacheNameFile(key, "", name);
   // The time tells apart threads, and equal process numbers on hosts that share the folder.
   clock_gettime(CLOCK_REALTIME, &now);
   snprintf(draft, sizeof draft, "%s.%ld.%ld", name, (long)getpid(), now.tv_nsec);
@@ -169,7 +173,7 @@ void CacheWrite(Cache *cache, Digest key, const void *data, size_t size) {
 }
 
 typedef struct {
-  char     name[NAME_CAPACITY];
+  char     name[CACHE_NAME_CAPACITY];
   time_t   last_use;
   uint64_t bytes;
 } Entry;
@@ -207,7 +211,7 @@ static Entry *ListEntries(DIR *listing, CacheUsage *usage) {
 
 CacheUsage CacheTrim(const Cache *cache, uint64_t max_bytes) {
   CacheUsage usage   = {0};
-  const int  folder  = cache->is_open ? openat(cache->folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+  const int  folder  = CacheOpenFolder(cache);
   DIR       *listing = folder < 0 ? NULL : fdopendir(folder);
 
   if (!listing) {

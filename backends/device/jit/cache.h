@@ -6,11 +6,14 @@
 
 #include "backends/device/jit/digest.h"
 
+enum { CACHE_NAME_CAPACITY = 96 };
+
 // A zeroed one is closed.
 typedef struct {
   char        path[PATH_MAX];
   const char *objection;  // Why it is not in use.
   bool        is_open;
+  bool        is_bypassed;  // The driver keeps its kernels itself, so no entry is worth a wait.
   int         folder;
   uint64_t    max_bytes, bytes_until_trim;
 } Cache;
@@ -22,6 +25,12 @@ typedef struct {
 // Finds the folder that the environment names, and makes it if need be.
 void CacheOpen(Cache *cache);
 void CacheClose(Cache *cache);
+
+// A descriptor of the folder, which the caller closes, or -1.
+int CacheOpenFolder(const Cache *cache);
+
+// The name of the entry for `key`, followed by `ending`. Trimming treats every such file as an entry.
+void CacheNameFile(Digest key, const char *ending, char name[CACHE_NAME_CAPACITY]);
 
 // The data stored under `key`, from malloc, or NULL.
 void *CacheRead(const Cache *cache, Digest key, size_t *size);
