@@ -8,6 +8,7 @@
 #include "backends/device/jit/cache_lock.h"
 #include "backends/device/jit/float_mode.h"
 #include "backends/device/jit/includes.h"
+#include "backends/device/jit/pocl_binary.h"
 
 // What the cache holds for a kernel: this, the path of the compiler's file with its terminator, and the code.
 typedef struct {
@@ -135,6 +136,7 @@ static bool Unpack(char *entry, size_t size, Binary *binary) {
   *binary = (Binary){.code       = memmove(entry, entry + start, size - start),
                      .size       = size - start,
                      .attributes = {(int)stored.num_registers, (size_t)stored.spilled_bytes, 0}};
+  RenamePoclScratchFolder(binary->code, binary->size);
   return true;
 }
 
