@@ -10,8 +10,7 @@ static CeedSize ActiveLength(const Side *side) {
   return -1;
 }
 
-int MergeActiveLengths(Ceed ceed, CeedOperator term, CeedSize lengths[NUM_SIDES]) {
-  for (CeedInt i = 0; i < term->num_subs; i++) CEED_CALL(MergeActiveLengths(ceed, term->subs[i], lengths));
+static int MergeLeafLengths(Ceed ceed, CeedOperator term, CeedSize lengths[NUM_SIDES]) {
   for (SideIndex side = INPUTS; side < NUM_SIDES; side++) {
     const CeedSize length = ActiveLength(&term->sides[side]);
 
@@ -21,6 +20,12 @@ int MergeActiveLengths(Ceed ceed, CeedOperator term, CeedSize lengths[NUM_SIDES]
                  OperatorName(term), SideName(side), length, lengths[side]);
     lengths[side] = length;
   }
+  return CEED_ERROR_SUCCESS;
+}
+
+int MergeActiveLengths(Ceed ceed, CeedOperator term, CeedSize lengths[NUM_SIDES]) {
+  CEED_CALL(OperatorFlatten(term));
+  for (int i = 0; i < term->num_leaves; i++) CEED_CALL(MergeLeafLengths(ceed, term->leaves[i], lengths));
   return CEED_ERROR_SUCCESS;
 }
 
@@ -134,49 +139,94 @@ static int DescribeLeaf(CeedOperator leaf) {
   return CEED_NEW(ceed, leaf->sides[OUTPUTS].num_slots, &leaf->outputs);
 }
 
-static bool IsReadByLeaves(const CeedOperator *leaves, int num_leaves, CeedVector vec) {
-  for (int i = 0; i < num_leaves && IsObject(vec); i++) {
-    const Side *side = &leaves[i]->sides[INPUTS];
+// What the leaves so far do with an output vector.
+typedef struct {
+  CeedVector  vec;
+  FirstWrite *write;
+  bool        is_read;
+} VectorUse;
 
-    // Coordinates may be replaced later, so any vector may turn out to be them.
-    if (leaves[i]->is_at_points) return true;
-    for (int slot = 0; slot < side->num_slots; slot++) {
-      if (side->slots[slot].vec == vec) return true;
-    }
-  }
-  return false;
+static int CompareUses(const void *a, const void *b) {
+  const uintptr_t first = (uintptr_t)((const VectorUse *)a)->vec, second = (uintptr_t)((const VectorUse *)b)->vec;
+
+  return (first > second) - (first < second);
 }
 
-static int NoteWrites(CeedOperator op, int position) {
-  CeedOperator leaf = op->leaves[position];
-  const Side  *side = &leaf->sides[OUTPUTS];
+// Lists the output vectors by address, each once, and returns their number.
+static size_t ListOutputs(CeedOperator op, VectorUse *uses) {
+  size_t count = 0, num_distinct = 0;
 
-  CEED_CALL(CEED_RESIZE(CeedOf(op), op->num_first_writes + side->num_slots, &op->first_writes));
-  for (int slot = 0; slot < side->num_slots; slot++) {
-    CeedVector  vec   = side->slots[slot].vec;
-    FirstWrite *write = op->first_writes, *end = write + op->num_first_writes;
+  for (int i = 0; i < op->num_leaves; i++) {
+    const Side *side = &op->leaves[i]->sides[OUTPUTS];
 
-    while (write < end && write->vec != vec) write++;
-    if (write == end) op->num_first_writes++;
-    else if (write->leaf->num_elem) continue;
-    *write = (FirstWrite){vec, leaf, slot, IsReadByLeaves(op->leaves, position + 1, vec)};
+    for (int slot = 0; slot < side->num_slots; slot++) uses[count++].vec = side->slots[slot].vec;
   }
-  return CEED_ERROR_SUCCESS;
+  qsort(uses, count, sizeof *uses, CompareUses);
+  for (size_t i = 0; i < count; i++) {
+    if (!num_distinct || uses[i].vec != uses[num_distinct - 1].vec) uses[num_distinct++] = uses[i];
+  }
+  return num_distinct;
+}
+
+static VectorUse *FindUse(VectorUse *uses, size_t count, CeedVector vec) {
+  return bsearch(&(VectorUse){.vec = vec}, uses, count, sizeof *uses, CompareUses);
+}
+
+static void NoteWrites(CeedOperator op, VectorUse *uses, size_t count) {
+  bool has_points = false;  // Coordinates may be replaced later, so any vector may turn out to be them.
+
+  op->num_first_writes = 0;
+  for (int i = 0; i < op->num_leaves; i++) {
+    CeedOperator leaf = op->leaves[i];
+
+    has_points |= leaf->is_at_points;
+    for (int slot = 0; slot < leaf->sides[INPUTS].num_slots; slot++) {
+      VectorUse *use = FindUse(uses, count, leaf->sides[INPUTS].slots[slot].vec);
+
+      if (use) use->is_read = true;
+    }
+    for (int slot = 0; slot < leaf->sides[OUTPUTS].num_slots; slot++) {
+      VectorUse *use = FindUse(uses, count, leaf->sides[OUTPUTS].slots[slot].vec);
+
+      if (!use->write) use->write = &op->first_writes[op->num_first_writes++];
+      else if (use->write->leaf->num_elem) continue;
+      *use->write = (FirstWrite){use->vec, leaf, slot, IsObject(use->vec) && (use->is_read || has_points)};
+    }
+  }
+}
+
+static int FindFirstWrites(CeedOperator op) {
+  CeedSize   num_slots = 0;
+  VectorUse *uses;
+
+  for (int i = 0; i < op->num_leaves; i++) num_slots += op->leaves[i]->sides[OUTPUTS].num_slots;
+  CEED_CALL(CEED_NEW(CeedOf(op), num_slots, &uses));
+  const size_t count = ListOutputs(op, uses);
+  const int    err   = CEED_RESIZE(CeedOf(op), count, &op->first_writes);
+
+  if (!err) NoteWrites(op, uses, count);
+  free(uses);
+  return err;
 }
 
 static void Freeze(CeedQFunction qf) {
   if (IsObject(qf)) qf->is_immutable = true;
 }
 
+// Only the direct terms get lists of leaves; a list at each level of a deep nesting would take quadratic space.
+static int PrepareTerms(CeedOperator op) {
+  for (int i = 0; i < op->num_leaves; i++) CEED_CALL(OperatorMakeReady(op->leaves[i]));
+  for (CeedInt i = 0; i < op->num_subs; i++) CEED_CALL(OperatorFlatten(op->subs[i]));
+  return CEED_ERROR_SUCCESS;
+}
+
 int OperatorMakeReady(CeedOperator op) {
   if (op->is_composite) CEED_CALL(OperatorFlatten(op));
   if (op->is_ready) return CEED_ERROR_SUCCESS;
-  if (!op->is_composite) CEED_CALL(DescribeLeaf(op));
-  for (CeedInt i = 0; i < op->num_subs; i++) CEED_CALL(OperatorMakeReady(op->subs[i]));
+  CEED_CALL(op->is_composite ? PrepareTerms(op) : DescribeLeaf(op));
   CEED_CALL(OperatorActiveLengths(op, op->active_lengths));
   if (!op->num_leaves) op->active_lengths[INPUTS] = op->active_lengths[OUTPUTS] = 0;
-  op->num_first_writes = 0;
-  for (int i = 0; i < op->num_leaves; i++) CEED_CALL(NoteWrites(op, i));
+  CEED_CALL(FindFirstWrites(op));
   Freeze(op->dqf);
   Freeze(op->dqfT);
   op->is_ready = true;

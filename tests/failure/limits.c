@@ -69,10 +69,29 @@ static void RefuseOperators(Ceed ceed) {
   EXPECT_REFUSAL(CeedOperatorLinearAssemblePointBlockDiagonal(thick, values, NOW));
 }
 
+// Each level holds the one below twice, so a walk that does not remember its visits never ends.
+static CeedOperator Doubled(Ceed ceed, CeedOperator op, int times) {
+  for (int i = 0; i < times; i++) op = SUM(ceed, op, op);
+  return op;
+}
+
+static void RefuseComposites(Ceed ceed) {
+  CeedOperator bottom = SUM(ceed, Identity(ceed, Strided(ceed, 1, 1, 1)));
+  CeedOperator top    = Doubled(ceed, bottom, 31);
+  CeedSize     length;
+
+  EXPECT_REFUSAL(CeedOperatorCheckReady(top));
+  top = Doubled(ceed, top, 39);
+  EXPECT_REFUSAL(CeedOperatorCheckReady(top));
+  EXPECT_REFUSAL(CeedOperatorGetActiveVectorLengths(top, &length, NULL));
+  EXPECT_REFUSAL(CeedOperatorCompositeAddSub(bottom, top));
+}
+
 void TestRequestsThatCannotFit(Ceed shared) {
   Ceed ceed = Keep(OpenCeed(TestResource()));
 
   CeedSetErrorHandler(ceed, NoteError);
   RefuseData(ceed);
   RefuseOperators(ceed);
+  RefuseComposites(ceed);
 }
