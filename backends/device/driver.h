@@ -29,8 +29,10 @@ typedef struct {
 } Device;
 
 typedef struct {
-  const char *source;
-  bool        has_line_info;  // For profilers.
+  const char  *source;
+  bool         has_line_info;                 // For profilers.
+  int          num_headers;                   // All that the source and the headers include, each as `#include "name"`.
+  const char **header_names, **header_texts;  // A name is a plain file name.
 } Compilation;
 
 typedef struct {

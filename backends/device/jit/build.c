@@ -154,7 +154,7 @@ static bool IsCompiled(const Binary *binary) { return binary->code || binary->mo
 
 static int Compile(const Unit *unit, const Text *text, Binary *binary, Text *log) {
   BackendState     *state       = StateOf(unit->ceed);
-  const Compilation compilation = {text->data, unit->is_dumped};
+  const Compilation compilation = {.source = text->data, .has_line_info = unit->is_dumped};
   const fenv_t      mode        = EnterDefaultFloatMode();
   const bool        has_run     = state->driver->compile(&state->device, &compilation, binary, log);
 
