@@ -28,17 +28,14 @@ static int ShowCache(bool clears) {
   CacheOpen(&cache);
   const CacheUsage usage = CacheTrim(&cache, clears ? 0 : UINT64_MAX);
 
-  printf("Kernel cache %s\n", cache.path);
+  printf("Kernel cache %s\n", cache.folder.path);
   if (cache.is_open) {
     printf("  %" PRIu64 " entries, %.1f of %" PRIu64 " MB\n", usage.num_entries, (double)usage.bytes / (1 << 20),
            cache.max_bytes >> 20);
   } else {
     printf("  not in use: %s\n", cache.objection);
   }
-  const bool has_failed = clears && (!cache.is_open || usage.num_entries);
-
-  CacheClose(&cache);
-  return has_failed ? EXIT_FAILURE : EXIT_SUCCESS;
+  return clears && (!cache.is_open || usage.num_entries) ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 // Prints the name of the resource's device, or exits with CeedInit's message.

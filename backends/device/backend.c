@@ -69,7 +69,7 @@ static int Open(Ceed ceed) {
   ceed->syncs_borrowed_outputs = !driver->compiles_cxx;
   CacheOpen(&state->cache);
   if (ceed->is_debug && !state->cache.is_open) {
-    printf("The kernel cache \"%s\" is off: %s\n", state->cache.path, state->cache.objection);
+    printf("The kernel cache \"%s\" is off: %s\n", state->cache.folder.path, state->cache.objection);
   }
   return CEED_ERROR_SUCCESS;
 }
@@ -79,7 +79,6 @@ static void Close(Ceed ceed) {
 
   if (!state) return;
   if (state->runtime) KernelsClear(state);
-  CacheClose(&state->cache);
   TextFree(&state->prelude);
   TextFree(&state->device.definitions);
   TextFree(&state->device.identity);

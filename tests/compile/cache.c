@@ -1,8 +1,12 @@
 // What the kernel cache keeps, where, and when it is not used; and the dumps of generated source.
 #include <fcntl.h>
+#include <grp.h>
+#include <limits.h>
+#include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "support/cache_watch.h"
@@ -80,7 +84,7 @@ static void TestUnusableCacheOnlyCostsTime(Ceed ceed) {
   store_fate = STORE_SUCCEEDS;
   setenv("SUMAC_CACHE_MB", "0", 1);
   EXPECT_EQUAL(StoresOfOneKernel(), 0);
-  EXPECT(!chmod(UseCache("unusable"), S_IRWXU | S_IRWXG));
+  EXPECT(!chmod(UseCache("unusable"), S_IRWXU | S_IRWXO));
   EXPECT_EQUAL(StoresOfOneKernel(), 0);
   EXPECT_EQUAL(VisitFiles(folder, NULL), 0);
   WriteFile("file", "");
@@ -88,11 +92,11 @@ static void TestUnusableCacheOnlyCostsTime(Ceed ceed) {
   EXPECT_EQUAL(StoresOfOneKernel(), 0);
 }
 
-static const char *WriteOldFile(const char *name, off_t size, time_t last_use) {
+static const char *WriteOldFile(const char *name, off_t size, time_t date) {
   const char *path = TemporaryPath(name);
 
   WriteFile(name, "");
-  EXPECT(!truncate(path, size) && !utimensat(AT_FDCWD, path, (struct timespec[]){{last_use, 0}, {last_use, 0}}, 0));
+  EXPECT(!truncate(path, size) && !utimensat(AT_FDCWD, path, (struct timespec[]){{date, 0}, {date, 0}}, 0));
   return path;
 }
 
@@ -106,6 +110,106 @@ static void TestLimitRemovesOldestEntries(Ceed ceed) {
   setenv("SUMAC_CACHE_MB", "1", 1);
   EXPECT_EQUAL(StoresOfOneKernel(), 1);
   EXPECT(access(older, F_OK) && !access(newer, F_OK) && !access(other, F_OK));
+}
+
+// The tally does not know of the stranger, which a writer that read the folder would remove.
+static void TestOnlyAFullTallyCausesTrimming(Ceed ceed) {
+  UseCache("tallied");
+  setenv("SUMAC_CACHE_MB", "1", 1);
+  WriteSources("#define INNER 1\n");
+  StoresOfOperator(1, "SCALE=1");
+  int num_survivals = 0;
+
+  // One key in 256 causes a recount anyway.
+  for (int i = 2; i < 5; i++) {
+    const char *stranger = WriteOldFile("tallied/ffffffffffffffffffffffffffffffff.kernel", 2000000, 2000);
+    char        define[32];
+
+    snprintf(define, sizeof define, "SCALE=%d", i);
+    EXPECT_EQUAL(StoresOfOperator(1, define), 1);
+    num_survivals += !access(stranger, F_OK);
+  }
+  EXPECT(num_survivals > 0);
+  const char *stranger = WriteOldFile("tallied/ffffffffffffffffffffffffffffffff.kernel", 2000000, 2000);
+
+  EXPECT(!truncate(TemporaryPath("tallied/.sumac-tally"), 1024));
+  EXPECT_EQUAL(StoresOfOperator(1, "SCALE=5"), 1);
+  EXPECT(access(stranger, F_OK));
+}
+
+static time_t last_use;
+
+static void SetLastUse(const char *path) {
+  EXPECT(!utimensat(AT_FDCWD, path, (struct timespec[]){{last_use, 0}, {last_use, 0}}, 0));
+}
+
+static void ReadLastUse(const char *path) {
+  struct stat status;
+
+  last_use = stat(path, &status) ? 0 : status.st_mtime;
+}
+
+static void TestHitMarksOnlyAnOldEntry(Ceed ceed) {
+  const char  *folder = UseCache("hits");
+  const time_t lately = time(NULL) - 60;
+
+  EXPECT_EQUAL(StoresOfOneKernel(), 1);
+  last_use = lately;
+  SetLastUse(folder);
+  VisitFiles(folder, SetLastUse);
+  EXPECT_EQUAL(StoresOfOneKernel(), 0);
+  ReadLastUse(folder);
+  EXPECT_EQUAL(last_use, lately);
+  VisitFiles(folder, ReadLastUse);
+  EXPECT_EQUAL(last_use, lately);
+  last_use = 1000;
+  VisitFiles(folder, SetLastUse);
+  EXPECT_EQUAL(StoresOfOneKernel(), 0);
+  VisitFiles(folder, ReadLastUse);
+  EXPECT(last_use > lately);
+}
+
+static void TestGroupMayWriteOnlyIfPrivate(Ceed ceed) {
+  const char          *folder     = UseCache("group");
+  const struct passwd *user       = getpwuid(geteuid());
+  const struct group  *group      = getgrgid(getegid());
+  const bool           is_private = user && group && !strcmp(user->pw_name, group->gr_name) && !*group->gr_mem;
+
+  EXPECT(!mkdir(folder, 0) && !chmod(folder, S_IRWXU | S_IRWXG));
+  EXPECT_EQUAL(StoresOfOneKernel(), is_private);
+  // Only root may give a folder to any group.
+  if (chown(folder, geteuid(), getegid() + 1)) return;
+  VisitFiles(folder, FlipLastByte);
+  EXPECT_EQUAL(StoresOfOneKernel(), 0);
+}
+
+static void TestDebugOutputSaysWhyCacheIsOff(Ceed ceed) {
+  const char *folder             = UseCache("open to all");
+  const int   saved              = dup(STDOUT_FILENO);
+  FILE       *output             = tmpfile();
+  char        text[2 * PATH_MAX] = "";
+
+  EXPECT(!mkdir(folder, 0) && !chmod(folder, S_IRWXU | S_IRWXO));
+  setenv("CEED_DEBUG", "1", 1);
+  fflush(stdout);
+  dup2(fileno(output), STDOUT_FILENO);
+  Keep(OpenCeed(TestResource()));
+  fflush(stdout);
+  dup2(saved, STDOUT_FILENO);
+  close(saved);
+  unsetenv("CEED_DEBUG");
+  EXPECT(pread(fileno(output), text, sizeof text - 1, 0) > 0);
+  fclose(output);
+  EXPECT_CONTAINS(text, "open to all\" is off: other users can write");
+}
+
+static void TestContextHoldsNoDescriptor(Ceed ceed) {
+  const int before = VisitFiles("/proc/self/fd", NULL);
+
+  UseCache("descriptors");
+  for (int i = 0; i < 10; i++) Keep(OpenCeed(TestResource()));
+  EXPECT_EQUAL(StoresOfOneKernel(), 1);
+  EXPECT_EQUAL(VisitFiles("/proc/self/fd", NULL), before);
 }
 
 static int num_dumps_with_source;
@@ -130,8 +234,15 @@ static void TestDumpsHoldTheWholeSource(Ceed ceed) {
 }
 
 int main(int argc, char **argv) {
-  static const Test tests[] = {TEST(TestKeyCoversIncludesAndDefinesButNotSizes), TEST(TestEntriesArePrivateAndChecked),
-                               TEST(TestUnusableCacheOnlyCostsTime), TEST(TestLimitRemovesOldestEntries),
+  static const Test tests[] = {TEST(TestKeyCoversIncludesAndDefinesButNotSizes),
+                               TEST(TestEntriesArePrivateAndChecked),
+                               TEST(TestUnusableCacheOnlyCostsTime),
+                               TEST(TestLimitRemovesOldestEntries),
+                               TEST(TestOnlyAFullTallyCausesTrimming),
+                               TEST(TestHitMarksOnlyAnOldEntry),
+                               TEST(TestGroupMayWriteOnlyIfPrivate),
+                               TEST(TestDebugOutputSaysWhyCacheIsOff),
+                               TEST(TestContextHoldsNoDescriptor),
                                TEST(TestDumpsHoldTheWholeSource)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));

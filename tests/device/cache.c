@@ -1,4 +1,7 @@
 // Processes that share a kernel cache get right results, whatever the others do to it.
+#include <fcntl.h>
+#include <fenv.h>
+#include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -15,7 +18,8 @@ extern char **environ;
 static char  *program;
 
 static int Work(const char *resource, const char *fate) {
-  store_fate = strcmp(fate, "killed") ? STORE_SUCCEEDS : STORE_IS_KILLED;
+  if (!strcmp(fate, "killed")) store_fate = STORE_IS_KILLED;
+  if (!strcmp(fate, "stopped")) store_fate = STORE_IS_STOPPED;
   if (!RunsOneKernel(resource)) return EXIT_FAILURE;
   return num_stores ? WORKER_COMPILED : WORKER_COMPILED_NOTHING;
 }
@@ -42,19 +46,25 @@ static void Halve(const char *path) {
   EXPECT(!lstat(path, &status) && (S_ISLNK(status.st_mode) || !truncate(path, status.st_size / 2)));
 }
 
-static void TestProcessesStartAtOnce(Ceed ceed) {
-  const char *folder = UseCache("at once");
-  pid_t       workers[NUM_PROCESSES];
-  int         num_compiled = 0;
+// Returns how many of them compiled.
+static int RunWorkers(int count) {
+  pid_t workers[NUM_PROCESSES];
+  int   num_compiled = 0;
 
-  for (int i = 0; i < NUM_PROCESSES; i++) workers[i] = StartWorker("lives");
-  for (int i = 0; i < NUM_PROCESSES; i++) {
+  for (int i = 0; i < count; i++) workers[i] = StartWorker("lives");
+  for (int i = 0; i < count; i++) {
     const int status = Await(workers[i]);
 
     EXPECT(status == WORKER_COMPILED || status == WORKER_COMPILED_NOTHING);
     num_compiled += status == WORKER_COMPILED;
   }
-  EXPECT_EQUAL(num_compiled, 1);
+  return num_compiled;
+}
+
+static void TestProcessesStartAtOnce(Ceed ceed) {
+  const char *folder = UseCache("at once");
+
+  EXPECT_EQUAL(RunWorkers(NUM_PROCESSES), 1);
   EXPECT_EQUAL(VisitFiles(folder, NULL), 1);
   EXPECT_EQUAL(Await(StartWorker("lives")), WORKER_COMPILED_NOTHING);
 }
@@ -70,8 +80,53 @@ static void TestKilledWriterAndTruncatedEntries(Ceed ceed) {
   EXPECT_EQUAL(Await(StartWorker("lives")), WORKER_COMPILED_NOTHING);
 }
 
+static void Backdate(const char *path) {
+  EXPECT(!utimensat(AT_FDCWD, path, (struct timespec[]){{1000, 0}, {1000, 0}}, AT_SYMLINK_NOFOLLOW));
+}
+
+static void TestOneProcessTakesOverFromAStoppedOne(Ceed ceed) {
+  const char *folder  = UseCache("stopped");
+  const pid_t stopped = StartWorker("stopped");
+  int         status;
+
+  EXPECT(waitpid(stopped, &status, WUNTRACED) == stopped && WIFSTOPPED(status));
+  VisitFiles(folder, Backdate);  // Spares the test the time limit.
+  EXPECT_EQUAL(RunWorkers(3), 1);
+  kill(stopped, SIGCONT);
+  EXPECT_EQUAL(Await(stopped), WORKER_COMPILED);
+  EXPECT_EQUAL(VisitFiles(folder, NULL), 1);
+}
+
+static void *RunKernel(void *is_right) {
+  *(bool *)is_right = RunsOneKernel(TestResource());
+  return NULL;
+}
+
+static void TestThreadsStartAtOnce(Ceed ceed) {
+  enum { NUM_THREADS = 3 };
+  const int before = num_stores;
+  pthread_t threads[NUM_THREADS];
+  bool      is_right[NUM_THREADS] = {0};
+
+  UseCache("threads");
+  for (int i = 0; i < NUM_THREADS; i++) EXPECT(!pthread_create(&threads[i], NULL, RunKernel, &is_right[i]));
+  for (int i = 0; i < NUM_THREADS; i++) EXPECT(!pthread_join(threads[i], NULL) && is_right[i]);
+  EXPECT_EQUAL(num_stores - before, 1);
+}
+
+static void TestCompilingKeepsCallersFloatMode(Ceed ceed) {
+  UseCache("rounded");
+  fesetround(FE_DOWNWARD);
+  feraiseexcept(FE_DIVBYZERO);
+  EXPECT(RunsOneKernel(TestResource()));
+  EXPECT(fegetround() == FE_DOWNWARD && fetestexcept(FE_DIVBYZERO));
+  fesetenv(FE_DFL_ENV);
+}
+
 int main(int argc, char **argv) {
-  static const Test tests[] = {TEST(TestProcessesStartAtOnce), TEST(TestKilledWriterAndTruncatedEntries)};
+  static const Test tests[] = {TEST(TestProcessesStartAtOnce), TEST(TestKilledWriterAndTruncatedEntries),
+                               TEST(TestOneProcessTakesOverFromAStoppedOne), TEST(TestThreadsStartAtOnce),
+                               TEST(TestCompilingKeepsCallersFloatMode)};
 
   if (argc == 4 && !strcmp(argv[1], "--worker")) return Work(argv[2], argv[3]);
   program = argv[0];

@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-StoreFate store_fate;
-int       num_stores;
+StoreFate   store_fate;
+_Atomic int num_stores;
 
 int renameat(int from_folder, const char *from, int to_folder, const char *to) {
   int (*real)(int, const char *, int, const char *);
@@ -19,6 +19,7 @@ int renameat(int from_folder, const char *from, int to_folder, const char *to) {
   num_stores++;
   if (store_fate == STORE_SUCCEEDS) return real(from_folder, from, to_folder, to);
   if (store_fate == STORE_IS_KILLED) raise(SIGKILL);
+  if (store_fate == STORE_IS_STOPPED) raise(SIGSTOP);
   errno = ENOSPC;
   return -1;
 }

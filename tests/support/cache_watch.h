@@ -3,10 +3,10 @@
 
 #include "support/jit.h"
 
-typedef enum { STORE_SUCCEEDS, STORE_FINDS_DISK_FULL, STORE_IS_KILLED } StoreFate;
+typedef enum { STORE_SUCCEEDS, STORE_FINDS_DISK_FULL, STORE_IS_KILLED, STORE_IS_STOPPED } StoreFate;
 
-extern StoreFate store_fate;
-extern int       num_stores;  // Attempted by this process; so, how often it has compiled.
+extern StoreFate   store_fate;
+extern _Atomic int num_stores;  // Attempted by this process; so, how often it has compiled.
 
 // Makes TemporaryPath(name) the cache of the Ceeds that are opened from now on, and returns that path.
 char *UseCache(const char *name);

@@ -1,4 +1,7 @@
 // An entry is a file named after its key. It holds a digest of the key and the data, and then the data.
+//
+// The tally spares writers from reading the folder. It is a file with a byte for each kilobyte of the entries, so that
+// any number of processes can add to it, by appending, with no lock.
 #include "backends/device/jit/cache.h"
 
 #include <dirent.h>
@@ -11,17 +14,13 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { DEFAULT_MEGABYTES = 256, KEY_DIGITS = 32 };
+enum { DEFAULT_MEGABYTES = 256, KEY_DIGITS = 32, TALLY_UNIT = 1024, SECONDS_BETWEEN_MARKS = 3600 };
 #define SUFFIX ".kernel"
-
-static const char *Variable(const char *name) {
-  const char *value = getenv(name);
-
-  return value && *value ? value : NULL;
-}
+#define FILE_FLAGS (O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC)
+#define TALLY ".sumac-tally"
 
 static const char *ReadSizeLimit(Cache *cache) {
-  const char *setting   = Variable("SUMAC_CACHE_MB");
+  const char *setting   = CacheVariable("SUMAC_CACHE_MB");
   char       *end       = NULL;
   const long  megabytes = setting ? strtol(setting, &end, 10) : DEFAULT_MEGABYTES;
 
@@ -30,57 +29,15 @@ static const char *ReadSizeLimit(Cache *cache) {
   return megabytes ? NULL : "SUMAC_CACHE_MB is 0";
 }
 
-static const char *ReadPath(Cache *cache) {
-  const char *own = Variable("SUMAC_CACHE_DIR"), *xdg = Variable("XDG_CACHE_HOME"), *home = Variable("HOME");
-  int         length;
-
-  if (own) length = snprintf(cache->path, PATH_MAX, "%s", own);
-  else if (xdg && *xdg == '/') length = snprintf(cache->path, PATH_MAX, "%s/sumac", xdg);
-  else if (home) length = snprintf(cache->path, PATH_MAX, "%s/.cache/sumac", home);
-  else return "none of SUMAC_CACHE_DIR, XDG_CACHE_HOME and HOME is set";
-  return length < PATH_MAX ? NULL : "its path is too long";
-}
-
-static void MakeFolders(char *path) {
-  for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-    *slash = '\0';
-    mkdir(path, S_IRWXU);
-    *slash = '/';
-  }
-  mkdir(path, S_IRWXU);
-}
-
-// Entries are code that we will run, so nobody else may be able to put one there. All later access goes through the
-// descriptor that was checked.
-static const char *OpenFolder(Cache *cache) {
-  struct stat status;
-
-  if (access(cache->path, F_OK)) MakeFolders(cache->path);
-  cache->folder = open(cache->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (cache->folder < 0) return "the folder cannot be made or opened";
-  if (!fstat(cache->folder, &status) && status.st_uid == geteuid() && !(status.st_mode & (S_IWGRP | S_IWOTH))) {
-    return NULL;
-  }
-  close(cache->folder);
-  return "other users can write to the folder";
-}
-
 void CacheOpen(Cache *cache) {
   *cache           = (Cache){0};
-  cache->objection = ReadPath(cache);
+  cache->objection = CacheFolderLocate(&cache->folder);
   if (!cache->objection) cache->objection = ReadSizeLimit(cache);
-  if (!cache->objection) cache->objection = OpenFolder(cache);
+  if (!cache->objection) cache->objection = CacheFolderPrepare(&cache->folder);
   cache->is_open = !cache->objection;
 }
 
-void CacheClose(Cache *cache) {
-  if (cache->is_open) close(cache->folder);
-  cache->is_open = false;
-}
-
-int CacheOpenFolder(const Cache *cache) {
-  return cache->is_open ? openat(cache->folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
-}
+int CacheOpenFolder(const Cache *cache) { return cache->is_open ? CacheFolderOpen(&cache->folder) : -1; }
 
 void CacheNameFile(Digest key, const char *ending, char name[CACHE_NAME_CAPACITY]) {
   snprintf(name, CACHE_NAME_CAPACITY, "%016" PRIx64 "%016" PRIx64 SUFFIX "%s", key.high, key.low, ending);
@@ -121,65 +78,39 @@ static void *ReadEntry(const Cache *cache, int file, Digest key, size_t *size) {
   *size      = (size_t)status.st_size - sizeof check;
   void *data = malloc(*size);
 
-  if (data && ReadAll(file, data, *size) && DigestsEqual(check, DigestBytes(key, data, *size))) return data;
-  free(data);
-  return NULL;
+  if (!data || !ReadAll(file, data, *size) || !DigestsEqual(check, DigestBytes(key, data, *size))) {
+    free(data);
+    return NULL;
+  }
+  // The date marks the last use, but only roughly, since a write for each hit would load a shared file system.
+  if (difftime(time(NULL), status.st_mtime) > SECONDS_BETWEEN_MARKS) futimens(file, NULL);
+  return data;
 }
 
 void *CacheRead(const Cache *cache, Digest key, size_t *size) {
-  char name[CACHE_NAME_CAPACITY];
+  const int folder = CacheOpenFolder(cache);
+  char      name[CACHE_NAME_CAPACITY];
 
-  if (!cache->is_open) return NULL;
+  if (folder < 0) return NULL;
   CacheNameFile(key, "", name);
-  const int file = openat(cache->folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+  const int file = openat(folder, name, O_RDONLY | FILE_FLAGS);
 
+  close(folder);
   if (file < 0) return NULL;
   void *data = ReadEntry(cache, file, key, size);
 
-  if (data) futimens(file, NULL);  // Marks it as recently used.
   close(file);
   return data;
 }
 
-// Trimming reads the whole folder, so a process does it before its first write and then only now and again. It leaves
-// room for the writes in between.
-static void MakeRoom(Cache *cache, uint64_t bytes) {
-  if (bytes > cache->bytes_until_trim) {
-    cache->bytes_until_trim = bytes > cache->max_bytes / 8 ? bytes : cache->max_bytes / 8;
-    CacheTrim(cache, cache->max_bytes - cache->bytes_until_trim);
-  }
-  cache->bytes_until_trim -= bytes;
-}
-
-void CacheWrite(Cache *cache, Digest key, const void *data, size_t size) {
-  char            name[CACHE_NAME_CAPACITY], draft[2 * CACHE_NAME_CAPACITY];
-  struct timespec now = {0};
-
-  if (!cache->is_open || size + sizeof(Digest) > cache->max_bytes) return;
-  MakeRoom(cache, size + sizeof(Digest));
-  CacheNameFile(key, "", name);
-  // The time tells apart threads, and equal process numbers on hosts that share the folder.
-  clock_gettime(CLOCK_REALTIME, &now);
-  snprintf(draft, sizeof draft, "%s.%ld.%ld", name, (long)getpid(), now.tv_nsec);
-  const int file = openat(cache->folder, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
-
-  if (file < 0) return;
-  const Digest check      = DigestBytes(key, data, size);
-  const bool   is_written = WriteAll(file, &check, sizeof check) && WriteAll(file, data, size);
-
-  if (close(file) || !is_written || renameat(cache->folder, draft, cache->folder, name)) {
-    unlinkat(cache->folder, draft, 0);
-  }
-}
-
 typedef struct {
   char     name[CACHE_NAME_CAPACITY];
-  time_t   last_use;
+  double   last_use;
   uint64_t bytes;
 } Entry;
 
 static int CompareAges(const void *a, const void *b) {
-  const time_t first = ((const Entry *)a)->last_use, second = ((const Entry *)b)->last_use;
+  const double first = ((const Entry *)a)->last_use, second = ((const Entry *)b)->last_use;
 
   return (first > second) - (first < second);
 }
@@ -202,32 +133,108 @@ static Entry *ListEntries(DIR *listing, CacheUsage *usage) {
     }
     Entry *entry = &entries[usage->num_entries++];
 
-    *entry = (Entry){.last_use = status.st_mtime, .bytes = (uint64_t)status.st_size};
+    *entry = (Entry){.last_use = (double)status.st_mtim.tv_sec + 1e-9 * (double)status.st_mtim.tv_nsec,
+                     .bytes    = (uint64_t)status.st_size};
     memcpy(entry->name, item->d_name, strlen(item->d_name));
     usage->bytes += entry->bytes;
   }
   return entries;
 }
 
-CacheUsage CacheTrim(const Cache *cache, uint64_t max_bytes) {
-  CacheUsage usage   = {0};
-  const int  folder  = CacheOpenFolder(cache);
-  DIR       *listing = folder < 0 ? NULL : fdopendir(folder);
-
-  if (!listing) {
-    if (folder >= 0) close(folder);
-    return usage;
-  }
+static CacheUsage RemoveOldest(DIR *listing, uint64_t max_bytes) {
+  CacheUsage   usage   = {0};
   Entry       *entries = ListEntries(listing, &usage);
   const size_t count   = usage.num_entries;
 
   if (count) qsort(entries, count, sizeof *entries, CompareAges);
   for (size_t i = 0; i < count && (usage.bytes > max_bytes || !max_bytes); i++) {
-    if (unlinkat(folder, entries[i].name, 0) && errno != ENOENT) continue;
+    if (unlinkat(dirfd(listing), entries[i].name, 0) && errno != ENOENT) continue;
     usage.num_entries--;
     usage.bytes -= entries[i].bytes;
   }
   free(entries);
+  return usage;
+}
+
+CacheUsage CacheTrim(const Cache *cache, uint64_t max_bytes) {
+  const int folder  = CacheOpenFolder(cache);
+  DIR      *listing = folder < 0 ? NULL : fdopendir(folder);
+
+  if (!listing) {
+    if (folder >= 0) close(folder);
+    return (CacheUsage){0};
+  }
+  const CacheUsage usage = RemoveOldest(listing, max_bytes);
+
+  if (!max_bytes) unlinkat(folder, TALLY, 0);
   closedir(listing);
   return usage;
+}
+
+static off_t InTallyUnits(uint64_t bytes) { return (off_t)((bytes + TALLY_UNIT - 1) / TALLY_UNIT); }
+
+static off_t FileSize(int file) {
+  struct stat status;
+
+  return file < 0 || fstat(file, &status) ? 0 : status.st_size;
+}
+
+static bool AddToTally(int tally, uint64_t bytes) {
+  const size_t count    = (size_t)InTallyUnits(bytes);
+  void        *marks    = calloc(count, 1);
+  const bool   is_added = marks && WriteAll(tally, marks, count);
+
+  free(marks);
+  return is_added;
+}
+
+// Trims the folder, with room to spare for the writes to come, and corrects the tally. What others add meanwhile stays
+// in the tally, since the listing may have missed it.
+static void Recount(const Cache *cache, int folder, int tally, uint64_t newest_bytes) {
+  const uint64_t   goal   = cache->max_bytes - cache->max_bytes / 8;
+  const off_t      before = FileSize(tally);
+  const CacheUsage usage  = CacheTrim(cache, newest_bytes > goal ? newest_bytes : goal);
+  const off_t      after  = FileSize(tally);
+
+  if (tally >= 0 && ftruncate(tally, InTallyUnits(usage.bytes) + (after > before ? after - before : 0))) {
+    unlinkat(folder, TALLY, 0);
+  }
+}
+
+// A new tally knows nothing of the folder. One key in 256 also causes a recount, since NFS can lose an append, and a
+// killed writer makes none.
+static void KeepLimit(const Cache *cache, int folder, Digest key, uint64_t bytes) {
+  const int  tally      = openat(folder, TALLY, O_WRONLY | O_CREAT | O_APPEND | FILE_FLAGS, S_IRUSR | S_IWUSR);
+  const bool is_trusted = tally >= 0 && FileSize(tally) && AddToTally(tally, bytes) && key.low % 256;
+
+  if (!is_trusted || FileSize(tally) > InTallyUnits(cache->max_bytes)) Recount(cache, folder, tally, bytes);
+  if (tally >= 0) close(tally);
+}
+
+static bool Publish(int folder, Digest key, const void *data, size_t size) {
+  char            name[CACHE_NAME_CAPACITY], draft[2 * CACHE_NAME_CAPACITY];
+  struct timespec now = {0};
+
+  CacheNameFile(key, "", name);
+  // The time tells apart threads, and equal process numbers on hosts that share the folder.
+  clock_gettime(CLOCK_REALTIME, &now);
+  snprintf(draft, sizeof draft, "%s.%ld.%ld", name, (long)getpid(), now.tv_nsec);
+  const int file = openat(folder, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+
+  if (file < 0) return false;
+  const Digest check      = DigestBytes(key, data, size);
+  const bool   is_written = WriteAll(file, &check, sizeof check) && WriteAll(file, data, size);
+
+  if (!close(file) && is_written && !renameat(folder, draft, folder, name)) return true;
+  unlinkat(folder, draft, 0);
+  return false;
+}
+
+void CacheWrite(const Cache *cache, Digest key, const void *data, size_t size) {
+  const uint64_t bytes  = size + sizeof(Digest);
+  const int      folder = bytes > cache->max_bytes ? -1 : CacheOpenFolder(cache);
+
+  if (folder < 0) return;
+  if (Publish(folder, key, data, size)) KeepLimit(cache, folder, key, bytes);
+  close(folder);
 }
