@@ -113,6 +113,10 @@ static void Report(const char *name, CeedInt degree, double setup_seconds, doubl
   const double checksum = Checksum(work.v), seconds = SecondsPerAction(work);
   CeedSize     length;
 
+  if (checksum == 0) {
+    fprintf(stderr, "The result of %s is zero, so nothing ran; CUDA and HIP only compile when given a target\n", name);
+    exit(EXIT_FAILURE);
+  }
   CeedVectorGetLength(work.u, &length);
   printf("%s\t%d\t%td\t%.3f\t%.2f\t%.1f\t%.1f\t%.9e\n", name, degree, length, setup_seconds, 1e6 * seconds,
          1e-6 * (double)length / seconds, 1e-9 * bytes / seconds, checksum);

@@ -10,6 +10,11 @@ file(REMOVE usage.vtk)
 string(REPEAT "[^ \n]+\n" 27 values)
 find_in_output("DIMENSIONS 3 3 3\nPOINTS 27 float\n1 0 0\n1.5 0 0\n.*LOOKUP_TABLE default\n${values}$")
 
+run_example(--degree 1 --size 1 --output usage.vtu)
+file(READ usage.vtu output)
+file(REMOVE usage.vtu)
+find_in_output("^<.xml.*UnstructuredGrid.*NumberOfPoints=.8. NumberOfCells=.1.*\n0 1 3 2 4 5 7 6\n.*</VTKFile>\n$")
+
 function(expect_refusal pattern)
   execute_process(COMMAND ${PROGRAM} --size 2 ${ARGN} RESULT_VARIABLE status OUTPUT_QUIET ERROR_VARIABLE output)
   if(NOT status GREATER 0)

@@ -1,5 +1,6 @@
 #include "common/options.h"
 
+#include <ceed/sumac.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +14,7 @@ static void PrintHelp(const char *program, const char *summary, const Options *d
   printf("  --size N             the mesh has N x N x N elements (%d)\n", defaults->size);
   printf("  --tolerance T        stop when the residual has fallen by this factor (%g)\n", defaults->tolerance);
   printf("  --max-iterations N   give up after this many iterations (%d)\n", defaults->max_iterations);
-  printf("  --output FILE.vtk    write the solution, for ParaView\n");
+  printf("  --output FILE        write the solution for ParaView, as .vtu, .vts, or else legacy .vtk\n");
   printf("  --help               print this text\n");
 }
 
@@ -68,6 +69,20 @@ Options ParseOptions(int argc, char **argv, const char *summary, CeedInt default
   return options;
 }
 
+// A resource such as /gpu/cuda:target=sm_90 gives zero for every result, which a solver would take for convergence.
+void RequireComputation(Ceed ceed) {
+  const char *resource;
+  CeedVector  one;
+  CeedScalar  square;
+
+  CeedVectorCreate(ceed, 1, &one);
+  CeedVectorSetArray(one, CEED_MEM_HOST, CEED_COPY_VALUES, &(CeedScalar){1});
+  SumacVectorDot(one, one, &square);
+  CeedVectorDestroy(&one);
+  CeedGetResource(ceed, &resource);
+  if (square == 0) Quit("%s only compiles kernels, and runs nothing; to solve, leave out target=", resource);
+}
+
 Ceed OpenResource(const Options *options) {
   Ceed ceed;
 
@@ -75,5 +90,6 @@ Ceed OpenResource(const Options *options) {
   CeedInit(options->resource, &ceed);
   // Devices compile QFunctions from source, whose paths the C compiler may have recorded relative to this folder.
   CeedAddJitSourceRoot(ceed, BUILD_FOLDER);
+  RequireComputation(ceed);
   return ceed;
 }

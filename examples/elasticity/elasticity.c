@@ -1,5 +1,6 @@
 // Finds how far a curved beam sags under its own weight, when one end is clamped.
 #include <ceed/sumac.h>
+#include <math.h>
 
 #include "common/vtk.h"
 #include "elasticity/multigrid.h"
@@ -57,12 +58,21 @@ static CeedOperator Discretise(const Mesh *mesh, const Space *space, CeedVector 
   return stiffness;
 }
 
-static void PrintResults(CeedVector load, CeedVector displacement) {
-  CeedScalar work, sag;
+static double LargestLength(const Space *space, CeedVector displacement) {
+  const CeedScalar *u;
+  double            largest = 0;
+
+  CeedVectorGetArrayRead(displacement, CEED_MEM_HOST, &u);
+  for (CeedSize i = 0; i < space->length; i += 3) largest = fmax(largest, hypot(hypot(u[i], u[i + 1]), u[i + 2]));
+  CeedVectorRestoreArrayRead(displacement, &u);
+  return largest;
+}
+
+static void PrintResults(const Space *space, CeedVector load, CeedVector displacement) {
+  CeedScalar work;
 
   SumacVectorDot(load, displacement, &work);
-  CeedVectorNorm(displacement, CEED_NORM_MAX, &sag);
-  printf("Strain energy: %.4e\nLargest displacement: %.4e\n", work / 2, sag);
+  printf("Strain energy: %.4e\nLargest displacement: %.4e\n", work / 2, LargestLength(space, displacement));
 }
 
 int main(int argc, char **argv) {
@@ -79,7 +89,7 @@ int main(int argc, char **argv) {
   Solver       solver    = SolverCreate(space, stiffness, Multigrid(levels));
 
   SolveAndReport(&solver, load, displacement, &options);
-  PrintResults(load, displacement);
+  PrintResults(space, load, displacement);
   if (options.output) WriteVtk(options.output, &mesh, space, "displacement", displacement);
 
   SolverDestroy(&solver);

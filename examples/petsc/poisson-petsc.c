@@ -2,6 +2,7 @@
 // runs the solver. Sumac applies each rank's part of the operator.
 #include <petscksp.h>
 
+#include "common/options.h"
 #include "common/system.h"
 #include "petsc/bridge.h"
 #include "petsc/plex.h"
@@ -146,6 +147,7 @@ int main(int argc, char **argv) {
 
   // Sumac's default error handler ends the program, so its calls need no checks.
   CeedInit(request.resource, &ceed);
+  RequireComputation(ceed);
   PetscCall(BridgeCreate(dm, has_tetrahedra, request.degree, ceed, &mesh, &space));
   PetscCall(PrintPartition(&mesh));
 
