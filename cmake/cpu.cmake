@@ -1,5 +1,5 @@
 # The tuned host backend.
-option(SUMAC_OPENMP "Let the CPU backend start threads, if the compiler has OpenMP" ON)
+option(SUMAC_OPENMP "Let the CPU backend start threads; they need no OpenMP" ON)
 
 file(GLOB cpu_sources CONFIGURE_DEPENDS backends/cpu/*.c backends/cpu/assembly/*.c)
 set(kernels ${PROJECT_SOURCE_DIR}/backends/cpu/kernels)
@@ -33,11 +33,5 @@ if(SUMAC_SANITIZE)  # Checked loops cannot be vectorised, and Clang warns of eac
 endif()
 target_sources(ceed PRIVATE ${cpu_sources} ${kernel_sources})
 
-if(SUMAC_OPENMP)
-  find_package(OpenMP COMPONENTS C)
-endif()
-if(SUMAC_OPENMP AND OpenMP_C_FOUND)
-  separate_arguments(openmp_flags NATIVE_COMMAND ${OpenMP_C_FLAGS})
-  set_property(SOURCE backends/cpu/threads.c APPEND PROPERTY COMPILE_OPTIONS ${openmp_flags})
-  target_link_libraries(ceed PRIVATE ${OpenMP_C_LIBRARIES})
-endif()
+set_property(SOURCE backends/cpu/threads.c APPEND PROPERTY COMPILE_DEFINITIONS
+             SUMAC_STARTS_THREADS=$<BOOL:${SUMAC_OPENMP}>)

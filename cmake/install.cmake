@@ -6,7 +6,6 @@ include(CMakePackageConfigHelpers)
 # not find the imported targets again.
 get_target_property(system_libraries ceed LINK_LIBRARIES)
 list(TRANSFORM system_libraries REPLACE "^Threads::Threads$" pthread)
-list(FILTER system_libraries EXCLUDE REGEX "/libpthread\\.a$")  # An empty stand-in since glibc 2.34.
 list(REMOVE_DUPLICATES system_libraries)
 
 if(NOT BUILD_SHARED_LIBS)

@@ -1,30 +1,11 @@
-#define _GNU_SOURCE  // For RTLD_DEFAULT.
-
 #include "core/atomic.h"
 
-#include <dlfcn.h>
-#include <stdatomic.h>
-#include <string.h>
+#include "core/openmp.h"
 
-typedef int (*RegionQuery)(void);
+_Thread_local bool is_in_own_region;
 
-static int WithoutOpenMP(void) { return 0; }
-
-static RegionQuery FindRegionQuery(void) {
-  void       *symbol = dlsym(RTLD_DEFAULT, "omp_in_parallel");
-  RegionQuery query  = WithoutOpenMP;
-
-  if (symbol) memcpy(&query, &symbol, sizeof query);
-  return query;
+static bool HasOpenRegion(const OpenMpRuntime *runtime, void *unused) {
+  return OpenMpHasStarted(runtime) && runtime->in_parallel();
 }
 
-bool IsInParallelRegion(void) {
-  static _Atomic(RegionQuery) remembered;  // Threads that race to set it store the same value.
-  RegionQuery                 query = atomic_load(&remembered);
-
-  if (!query) {
-    query = FindRegionQuery();
-    atomic_store(&remembered, query);
-  }
-  return query();
-}
+bool IsInParallelRegion(void) { return is_in_own_region || AnyOpenMpRuntime(HasOpenRegion, NULL); }

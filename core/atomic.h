@@ -4,8 +4,11 @@
 
 #include <ceed/types.h>
 
-// True inside an OpenMP parallel region, where a host backend must start no threads and add atomically. It also works
-// if the library was built without OpenMP.
+// Set while a thread works beside others of the library's own, since a QFunction may call the library from there.
+extern _Thread_local bool is_in_own_region;
+
+// True inside a parallel region, ours or any OpenMP runtime's, where a host backend must start no threads and add
+// atomically. Outside one it takes a lock, so ask once for a whole loop.
 bool IsInParallelRegion(void);
 
 static inline void AtomicAdd(CeedScalar *sum, CeedScalar term) {

@@ -53,4 +53,5 @@ add_subdirectory(abi)
 add_subdirectory(failure)
 add_subdirectory(fortran)
 add_subdirectory(fuzz)
+add_subdirectory(process)
 set_target_properties(host-reference PROPERTIES ENABLE_EXPORTS ON)  # For its omp_in_parallel.

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backends/cpu/threads.h"
+#include "backends/cpu/variables.h"
 #include "backends/ref/ref.h"
 #include "core/memory.h"
 
@@ -39,11 +41,15 @@ static int Open(Ceed ceed) {
 
   CEED_CALL(CEED_NEW(ceed, 1, &cpu));
   ceed->backend_state = cpu;
-  cpu->num_threads    = num_threads ? num_threads : 1;
+  cpu->num_threads    = num_threads > 1 ? LimitThreads(num_threads) : 1;
+  if (cpu->num_threads > 1) RetainThreads();
   return ChooseKernels(ceed, &cpu->kernels);
 }
 
-static void Close(Ceed ceed) { free(ceed->backend_state); }
+static void Close(Ceed ceed) {
+  if (CpuOf(ceed) && CpuOf(ceed)->num_threads > 1) ReleaseThreads();
+  free(ceed->backend_state);
+}
 
 static const Planner *const planners[] = {&batched_planner, &ref_planner, NULL};
 

@@ -71,9 +71,7 @@ static int Create(Plan *base, Text *objection) {
   return TeamCreate(&plan->program, cpu->num_threads, &plan->team);
 }
 
-static int Run(Plan *base, const Operands *operands) {
-  return QFunctionRaise(base->problem->qf, TeamRun(&((BatchedPlan *)base)->team, operands));
-}
+static int Run(Plan *base, const Operands *operands) { return TeamRun(&((BatchedPlan *)base)->team, operands); }
 
 static void Describe(const Plan *base, Text *description) {
   const BatchedPlan *plan    = (const BatchedPlan *)base;

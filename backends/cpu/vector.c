@@ -56,8 +56,7 @@ int CpuUpdateVector(Ceed ceed, const VectorUpdate *update) {
   Updating task = {Share(ceed, update->count), update};
 
   if (update->step != 1) return RefUpdateVector(ceed, update);
-  ForEachThread(task.shares.num_threads, UpdateShare, &task);
-  return CEED_ERROR_SUCCESS;
+  return RunOnThreads(ceed, task.shares.num_threads, UpdateShare, &task);
 }
 
 // Sums are in double also in single precision, where a long one would stall.
@@ -102,7 +101,7 @@ int CpuReduceVector(Ceed ceed, Reduction kind, CeedSize length, const CeedScalar
   double   results[MAX_SHARES], total = 0;
   Reducing task = {Share(ceed, length), kind, x, y, results};
 
-  ForEachThread(task.shares.num_threads, ReduceShare, &task);
+  CEED_CALL(RunOnThreads(ceed, task.shares.num_threads, ReduceShare, &task));
   for (int t = 0; t < task.shares.num_threads; t++) total = Merge(kind, total, results[t]);
   *result = (CeedScalar)total;
   return CEED_ERROR_SUCCESS;

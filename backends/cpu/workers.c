@@ -98,14 +98,14 @@ static bool StartWorkers(const Team *team, const Operands *operands, int num_out
 }
 
 // After a `failure` of the QFunction, workers only zero, so that no garbage is left. Returns the first failure so far.
-static int ForkPhase(Team *team, int failure) {
+static int ForkPhase(Team *team, const Threads *threads, int failure) {
   const int num_threads = team->schedule.num_threads;
 
   for (int t = 0; t < num_threads; t++) {
     team->workers[t]->batch.failure = failure;
     atomic_store_explicit(&team->workers[t]->num_taken, 0, memory_order_relaxed);
   }
-  ForEachThread(num_threads, RunPhase, team);
+  ForEachThread(threads, RunPhase, team);
   for (int t = 0; t < num_threads && !failure; t++) failure = team->workers[t]->batch.failure;
   return failure;
 }
@@ -114,11 +114,16 @@ int TeamRun(Team *team, const Operands *operands) {
   const Problem *problem     = team->program->problem;
   const int      num_outputs = problem->action == ACTION_APPLY ? problem->out.num_vectors : 0;
   int            failure     = 0;
+  Threads        threads;
 
-  if (StartWorkers(team, operands, num_outputs)) ForEachThread(team->schedule.num_threads, ZeroBeforePhases, team);
-  for (team->phase = 0; team->phase < team->schedule.num_phases; team->phase++) failure = ForkPhase(team, failure);
+  CEED_CALL(BorrowThreads(problem->ceed, team->schedule.num_threads, &threads));
+  if (StartWorkers(team, operands, num_outputs)) ForEachThread(&threads, ZeroBeforePhases, team);
+  for (team->phase = 0; team->phase < team->schedule.num_phases; team->phase++) {
+    failure = ForkPhase(team, &threads, failure);
+  }
+  ReturnThreads(&threads);
   for (int v = 0; v < num_outputs; v++) ClearOutput(&team->workers[0]->batch, v, operands->outputs[v].length);
-  return failure;
+  return QFunctionRaise(problem->qf, failure);
 }
 
 // On the worker's own thread, so that its memory is placed near it.
@@ -155,8 +160,7 @@ int TeamCreate(Program *program, int num_threads, Team *team) {
   team->workers = PROGRAM_NEW(program, team->schedule.num_threads, Worker *);
   for (int t = 0; t < team->schedule.num_threads && !program->err; t++) team->workers[t] = CreateWorker(program);
   CEED_CALL(program->err);
-  ForEachThread(team->schedule.num_threads, PrepareScratch, team);
-  return CEED_ERROR_SUCCESS;
+  return RunOnThreads(program->problem->ceed, team->schedule.num_threads, PrepareScratch, team);
 }
 
 void TeamClear(Team *team) {

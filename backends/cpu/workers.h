@@ -15,7 +15,7 @@ typedef struct {
 // The team borrows the program, which must be finished. After a failure it must still be cleared.
 int TeamCreate(Program *program, int num_threads, Team *team);
 
-// An apply honours `Target.overwrite`. Returns a failure of the QFunction, or zero.
+// An apply honours `Target.overwrite`.
 int TeamRun(Team *team, const Operands *operands);
 
 void TeamClear(Team *team);
