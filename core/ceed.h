@@ -14,6 +14,7 @@ typedef struct {
   const Driver  *driver;            // For device backends.
   bool           is_deterministic;  // Sums are taken in a fixed order.
   bool           checks_memory;     // Outputs are poisoned, and read-only data is watched.
+  bool           is_serial;         // A QFunction that may write its context gets each point once.
   bool           never_fuses;
 } Resource;
 

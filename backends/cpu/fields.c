@@ -1,41 +1,10 @@
 #include "backends/cpu/fields.h"
 
 #include "backends/cpu/basis.h"
+#include "backends/cpu/call.h"
 #include "backends/cpu/points.h"
 #include "backends/cpu/shape.h"
 #include "backends/cpu/transfer.h"
-
-typedef struct {
-  const Problem *problem;
-  Place         *in, *out;
-} Call;
-
-static void RunCall(const Step *step, Batch *batch) {
-  const Call        *call    = step->data;
-  const Problem     *problem = call->problem;
-  CeedScalar        *scratch = batch->scratch, **out = batch->out;
-  const CeedScalar **in = batch->in;
-
-  for (int f = 0; f < problem->in.num_fields; f++) {
-    const Field *field = &problem->in.fields[f];
-
-    if (call->in[f].buffer) in[f] = scratch + call->in[f].offset;
-    else in[f] = batch->operands->inputs[field->vector] + batch->first * field->rstr->l_strides.elem;
-  }
-  for (int f = 0; f < problem->out.num_fields; f++) out[f] = scratch + call->out[f].offset;
-  batch->failure = QFunctionCall(problem->qf, batch->operands->context, batch->row_length, in, out);
-}
-
-void AddCall(Program *program, const Place *in, const Place *out) {
-  const int  num_in = program->problem->in.num_fields, num_out = program->problem->out.num_fields;
-  const Call call = {program->problem, ProgramKeep(program, in, num_in * sizeof *in),
-                     ProgramKeep(program, out, num_out * sizeof *out)};
-
-  ProgramAddStep(program, (Step){RunCall, .data = ProgramKeep(program, &call, sizeof call)});
-  if (program->err) return;
-  for (int f = 0; f < num_in; f++) ProgramUse(program, &call.in[f]);
-  for (int f = 0; f < num_out; f++) ProgramUse(program, &call.out[f]);
-}
 
 Place AddFieldBuffer(Program *program, const Field *field) {
   return ProgramAddBuffer(program, field->size * program->row_length * program->num_slabs);

@@ -1,4 +1,4 @@
-// The steps around a QFunction: E and B for its inputs, the call, and B^T and E^T for its outputs.
+// The steps around a QFunction: E and B for its inputs, and B^T and E^T for its outputs.
 #pragma once
 
 #include "backends/cpu/program.h"
@@ -15,9 +15,6 @@ Place AddFieldBuffer(Program *program, const Field *field);
 // Prepares all inputs, or only the passive ones. Returns the places of their arrays, or NULL after an error. An input
 // that the QFunction reads straight from its vector has no place.
 Place *AddInputs(Program *program, bool with_active);
-
-// Calls the QFunction. The places are copied.
-void AddCall(Program *program, const Place *in, const Place *out);
 
 // The whole program of ACTION_APPLY.
 void AddApply(Program *program);

@@ -97,6 +97,9 @@ struct Kernels {
   // Its data is a LinearPlane, whose width is a multiple of `lanes`.
   StepFunction linear_plane;
 
+  // Several times as fast as memset on arrays that are in the first-level cache.
+  void (*zero)(CeedScalar *values, CeedSize count);
+
   // out[r][j] (+)= weights[r] rows[r][j]
   void (*scale_rows)(CeedSize num_rows, CeedSize length, const CeedScalar *weights, CeedSize weight_stride,
                      const CeedScalar *rows, bool add, CeedScalar *out);

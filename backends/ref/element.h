@@ -28,6 +28,6 @@ CeedSize RefBasisWorkSize(CeedBasis basis);
 // The weight of quadrature point `q`.
 CeedScalar RefBasisWeight(CeedBasis basis, CeedInt q);
 
-// D. On a resource that checks memory, an output that the function leaves unwritten or NaN is an error.
+// D. An output that the function leaves unwritten is zero. On a resource that checks memory it is an error, as is NaN.
 int RefCallQFunction(Ceed ceed, CeedQFunction qf, void *context, CeedInt Q, const CeedScalar *const *in,
                      CeedScalar *const *out);

@@ -3,9 +3,9 @@
 #include "backends/ref/element.h"
 #include "backends/ref/ref.h"
 
-static void PoisonOutputs(CeedQFunction qf, CeedSize Q, CeedScalar *const *out) {
+static void FillOutputs(CeedQFunction qf, CeedSize Q, CeedScalar value, CeedScalar *const *out) {
   for (CeedInt f = 0; f < qf->num_outputs; f++) {
-    for (CeedSize i = 0; i < qf->outputs[f]->size * Q; i++) out[f][i] = NAN;
+    for (CeedSize i = 0; i < qf->outputs[f]->size * Q; i++) out[f][i] = value;
   }
 }
 
@@ -23,7 +23,7 @@ static int CheckOutputs(Ceed ceed, CeedQFunction qf, CeedSize Q, CeedScalar *con
 
 int RefCallQFunction(Ceed ceed, CeedQFunction qf, void *context, CeedInt Q, const CeedScalar *const *in,
                      CeedScalar *const *out) {
-  if (ceed->resource->checks_memory) PoisonOutputs(qf, Q, out);
+  FillOutputs(qf, Q, ceed->resource->checks_memory ? NAN : 0, out);
   CEED_CALL(QFunctionRaise(qf, QFunctionCall(qf, context, Q, in, out)));
   return ceed->resource->checks_memory ? CheckOutputs(ceed, qf, Q, out) : CEED_ERROR_SUCCESS;
 }

@@ -3,6 +3,7 @@
 
 #include "backends/cpu/assembly/diagonal.h"
 #include "backends/cpu/assembly/matrices.h"
+#include "backends/cpu/call.h"
 #include "backends/cpu/transfer.h"
 
 // Finds the columns of D by calling the QFunction on unit inputs.

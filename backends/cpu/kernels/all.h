@@ -8,11 +8,12 @@
 #include "backends/cpu/kernels/sizes.h"
 #include "backends/cpu/kernels/transfer.h"
 
-#define KERNEL_TABLE(set)                                                                                             \
-  {                                                                                                                   \
-    .name = (set), .lanes = LANES, .factor_lanes = sizeof(Factor) / sizeof(CeedScalar), .find_lines = FindLines,      \
-    .find_fused = FindFused, .product = Multiply, .gather = GatherPieces, .scatter = ScatterPieces,                   \
-    .gather_stretches = GatherStretches, .scatter_stretches = ScatterStretches, .copy = Copy, .interlace = Interlace, \
-    .deinterlace = Deinterlace, .orient = Orient, .linear_plane = EvaluateLinearPlane, .scale_rows = ScaleRows,       \
-    .tabulate = Tabulate, .evaluate_at_points = EvaluateAtPoints, .integrate_at_points = IntegrateAtPoints,           \
+#define KERNEL_TABLE(set)                                                                                        \
+  {                                                                                                              \
+    .name = (set), .lanes = LANES, .factor_lanes = sizeof(Factor) / sizeof(CeedScalar), .find_lines = FindLines, \
+    .find_fused = FindFused, .product = Multiply, .gather = GatherPieces, .scatter = ScatterPieces,              \
+    .gather_stretches = GatherStretches, .scatter_stretches = ScatterStretches, .copy = Copy, .zero = Zero,      \
+    .interlace = Interlace, .deinterlace = Deinterlace, .orient = Orient, .linear_plane = EvaluateLinearPlane,   \
+    .scale_rows = ScaleRows, .tabulate = Tabulate, .evaluate_at_points = EvaluateAtPoints,                       \
+    .integrate_at_points = IntegrateAtPoints,                                                                    \
   }

@@ -13,6 +13,19 @@ static void Copy(const Step *step, Batch *batch) {
     for (CeedSize i = 0; i < count; i++) out[i] += in[i];
 }
 
+// KEEP_WHOLE stops the compiler from making a call of memset out of the loops.
+static void Zero(CeedScalar *values, CeedSize count) {
+  for (; count >= 4 * LANES; count -= 4 * LANES, values += 4 * LANES) {
+    KEEP_WHOLE(values);
+    UNROLLED for (int k = 0; k < 4; k++) Store(values + k * LANES, (Lanes){0});
+  }
+  for (; count >= LANES; count -= LANES, values += LANES) {
+    KEEP_WHOLE(values);
+    Store(values, (Lanes){0});
+  }
+  if (count) StoreFirst(values, (int)count, (Lanes){0});
+}
+
 INLINE void Reorder(bool interlaces, CeedSize num_comp, CeedSize size, const CeedScalar *restrict in,
                     CeedScalar *restrict out) {
   _Pragma("omp simd") for (CeedSize n = 0; n < size; n++) {
