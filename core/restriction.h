@@ -19,9 +19,12 @@ typedef struct {
 } Strides;
 
 // The arrays are in element order also when the restriction is blocked: blocking changes only the E-vector. Their
-// host sides are always valid, and their contents are checked.
+// host sides are always valid, and their contents are checked. None is borrowed, so they never change.
 typedef struct {
   Mirror offsets, orientations;
+  // The arrays that came with CEED_USE_POINTER, which only the getters use.
+  const void *lent_offsets, *lent_orientations;
+  CeedMemType lent_side;
 } RestrictionArrays;
 
 struct CeedElemRestriction_private {

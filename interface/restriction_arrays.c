@@ -53,6 +53,20 @@ static int GetBlockedArrays(CeedElemRestriction rstr, RestrictionArrays **arrays
   return Interleave(rstr, &rstr->arrays->orientations, orientation_size, &blocked->arrays.orientations);
 }
 
+// Whether the array `lent`, from which `mirror` was copied, still has the same contents.
+static int IsUnchanged(const Mirror *mirror, CeedMemType side, const void *lent, bool *is_unchanged) {
+  int         err  = CEED_ERROR_SUCCESS;
+  Mirror      view = {.ceed = mirror->ceed, .bytes = mirror->bytes};
+  const void *contents;
+
+  CEED_TRY(MirrorSet(&view, side, CEED_USE_POINTER, (void *)lent));
+  CEED_TRY(MirrorAccess(&view, CEED_MEM_HOST, ACCESS_READ, &contents));
+  *is_unchanged = !mirror->bytes || !memcmp(contents, mirror->sides[CEED_MEM_HOST].data, mirror->bytes);
+done:
+  MirrorClear(&view);
+  return err;
+}
+
 // Lends the orientations of the type `owner`, or the offsets for CEED_RESTRICTION_STANDARD.
 static int Lend(CeedElemRestriction rstr, CeedRestrictionType owner, CeedMemType mem_type, void *array) {
   RestrictionArrays *arrays = rstr->arrays;
@@ -63,7 +77,13 @@ static int Lend(CeedElemRestriction rstr, CeedRestrictionType owner, CeedMemType
   if (rstr->block_size > 1) CEED_CALL(GetBlockedArrays(rstr, &arrays));
   if (owner == CEED_RESTRICTION_STANDARD) mirror = &arrays->offsets;
   else if (owner == rstr->type) mirror = &arrays->orientations;
-  CEED_CALL(MirrorAccess(mirror, mem_type, ACCESS_READ, array));
+  // Callers who lent an array expect that same one back.
+  const void *lent         = mirror == &arrays->offsets ? arrays->lent_offsets : arrays->lent_orientations;
+  bool        returns_lent = lent && mirror != &absent && mem_type == arrays->lent_side;
+
+  if (returns_lent) CEED_CALL(IsUnchanged(mirror, mem_type, lent, &returns_lent));
+  if (returns_lent) memcpy(array, &lent, sizeof lent);
+  else CEED_CALL(MirrorAccess(mirror, mem_type, ACCESS_READ, array));
   rstr->num_loans++;
   return CEED_ERROR_SUCCESS;
 }

@@ -109,10 +109,11 @@ static int CheckOffsets(CeedElemRestriction rstr, CeedSize first, CeedSize end, 
   return CEED_ERROR_SUCCESS;
 }
 
-// An array that the restriction will own is only borrowed until everything has been checked.
+// Backends derive tables from an array at various times, so one that the caller could still change is copied. One that
+// the restriction will own is only borrowed until everything has been checked.
 static int LoadArray(Ceed ceed, const RestrictionSpec *spec, const char *name, const void *array, CeedSize bytes,
                      Mirror *mirror) {
-  const CeedCopyMode copy_mode = spec->copy_mode == CEED_OWN_POINTER ? CEED_USE_POINTER : spec->copy_mode;
+  const CeedCopyMode copy_mode = spec->copy_mode == CEED_OWN_POINTER ? CEED_USE_POINTER : CEED_COPY_VALUES;
 
   CEED_REQUIRE(ceed, array || !bytes, CEED_ERROR_BACKEND, "%s is NULL; it must be an array", name);
   *mirror = (Mirror){.ceed = ceed, .bytes = (size_t)bytes};
@@ -192,6 +193,10 @@ int RestrictionCreate(Ceed ceed, const RestrictionSpec *spec, CeedElemRestrictio
   if (spec->copy_mode == CEED_OWN_POINTER) {
     fresh->arrays->offsets.sides[spec->mem_type].is_borrowed      = false;
     fresh->arrays->orientations.sides[spec->mem_type].is_borrowed = false;
+  } else if (spec->copy_mode == CEED_USE_POINTER) {
+    fresh->arrays->lent_offsets      = spec->offsets;
+    fresh->arrays->lent_orientations = spec->orientations;
+    fresh->arrays->lent_side         = spec->mem_type;
   }
   *rstr = fresh;
   fresh = NULL;

@@ -2,7 +2,8 @@
 /// Element restrictions, which gather an L-vector of `l_size` entries into an E-vector.
 ///
 /// E(e, c, n) is the entry for element e, component c and node n; CeedElemRestrictionGetELayout() says where it lies.
-/// One `mem_type` and one `copy_mode` cover all the arrays of a constructor, which must not change afterwards.
+/// One `mem_type` and one `copy_mode` cover all the arrays of a constructor. The restriction keeps the values that they
+/// have at creation, also with CEED_USE_POINTER; for other values, make another restriction.
 /// Every index is checked against `l_size` at creation. If that fails, the arrays stay the caller's in every mode.
 #ifndef CEED_API_RESTRICTION_H
 #define CEED_API_RESTRICTION_H
