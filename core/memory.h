@@ -19,6 +19,10 @@ int CopyString(Ceed ceed, const char *string, char **copy);
 // A hash with which resources that check memory notice a change of read-only data.
 uint64_t Fingerprint(const void *data, size_t bytes);
 
+static inline bool RangesOverlap(const void *a, size_t a_bytes, const void *b, size_t b_bytes) {
+  return (uintptr_t)a < (uintptr_t)b + b_bytes && (uintptr_t)b < (uintptr_t)a + a_bytes;
+}
+
 static inline CeedSize SizeMin(CeedSize a, CeedSize b) { return a < b ? a : b; }
 static inline CeedSize SizeMax(CeedSize a, CeedSize b) { return a > b ? a : b; }
 static inline CeedSize DivideUp(CeedSize a, CeedSize b) { return (a + b - 1) / b; }

@@ -8,6 +8,41 @@
 
 static CeedMemType Opposite(CeedMemType side) { return side == CEED_MEM_HOST ? CEED_MEM_DEVICE : CEED_MEM_HOST; }
 
+// Device memory may be a mere handle, as in a Ceed that compiles for a target. Only equal handles overlap.
+static size_t ExtentOf(const Mirror *mirror, CeedMemType side) {
+  const bool is_address =
+      side == CEED_MEM_HOST || (mirror->ceed->lends_device_memory && !*mirror->ceed->settings.target);
+
+  return is_address ? mirror->bytes : 1;
+}
+
+static bool SideOverlaps(const Mirror *mirror, CeedMemType side, const void *data, size_t bytes) {
+  const void *own = mirror->sides[side].data;
+
+  return own && data && mirror->bytes && bytes && RangesOverlap(own, ExtentOf(mirror, side), data, bytes);
+}
+
+// Managed or unified memory may serve as both sides. No copy then keeps the host from memory that kernels still use.
+static int WaitIfOnDevice(const Mirror *mirror, const void *host_data) {
+  if (!SideOverlaps(mirror, CEED_MEM_DEVICE, host_data, mirror->bytes)) return CEED_ERROR_SUCCESS;
+  return mirror->ceed->backend->memory.wait(mirror->ceed);
+}
+
+static int WaitIfUnified(const Mirror *mirror) { return WaitIfOnDevice(mirror, mirror->sides[CEED_MEM_HOST].data); }
+
+bool MirrorsOverlap(const Mirror *a, const Mirror *b, CeedMemType shared[2]) {
+  static const CeedMemType order[] = {CEED_MEM_DEVICE, CEED_MEM_HOST};
+
+  for (int pair = 0; pair < 4; pair++) {
+    const CeedMemType a_side = order[pair / 2], b_side = order[pair % 2];
+
+    if (!SideOverlaps(a, a_side, b->sides[b_side].data, ExtentOf(b, b_side))) continue;
+    if (shared) shared[0] = a_side, shared[1] = b_side;
+    return true;
+  }
+  return false;
+}
+
 int MirrorReserve(Mirror *mirror, CeedMemType side) {
   void **data = &mirror->sides[side].data;
 
@@ -47,6 +82,7 @@ int MirrorAccess(Mirror *mirror, CeedMemType side, Access access, void *address)
   MirrorSide *here = &mirror->sides[side], *there = &mirror->sides[Opposite(side)];
 
   CEED_CALL(MirrorReserve(mirror, side));
+  if (side == CEED_MEM_HOST) CEED_CALL(WaitIfUnified(mirror));
   if (access != ACCESS_WRITE && !here->is_valid && there->is_valid) {
     CEED_CALL(CopyInto(mirror, side, there->data, Opposite(side)));
   }
@@ -60,6 +96,7 @@ static int SetValues(Mirror *mirror, CeedMemType side, const void *data) {
   const bool is_new = !mirror->sides[side].data;
 
   CEED_CALL(MirrorReserve(mirror, side));
+  if (side == CEED_MEM_HOST) CEED_CALL(WaitIfOnDevice(mirror, data));
   if (data) CEED_CALL(CopyInto(mirror, side, data, side));
   else if (is_new && side == CEED_MEM_HOST && mirror->bytes) memset(mirror->sides[side].data, 0, mirror->bytes);
   return MirrorAccess(mirror, side, ACCESS_WRITE, NULL);
@@ -68,6 +105,7 @@ static int SetValues(Mirror *mirror, CeedMemType side, const void *data) {
 int MirrorSet(Mirror *mirror, CeedMemType side, CeedCopyMode copy_mode, void *data) {
   MirrorSide *here = &mirror->sides[side];
 
+  if (side == CEED_MEM_HOST || data != here->data) CEED_CALL(WaitIfUnified(mirror));
   if (copy_mode == CEED_COPY_VALUES) return SetValues(mirror, side, data);
   const bool is_loan = copy_mode == CEED_USE_POINTER && data;
 
@@ -81,11 +119,21 @@ int MirrorSet(Mirror *mirror, CeedMemType side, CeedCopyMode copy_mode, void *da
 
 int MirrorTake(Mirror *mirror, CeedMemType side, void *address) {
   CEED_CALL(MirrorAccess(mirror, side, ACCESS_READ, address));
+  if (side == CEED_MEM_DEVICE) CEED_CALL(WaitIfUnified(mirror));
   DropStorage(mirror, side);
   return CEED_ERROR_SUCCESS;
 }
 
+int MirrorsReconcile(Mirror *a, Mirror *b) {
+  CeedMemType shared[2];
+
+  if (a == b || !MirrorsOverlap(a, b, shared)) return CEED_ERROR_SUCCESS;
+  if (MirrorIsValid(a)) CEED_CALL(MirrorAccess(a, shared[0], ACCESS_UPDATE, NULL));
+  return MirrorIsValid(b) ? MirrorAccess(b, shared[1], ACCESS_UPDATE, NULL) : CEED_ERROR_SUCCESS;
+}
+
 void MirrorClear(Mirror *mirror) {
+  (void)WaitIfUnified(mirror);  // The storage goes even if the device has failed.
   for (int side = 0; side < COUNT_OF(mirror->sides); side++) {
     DropStorage(mirror, (CeedMemType)side);
     ReplaceLentBack(mirror, (CeedMemType)side, NULL);

@@ -1,5 +1,6 @@
 // A block of bytes that may live on the host, on the device or on both. Vectors, QFunction contexts and index arrays
 // all keep their data in one, so this is the only code that knows when to copy between the two sides.
+// Where one array serves as both, the host waits for the device before each access, and before either side lets go.
 #pragma once
 
 #include "core/error.h"
@@ -26,6 +27,17 @@ typedef struct {
 static inline bool MirrorIsValid(const Mirror *mirror) {
   return mirror->sides[CEED_MEM_HOST].is_valid || mirror->sides[CEED_MEM_DEVICE].is_valid;
 }
+
+static inline bool MirrorIsBorrowed(const Mirror *mirror) {
+  return mirror->sides[CEED_MEM_HOST].is_borrowed || mirror->sides[CEED_MEM_DEVICE].is_borrowed;
+}
+
+// Whether any storage of `a` overlaps any of `b`. Then `shared`, which may be NULL, gets the side of each that does.
+bool MirrorsOverlap(const Mirror *a, const Mirror *b, CeedMemType shared[2]);
+
+// Leaves two mirrors that overlap with their values only in the memory that they share. Called before and after a
+// write to one, it lets the other see the result.
+int MirrorsReconcile(Mirror *a, Mirror *b);
 
 // Gives the side storage if it has none. That changes no values, and makes none valid.
 int MirrorReserve(Mirror *mirror, CeedMemType side);

@@ -26,7 +26,8 @@ static int Apply(CeedElemRestriction rstr, BlockRange blocks, CeedSize e_size, C
   CEED_CALL(VectorCheckLength(ceed, u, "u", t_mode == CEED_TRANSPOSE ? e_size : rstr->l_size));
   CEED_CALL(VectorCheckLength(ceed, v, "ru", t_mode == CEED_TRANSPOSE ? rstr->l_size : e_size));
   if (!blocks.count) return CEED_ERROR_SUCCESS;
-  CEED_REQUIRE(ceed, u != v, CEED_ERROR_INCOMPATIBLE, "u and ru are the same vector; they must differ");
+  CEED_REQUIRE(ceed, !VectorsOverlap(u, v), CEED_ERROR_INCOMPATIBLE,
+               "u and ru are the same vector, or overlap; they must differ");
   const VectorLoan loans[] = {{u, ACCESS_READ, &u_values}, {v, OutputAccess(rstr, t_mode, v), &v_values}};
 
   CEED_CALL(VectorsAcquire(ceed, COUNT_OF(loans), loans));

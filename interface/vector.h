@@ -20,6 +20,12 @@ int VectorCreate(Ceed ceed, CeedSize length, CeedVector *vec);
 static inline bool VectorHasWriter(CeedVector vec) { return vec->state & 1; }
 static inline bool VectorHasValues(CeedVector vec) { return !vec->length || MirrorIsValid(&vec->values); }
 
+// Whether two vectors are one, or have memory in common. The library's own allocations never do.
+static inline bool VectorsOverlap(CeedVector a, CeedVector b) {
+  if (a == b) return true;
+  return (MirrorIsBorrowed(&a->values) || MirrorIsBorrowed(&b->values)) && MirrorsOverlap(&a->values, &b->values, NULL);
+}
+
 // Raises an error that names the argument `name` unless `vec` is a vector of at least `length` entries.
 int VectorCheckLength(Ceed ceed, CeedVector vec, const char *name, CeedSize length);
 

@@ -20,6 +20,24 @@ static int Read(Ceed ceed, CeedVector vec, const CeedScalar **array) {
   return vec ? MirrorAccess(&vec->values, ceed->backend->side, ACCESS_READ, array) : CEED_ERROR_SUCCESS;
 }
 
+// Backends go entry by entry, so an input that overlaps `w` at a shift is read from `copy`.
+static int ReadApart(CeedVector w, CeedVector vec, Mirror *copy, const CeedScalar **array) {
+  Ceed              ceed = CeedOf(w);
+  const CeedMemType side = ceed->backend->side;
+
+  if (!vec || vec == w || !VectorsOverlap(vec, w)) return Read(ceed, vec, array);
+  CEED_CALL(MirrorsReconcile(&w->values, &vec->values));
+  CEED_CALL(Read(ceed, vec, array));
+  if (*array == w->values.sides[side].data) return CEED_ERROR_SUCCESS;
+  *copy = (Mirror){.ceed = ceed, .bytes = vec->values.bytes};
+  CEED_CALL(MirrorSet(copy, side, CEED_COPY_VALUES, (void *)*array));
+  return MirrorAccess(copy, side, ACCESS_READ, array);
+}
+
+static int ShareResult(CeedVector w, CeedVector vec) {
+  return vec && VectorsOverlap(vec, w) ? MirrorsReconcile(&w->values, &vec->values) : CEED_ERROR_SUCCESS;
+}
+
 // Fills in the arrays of `update` and runs it on the backend of `w`, which must reach `x` and `y`.
 static int Update(VectorUpdate update, CeedVector w, Access access, CeedVector x, CeedVector y) {
   Ceed ceed = CeedOf(w);
@@ -27,11 +45,20 @@ static int Update(VectorUpdate update, CeedVector w, Access access, CeedVector x
   CEED_CALL(CheckOperands(w, access, x, y));
   w->state += 2;
   if (!update.count) return CEED_ERROR_SUCCESS;
-  CEED_CALL(Read(ceed, x, &update.x));
-  CEED_CALL(Read(ceed, y, &update.y));
-  CEED_CALL(MirrorAccess(&w->values, ceed->backend->side, access, &update.w));
-  CEED_CALL(ceed->backend->vector.update(ceed, &update));
-  return VectorPublish(w);
+  int    err    = CEED_ERROR_SUCCESS;
+  Mirror x_copy = {0}, y_copy = {0};
+
+  CEED_TRY(ReadApart(w, x, &x_copy, &update.x));
+  CEED_TRY(ReadApart(w, y, &y_copy, &update.y));
+  CEED_TRY(MirrorAccess(&w->values, ceed->backend->side, access, &update.w));
+  CEED_TRY(ceed->backend->vector.update(ceed, &update));
+  CEED_TRY(ShareResult(w, x));
+  CEED_TRY(ShareResult(w, y));
+  CEED_TRY(VectorPublish(w));
+done:
+  if (x_copy.ceed) MirrorClear(&x_copy);
+  if (y_copy.ceed) MirrorClear(&y_copy);
+  return err;
 }
 
 static VectorUpdate OverAll(CeedVector w, UpdateKind kind, CeedScalar alpha) {
@@ -157,7 +184,8 @@ static int Combine(CeedVector y, CeedScalar alpha, CeedScalar beta, CeedVector x
 
   CEED_REQUIRE_OBJECT(CeedOf(y), x);
   CEED_CALL(CheckSameLength(y, x, "y and x", CEED_ERROR_UNSUPPORTED));
-  CEED_REQUIRE(CeedOf(y), x != y, CEED_ERROR_UNSUPPORTED, "x and y are the same vector; they must differ");
+  CEED_REQUIRE(CeedOf(y), !VectorsOverlap(x, y), CEED_ERROR_UNSUPPORTED,
+               "x and y are the same vector, or overlap; they must differ");
   CEED_CALL(CheckSameCeed(y, x, "y and x"));
   update.beta = beta;
   return Update(update, y, ACCESS_UPDATE, x, NULL);

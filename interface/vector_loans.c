@@ -2,9 +2,10 @@
 
 static int CheckLoan(Ceed ceed, const VectorLoan *loans, int i) {
   for (int j = 0; j < i; j++) {
+    if (!loans[j].vec || (loans[j].access == ACCESS_READ && loans[i].access == ACCESS_READ)) continue;
     CEED_REQUIRE(
-        ceed, loans[j].vec != loans[i].vec || (loans[j].access == ACCESS_READ && loans[i].access == ACCESS_READ),
-        CEED_ERROR_ACCESS, "Cannot grant CeedVector array access: an output is also another argument of the call");
+        ceed, !VectorsOverlap(loans[j].vec, loans[i].vec), CEED_ERROR_ACCESS,
+        "Cannot grant CeedVector array access: an output is also another argument of the call, or overlaps one");
   }
   return VectorCheckLock(loans[i].vec, loans[i].access);
 }

@@ -9,7 +9,7 @@ typedef struct {
   void      *address;  // Of the pointer that receives the array.
 } VectorLoan;
 
-// Acquires every vector for a backend of `ceed`, or none. Only readers may share a vector.
+// Acquires every vector for a backend of `ceed`, or none. Only readers may overlap.
 int VectorsAcquire(Ceed ceed, int count, const VectorLoan *loans);
 
 // Releases every vector, and returns `err` or else the first error of a release.

@@ -9,6 +9,7 @@ endforeach()
 set(resources_of_cpu /cpu/self /cpu/self:threads=2 /cpu/self:threads=5)
 set(resources_of_cpu-kernels /cpu/self)  # A program may have a list of its own.
 set(resources_of_device /gpu/opencl /gpu/cuda /gpu/hip)
+set(resources_of_device-unified /gpu/opencl)
 set(resources_of_cuda /gpu/cuda/gen /gpu/cuda/shared /gpu/cuda/ref)
 # OpenCL with a target runs the plans that are made for that GPU's limits.
 set(resources_of_schedules /gpu/opencl:target=sm_90 /gpu/opencl/shared:target=gfx90a /gpu/cuda/gen /gpu/cuda/shared

@@ -1,4 +1,5 @@
 // Applying an operator. After the first call, this path neither allocates nor waits for a device.
+#include "interface/operator/overlap.h"
 #include "interface/operator/run.h"
 #include "interface/request.h"
 
@@ -64,15 +65,6 @@ static bool HandOverZeroing(const FirstWrite *write) {
   return write->leaf->outputs[write->slot].overwrite = write->leaf->solvers[ACTION_APPLY].plan->overwrites;
 }
 
-static int ZeroVector(Ceed ceed, CeedVector vec) {
-  Target target = {.length = vec->length};
-
-  CEED_CALL(VectorAcquire(ceed, vec, ACCESS_WRITE, &target.data));
-  const int err = ZeroTarget(ceed, target, 0);
-
-  return FirstError(err, VectorRelease(vec, ACCESS_WRITE));
-}
-
 static int ClearOutputs(const Application *app, Target out) {
   CeedOperator op             = app->op;
   bool         is_handed_over = false;
@@ -109,10 +101,16 @@ static int Apply(CeedOperator op, CeedVector in, CeedVector out, bool clears_out
 
   app.clears_passive = clears_passive;
   app.clears_out     = app.out && (clears_out || (clears_passive && IsPassiveOutput(op, out)));
-  CEED_REQUIRE(CeedOf(op), !clears_out || !app.in || in != out || op->active_lengths[INPUTS] <= 0,
-               CEED_ERROR_INCOMPATIBLE, "in and out are one vector; they must differ, because out is zeroed first");
+  CEED_REQUIRE(
+      CeedOf(op), !clears_out || !app.in || !app.out || !VectorsOverlap(in, out) || op->active_lengths[INPUTS] <= 0,
+      CEED_ERROR_INCOMPATIBLE, "in and out are one vector, or overlap; they must differ, because out is zeroed first");
   CEED_CALL(Prepare(&app));
-  if (!app.clears_out && !app.writes_out) return RunLeaves(&app, &call);
+  const ApplyVectors used = {op, app.reads_in ? in : NULL, app.clears_out || app.writes_out ? out : NULL};
+  bool               has_overlaps;
+
+  CEED_CALL(ReconcileOverlaps(&used, &has_overlaps));
+  if (has_overlaps) return ApplyWithOverlaps(&used, app.clears_out, clears_passive);
+  if (!used.out) return RunLeaves(&app, &call);
   const Access access = app.clears_out ? ACCESS_WRITE : ACCESS_UPDATE;
 
   CEED_CALL(VectorAcquire(CeedOf(op), out, access, &call.target.data));

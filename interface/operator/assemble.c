@@ -17,8 +17,9 @@ static bool Contributes(CeedOperator leaf) { return !LeafIsEmpty(leaf) && LeafHa
 
 static int CheckInput(Ceed ceed, const Slot *slot, CeedVector result) {
   CEED_CALL(SlotCheckVector(ceed, slot, slot->vec));
-  CEED_REQUIRE(ceed, slot->vec != result, CEED_ERROR_INCOMPATIBLE,
-               "The vector to assemble into is also that of field \"%s\"; they must differ", slot->field_name);
+  CEED_REQUIRE(ceed, !VectorsOverlap(slot->vec, result), CEED_ERROR_INCOMPATIBLE,
+               "The vector to assemble into is also that of field \"%s\", or overlaps it; they must differ",
+               slot->field_name);
   return VectorCheckAccess(slot->vec, ACCESS_READ);
 }
 

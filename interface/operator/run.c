@@ -23,6 +23,20 @@ int ZeroTarget(Ceed ceed, Target target, CeedSize start) {
                 (VectorUpdate){.kind = UPDATE_FILL, .start = start, .count = target.length - start, .w = target.data});
 }
 
+int ZeroVector(Ceed ceed, CeedVector vec) {
+  Target target = {.length = vec->length};
+
+  CEED_CALL(VectorAcquire(ceed, vec, ACCESS_WRITE, &target.data));
+  const int err = ZeroTarget(ceed, target, 0);
+
+  return FirstError(err, VectorRelease(vec, ACCESS_WRITE));
+}
+
+int AddTarget(Ceed ceed, Target term, CeedScalar *sum) {
+  return Update(ceed, (VectorUpdate){
+                          .kind = UPDATE_AXPBY, .count = term.length, .alpha = 1, .beta = 1, .x = term.data, .w = sum});
+}
+
 static int ReserveMirror(Ceed ceed, CeedSize length, Mirror *mirror, CeedScalar **data) {
   const size_t bytes = (size_t)length * sizeof **data;
 
@@ -68,13 +82,13 @@ static int BindOutputs(CeedOperator leaf, const Call *call) {
     Slot   *slot   = &side->slots[i];
     Target *target = &leaf->outputs[i];
 
-    if (SlotIsActive(slot)) {
-      target->data   = call->target.data;
-      target->length = call->target.length;
-    } else if (slot->vec == call->out) {
+    if (call->sums_apart || slot->vec == call->out) {
       target->length = slot->length;
       CEED_CALL(ReserveMirror(ceed, slot->length, &slot->stand_in, &target->data));
       CEED_CALL(ZeroTarget(ceed, *target, 0));
+    } else if (SlotIsActive(slot)) {
+      target->data   = call->target.data;
+      target->length = call->target.length;
     } else {
       target->length = slot->vec->length;
       CEED_CALL(Lock(ceed, slot, slot->vec, target->overwrite ? ACCESS_WRITE : ACCESS_UPDATE, &target->data));
@@ -90,13 +104,7 @@ static int FinishOutputs(CeedOperator leaf, const Call *call) {
     Target *target = &leaf->outputs[i];
 
     target->overwrite = false;
-    if (side->slots[i].vec != call->out) continue;
-    CEED_CALL(Update(CeedOf(leaf), (VectorUpdate){.kind  = UPDATE_AXPBY,
-                                                  .count = target->length,
-                                                  .alpha = 1,
-                                                  .beta  = 1,
-                                                  .x     = target->data,
-                                                  .w     = call->target.data}));
+    if (side->slots[i].vec == call->out) CEED_CALL(AddTarget(CeedOf(leaf), *target, call->target.data));
   }
   return CEED_ERROR_SUCCESS;
 }

@@ -12,7 +12,8 @@ typedef struct {
   // The active output of an apply, or the result of an assembly. The call holds it throughout, as `target`.
   CeedVector out;
   Target     target;
-  CeedSize   offset;  // As Operands.result_offset.
+  CeedSize   offset;      // As Operands.result_offset.
+  bool       sums_apart;  // An apply with no `out` leaves all its terms in `leaf->outputs`, and writes no vector.
 } Call;
 
 static inline bool SlotIsActive(const Slot *slot) { return slot->vec == CEED_VECTOR_ACTIVE; }
@@ -26,6 +27,10 @@ int LeafRun(CeedOperator leaf, const Call *call, CeedVector jacobian);
 
 // Zeroes the entries from `start` on of an array in the memory of the backend.
 int ZeroTarget(Ceed ceed, Target target, CeedSize start);
+int ZeroVector(Ceed ceed, CeedVector vec);
+
+// Adds the entries of `term` to the first ones of `sum`.
+int AddTarget(Ceed ceed, Target term, CeedScalar *sum);
 
 // Copies `length` entries into the storage of `mirror`, and gives that.
 int CopyToMirror(Ceed ceed, const CeedScalar *values, CeedSize length, Mirror *mirror, const CeedScalar **copy);
