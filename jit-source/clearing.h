@@ -3,23 +3,45 @@
 //
 // Some blocks of the grid are clearers, each of which zeroes the next piece of the output; the rest are workers:
 //   | head: clearers of wave 0 | clearers of wave 1, workers of wave 0 | clearers of wave 2, workers of wave 1 | ...
-// A wave's workers add only to what its own and earlier clearers have zeroed, and wait for that. Nothing waits for a
-// later block, so this cannot deadlock on a device that starts blocks in order.
+// A wave's workers add only to what its own and earlier clearers have zeroed, and wait for that.
+//
+// Devices start blocks in about this order, but none promises to. So a piece is claimed before it is zeroed, and a
+// thread that has waited long takes the unclaimed pieces that it needs. Every wait is then for a block that is running.
+//
+// The counters need no reset between launches. As in a sense-reversing barrier, each launch adds 2^31 in all to each
+// of them, so its top bit flips with the last addition.
 #pragma once
 
 #include "jit-source/batch.h"
 
+#define SENSE_BIT 0x80000000u
+
+typedef JIT_GLOBAL volatile unsigned *Counter;
+
 typedef struct {
-  int                           num_threads;
-  JIT_GLOBAL CeedScalar        *v;
-  JIT_GLOBAL volatile unsigned *counts;  // For each wave: the clearers' threads that have finished, over all launches.
-  int                           launch;  // Counts from 1, and may wrap around.
-  int                           num_head, num_per_wave;  // Of clearers. Both are zero if the launch only adds.
-  int                           period_bits;             // A wave's blocks, clearers included, number 2 to this power.
-  int                           piece;                   // The entries that a clearer zeroes in each slab.
-  int                           num_slabs;               // Components that are not interlaced are zeroed side by side.
-  JitSize                       slab_length;
+  int                    num_threads;
+  JIT_GLOBAL CeedScalar *v;
+  Counter                counts;  // For each wave, of the pieces that are zero.
+  Counter                claims;  // For each piece. Its clearer flips it; a thread that comes earlier adds TAKEN.
+  unsigned               sense;   // What all counters' top bit is before the launch.
+  int                    num_head, num_per_wave;  // Of clearers. Both are zero if the launch only adds.
+  int                    period_bits;             // A wave's blocks, clearers included, number 2 to this power.
+  int                    piece;                   // The entries that a clearer zeroes in each slab.
+  int                    num_slabs;               // Components that are not interlaced are zeroed side by side.
+  JitSize                slab_length;
 } Clearing;
+
+enum { TAKEN = 1 };
+
+// Waves are too short to wait for one another in turn. So a worker watches the counts of this many, a thread to each,
+// and a count is complete only after the one that is this many before it.
+enum { WATCHED_WAVES = 4 };
+
+// A thread polls so many times before it takes pieces. A block that has started claims its own much sooner.
+enum { PATIENCE = 256 };
+
+// PoCL 3.1 miscompiles barriers that only some blocks reach, so there a clearer stays on, with an empty batch.
+enum { CLEARERS_LEAVE = JIT_PTX_ARCHITECTURE != 0 };
 
 typedef struct {
   bool is_clearer;
@@ -27,54 +49,85 @@ typedef struct {
   int  clearer, worker;  // Its number among those of its kind.
 } Role;
 
-JIT_INLINE Role RoleOfBlock(Clearing c) {
-  const int  place = JIT_BLOCK - c.num_head, wave = place >> c.period_bits, phase = place - (wave << c.period_bits);
+JIT_INLINE Role RoleOfBlock(Clearing c, int block) {
+  const int  place = block - c.num_head, wave = place >> c.period_bits, phase = place - (wave << c.period_bits);
   const bool is_clearer = place < 0 || phase < c.num_per_wave;
   const Role role       = {is_clearer, place < 0 ? 0 : wave + is_clearer,
-                     place < 0 ? JIT_BLOCK : c.num_head + wave * c.num_per_wave + phase,
+                     place < 0 ? block : c.num_head + wave * c.num_per_wave + phase,
                            place - (wave + 1) * c.num_per_wave};
 
   return role;
 }
 
-// Waves are too short to wait for one another in turn. So a worker watches the counts of this many, a thread to each,
-// and a count is complete only after the one that is this many before it.
-enum { WATCHED_WAVES = 4 };
+// One more than the last piece of a wave.
+JIT_INLINE int WaveEnd(Clearing c, int wave) { return c.num_head + wave * c.num_per_wave; }
 
-JIT_INLINE bool Watches(Clearing c, int wave) { return JIT_THREAD < WATCHED_WAVES && JIT_THREAD <= wave && c.num_head; }
+JIT_INLINE bool IsComplete(Clearing c, unsigned count) { return (count ^ c.sense) & SENSE_BIT; }
 
-// A first look, which the caller takes early so as not to wait for the load.
-JIT_INLINE unsigned PeekAtClearing(Clearing c, int wave) {
-  return Watches(c, wave) ? JitPoll(c.counts + wave - JIT_THREAD) : 0;
-}
+// Zeroes every `step`-th entry of a piece, from `first` on.
+JIT_INLINE void ZeroPiece(Clearing c, int piece, int first, int step) {
+  const JitSize start = (JitSize)piece * c.piece, rest = c.slab_length - start;
+  const int     count = (int)(rest < 0 ? 0 : rest < c.piece ? rest : c.piece);
 
-JIT_INLINE void AwaitCount(Clearing c, int wave, unsigned count) {
-  while (count != (unsigned)c.launch * (wave ? c.num_per_wave : c.num_head) * c.num_threads)
-    count = JitPoll(c.counts + wave);
-}
+  _Pragma("unroll 1") for (int slab = 0; slab < c.num_slabs; slab++) {
+    JIT_GLOBAL CeedScalar *entries = c.v + slab * c.slab_length + start;
 
-// After this and a barrier, the output is zero as far as `wave` needs. No fence is needed, since atomic sums act in the
-// cache that the clearers have flushed their zeros to.
-JIT_INLINE void AwaitClearing(Clearing c, int wave, unsigned first_look) {
-  if (Watches(c, wave)) AwaitCount(c, wave - JIT_THREAD, first_look);
-}
-
-JIT_INLINE void ClearPiece(Clearing c, Role role) {
-  const JitSize start = (JitSize)role.clearer * c.piece, rest = c.slab_length - start;
-  const int     count = (int)(rest < 0 ? 0 : rest < c.piece ? rest : c.piece), earlier = role.wave - WATCHED_WAVES;
-
-  for (int slab = 0; slab < c.num_slabs; slab++) {
-    JIT_GLOBAL CeedScalar *piece = c.v + slab * c.slab_length + start;
-
-    _Pragma("unroll 2") for (int i = JIT_THREAD; i < count; i += c.num_threads) piece[i] = 0;
+    _Pragma("unroll 2") for (int i = first; i < count; i += step) JitStoreZero(entries + i);
   }
-  if (earlier >= 0 && JIT_THREAD == 0) AwaitCount(c, earlier, JitPoll(c.counts + earlier));
-  JitFence();
-  JitAtomicIncrement(c.counts + role.wave);
 }
 
-// PoCL 3.1 miscompiles barriers that only some blocks reach, so there a clearer stays on, with an empty batch.
-enum { CLEARERS_LEAVE = JIT_PTX_ARCHITECTURE != 0 };
+// Each piece adds one to its wave's count, and the last makes up the rest of 2^31.
+JIT_INLINE void ReleasePiece(Clearing c, int wave, int piece) {
+  const int num_others = (wave ? c.num_per_wave : c.num_head) - 1;
+
+  JitFence();
+  JitCounterAdd(c.counts + wave, piece + 1 == WaveEnd(c, wave) ? SENSE_BIT - num_others : 1);
+}
+
+// One thread does a piece, unless it is claimed. All earlier pieces must be, so that the wait here ends.
+JIT_INLINE void TakePiece(Clearing c, int wave, int piece) {
+  if (!JitCounterReplace(c.claims + piece, c.sense, c.sense + TAKEN)) return;
+  ZeroPiece(c, piece, 0, 1);
+  while (wave >= WATCHED_WAVES && !IsComplete(c, JitPoll(c.counts + wave - WATCHED_WAVES))) continue;
+  ReleasePiece(c, wave, piece);
+}
+
+// Waits for a wave's count, of which `count` is an earlier reading.
+JIT_INLINE void AwaitWave(Clearing c, int wave, unsigned count) {
+  _Pragma("unroll 1") for (int piece = -PATIENCE, its_wave = 0; !IsComplete(c, count);) {
+    if (its_wave <= wave) {
+      if (piece >= 0) TakePiece(c, its_wave, piece);
+      its_wave += ++piece == WaveEnd(c, its_wave);
+    }
+    count = JitPoll(c.counts + wave);
+  }
+}
+
+// A clearer's claim fails if another thread has taken its piece. Either way the counter ends up flipped, and no more.
+JIT_INLINE bool ClaimPiece(Clearing c, int piece) {
+  if (!(JitCounterFetchAdd(c.claims + piece, SENSE_BIT) & TAKEN)) return true;
+  JitCounterAdd(c.claims + piece, -TAKEN);
+  return false;
+}
+
+// A clearer's work. All threads of all blocks call this first, while shared memory is free.
+JIT_INLINE void ClearPiece(Clearing c, Role role, JIT_SHARED CeedScalar *s_is_ours) {
+  const int earlier     = role.wave - WATCHED_WAVES;
+  unsigned  count       = 0;
+  bool      has_claimed = false;
+
+  if (CLEARERS_LEAVE && !role.is_clearer) return;
+  if (role.is_clearer && JIT_THREAD == 0) {
+    if (earlier >= 0) count = JitPoll(c.counts + earlier);
+    *s_is_ours = has_claimed = ClaimPiece(c, role.clearer);
+  }
+  JIT_BARRIER();
+  if (role.is_clearer && *s_is_ours != 0) ZeroPiece(c, role.clearer, JIT_THREAD, c.num_threads);
+  JitGlobalBarrier();
+  if (!has_claimed) return;
+  if (earlier >= 0) AwaitWave(c, earlier, count);
+  ReleasePiece(c, role.wave, role.clearer);
+}
 
 JIT_INLINE Batch BatchOfRole(Role role, int size, int num_threads, Mesh mesh) {
   const Batch empty = {size, num_threads, 0, 0, mesh};
@@ -83,5 +136,24 @@ JIT_INLINE Batch BatchOfRole(Role role, int size, int num_threads, Mesh mesh) {
   return BatchOfBlock(role.worker, size, num_threads, mesh);
 }
 
-// The wave whose zeros the block's batch needs; a clearer's needs none.
-JIT_INLINE int AwaitedWave(Role role) { return !CLEARERS_LEAVE && role.is_clearer ? -1 : role.wave; }
+// The wave whose count this thread of a worker watches; negative if there is none. The last threads watch, since
+// they have the least other work.
+JIT_INLINE int WatchedWave(Clearing c, Role role) {
+  const int back = c.num_threads - 1 - JIT_THREAD;
+
+  return back < WATCHED_WAVES && c.num_head && (CLEARERS_LEAVE || !role.is_clearer) ? role.wave - back : -1;
+}
+
+// A first look, which the worker takes early so as not to wait for the load.
+JIT_INLINE unsigned PeekAtClearing(Clearing c, Role role) {
+  return WatchedWave(c, role) >= 0 ? JitPoll(c.counts + WatchedWave(c, role)) : 0;
+}
+
+// A barrier, after which the output is zero as far as the worker needs.
+JIT_INLINE void AwaitClearing(Clearing c, Role role, unsigned first_look) {
+  if (WatchedWave(c, role) >= 0) {
+    AwaitWave(c, WatchedWave(c, role), first_look);
+    JitAcquire();
+  }
+  JitGlobalBarrier();
+}

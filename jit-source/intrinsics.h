@@ -1,8 +1,12 @@
 // Words for the special instructions of the fused kernels, which extend those of prelude.h.
 //
-//   JitFence()                         Makes the thread's stores visible to the whole device before its later ones.
-//   JitAtomicIncrement(address)        Adds one to a global `volatile unsigned`.
-//   JitPoll(address)                   Reads one afresh.
+//   JitFence()                         Acquires and releases, among all threads of the device.
+//   JitAcquire()                       Only acquires, where that costs less.
+//   JitGlobalBarrier()                 JIT_BARRIER, which also orders the block's accesses to global memory.
+//   JitPoll(address)                   Reads a counter, a global `volatile unsigned`. This and the next are relaxed.
+//   JitCounterAdd(address, value), JitCounterFetchAdd(address, value)   Add to a counter; the second gives the old one.
+//   JitCounterReplace(address, expected, value)   Compares and swaps, and says whether it swapped.
+//   JitStoreZero(address)              Zeroes a scalar that other blocks of the launch will add to.
 //   JitLoadNow(address), JitLoadIntNow(address)   Read what the kernel does not write. The compiler may not put the
 //       load off until its value is needed, which it otherwise likes to.
 //   JitPrefetchRange(address, bytes)   Starts to bring a range into the last-level cache, where one instruction can.
@@ -17,18 +21,42 @@
 #define JIT_PTX_ARCHITECTURE 0
 #endif
 
-#if JIT_PTX_ARCHITECTURE >= 70
-#define JitFence() asm volatile("fence.acq_rel.gpu;" ::: "memory")
-#elif defined(JIT_OPENCL)
-#define JitFence() mem_fence(CLK_GLOBAL_MEM_FENCE)
+#if defined(JIT_OPENCL)
+#define JitGlobalBarrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define JitCounterFetchAdd(address, value) atomic_add(address, (unsigned)(value))
+#define JitCounterReplace(address, expected, value) (atomic_cmpxchg(address, expected, value) == (expected))
 #else
-#define JitFence() __threadfence()
+#define JitGlobalBarrier() JIT_BARRIER()
+#define JitCounterFetchAdd(address, value) atomicAdd((unsigned *)(address), (unsigned)(value))
+#define JitCounterReplace(address, expected, value) (atomicCAS((unsigned *)(address), expected, value) == (expected))
 #endif
 
-#if defined(JIT_OPENCL)
-#define JitAtomicIncrement(address) atomic_inc(address)
+// The rest of the words for counters exist only where DeviceLimits.blocks_can_wait may be set.
+#if JIT_PTX_ARCHITECTURE >= 70
+#define JitFence() asm volatile("fence.acq_rel.gpu;" ::: "memory")
+#define JitCounterAdd(address, value) \
+  asm volatile("red.relaxed.gpu.global.add.u32 [%0], %1;" ::"l"(address), "r"((unsigned)(value)) : "memory")
+#define JitStoreZero(address) (*(address) = 0)
+
+JIT_INLINE unsigned JitPoll(JIT_GLOBAL volatile unsigned *address) {
+  unsigned value;
+
+  asm volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(value) : "l"(address));
+  return value;
+}
+#elif defined(JIT_OPENCL)
+// OpenCL 1.2 keeps only atomic accesses consistent between blocks.
+#define JitFence() mem_fence(CLK_GLOBAL_MEM_FENCE)
+#define JitCounterAdd(address, value) ((void)JitCounterFetchAdd(address, value))
+#define JitPoll(address) atomic_or(address, 0u)
+#define JitStoreZero(address) JIT_BY_PRECISION(atom_xchg((__global ulong *)(address), 0ul), atomic_xchg(address, 0.f))
+#endif
+
+// The fence that only acquires came with CUDA 12.8.
+#if JIT_PTX_ARCHITECTURE >= 90 && defined(JIT_CUDA) && 100 * __CUDACC_VER_MAJOR__ + __CUDACC_VER_MINOR__ >= 1208
+#define JitAcquire() asm volatile("fence.acquire.gpu;" ::: "memory")
 #else
-#define JitAtomicIncrement(address) atomicAdd((unsigned *)(address), 1u)
+#define JitAcquire() JitFence()
 #endif
 
 #if JIT_PTX_ARCHITECTURE
@@ -54,17 +82,6 @@ JIT_INLINE CeedScalar JitLoadNow(JIT_GLOBAL const CeedScalar *address) {
   JIT_LOAD_NOW("f32", "f", address, value);
 #endif
   return value;
-}
-
-JIT_INLINE unsigned JitPoll(JIT_GLOBAL volatile unsigned *address) {
-#if JIT_PTX_ARCHITECTURE >= 70
-  unsigned value;
-
-  asm volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(value) : "l"(address));
-  return value;
-#else
-  return *address;
-#endif
 }
 
 JIT_INLINE void JitPrefetchRange(JIT_GLOBAL const void *address, int bytes) {

@@ -56,3 +56,4 @@ add_subdirectory(fortran)
 add_subdirectory(fuzz)
 add_subdirectory(process)
 set_target_properties(host-reference PROPERTIES ENABLE_EXPORTS ON)  # For its omp_in_parallel.
+add_subdirectory(vendors)

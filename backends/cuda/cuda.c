@@ -44,7 +44,7 @@ static bool ReadLimits(Device *device, CUdevice handle) {
   limits->max_thread_registers        = 255;
   limits->max_block_shared_bytes      = (size_t)SizeMax(block_shared, 48 << 10);
   limits->multiprocessor_shared_bytes = (size_t)multiprocessor_shared;
-  limits->starts_blocks_in_order      = true;
+  limits->blocks_can_wait             = major >= 7;
   // Cards for graphics have the instruction, but gain nothing by it.
   limits->has_matrix_cores = sizeof(CeedScalar) > sizeof(float) && major >= 8 && major <= 10 && minor == 0;
   return major >= 6 || DriverFail(device, "the device is sm_%d; atomic sums need sm_60 or newer", cuda->architecture);
@@ -65,6 +65,7 @@ static bool ChooseDevice(Device *device, CUcontext current, CUdevice *handle) {
 // still hold memory in it.
 static bool OpenHardware(Device *device) {
   static const char *const names[] = {DRIVER_FUNCTIONS(SYMBOL_NAME)};
+  static atomic_int        first_process;
   Cuda                    *cuda    = CudaOf(device);
   void                    *library = OpenLibrary("libcuda.so.1", NULL, 0);
   CUcontext                current;
@@ -72,8 +73,8 @@ static bool OpenHardware(Device *device) {
   int                      version;
 
   if (!library) return DriverFail(device, "NVIDIA's driver, libcuda.so.1, is not installed");
-  if (!BindSymbols(device, library, names, COUNT_OF(names), &cuda->api) || !CALL(cuInit, 0) ||
-      !CALL(cuDriverGetVersion, &version) || !CALL(cuCtxGetCurrent, &current) ||
+  if (!DriverStart(device, &first_process) || !BindSymbols(device, library, names, COUNT_OF(names), &cuda->api) ||
+      !CALL(cuInit, 0) || !CALL(cuDriverGetVersion, &version) || !CALL(cuCtxGetCurrent, &current) ||
       !ChooseDevice(device, current, &handle) || !ReadLimits(device, handle) ||
       !CALL(cuDeviceGetName, device->name, sizeof device->name, handle) ||
       !CALL(cuDevicePrimaryCtxRetain, &cuda->context, handle)) {
@@ -101,40 +102,41 @@ static bool Open(Device *device) {
   return true;
 }
 
-static bool Enter(Device *device, int *is_pushed) {
-  CUcontext current;
+// The relaxed mode lets this thread allocate and load while a stream is being captured. `previous` holds the caller's
+// mode and, in its lowest bit, whether our context was pushed.
+static bool Enter(Device *device, int *previous) {
+  CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+  CUcontext           current;
 
   if (!CALL(cuCtxGetCurrent, &current)) return false;
-  *is_pushed = current != CudaOf(device)->context;
-  return !*is_pushed || CALL(cuCtxPushCurrent, CudaOf(device)->context);
+  const bool pushes = current != CudaOf(device)->context;
+
+  if (pushes && !CALL(cuCtxPushCurrent, CudaOf(device)->context)) return false;
+  CudaOf(device)->api.cuThreadExchangeStreamCaptureMode(&mode);
+  *previous = 2 * (int)mode + pushes;
+  return true;
 }
 
-static void Leave(Device *device, int is_pushed) {
-  CUcontext ours;
+static void Leave(Device *device, int previous) {
+  CUstreamCaptureMode mode = (CUstreamCaptureMode)(previous / 2);
+  CUcontext           ours;
 
-  if (is_pushed) CudaOf(device)->api.cuCtxPopCurrent(&ours);
+  CudaOf(device)->api.cuThreadExchangeStreamCaptureMode(&mode);
+  if (previous % 2) CudaOf(device)->api.cuCtxPopCurrent(&ours);
 }
 
 // For the whole context, because the caller may have destroyed the stream that was in use.
 static bool Wait(Device *device) { return Check(device, "cuCtxSynchronize", CudaOf(device)->api.cuCtxSynchronize()); }
 
-static bool SetStream(Device *device, void *handle) {
-  CUstream stream = *(CUstream *)handle;
-
-  if (stream != CudaOf(device)->stream && !Wait(device)) return false;
-  CudaOf(device)->stream     = stream;
-  device->has_callers_stream = stream != NULL;
-  return true;
-}
-
 // The legacy default stream cannot be captured.
 static bool IsRecording(Device *device) {
-  const Cuda           *cuda = CudaOf(device);
   CUstreamCaptureStatus status;
 
-  return cuda->stream &&
-         (cuda->api.cuStreamIsCapturing(cuda->stream, &status) || status != CU_STREAM_CAPTURE_STATUS_NONE);
+  return device->stream && CALL(cuStreamIsCapturing, device->stream, &status) &&
+         status != CU_STREAM_CAPTURE_STATUS_NONE;
 }
+
+static bool UseStream(Device *device) { return DriverUseStream(device, &cuda_driver.runtime); }
 
 static bool Allocate(Device *device, size_t bytes, void **data) {
   CUdeviceptr address;
@@ -144,17 +146,36 @@ static bool Allocate(Device *device, size_t bytes, void **data) {
   return true;
 }
 
-static void Release(Device *device, void *data) { CudaOf(device)->api.cuMemFree((uintptr_t)data); }
+// cuMemFree waits for the device, except for memory from a pool, which a caller may have handed over.
+static void Release(Device *device, void *data) {
+  CUmemoryPool pool = NULL;
+
+  CudaOf(device)->api.cuPointerGetAttribute(&pool, CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE, (uintptr_t)data);
+  if (pool && !device->was_recording) Wait(device);
+  CudaOf(device)->api.cuMemFree((uintptr_t)data);
+}
+
+static bool CopyInStream(Device *device, void *to, const void *from, size_t bytes, CUstream stream, bool waits) {
+  return CALL(cuMemcpyAsync, (uintptr_t)to, (uintptr_t)from, bytes, stream) &&
+         (!waits || CALL(cuStreamSynchronize, stream));
+}
 
 static bool Copy(Device *device, void *to, CeedMemType to_side, const void *from, CeedMemType from_side, size_t bytes) {
-  CUstream stream = CudaOf(device)->stream;
+  return UseStream(device) && CopyInStream(device, to, from, bytes, device->stream, to_side != from_side);
+}
 
-  return CALL(cuMemcpyAsync, (uintptr_t)to, (uintptr_t)from, bytes, stream) &&
-         (to_side == from_side || CALL(cuStreamSynchronize, stream));
+static bool UploadAside(Device *device, void *to, const void *from, size_t bytes) {
+  CUstream aside;
+
+  if (!CALL(cuStreamCreate, &aside, CU_STREAM_NON_BLOCKING)) return false;
+  const bool is_copied = CopyInStream(device, to, from, bytes, aside, true);
+
+  CudaOf(device)->api.cuStreamDestroy(aside);
+  return is_copied;
 }
 
 static bool Zero(Device *device, void *data, size_t bytes) {
-  return CALL(cuMemsetD8Async, (uintptr_t)data, 0, bytes, CudaOf(device)->stream);
+  return UseStream(device) && CALL(cuMemsetD8Async, (uintptr_t)data, 0, bytes, device->stream);
 }
 
 static bool Load(Device *device, const Binary *binary, void **module) {
@@ -212,8 +233,9 @@ static bool Launch(Device *device, Function *function, Grid grid, const Argument
 
   if (grid.shared_bytes != function->shared_bytes && !PrepareSharedMemory(device, function, grid)) return false;
   ArgumentAddresses(arguments, num_arguments, addresses);
-  return CALL(cuLaunchKernel, function->handle, (unsigned)grid.num_blocks, 1, 1, (unsigned)grid.num_threads, 1, 1,
-              (unsigned)grid.shared_bytes, CudaOf(device)->stream, addresses, NULL);
+  return UseStream(device) &&
+         CALL(cuLaunchKernel, function->handle, (unsigned)grid.num_blocks, 1, 1, (unsigned)grid.num_threads, 1, 1,
+              (unsigned)grid.shared_bytes, device->stream, addresses, NULL);
 }
 
 const Driver cuda_driver = {
@@ -227,8 +249,8 @@ const Driver cuda_driver = {
     .compile       = NvrtcCompile,
     .runtime       = {.enter        = Enter,
                       .leave        = Leave,
-                      .set_stream   = SetStream,
                       .is_recording = IsRecording,
+                      .upload_aside = UploadAside,
                       .allocate     = Allocate,
                       .release      = Release,
                       .copy         = Copy,

@@ -1,4 +1,4 @@
-// What the CUDA driver keeps for a device: the functions of NVIDIA's libraries, the context and the stream.
+// What the CUDA driver keeps for a device: the functions of NVIDIA's libraries and the context.
 #pragma once
 
 #include <cuda.h>
@@ -13,7 +13,8 @@
   X(cuCtxGetCurrent) X(cuCtxSetCurrent) X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuCtxGetDevice) X(cuCtxSynchronize)  \
   X(cuMemAlloc) X(cuMemFree) X(cuMemcpyAsync) X(cuMemsetD8Async) X(cuStreamSynchronize)                               \
   X(cuModuleLoadData) X(cuModuleGetFunction) X(cuModuleUnload) X(cuFuncGetAttribute) X(cuFuncSetAttribute)            \
-  X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuLaunchKernel) X(cuStreamIsCapturing)
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuLaunchKernel) X(cuStreamIsCapturing) X(cuPointerGetAttribute)    \
+  X(cuThreadExchangeStreamCaptureMode) X(cuStreamCreate) X(cuStreamDestroy)
 #define COMPILER_FUNCTIONS(X)                                                                                         \
   X(nvrtcVersion) X(nvrtcGetErrorString) X(nvrtcGetNumSupportedArchs) X(nvrtcGetSupportedArchs)                       \
   X(nvrtcCreateProgram) X(nvrtcCompileProgram) X(nvrtcDestroyProgram) X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) \
@@ -27,7 +28,6 @@ typedef struct {
     DRIVER_FUNCTIONS(SYMBOL_POINTER)
   } api;
   CUcontext context;
-  CUstream  stream;
   int       architecture;           // 90 for sm_90.
   int       driver_major;           // No newer compiler's code loads.
   int       reserved_shared_bytes;  // What the system takes for each block.

@@ -30,8 +30,7 @@ static void AdoptTargetLimits(Device *device) {
     limits.max_block_shared_bytes =
         (size_t)SizeMin((CeedSize)limits.max_block_shared_bytes, (CeedSize)device->limits.max_block_shared_bytes);
     limits.has_matrix_cores &= device->limits.has_matrix_cores;
-    // PoCL's threads also take their blocks in order.
-    limits.starts_blocks_in_order &= device->limits.starts_blocks_in_order || device->addresses == ADDRESSES_FLAT;
+    limits.blocks_can_wait &= device->limits.blocks_can_wait || device->is_cpu;
   }
   device->limits = limits;
 }
@@ -42,6 +41,13 @@ static bool OpenDevice(const Driver *driver, Device *device) {
 
   fesetenv(&mode);
   return is_open;
+}
+
+// Planners choose their sums by the resource.
+static void OrderAllSums(Ceed ceed, BackendState *state) {
+  state->ordered                  = *ceed->resource;
+  state->ordered.is_deterministic = true;
+  ceed->resource                  = &state->ordered;
 }
 
 static int Open(Ceed ceed) {
@@ -55,6 +61,7 @@ static int Open(Ceed ceed) {
 
   ceed->backend_state   = state;
   state->driver         = driver;
+  state->resource       = ceed->resource;
   device->settings      = &ceed->settings;
   device->only_compiles = has_target && driver->target_prefix;
   CEED_CALL(AllocateZeroed(ceed, 1, driver->state_size, &device->state));
@@ -62,6 +69,7 @@ static int Open(Ceed ceed) {
   CEED_CALL(TextCheck(ceed, &device->definitions));
   CEED_CALL(TextCheck(ceed, &device->identity));
   if (has_target) AdoptTargetLimits(device);
+  if (device->lacks_atomic_sums) OrderAllSums(ceed, state);
   state->runtime            = device->only_compiles ? &idle_runtime : &driver->runtime;
   ceed->device_name         = device->name;
   ceed->lends_device_memory = device->has_pointers;
@@ -79,6 +87,8 @@ static void Close(Ceed ceed) {
 
   if (!state) return;
   if (state->runtime) KernelsClear(state);
+  DeviceFreeKept(ceed);
+  ceed->resource = state->resource;
   TextFree(&state->prelude);
   TextFree(&state->device.definitions);
   TextFree(&state->device.identity);
@@ -87,20 +97,37 @@ static void Close(Ceed ceed) {
   ceed->backend_state = NULL;
 }
 
+// Work stays in order by a wait for the whole device, because the caller may have destroyed the old stream. A capture
+// on either stream forbids that wait, which then falls to the first work that is not captured.
+static bool SwitchStream(BackendState *state, void *stream) {
+  Device     *device            = &state->device;
+  void *const old               = device->stream;
+  const bool  old_was_recording = device->was_recording;
+
+  if (stream == old) return true;
+  device->stream        = stream;
+  device->was_recording = state->runtime->is_recording(device);
+  device->owes_wait     = device->was_recording || old_was_recording;
+  if (device->owes_wait || state->runtime->wait(device)) return true;
+  device->stream = old;
+  return false;
+}
+
 static int SetStream(Ceed ceed, void *handle) {
   BackendState *state = StateOf(ceed);
+  void         *stream;
   int           previous;
 
-  CEED_REQUIRE(ceed, state->runtime->set_stream, CEED_ERROR_UNSUPPORTED, "%s cannot take a caller's stream",
+  CEED_REQUIRE(ceed, state->driver->runtime.is_recording, CEED_ERROR_UNSUPPORTED, "%s cannot take a caller's stream",
                ceed->resource->name);
-  return DRIVER_CHECK(
-      ceed, Enter(state, &previous) && Leave(state, previous, state->runtime->set_stream(&state->device, handle)));
+  memcpy(&stream, handle, sizeof stream);
+  return DRIVER_CHECK(ceed, Enter(state, &previous) && Leave(state, previous, SwitchStream(state, stream)));
 }
 
 static bool IsShared(Ceed ceed, Ceed other) {
   const Device *a = &StateOf(ceed)->device, *b = &StateOf(other)->device;
 
-  return a->queue_id > 0 && a->queue_id == b->queue_id && !a->has_callers_stream && !b->has_callers_stream;
+  return a->queue_id > 0 && a->queue_id == b->queue_id && !a->stream && !b->stream;
 }
 
 const Backend device_backend = {

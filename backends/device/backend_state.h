@@ -14,14 +14,20 @@ typedef struct {
   Program       *programs;  // A list.
   Kernel        *kernels;   // Likewise.
   Cache          cache;
+  // For a device that lacks atomic sums, the Ceed points to a deterministic copy of its resource.
+  Resource        ordered;
+  const Resource *resource;
+  void          **kept;  // Uploads made during a capture. The graph may outlive their owners, so the Ceed frees them.
+  int             num_kept;
 } BackendState;
 
-extern const Runtime idle_runtime;
+extern const Runtime idle_runtime, forked_runtime;
 
 static inline BackendState *StateOf(Ceed ceed) { return ceed->backend_state; }
 
 static inline bool Enter(BackendState *state, int *previous) {
   *previous = 0;
+  if (!DriverCheckProcess(&state->device)) state->runtime = &forked_runtime;
   return !state->runtime->enter || state->runtime->enter(&state->device, previous);
 }
 
@@ -39,3 +45,6 @@ static inline bool Leave(BackendState *state, int previous, bool result) {
 
 // Waits for the device, then unloads and frees all kernels.
 void KernelsClear(BackendState *state);
+
+// Frees the uploads that were kept for graphs.
+void DeviceFreeKept(Ceed ceed);

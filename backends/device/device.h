@@ -12,8 +12,8 @@ typedef struct {
   int    multiprocessor_registers;  // 32-bit ones.
   int    max_thread_registers;
   size_t max_block_shared_bytes, multiprocessor_shared_bytes;
-  bool   has_matrix_cores;        // JitTileProduct (jit-source/intrinsics.h) exists, and pays.
-  bool   starts_blocks_in_order;  // So a block may wait for one with a lower index.
+  bool   has_matrix_cores;  // JitTileProduct (jit-source/intrinsics.h) exists, and pays.
+  bool   blocks_can_wait;   // A block may wait for another that has started, and acquire what that one releases.
 } DeviceLimits;
 
 const DeviceLimits *DeviceLimitsOf(Ceed ceed);
@@ -27,7 +27,12 @@ int  DeviceUpload(Ceed ceed, const void *host, size_t bytes, void **data);  // A
 int  DeviceZero(Ceed ceed, void *data, size_t bytes);
 int  DeviceWait(Ceed ceed);  // Until all work that was submitted is complete.
 
+// Fails if JitAtomicAdd would lose sums in this array, which may be a caller's.
+int DeviceCheckAtomicSums(Ceed ceed, const void *data);
+
 // Whether the caller is recording the queue into a graph, so that a launch may be replayed with the same arguments.
+// Launches, zeroing and copies within the device are then recorded and not run. A copy from the host into memory that
+// has just been allocated runs at once, and any other copy that involves the host is an error.
 bool DeviceIsRecording(Ceed ceed);
 
 // Belongs to the Ceed, which builds each distinct source once.

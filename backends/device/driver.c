@@ -2,8 +2,10 @@
 #include "backends/device/driver.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 bool DriverFail(Device *device, const char *format, ...) {
   va_list args;
@@ -19,6 +21,40 @@ bool DriverAllocate(Device *device, size_t bytes, void *address) {
 
   memcpy(address, &memory, sizeof memory);
   return memory || DriverFail(device, "out of host memory for %zu bytes", bytes);
+}
+
+// Each call to a device checks this, and getpid is a system call.
+static int this_process;
+
+static void NoteProcess(void) { this_process = getpid(); }
+
+static void WatchForks(void) {
+  NoteProcess();
+  pthread_atfork(NULL, NULL, NoteProcess);
+}
+
+bool DriverStart(Device *device, atomic_int *first_process) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+  pthread_once(&once, WatchForks);
+  if (atomic_compare_exchange_strong(first_process, &device->process, this_process)) device->process = this_process;
+  return DriverCheckProcess(device);
+}
+
+bool DriverCheckProcess(Device *device) {
+  return !device->process || device->process == this_process ||
+         DriverFail(device,
+                    "process %d opened the device before a fork, which its runtime does not survive; fork "
+                    "before the first CeedInit, or call exec in the child",
+                    device->process);
+}
+
+bool DriverUseStream(Device *device, const Runtime *runtime) {
+  device->untouched     = NULL;
+  device->was_recording = runtime->is_recording(device);
+  if (device->was_recording || !device->owes_wait) return true;
+  device->owes_wait = !runtime->wait(device);
+  return !device->owes_wait;
 }
 
 // Vendors' libraries keep threads and exit handlers, so none is ever closed.

@@ -2,6 +2,8 @@
 // function that fails returns false and leaves the reason in Device.failure.
 #pragma once
 
+#include <stdatomic.h>
+
 #include "backends/device/device.h"
 
 // How a pointer to global memory can become the plain pointer that a QFunction takes.
@@ -22,10 +24,17 @@ typedef struct {
   Addresses    addresses;
   bool         has_pointers;  // Device memory is a true address, which callers may be given.
   int          queue_id;      // If positive: this driver's devices with the same one share memory and order of work.
-  bool         has_callers_stream;  // Then it shares neither.
-  Text         definitions;         // Lines that go before the prelude.
-  Text         identity;            // All that shapes a binary, apart from its source and Binary.compiler_file.
-  char         failure[512];
+  bool         is_cpu;        // Its blocks are the host's threads, which may wait for one another.
+  bool         lacks_atomic_sums;  // JitAtomicAdd must not run, so all sums are ordered.
+  int          process;            // The one that started the vendor's runtime; zero if there is none.
+  Text         definitions;        // Lines that go before the prelude.
+  Text         identity;           // All that shapes a binary, apart from its source and Binary.compiler_file.
+  // Set later.
+  void *stream;         // The caller's, with which it shares neither memory nor order; NULL for the default.
+  bool  was_recording;  // When the stream was last used. The caller may have destroyed it since.
+  bool  owes_wait;      // A capture forbade the wait for the stream before this one.
+  void *untouched;      // The latest allocation, until the stream gets work that may use it.
+  char  failure[512];
 } Device;
 
 typedef struct {
@@ -54,8 +63,11 @@ typedef struct {
   // Optional. These two surround every other call, to make the device current and then put back what the caller had.
   bool (*enter)(Device *device, int *previous);
   void (*leave)(Device *device, int previous);
-  bool (*set_stream)(Device *device, void *handle);  // Optional.
-  bool (*is_recording)(Device *device);              // Optional. The answer, not a success; it needs no `enter`.
+  // Optional, and these two make a runtime take a caller's stream. The first gives the answer, not a success, and needs
+  // no `enter`. The second copies from the host at once, outside the stream.
+  bool (*is_recording)(Device *device);
+  bool (*upload_aside)(Device *device, void *to, const void *from, size_t bytes);
+  bool (*takes_atomic_sums)(Device *device, const void *data);  // Optional. The reason for a refusal is the failure.
 
   bool (*allocate)(Device *device, size_t bytes, void **data);
   void (*release)(Device *device, void *data);  // Work that was submitted may still use the memory.
@@ -94,6 +106,16 @@ bool DriverFail(Device *device, const char *format, ...) __attribute__((format(p
 // Allocates zeroed host memory, with a byte to spare for ending a string. `address` is that of a pointer.
 bool DriverAllocate(Device *device, size_t bytes, void *address);
 
+// Vendors' runtimes keep threads, which a fork leaves behind. A driver calls this before it starts one, with a static
+// variable of its own, and gets a failure if this process has inherited the runtime.
+bool DriverStart(Device *device, atomic_int *first_process);
+
+// Fails likewise for a device that was opened before a fork.
+bool DriverCheckProcess(Device *device);
+
+// A runtime with `is_recording` calls this before it puts work in Device.stream.
+bool DriverUseStream(Device *device, const Runtime *runtime);
+
 // The arguments as a string, once their macros have been replaced.
 #define EXPANDED_TEXT(...) LITERAL_TEXT(__VA_ARGS__)
 #define LITERAL_TEXT(...) #__VA_ARGS__
@@ -121,6 +143,9 @@ void ArgumentAddresses(const Argument *arguments, int num_arguments, void **addr
 
 // The limits of a typical card of an architecture, or NULL if it is unknown. Features after a colon are ignored.
 const DeviceLimits *TargetLimits(const char *target);
+
+// The limits of an AMD architecture or, if it is unknown, those of its nearest known relative.
+const DeviceLimits *NearestAmdLimits(const char *architecture);
 
 // Appends the names of the known architectures that start with `prefix`.
 void AppendTargets(Text *text, const char *prefix);

@@ -1,11 +1,11 @@
-// The runtime of a Ceed that only compiles. Everything succeeds and nothing runs, so that a whole program can be tried
-// for its plans and its compile errors.
+// Runtimes that reach no device. In that of a Ceed that only compiles, everything succeeds and nothing runs, so that a
+// whole program can be tried for its plans and its compile errors.
 #include <stdlib.h>
 #include <string.h>
 
 #include "backends/device/backend_state.h"
 
-static bool SetStream(Device *device, void *handle) { return true; }
+static bool IsRecording(Device *device) { return false; }
 
 // The handles need only differ from each other.
 static bool Allocate(Device *device, size_t bytes, void **data) { return DriverAllocate(device, 0, data); }
@@ -35,15 +35,22 @@ static bool Launch(Device *device, Function *function, Grid grid, const Argument
 static bool Wait(Device *device) { return true; }
 
 const Runtime idle_runtime = {
-    .set_stream = SetStream,
-    .allocate   = Allocate,
-    .release    = Release,
-    .copy       = Copy,
-    .zero       = Zero,
-    .load       = Load,
-    .unload     = Release,
-    .find       = Find,
-    .inspect    = Inspect,
-    .launch     = Launch,
-    .wait       = Wait,
+    .is_recording = IsRecording,
+    .allocate     = Allocate,
+    .release      = Release,
+    .copy         = Copy,
+    .zero         = Zero,
+    .load         = Load,
+    .unload       = Release,
+    .find         = Find,
+    .inspect      = Inspect,
+    .launch       = Launch,
+    .wait         = Wait,
 };
+
+static bool Refuse(Device *device, int *previous) { return DriverCheckProcess(device); }
+
+static void Abandon(Device *device, void *handle) {}
+
+// Only clean-up goes on after `enter` has failed, and what it would free is the parent's.
+const Runtime forked_runtime = {.enter = Refuse, .release = Abandon, .unload = Abandon};

@@ -22,6 +22,20 @@ static void *OpenRocmLibrary(const char *stem, int major) {
   return OpenLibrary(name, roots, COUNT_OF(roots));
 }
 
+// A program may have found its runtime by a path of its own, and the hipRTC in that folder is the one that matches.
+static void *OpenCompiler(const Hip *hip) {
+  const char *runtime = LibraryFile(hip->library, "hipModuleLaunchKernel"),
+             *slash   = runtime ? strrchr(runtime, '/') : NULL;
+  const int major     = hip->version / 10000000;
+  void     *compiler  = NULL;
+  char      path[PATH_MAX];
+
+  if (slash && snprintf(path, sizeof path, "%.*s/libhiprtc.so.%d", (int)(slash - runtime), runtime, major) < PATH_MAX) {
+    compiler = OpenLibrary(path, NULL, 0);
+  }
+  return compiler ? compiler : OpenRocmLibrary("libhiprtc", major);
+}
+
 // Early releases have hipRTC only inside the runtime, and late ones only beside it.
 static bool LoadLibraries(Device *device) {
   static const char *const runtime_names[]  = {RUNTIME_FUNCTIONS(SYMBOL_NAME)};
@@ -42,7 +56,7 @@ static bool LoadLibraries(Device *device) {
       !CALL(hipRuntimeGetVersion, &hip->version)) {
     return false;
   }
-  void *compiler = OpenRocmLibrary("libhiprtc", hip->version / 10000000);
+  void *compiler = OpenCompiler(hip);
 
   return BindSymbols(device, compiler ? compiler : hip->library, compiler_names, COUNT_OF(compiler_names),
                      &hip->hiprtc);
@@ -70,28 +84,31 @@ static bool ReadArchitecture(Device *device) {
 
 // What the runtime does not report in the same way in all releases comes from the architecture.
 static bool ReadLimits(Device *device) {
-  const Hip          *hip    = HipOf(device);
-  const DeviceLimits *known  = TargetLimits(hip->architecture);
-  DeviceLimits       *limits = &device->limits;
-  int                 shared_bytes;
+  const Hip    *hip    = HipOf(device);
+  DeviceLimits *limits = &device->limits;
+  int           shared_bytes;
 
-  *limits = known ? *known : *TargetLimits("gfx908");
+  *limits = *NearestAmdLimits(hip->architecture);
   if (!CALL(hipDeviceGetAttribute, &limits->num_multiprocessors, hipDeviceAttributeMultiprocessorCount, hip->id) ||
       !CALL(hipDeviceGetAttribute, &limits->warp_size, hipDeviceAttributeWarpSize, hip->id) ||
       !CALL(hipDeviceGetAttribute, &limits->max_block_threads, hipDeviceAttributeMaxThreadsPerBlock, hip->id) ||
       !CALL(hipDeviceGetAttribute, &shared_bytes, hipDeviceAttributeMaxSharedMemoryPerBlock, hip->id)) {
     return false;
   }
-  limits->max_block_shared_bytes = limits->multiprocessor_shared_bytes = (size_t)shared_bytes;
+  limits->max_block_shared_bytes      = (size_t)shared_bytes;
+  limits->multiprocessor_shared_bytes = (size_t)SizeMax((CeedSize)limits->multiprocessor_shared_bytes, shared_bytes);
   return true;
 }
 
 static bool OpenHardware(Device *device) {
-  Hip *hip = HipOf(device);
-  int  count;
+  static const char *const exchange_name = "hipThreadExchangeStreamCaptureMode";
+  static atomic_int        first_process;
+  Hip                     *hip = HipOf(device);
+  int                      count;
 
   hip->id = device->settings->device_id;
-  if (!CALL(hipGetDeviceCount, &count)) return false;
+  BindSymbols(device, hip->library, &exchange_name, 1, &hip->exchange_capture_mode);
+  if (!DriverStart(device, &first_process) || !CALL(hipGetDeviceCount, &count)) return false;
   if (hip->id >= count) return DriverFail(device, "device_id is %d; it must be below %d", hip->id, count);
   if (!(hip->id < 0 ? CALL(hipGetDevice, &hip->id) : CALL(hipSetDevice, hip->id))) return false;
   device->has_pointers = true;
@@ -101,15 +118,26 @@ static bool OpenHardware(Device *device) {
 }
 
 static bool OpenTarget(Device *device) {
-  Hip        *hip    = HipOf(device);
-  const char *target = device->settings->target;
+  // An older hipRTC ends the process.
+  static const struct {
+    const char *prefix;
+    int         major, minor;
+  } first_releases[]  = {{"gfx94", 5, 7}, {"gfx95", 7, 0}, {"gfx11", 5, 5}};
+  Hip        *hip     = HipOf(device);
+  const char *target  = device->settings->target;
+  const int   release = hip->version / 100000;
 
   snprintf(hip->architecture, sizeof hip->architecture, "%s", target);
   snprintf(device->name, sizeof device->name, "%s (compiling only)", target);
-  // An older hipRTC ends the process.
-  return strncmp(target, "gfx94", 5) || hip->version >= VERSION_WITH_GFX942 ||
-         DriverFail(device, "%s needs ROCm 5.7 or newer; this is %d.%d", target, hip->version / 10000000,
-                    hip->version / 100000 % 100);
+  for (int i = 0; i < COUNT_OF(first_releases); i++) {
+    const int major = first_releases[i].major, minor = first_releases[i].minor;
+
+    if (strstr(target, first_releases[i].prefix) == target && release < 100 * major + minor) {
+      return DriverFail(device, "%s needs ROCm %d.%d or newer; this is %d.%d", target, major, minor, release / 100,
+                        release % 100);
+    }
+  }
+  return true;
 }
 
 static bool Open(Device *device) {
@@ -119,12 +147,31 @@ static bool Open(Device *device) {
   return true;
 }
 
+enum { NUM_CAPTURE_MODES = 3 };
+
+static int ExchangeCaptureMode(const Hip *hip, int wanted) {
+  hipStreamCaptureMode mode = (hipStreamCaptureMode)wanted;
+
+  if (hip->exchange_capture_mode) (void)hip->exchange_capture_mode(&mode);
+  return (int)mode;
+}
+
+// The relaxed mode lets this thread allocate and load while a stream is being captured. `previous` holds the caller's
+// device and mode.
 static bool Enter(Device *device, int *previous) {
-  return CALL(hipGetDevice, previous) && (*previous == HipOf(device)->id || CALL(hipSetDevice, HipOf(device)->id));
+  const Hip *hip = HipOf(device);
+  int        id;
+
+  if (!CALL(hipGetDevice, &id) || (id != hip->id && !CALL(hipSetDevice, hip->id))) return false;
+  *previous = id * NUM_CAPTURE_MODES + ExchangeCaptureMode(hip, hipStreamCaptureModeRelaxed);
+  return true;
 }
 
 static void Leave(Device *device, int previous) {
-  if (previous != HipOf(device)->id) (void)HipOf(device)->api.hipSetDevice(previous);
+  const Hip *hip = HipOf(device);
+
+  ExchangeCaptureMode(hip, previous % NUM_CAPTURE_MODES);
+  if (previous / NUM_CAPTURE_MODES != hip->id) (void)hip->api.hipSetDevice(previous / NUM_CAPTURE_MODES);
 }
 
 // For the whole device, because the caller may have destroyed the stream that was in use.
@@ -132,28 +179,62 @@ static bool Wait(Device *device) {
   return Check(device, "hipDeviceSynchronize", HipOf(device)->api.hipDeviceSynchronize());
 }
 
-static bool SetStream(Device *device, void *handle) {
-  hipStream_t stream = *(hipStream_t *)handle;
+// The null stream cannot be captured.
+static bool IsRecording(Device *device) {
+  hipStreamCaptureStatus status;
 
-  if (stream != HipOf(device)->stream && !Wait(device)) return false;
-  HipOf(device)->stream      = stream;
-  device->has_callers_stream = stream != NULL;
-  return true;
+  return device->stream && CALL(hipStreamIsCapturing, device->stream, &status) && status != hipStreamCaptureStatusNone;
+}
+
+static bool UseStream(Device *device) { return DriverUseStream(device, &hip_driver.runtime); }
+
+// The hardware's atomic sums do nothing in fine-grained memory, except on the MI300 and its successors.
+static bool TakesAtomicSums(Device *device, const void *data) {
+  const Hip *hip  = HipOf(device);
+  uint32_t   mode = hipMemRangeCoherencyModeCoarseGrain;
+
+  if (!strncmp(hip->architecture, "gfx94", 5) || !strncmp(hip->architecture, "gfx95", 5)) return true;
+  if (hip->api.hipMemRangeGetAttribute(&mode, sizeof mode, hipMemRangeAttributeCoherencyMode, data, 1) != hipSuccess) {
+    (void)hip->api
+        .hipGetLastError();  // A system without managed memory refuses the query, which is no error of the caller's.
+    return true;
+  }
+  return mode != hipMemRangeCoherencyModeFineGrain ||
+         DriverFail(device,
+                    "the output array at %p is fine-grained memory, where %s loses atomic sums; use memory from "
+                    "hipMalloc, or the resource /gpu/hip/shared",
+                    data, hip->architecture);
 }
 
 static bool Allocate(Device *device, size_t bytes, void **data) { return CALL(hipMalloc, data, bytes); }
 
-static void Release(Device *device, void *data) { (void)HipOf(device)->api.hipFree(data); }
+// hipFree does not wait for the device if the memory is from a pool, as a caller's may be.
+static void Release(Device *device, void *data) {
+  if (!device->was_recording) Wait(device);
+  (void)HipOf(device)->api.hipFree(data);
+}
+
+static bool CopyInStream(Device *device, void *to, const void *from, size_t bytes, hipStream_t stream, bool waits) {
+  return CALL(hipMemcpyAsync, to, from, bytes, hipMemcpyDefault, stream) &&
+         (!waits || CALL(hipStreamSynchronize, stream));
+}
 
 static bool Copy(Device *device, void *to, CeedMemType to_side, const void *from, CeedMemType from_side, size_t bytes) {
-  hipStream_t stream = HipOf(device)->stream;
+  return UseStream(device) && CopyInStream(device, to, from, bytes, device->stream, to_side != from_side);
+}
 
-  return CALL(hipMemcpyAsync, to, from, bytes, hipMemcpyDefault, stream) &&
-         (to_side == from_side || CALL(hipStreamSynchronize, stream));
+static bool UploadAside(Device *device, void *to, const void *from, size_t bytes) {
+  hipStream_t aside;
+
+  if (!CALL(hipStreamCreateWithFlags, &aside, hipStreamNonBlocking)) return false;
+  const bool is_copied = CopyInStream(device, to, from, bytes, aside, true);
+
+  (void)HipOf(device)->api.hipStreamDestroy(aside);
+  return is_copied;
 }
 
 static bool Zero(Device *device, void *data, size_t bytes) {
-  return CALL(hipMemsetAsync, data, 0, bytes, HipOf(device)->stream);
+  return UseStream(device) && CALL(hipMemsetAsync, data, 0, bytes, device->stream);
 }
 
 static bool Load(Device *device, const Binary *binary, void **module) {
@@ -192,8 +273,9 @@ static bool Launch(Device *device, Function *function, Grid grid, const Argument
   if (grid.num_blocks * grid.num_threads > UINT32_MAX)
     return DriverFail(device, "a launch must have under 2^32 threads");
   ArgumentAddresses(arguments, num_arguments, addresses);
-  return CALL(hipModuleLaunchKernel, function->handle, (unsigned)grid.num_blocks, 1, 1, (unsigned)grid.num_threads, 1,
-              1, (unsigned)grid.shared_bytes, HipOf(device)->stream, addresses, NULL);
+  return UseStream(device) &&
+         CALL(hipModuleLaunchKernel, function->handle, (unsigned)grid.num_blocks, 1, 1, (unsigned)grid.num_threads, 1,
+              1, (unsigned)grid.shared_bytes, device->stream, addresses, NULL);
 }
 
 const Driver hip_driver = {
@@ -205,17 +287,19 @@ const Driver hip_driver = {
     .state_size    = sizeof(Hip),
     .open          = Open,
     .compile       = HiprtcCompile,
-    .runtime       = {.enter      = Enter,
-                      .leave      = Leave,
-                      .set_stream = SetStream,
-                      .allocate   = Allocate,
-                      .release    = Release,
-                      .copy       = Copy,
-                      .zero       = Zero,
-                      .load       = Load,
-                      .unload     = Unload,
-                      .find       = Find,
-                      .inspect    = Inspect,
-                      .launch     = Launch,
-                      .wait       = Wait},
+    .runtime       = {.enter             = Enter,
+                      .leave             = Leave,
+                      .is_recording      = IsRecording,
+                      .upload_aside      = UploadAside,
+                      .takes_atomic_sums = TakesAtomicSums,
+                      .allocate          = Allocate,
+                      .release           = Release,
+                      .copy              = Copy,
+                      .zero              = Zero,
+                      .load              = Load,
+                      .unload            = Unload,
+                      .find              = Find,
+                      .inspect           = Inspect,
+                      .launch            = Launch,
+                      .wait              = Wait},
 };

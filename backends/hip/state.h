@@ -1,4 +1,4 @@
-// What the HIP driver keeps for a device: the functions of ROCm's libraries, the architecture and the stream.
+// What the HIP driver keeps for a device: the functions of ROCm's libraries and the architecture.
 #pragma once
 
 #define __HIP_PLATFORM_AMD__
@@ -10,15 +10,16 @@
 // clang-format off
 #define RUNTIME_FUNCTIONS(X)                                                                                          \
   X(hipRuntimeGetVersion) X(hipGetErrorString) X(hipGetDeviceCount) X(hipGetDevice) X(hipSetDevice)                   \
-  X(hipDeviceGetName) X(hipDeviceGetAttribute) X(hipDeviceSynchronize) X(hipStreamSynchronize)                        \
-  X(hipMalloc) X(hipFree) X(hipMemcpyAsync) X(hipMemsetAsync)                                                         \
-  X(hipModuleLoadData) X(hipModuleGetFunction) X(hipModuleUnload) X(hipFuncGetAttribute) X(hipModuleLaunchKernel)
+  X(hipDeviceGetName) X(hipDeviceGetAttribute) X(hipDeviceSynchronize) X(hipStreamSynchronize) X(hipMalloc)           \
+  X(hipFree) X(hipMemcpyAsync) X(hipMemsetAsync) X(hipMemRangeGetAttribute) X(hipGetLastError)                        \
+  X(hipStreamIsCapturing) X(hipStreamCreateWithFlags) X(hipStreamDestroy) X(hipModuleLoadData)                        \
+  X(hipModuleGetFunction) X(hipModuleUnload) X(hipFuncGetAttribute) X(hipModuleLaunchKernel)
 #define COMPILER_FUNCTIONS(X)                                                                                         \
   X(hiprtcGetErrorString) X(hiprtcCreateProgram) X(hiprtcCompileProgram) X(hiprtcDestroyProgram)                      \
   X(hiprtcGetProgramLogSize) X(hiprtcGetProgramLog) X(hiprtcGetCodeSize) X(hiprtcGetCode)
 // clang-format on
 
-enum { OLDEST_MAJOR = 5, NEWEST_MAJOR = 7, VERSION_WITH_GFX942 = 50700000, ARCHITECTURE_CAPACITY = 256 };
+enum { OLDEST_MAJOR = 5, NEWEST_MAJOR = 7, ARCHITECTURE_CAPACITY = 256 };
 
 typedef struct {
   struct {
@@ -27,10 +28,10 @@ typedef struct {
   struct {
     COMPILER_FUNCTIONS(SYMBOL_POINTER)
   } hiprtc;
-  void       *library;
-  int         version, id;
-  hipStream_t stream;
-  char        architecture[ARCHITECTURE_CAPACITY];  // With its features: "gfx90a:sramecc+:xnack-".
+  void *library;
+  int   version, id;
+  hipError_t (*exchange_capture_mode)(hipStreamCaptureMode *mode);  // NULL before ROCm 5.2.
+  char architecture[ARCHITECTURE_CAPACITY];                         // With its features: "gfx90a:sramecc+:xnack-".
 } Hip;
 
 static inline Hip *HipOf(const Device *device) { return device->state; }

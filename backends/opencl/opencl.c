@@ -8,7 +8,7 @@
 #include "backends/opencl/compiler.h"
 #include "backends/opencl/state.h"
 
-enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64, VENDOR_NVIDIA = 0x10de, NVIDIA_KEPT_BYTES = 64 };
+enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64, NVIDIA_KEPT_BYTES = 64 };
 // Queries from vendors' extensions.
 enum { DEVICE_COMPUTE_CAPABILITY_MAJOR_NV = 0x4000, DEVICE_WAVEFRONT_WIDTH_AMD = 0x4043 };
 
@@ -36,6 +36,16 @@ static DeviceString QueryString(const OpenCL *cl, cl_device_id id, cl_device_inf
 
   cl->api.clGetDeviceInfo(id, query, sizeof string.text - 1, string.text, NULL);
   return string;
+}
+
+// The platform decides the compiler: PoCL and Mesa also drive NVIDIA's cards, under NVIDIA's vendor number.
+static bool IsNvidiasPlatform(const OpenCL *cl, cl_device_id id) {
+  cl_platform_id platform = NULL;
+  DeviceString   vendor   = {""};
+
+  cl->api.clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+  cl->api.clGetPlatformInfo(platform, CL_PLATFORM_VENDOR, sizeof vendor.text - 1, vendor.text, NULL);
+  return strstr(vendor.text, "NVIDIA");
 }
 
 // The devices that can compute in CeedScalar, on the platform that the resource names or on all. GPUs come first.
@@ -171,7 +181,7 @@ static void ReadLimits(Device *device) {
   device->limits.multiprocessor_shared_bytes = typical->multiprocessor_shared_bytes;
   device->limits.max_multiprocessor_threads  = typical->max_multiprocessor_threads;
   device->limits.has_matrix_cores            = typical->has_matrix_cores;
-  device->limits.starts_blocks_in_order      = typical->starts_blocks_in_order;
+  device->limits.blocks_can_wait             = typical->blocks_can_wait;
   TextAppend(&device->definitions, "#define JIT_PTX_ARCHITECTURE %s\n", target + strlen("sm_"));
 }
 
@@ -194,6 +204,22 @@ static void ChooseLanguage(Device *device) {
   if (strstr(device->name, "Oclgrind")) {
     TextAppend(&device->definitions, "#define restrict\n#define __restrict\n#define __restrict__\n");
   }
+}
+
+// Atomic sums of doubles take an optional extension.
+static bool ChooseSums(Device *device) {
+  cl_device_id id = OpenCLOf(device)->connection.id;
+  size_t       size;
+  char        *extensions = NULL;
+  const bool   is_read    = CALL(clGetDeviceInfo, id, CL_DEVICE_EXTENSIONS, 0, NULL, &size) &&
+                       DriverAllocate(device, size, &extensions) &&
+                       CALL(clGetDeviceInfo, id, CL_DEVICE_EXTENSIONS, size, extensions, NULL);
+
+  device->lacks_atomic_sums =
+      is_read && sizeof(CeedScalar) > sizeof(float) && !strstr(extensions, "cl_khr_int64_base_atomics");
+  if (device->lacks_atomic_sums) TextAppend(&device->definitions, "#define JIT_LACKS_ATOMIC_SUMS\n");
+  free(extensions);
+  return is_read;
 }
 
 static bool HasSharedVirtualMemory(Device *device, void *library) {
@@ -232,7 +258,8 @@ static bool ShareStandIn(Device *device) {
 static bool Open(Device *device) {
   static const char *const names[] = {CORE_FUNCTIONS(SYMBOL_NAME)};
   static const char *const roots[] = {VENDOR_ROOT};
-  OpenCL                  *cl      = OpenCLOf(device);
+  static atomic_int        first_process;
+  OpenCL                  *cl = OpenCLOf(device);
   // A tool such as Oclgrind preloads its own implementation, which is then among the program's symbols.
   void *library = OpenLibrary(NULL, NULL, 0);
 
@@ -241,6 +268,7 @@ static bool Open(Device *device) {
     if (!library) return DriverFail(device, "the OpenCL loader, libOpenCL.so.1, is not installed");
     if (!BindSymbols(device, library, names, COUNT_OF(names), &cl->api)) return false;
   }
+  if (!DriverStart(device, &first_process)) return false;
   pthread_mutex_lock(&connections_lock);
   const bool is_connected = Connect(device);
 
@@ -249,15 +277,22 @@ static bool Open(Device *device) {
   cl_device_id id = cl->connection.id;
 
   snprintf(device->name, sizeof device->name, "%s", QueryString(cl, id, CL_DEVICE_NAME).text);
-  cl->is_nvidia   = QueryNumber(cl, id, CL_DEVICE_VENDOR_ID) == VENDOR_NVIDIA;
+  cl->is_nvidia   = IsNvidiasPlatform(cl, id);
+  device->is_cpu  = QueryNumber(cl, id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
   cl->skips_cache = SkipsCache(device);
   ReadLimits(device);
   ChooseLanguage(device);
+  if (!ChooseSums(device)) return false;
   device->has_pointers = HasSharedVirtualMemory(device, library);
   if (device->has_pointers) device->queue_id += MAX_DEVICES;  // The two kinds of memory do not mix.
   TextAppend(&device->identity, "%s\n%s\n%s\n%s", device->name, QueryString(cl, id, CL_DEVICE_VERSION).text,
              QueryString(cl, id, CL_DRIVER_VERSION).text, cl->options);
   return !device->has_pointers || ShareStandIn(device);
+}
+
+// Unlike the other vendors' compilers, this one is part of the runtime.
+static bool Compile(Device *device, const Compilation *compilation, Binary *binary, Text *log) {
+  return DriverCheckProcess(device) && OpenCLCompile(device, compilation, binary, log);
 }
 
 static bool Wait(Device *device) { return CALL(clFinish, OpenCLOf(device)->connection.queue); }
@@ -355,7 +390,7 @@ const Driver opencl_driver = {
     .user_kernel = -1,
     .state_size  = sizeof(OpenCL),
     .open        = Open,
-    .compile     = OpenCLCompile,
+    .compile     = Compile,
     .runtime     = {.allocate = Allocate,
                     .release  = Release,
                     .copy     = Copy,

@@ -14,7 +14,7 @@
   X(clEnqueueReadBuffer) X(clEnqueueWriteBuffer) X(clEnqueueCopyBuffer) X(clEnqueueFillBuffer)                        \
   X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clBuildProgram) X(clGetProgramBuildInfo)                \
   X(clGetProgramInfo) X(clReleaseProgram) X(clCreateKernel) X(clGetKernelWorkGroupInfo) X(clReleaseKernel)            \
-  X(clSetKernelArg) X(clEnqueueNDRangeKernel)
+  X(clSetKernelArg) X(clEnqueueNDRangeKernel) X(clGetPlatformInfo)
 #define SVM_FUNCTIONS(X) \
   X(clSVMAlloc) X(clSVMFree) X(clEnqueueSVMMemcpy) X(clEnqueueSVMMemFill) X(clSetKernelArgSVMPointer)
 // clang-format on

@@ -28,8 +28,13 @@ JIT_INLINE CeedScalar JitLoadOnce(__global const CeedScalar *address) {
 
 #define JitLoadOnce(address) (*(address))
 
-#if defined(CEED_SCALAR_IS_FP64) ? defined(__opencl_c_ext_fp64_global_atomic_add) \
-                                 : defined(__opencl_c_ext_fp32_global_atomic_add)
+#if defined(JIT_LACKS_ATOMIC_SUMS)
+
+// All sums are ordered on such a device. Kernels that offer both kinds must still compile.
+JIT_INLINE void JitAtomicAdd(__global CeedScalar *address, CeedScalar value) { *address = NAN; }
+
+#elif defined(CEED_SCALAR_IS_FP64) ? defined(__opencl_c_ext_fp64_global_atomic_add) \
+                                   : defined(__opencl_c_ext_fp32_global_atomic_add)
 
 JIT_INLINE void JitAtomicAdd(__global CeedScalar *address, CeedScalar value) {
   atomic_fetch_add_explicit((volatile __global JIT_BY_PRECISION(atomic_double, atomic_float) *)address, value,

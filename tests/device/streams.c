@@ -1,42 +1,16 @@
-// Living with other GPU code: a caller's stream, and a caller's context. The vendor's library is opened by hand, so
-// that the test builds without its headers.
-#include <dlfcn.h>
+// Living with other GPU code: a caller's stream, and a caller's context.
 #include <pthread.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
 
 #include "support/jit.h"
+#include "vendors/vendor.h"
 
-enum { LENGTH = 1000, STREAM_NON_BLOCKING = 1 };
+enum { LENGTH = 1000 };
 
-typedef void (*Callback)(void *stream, int status, void *data);
-
-// Where CUDA and HIP both have a function, its parameters are the same.
 static struct {
-  int (*create_stream)(void **stream, unsigned flags);
-  int (*add_callback)(void *stream, Callback callback, void *data, unsigned flags);
-  int (*copy)(void *to, const void *from, size_t bytes, void *stream);
-  int (*wait)(void *stream);
-  int (*destroy_stream)(void *stream);
-  int (*get_context)(void **context);
-  int (*create_context)(void **context, unsigned flags, int device);
-  int (*destroy_context)(void *context);
-} vendor;
-
-static bool IsCuda(void) { return strstr(TestResource(), "/cuda"); }
-
-static void Bind(void *function, const char *cuda_name, const char *hip_name) {
-  static const char *const hip_libraries[] = {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"};
-  void                    *library         = IsCuda() ? dlopen("libcuda.so.1", RTLD_LAZY) : NULL;
-
-  for (int i = 0; i < COUNT_OF(hip_libraries) && !library; i++)
-    library = dlopen(hip_libraries[i], RTLD_LAZY | RTLD_NOLOAD);
-  void *symbol = library ? dlsym(library, IsCuda() ? cuda_name : hip_name) : NULL;
-
-  if (!symbol) abort();
-  memcpy(function, &symbol, sizeof symbol);
-}
+  int (*get)(void **context);
+  int (*create)(void **context, unsigned flags, int device);
+  int (*destroy)(void *context);
+} contexts;
 
 static CeedOperator Squaring(Ceed ceed) {
   WriteFile("square.h", "CEED_QFUNCTION(Square)" QFUNCTION_PARAMETERS "{ out[0][0] = in[0][0] * in[0][0]; return 0; }");
@@ -61,17 +35,6 @@ static void ApplyAndCheck(CeedOperator op) {
   CeedVectorDestroy(&v);
 }
 
-static CeedScalar *DeviceArrayOf(CeedVector vec) {
-  CeedScalar *array, *address;
-
-  CeedVectorGetArray(vec, CEED_MEM_DEVICE, &array);
-  address = array;
-  CeedVectorRestoreArray(vec, &array);
-  return address;
-}
-
-static void Stall(void *stream, int status, void *data) { nanosleep(&(struct timespec){.tv_nsec = 200000000}, NULL); }
-
 // The input arrives late, on a stream that is not ordered with the default one. Work elsewhere would read the old one.
 static void ApplyInStreamOrder(CeedOperator op, void *stream) {
   const CeedScalar *values = RandomArray(LENGTH);
@@ -85,7 +48,7 @@ static void ApplyInStreamOrder(CeedOperator op, void *stream) {
     vectors[i] = i == SOURCE ? VectorOf(ceed, LENGTH, values) : RandomVector(ceed, LENGTH);
     arrays[i]  = DeviceArrayOf(vectors[i]);
   }
-  EXPECT_EQUAL(vendor.add_callback(stream, Stall, NULL, 0), 0);
+  Stall(stream);
   EXPECT_EQUAL(vendor.copy(arrays[INPUT], arrays[SOURCE], bytes, stream), 0);
   CeedOperatorApply(op, vectors[INPUT], vectors[OUTPUT], CEED_REQUEST_IMMEDIATE);
   EXPECT_EQUAL(vendor.copy(arrays[RESULT], arrays[OUTPUT], bytes, stream), 0);
@@ -101,16 +64,11 @@ static void TestCallersStream(Ceed ceed) {
     EXPECT_ERROR(CeedSetStream(ceed, &stream), CEED_ERROR_UNSUPPORTED, "stream");
     return;
   }
-  Bind(&vendor.create_stream, "cuStreamCreate", "hipStreamCreateWithFlags");
-  Bind(&vendor.add_callback, "cuStreamAddCallback", "hipStreamAddCallback");
-  Bind(&vendor.copy, "cuMemcpyDtoDAsync_v2", "hipMemcpyDtoDAsync");
-  Bind(&vendor.wait, "cuStreamSynchronize", "hipStreamSynchronize");
-  Bind(&vendor.destroy_stream, "cuStreamDestroy_v2", "hipStreamDestroy");
+  stream          = CreateStream(STREAM_NON_BLOCKING);
   CeedOperator op = Squaring(ceed);
 
   ApplyAndCheck(op);
   ApplyInStreamOrder(op, default_stream);
-  EXPECT_EQUAL(vendor.create_stream(&stream, STREAM_NON_BLOCKING), 0);
   CeedSetStream(ceed, &stream);
   ApplyInStreamOrder(op, stream);
   EXPECT_EQUAL(vendor.destroy_stream(stream), 0);
@@ -122,7 +80,7 @@ static void TestCallersStream(Ceed ceed) {
 static void ExpectContext(void *expected) {
   void *current = &current;
 
-  EXPECT_EQUAL(vendor.get_context(&current), 0);
+  EXPECT_EQUAL(contexts.get(&current), 0);
   EXPECT(current == expected);
 }
 
@@ -136,11 +94,11 @@ static void *ApplyInNewThread(void *op) {
 static void ApplyUnderOtherContext(CeedOperator op) {
   void *ours, *other;
 
-  Bind(&vendor.get_context, "cuCtxGetCurrent", NULL);
-  Bind(&vendor.create_context, "cuCtxCreate_v2", NULL);
-  Bind(&vendor.destroy_context, "cuCtxDestroy_v2", NULL);
-  EXPECT_EQUAL(vendor.get_context(&ours), 0);
-  EXPECT_EQUAL(vendor.create_context(&other, 0, 0), 0);
+  Bind(&contexts.get, "cuCtxGetCurrent", NULL);
+  Bind(&contexts.create, "cuCtxCreate_v2", NULL);
+  Bind(&contexts.destroy, "cuCtxDestroy_v2", NULL);
+  EXPECT_EQUAL(contexts.get(&ours), 0);
+  EXPECT_EQUAL(contexts.create(&other, 0, 0), 0);
   ApplyAndCheck(op);
   Ceed         ceed   = OpenCeed(TestResource());
   CeedOperator second = Squaring(ceed);
@@ -149,7 +107,7 @@ static void ApplyUnderOtherContext(CeedOperator op) {
   CeedOperatorDestroy(&second);
   CeedDestroy(&ceed);
   ExpectContext(other);
-  EXPECT_EQUAL(vendor.destroy_context(other), 0);
+  EXPECT_EQUAL(contexts.destroy(other), 0);
   ApplyAndCheck(op);
   ExpectContext(ours);
 }

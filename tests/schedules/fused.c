@@ -77,7 +77,7 @@ static void TestLargeMeshes(Ceed ceed) {
     SumacOperatorViewPlan(random->op, StartCapture());
     const char *view = EndCapture();
 
-    // AMD's GPUs make no promise about the order in which blocks start.
+    // HIP does not promise that one block may wait for another.
     EXPECT_CONTAINS(view, is_deterministic                ? "ordered sums"
                           : strstr(TestResource(), "hip") ? "atomic sums"
                                                           : "zeroed in the kernel");

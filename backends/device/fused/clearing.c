@@ -1,7 +1,10 @@
 #include "backends/device/fused/clearing.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 // The parameters, in the order of ClearingDeclare.
-enum { COUNTS, LAUNCH, NUM_HEAD, NUM_PER_WAVE, PERIOD_BITS, PIECE };
+enum { COUNTERS, SENSE, FIRST_CLAIM, NUM_HEAD, NUM_PER_WAVE, PERIOD_BITS, PIECE };
 
 // About this many entries for each thread of a clearer make it no slower than a worker.
 enum { ENTRIES_PER_THREAD = 64, PIECE_ALIGNMENT = 32 };
@@ -16,12 +19,20 @@ static CeedInt NumSlabs(CeedElemRestriction rstr) {
   return stride > 1 && stride * rstr->num_comp == rstr->l_size ? rstr->num_comp : 1;
 }
 
+static bool IsSetTo(const char *value) {
+  const char *setting = getenv("SUMAC_KERNEL_ZEROING");
+
+  return setting && !strcmp(setting, value);
+}
+
+bool ClearingIsAvailable(Ceed ceed) { return DeviceLimitsOf(ceed)->blocks_can_wait && !IsSetTo("0"); }
+
 void ClearingDeclare(Clearing *clearing, const Channel *channel, Signature *signature) {
-  static const char *const counters[] = {"launch", "num_head", "num_per_wave", "period_bits", "piece"};
+  static const char *const numbers[] = {"sense", "first_claim", "num_head", "num_per_wave", "period_bits", "piece"};
 
   clearing->channel        = channel;
-  clearing->first_position = SignatureAdd(signature, MemoryArgument(NULL), "JIT_GLOBAL unsigned *counts");
-  for (int i = 0; i < COUNT_OF(counters); i++) SignatureAdd(signature, IntArgument(0), "int %s", counters[i]);
+  clearing->first_position = SignatureAdd(signature, MemoryArgument(NULL), "JIT_GLOBAL unsigned *counters");
+  for (int i = 0; i < COUNT_OF(numbers); i++) SignatureAdd(signature, IntArgument(0), "int %s", numbers[i]);
   SignatureAdd(signature, SizeArgument(channel->rstr->l_size / NumSlabs(channel->rstr)), "JitSize slab_length");
 }
 
@@ -64,6 +75,25 @@ static Wave ChooseWave(CeedSize slab_length, CeedSize usual_piece, CeedSize num_
   return wave;
 }
 
+static CeedSize NumClearers(const Clearing *clearing) {
+  return clearing->num_head + (CeedSize)clearing->num_per_wave * clearing->num_waves;
+}
+
+// The counts of the waves come first, and then the claims. The zeros are uploaded, because a capture would record
+// DeviceZero and not run it.
+static int CreateCounters(Clearing *clearing, Ceed ceed, Signature *signature) {
+  const int first_claim = clearing->num_waves + 1;
+  uint32_t *zeros;
+
+  CEED_CALL(CEED_NEW(ceed, first_claim + NumClearers(clearing), &zeros));
+  clearing->counter_bytes = (first_claim + NumClearers(clearing)) * sizeof *zeros;
+  const int err           = DeviceUpload(ceed, zeros, clearing->counter_bytes, &clearing->counters);
+
+  free(zeros);
+  SignatureSet(signature, clearing->first_position + FIRST_CLAIM, IntArgument(first_claim));
+  return err;
+}
+
 int ClearingArrange(Clearing *clearing, Ceed ceed, const Route *route, Signature *signature, int batch_size,
                     int num_threads, int num_resident) {
   const CeedElemRestriction rstr        = clearing->channel->rstr;
@@ -77,32 +107,46 @@ int ClearingArrange(Clearing *clearing, Ceed ceed, const Route *route, Signature
   clearing->num_waves    = (int)DivideUp(rstr->num_elem, wave_size);
   clearing->num_head =
       (int)DivideUp(HeadLength(rstr, route, clearing->num_waves, wave_size, wave.num_clearers * piece), piece);
-  const size_t bytes = (clearing->num_waves + 1) * sizeof(uint32_t);
-
-  CEED_CALL(DeviceAllocate(ceed, bytes, &clearing->counts));
-  SignatureSet(signature, clearing->first_position + COUNTS, MemoryArgument(clearing->counts));
   SignatureSet(signature, clearing->first_position + PERIOD_BITS, IntArgument(wave.period_bits));
   SignatureSet(signature, clearing->first_position + PIECE, IntArgument((int32_t)piece));
-  return DeviceZero(ceed, clearing->counts, bytes);
+  return CreateCounters(clearing, ceed, signature);
 }
 
 void EmitClearing(Text *source, const Clearing *clearing, int num_threads) {
   Emit(source,
-       "const Clearing clearing = {%d, out%d, counts, launch, num_head, num_per_wave, period_bits, piece, %d, "
-       "slab_length};",
+       "const Clearing clearing = {%d, out%d, counters, counters + first_claim, sense ? SENSE_BIT : 0, num_head, "
+       "num_per_wave, period_bits, piece, %d, slab_length};",
        num_threads, clearing->channel->vector, NumSlabs(clearing->channel->rstr));
-  Emit(source, "const Role role = RoleOfBlock(clearing);");
-  Emit(source, "if (role.is_clearer) {");
-  Emit(source, "ClearPiece(clearing, role);");
-  Emit(source, "if (CLEARERS_LEAVE) return;");
-  Emit(source, "}");
+  Emit(source, "const Role role = RoleOfBlock(clearing, %s);",
+       IsSetTo("reversed") ? "JIT_NUM_BLOCKS - 1 - JIT_BLOCK" : "JIT_BLOCK");
+  Emit(source, "ClearPiece(clearing, role, s_memory);");
+  Emit(source, "if (CLEARERS_LEAVE && role.is_clearer) return;");
 }
 
-CeedSize ClearingBind(const Clearing *clearing, Signature *signature, bool clears) {
-  const int num_head = clears ? clearing->num_head : 0, num_per_wave = clears ? clearing->num_per_wave : 0;
+// A graph replays a launch with the same arguments, and so with the same sense. Captured launches therefore have
+// counters of their own, which the graph resets. Keeping the sense on the device would slow every launch by over 1%.
+int ClearingLaunch(Clearing *clearing, Ceed ceed, bool clears, Signature *signature, Kernel *kernel, Grid grid,
+                   const Operands *operands) {
+  const bool is_captured = clears && DeviceIsRecording(ceed);
+  const int  first       = clearing->first_position;
 
-  SignatureSet(signature, clearing->first_position + LAUNCH, IntArgument((int32_t)(clearing->num_launches + 1)));
-  SignatureSet(signature, clearing->first_position + NUM_HEAD, IntArgument(num_head));
-  SignatureSet(signature, clearing->first_position + NUM_PER_WAVE, IntArgument(num_per_wave));
-  return num_head + (CeedSize)num_per_wave * clearing->num_waves;
+  if (is_captured) {
+    if (!clearing->captured_counters)
+      CEED_CALL(DeviceAllocate(ceed, clearing->counter_bytes, &clearing->captured_counters));
+    CEED_CALL(DeviceZero(ceed, clearing->captured_counters, clearing->counter_bytes));
+  }
+  SignatureSet(signature, first + COUNTERS,
+               MemoryArgument(is_captured ? clearing->captured_counters : clearing->counters));
+  SignatureSet(signature, first + SENSE, IntArgument(!is_captured && clearing->sense));
+  SignatureSet(signature, first + NUM_HEAD, IntArgument(clears ? clearing->num_head : 0));
+  SignatureSet(signature, first + NUM_PER_WAVE, IntArgument(clears ? clearing->num_per_wave : 0));
+  if (clears) grid.num_blocks += NumClearers(clearing);
+  CEED_CALL(SignatureLaunch(signature, kernel, grid, operands));
+  if (clears && !is_captured) clearing->sense = !clearing->sense;
+  return CEED_ERROR_SUCCESS;
+}
+
+void ClearingFree(Clearing *clearing, Ceed ceed) {
+  DeviceFree(ceed, clearing->counters);
+  DeviceFree(ceed, clearing->captured_counters);
 }

@@ -8,10 +8,14 @@
 typedef struct {
   const Channel *channel;         // The output that is cleared; NULL if none is.
   int            first_position;  // Of its parameters.
-  void          *counts;
-  uint32_t       num_launches;
+  void          *counters, *captured_counters;
+  size_t         counter_bytes;  // Of each.
+  bool           sense;          // The top bit of all `counters`, once the launches so far have ended.
   int            num_head, num_per_wave, num_waves;
 } Clearing;
+
+// Whether the device can do it, and the user has not turned it off.
+bool ClearingIsAvailable(Ceed ceed);
 
 // Adds the parameters for clearing the vector of `channel`, which must be its only writer.
 void ClearingDeclare(Clearing *clearing, const Channel *channel, Signature *signature);
@@ -24,5 +28,8 @@ int ClearingArrange(Clearing *clearing, Ceed ceed, const Route *route, Signature
 // Opens a kernel: each block gets a `Role role`, and clearers do their work.
 void EmitClearing(Text *source, const Clearing *clearing, int num_threads);
 
-// Sets the arguments for a launch, and returns the number of blocks that it needs besides the workers.
-CeedSize ClearingBind(const Clearing *clearing, Signature *signature, bool clears);
+// Launches the workers in `grid` and, if the launch `clears` and does not only add, the clearers among them.
+int ClearingLaunch(Clearing *clearing, Ceed ceed, bool clears, Signature *signature, Kernel *kernel, Grid grid,
+                   const Operands *operands);
+
+void ClearingFree(Clearing *clearing, Ceed ceed);

@@ -46,7 +46,7 @@ static bool CanClear(const FusedPlan *plan, int index) {
   const Channel *channel = &plan->out.items[index];
   const Output  *output  = &plan->outputs[index];
 
-  return FusedLimits(plan)->starts_blocks_in_order && output->is_only && output->method == OUTPUT_ATOMIC &&
+  return ClearingIsAvailable(plan->plan.problem->ceed) && output->is_only && output->method == OUTPUT_ATOMIC &&
          channel->basis && channel->rstr->type != CEED_RESTRICTION_STRIDED;
 }
 
@@ -131,13 +131,11 @@ int FusedFinish(FusedPlan *plan, Text *objection) {
                          schedule->num_threads, num_resident * FusedLimits(plan)->num_multiprocessors);
 }
 
-// A recorded launch would be replayed with one launch number, and its workers would not wait.
 static bool ClearsInKernel(const FusedPlan *plan, const Operands *operands) {
   const Channel *channel = plan->clearing.channel;
 
   if (!channel || !operands->outputs[channel->vector].overwrite) return false;
-  return operands->outputs[channel->vector].length == channel->rstr->l_size &&
-         !DeviceIsRecording(plan->plan.problem->ceed);
+  return operands->outputs[channel->vector].length == channel->rstr->l_size;
 }
 
 // The target as the channel `index` finds it, once PrepareOutputs has zeroed what no channel overwrites.
@@ -166,12 +164,17 @@ static int PrepareOutputs(FusedPlan *plan, const Operands *operands, bool clears
 int FusedRun(Plan *base, const Operands *operands) {
   FusedPlan *plan   = (FusedPlan *)base;
   const bool clears = ClearsInKernel(plan, operands);
-  Grid       grid   = WorkersOf(plan);
+  const Grid grid   = WorkersOf(plan);
+  const Ceed ceed   = base->problem->ceed;
 
+  for (int i = 0; i < plan->out.count; i++) {
+    if (plan->outputs[i].method == OUTPUT_ATOMIC)
+      CEED_CALL(DeviceCheckAtomicSums(ceed, operands->outputs[plan->out.items[i].vector].data));
+  }
   CEED_CALL(PrepareOutputs(plan, operands, clears));
-  if (plan->clearing.channel) grid.num_blocks += ClearingBind(&plan->clearing, &plan->signature, clears);
-  CEED_CALL(SignatureLaunch(&plan->signature, plan->kernel, grid, operands));
-  plan->clearing.num_launches += clears;
+  CEED_CALL(plan->clearing.channel
+                ? ClearingLaunch(&plan->clearing, ceed, clears, &plan->signature, plan->kernel, grid, operands)
+                : SignatureLaunch(&plan->signature, plan->kernel, grid, operands));
   for (int i = 0; i < plan->out.count; i++) {
     if (plan->outputs[i].method == OUTPUT_ORDERED)
       CEED_CALL(OrderedSumRun(&plan->outputs[i].sum, TargetOf(plan, operands, i)));
@@ -183,7 +186,7 @@ void FusedDescribe(const Plan *base, Text *description) {
   static const char *const methods[] = {
       [OUTPUT_EXCLUSIVE] = "plain stores", [OUTPUT_ATOMIC] = "atomic sums", [OUTPUT_ORDERED] = "ordered sums"};
   const FusedPlan *plan  = (const FusedPlan *)base;
-  size_t           bytes = plan->table_bytes + plan->clearing.num_waves * sizeof(uint32_t);
+  size_t           bytes = plan->table_bytes + plan->clearing.counter_bytes;
 
   TextAppend(description, "elements %sin batches of %d, points in columns of %d\n",
              FusedIsRouted(plan) ? "sorted by their nodes, " : "", plan->schedule.batch_size,
@@ -204,7 +207,7 @@ void FusedClear(Plan *base) {
 
   for (int i = 0; plan->outputs && i < plan->out.count; i++) OrderedSumClear(&plan->outputs[i].sum, ceed);
   for (int i = 0; i < plan->num_tables; i++) DeviceFree(ceed, plan->tables[i]);
-  DeviceFree(ceed, plan->clearing.counts);
+  ClearingFree(&plan->clearing, ceed);
   SignatureFree(&plan->signature);
   free(plan->outputs);
   free(plan->in.items);

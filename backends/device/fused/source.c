@@ -93,7 +93,7 @@ static void EmitPairLookups(const FusedPlan *plan, Text *source) {
 static void EmitScatters(const FusedPlan *plan, const FusedShape *shape, Text *source) {
   bool has_kept = false;
 
-  if (plan->clearing.channel) Emit(source, "const unsigned num_cleared = PeekAtClearing(clearing, AwaitedWave(role));");
+  if (plan->clearing.channel) Emit(source, "const unsigned first_look = PeekAtClearing(clearing, role);");
   EmitNodeLookups(plan, source);
   Emit(source, "JIT_BARRIER();");
   shape->emit_stages(plan, &plan->out, true, source);
@@ -104,8 +104,7 @@ static void EmitScatters(const FusedPlan *plan, const FusedShape *shape, Text *s
     has_kept = true;
   }
   EmitPairLookups(plan, source);
-  if (plan->clearing.channel) Emit(source, "AwaitClearing(clearing, AwaitedWave(role), num_cleared);");
-  Emit(source, "JIT_BARRIER();");
+  Emit(source, "%s;", plan->clearing.channel ? "AwaitClearing(clearing, role, first_look)" : "JIT_BARRIER()");
   for (int i = 0; i < plan->out.num_with_basis; i++) {
     const int n = plan->out.items[i].number;
 
