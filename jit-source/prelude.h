@@ -28,8 +28,22 @@
 #define JIT_UNROLL _Pragma("unroll")
 #endif
 
-#include "jit-source/prelude/standard.h"
+// The stand-ins define again what a compiler may have, and Oclgrind warns of that even when told to be quiet.
+#if defined(__clang__)
+#pragma clang diagnostic ignored "-Wmacro-redefined"
+#endif
+
+#include "jit-source/prelude/types.h"
 #include "jit-source/prelude/user.h"
+// A user's file may count on the program to have included these. Including one again restores what was hidden of it.
+#include "jit-source/standard/assert.h"
+#include "jit-source/standard/float.h"
+#include "jit-source/standard/limits.h"
+#include "jit-source/standard/math.h"
+#include "jit-source/standard/stdbool.h"
+#include "jit-source/standard/stddef.h"
+#include "jit-source/standard/stdint.h"
+#undef JIT_INCLUDED_MATH
 
 #define CEED_RUNNING_JIT_PASS 1
 #define CEED_Q_VLA 1

@@ -43,7 +43,9 @@ endforeach()
 
 foreach(resource ${resources_of_compile})
   sumac_add_test(device-sources ${resource} device-sources ${resource})
+  sumac_add_test(device-meaning ${resource} device-meaning ${resource})
 endforeach()
+target_compile_definitions(device-meaning PRIVATE HOST_COMPILER="${CMAKE_C_COMPILER}")
 
 find_package(OpenMP COMPONENTS C)
 if(OpenMP_C_FOUND)

@@ -99,7 +99,8 @@ bool NvrtcCompile(Device *device, const Compilation *compilation, Binary *binary
   char         architecture[32];
 
   if (!NvrtcLoad(device) ||
-      !CALL_NVRTC(nvrtcCreateProgram, &program, compilation->source, "kernel.cu", 0, NULL, NULL)) {
+      !CALL_NVRTC(nvrtcCreateProgram, &program, compilation->source, "kernel.cu", compilation->num_headers,
+                  compilation->header_texts, compilation->header_names)) {
     return false;
   }
   const bool is_native = cuda->nvrtc_architecture == cuda->architecture;

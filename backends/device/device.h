@@ -46,8 +46,8 @@ typedef struct {
 
 // Builds the kernel `name` of `source`. The source is in the dialect of jit-source/prelude.h, which comes before it
 // unasked, and may include other embedded files as "jit-source/<name>.h". Failure to compile is an error that quotes
-// the compiler. Only OpenCL C cannot take every valid QFunction: there, given an `objection`, the compiler's log goes
-// to it instead, and the call succeeds with a NULL kernel.
+// the compiler. A valid QFunction may fail too, on OpenCL or by being declined (jit/adapt.h): then, given an
+// `objection`, the compiler's log goes to it instead, and the call succeeds with a NULL kernel.
 // `qf` is the QFunction in the source, if there is one. Its includes are found under the source roots of its own Ceed.
 int KernelBuild(Ceed ceed, CeedQFunction qf, const Text *source, const char *name, Kernel **kernel, Text *objection);
 

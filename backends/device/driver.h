@@ -41,7 +41,7 @@ typedef struct {
   const char  *source;
   bool         has_line_info;                 // For profilers.
   int          num_headers;                   // All that the source and the headers include, each as `#include "name"`.
-  const char **header_names, **header_texts;  // A name is a plain file name.
+  const char **header_names, **header_texts;  // A name is that of a file, and starts with "jit_".
 } Compilation;
 
 typedef struct {

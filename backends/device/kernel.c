@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "backends/device/backend_state.h"
+#include "backends/device/jit/adapt.h"
 #include "backends/device/jit/build.h"
 
 struct Program {
@@ -38,7 +39,7 @@ static int FindOrBuildProgram(Ceed ceed, CeedQFunction qf, const char *source, c
   *program = FindProgram(state, key);
   if (*program) return CEED_ERROR_SUCCESS;
   CEED_TRY(UnitCreate(ceed, qf, kernel_name, source, &unit));
-  if (unit.has_user_file) key = DigestString(key, unit.expanded.data);
+  if (unit.sources.num_headers) key = DigestSources(key, &unit.sources);
   *program = FindProgram(state, key);
   if (*program) goto done;
   CEED_TRY(CEED_NEW(ceed, 1, &fresh));
@@ -103,7 +104,8 @@ int KernelBuild(Ceed ceed, CeedQFunction qf, const Text *source, const char *nam
   if (program->module.handle) return FindKernel(ceed, program, name, kernel);
   const char *log = TextString(&program->module.rejection);
 
-  CEED_REQUIRE(ceed, objection && !driver->compiles_cxx, CEED_ERROR_BACKEND, REJECTION_FORMAT, driver->name, name, log);
+  CEED_REQUIRE(ceed, objection && (!driver->compiles_cxx || strstr(log, DECLINED)), CEED_ERROR_BACKEND,
+               REJECTION_FORMAT, driver->name, name, log);
   TextAppend(objection, REJECTION_FORMAT, driver->name, name, log);
   return CEED_ERROR_SUCCESS;
 }

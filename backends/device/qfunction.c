@@ -1,12 +1,15 @@
 #include "backends/device/qfunction.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "backends/device/jit/adapt.h"
 #include "backends/device/planners.h"
 
 enum {
   COMPILED_THREADS = 128,  // Few enough that each may have all the registers that a thread can use.
+  MAX_WARNINGS     = 1024,
   USER_THREADS     = 256,
   USER_FIELDS      = 16,  // The slots for inputs in a user kernel's third parameter, and those for outputs.
 };
@@ -40,6 +43,32 @@ done:
   return err;
 }
 
+// True the first time that the process asks about a QFunction's source, for as many sources as are worth a warning
+// each.
+static bool IsFirstMention(CeedQFunction qf) {
+  static _Atomic uint64_t mentioned[MAX_WARNINGS];
+  const uint64_t          key = DigestString(DigestString(EmptyDigest(), qf->file), qf->kernel_name).high | 1;
+
+  for (int i = 0; i < MAX_WARNINGS; i++) {
+    uint64_t found = 0;
+
+    if (atomic_compare_exchange_strong(&mentioned[i], &found, key)) return true;
+    if (found == key) break;
+  }
+  return false;
+}
+
+// One line, with the reason for declining the source, or else the compiler's first error.
+static void WarnOfHost(const QFunctionStage *stage) {
+  const char *log = TextString(&stage->objection), *reason = strstr(log, DECLINED);
+
+  if (!reason) reason = strstr(log, "error");
+  if (!reason) reason = log;
+  while (reason > log && reason[-1] != '\n') reason--;
+  fprintf(stderr, "Sumac: warning: the QFunction %s runs on the host, not on %s: %.*s\n", stage->qf->kernel_name,
+          stage->ceed->resource->name, (int)strcspn(reason, "\n"), reason);
+}
+
 int QFunctionStageCreate(QFunctionStage *stage, Ceed ceed, CeedQFunction qf, size_t context_size) {
   stage->ceed     = ceed;
   stage->qf       = qf;
@@ -58,6 +87,7 @@ int QFunctionStageCreate(QFunctionStage *stage, Ceed ceed, CeedQFunction qf, siz
   CEED_CALL(TextCheck(ceed, &stage->objection));
   CEED_REQUIRE(ceed, qf->user, CEED_ERROR_BACKEND,
                "The QFunction has no host function, and cannot run on the device: %s", TextString(&stage->objection));
+  if (qf->file[0] && IsFirstMention(qf)) WarnOfHost(stage);
   return StockBuild(ceed, STOCK_VECTOR);
 }
 

@@ -59,7 +59,9 @@ bool HiprtcCompile(Device *device, const Compilation *compilation, Binary *binar
   hiprtcProgram program;
   char          architecture[ARCHITECTURE_CAPACITY + 32];
 
-  if (!CALL_HIPRTC(hiprtcCreateProgram, &program, compilation->source, "kernel.hip", 0, NULL, NULL)) return false;
+  if (!CALL_HIPRTC(hiprtcCreateProgram, &program, compilation->source, "kernel.hip", compilation->num_headers,
+                   compilation->header_texts, compilation->header_names))
+    return false;
   snprintf(architecture, sizeof architecture, "--offload-arch=%s", hip->architecture);
   const char        *options[] = {architecture, COMPILER_OPTIONS, "-gline-tables-only"};
   const hiprtcResult result =

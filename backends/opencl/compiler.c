@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backends/opencl/headers.h"
 #include "backends/opencl/state.h"
 
 // Appends the file and line that the #line directives of `source` give to its line `wanted`.
@@ -21,21 +22,30 @@ static void AppendPlace(Text *log, const char *source, long wanted) {
   TextAppend(log, "%.*s:%ld", (int)SizeMax((CeedSize)strcspn(file, "\n") - 2, 0), file + 1, line);
 }
 
-// NVIDIA's messages ignore #line, and count through the whole text.
-static void AppendLog(Text *log, const char *text, const char *source) {
-  static const char unnamed[] = "<kernel>:";
+// NVIDIA's messages ignore #line, and count through the whole text or header.
+static void AppendLog(Text *log, const char *text, const Compilation *compilation, const char *folder) {
+  while (*text) {
+    const char *source = NULL, *colon = text + strcspn(text, ":\n");
+    char       *rest;
 
-  for (const char *place; (place = strstr(text, unnamed));) {
-    char *rest;
+    if (!strncmp(text, "<kernel>:", strlen("<kernel>:"))) source = compilation->source;
+    for (int i = 0; *folder && !strncmp(text, folder, strlen(folder)) && i < compilation->num_headers; i++) {
+      const char *name = text + strlen(folder) + 1, *wanted = compilation->header_names[i];
 
-    TextAppend(log, "%.*s", (int)(place - text), text);
-    AppendPlace(log, source, strtol(place + strlen(unnamed), &rest, 10));
-    text = rest;
+      if (!strncmp(name, wanted, strlen(wanted))) source = compilation->header_texts[i];
+    }
+    if (source && *colon == ':') {
+      AppendPlace(log, source, strtol(colon + 1, &rest, 10));
+      text = rest;
+    }
+    const size_t length = strcspn(text, "\n");
+
+    TextAppend(log, "%.*s\n", (int)length, text);
+    text += length + (text[length] != '\0');
   }
-  TextAppend(log, "%s", text);
 }
 
-static bool ReadLog(Device *device, cl_program program, const char *source, Text *log) {
+static bool ReadLog(Device *device, cl_program program, const Compilation *compilation, const char *folder, Text *log) {
   cl_device_id id = OpenCLOf(device)->connection.id;
   size_t       size;
   char        *text    = NULL;
@@ -43,7 +53,7 @@ static bool ReadLog(Device *device, cl_program program, const char *source, Text
                        DriverAllocate(device, size, &text) &&
                        CALL(clGetProgramBuildInfo, program, id, CL_PROGRAM_BUILD_LOG, size + 1, text, NULL);
 
-  if (is_read) AppendLog(log, text, source);
+  if (is_read) AppendLog(log, text, compilation, folder);
   free(text);
   return is_read;
 }
@@ -54,9 +64,10 @@ static bool ReadCode(Device *device, cl_program program, Binary *binary) {
          CALL(clGetProgramInfo, program, CL_PROGRAM_BINARIES, sizeof binary->code, &binary->code, NULL);
 }
 
-bool OpenCLCompile(Device *device, const Compilation *compilation, Binary *binary, Text *log) {
+static bool Build(Device *device, const Compilation *compilation, const HeaderFolder *folder, Binary *binary,
+                  Text *log) {
   const OpenCL *cl     = OpenCLOf(device);
-  const char   *source = compilation->source;
+  const char   *source = compilation->num_headers ? folder->source.data : compilation->source;
   cl_int        status;
   cl_program    program = cl->api.clCreateProgramWithSource(cl->connection.context, 1, &source, NULL, &status);
 
@@ -64,13 +75,22 @@ bool OpenCLCompile(Device *device, const Compilation *compilation, Binary *binar
   status = cl->api.clBuildProgram(program, 1, &cl->connection.id, cl->options, NULL, NULL);
   // NVIDIA reports a call of a function that has no definition as an invalid binary.
   const bool is_rejected = status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BINARY;
-  const bool is_done     = ReadLog(device, program, source, log) &&
+  const bool is_done     = ReadLog(device, program, compilation, folder->path, log) &&
                        (is_rejected || Check(device, "clBuildProgram", status)) &&
                        (is_rejected || cl->skips_cache || ReadCode(device, program, binary));
 
   ReadAssemblerLog(TextString(log), &binary->attributes);
   if (is_done && !is_rejected) binary->module = program;
   else cl->api.clReleaseProgram(program);
+  return is_done;
+}
+
+bool OpenCLCompile(Device *device, const Compilation *compilation, Binary *binary, Text *log) {
+  HeaderFolder folder  = {0};
+  const bool   is_done = (!compilation->num_headers || HeaderFolderCreate(device, compilation, &folder)) &&
+                       Build(device, compilation, &folder, binary, log);
+
+  HeaderFolderRemove(compilation, &folder);
   return is_done;
 }
 

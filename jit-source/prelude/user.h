@@ -1,26 +1,10 @@
 // For the user's source: the rest of C that devices lack, and what the adapted source calls.
 #pragma once
 
-#undef assert
-#define assert(condition) ((void)0)
-
-// A function of <math.h>, with its arguments converted as its C prototype would.
-#define JIT_CALL_1(function, type, x) function((type)(x))
-#define JIT_CALL_2(function, type, x, y) function((type)(x), (type)(y))
-#define JIT_CALL_3(function, type, x, y, z) function((type)(x), (type)(y), (type)(z))
-
 #if defined(JIT_OPENCL)
 
 #define memcpy __builtin_memcpy
 #define memset __builtin_memset
-#define static_assert _Static_assert
-
-// It keeps its argument's type, as in C++.
-#define JitAbs(x)                       \
-  ({                                    \
-    const __typeof__(+(x)) jit_x = (x); \
-    jit_x < 0 ? -jit_x : jit_x;         \
-  })
 
 // For a device on which a plain pointer can only point to private memory. What the function changes is written back.
 #define JIT_CALL_WITH_CONTEXT_COPY(size)                                       \
@@ -37,6 +21,9 @@
 #define register
 #define _Bool bool
 #define _Static_assert static_assert
+#define _Alignas alignas
+#define _Alignof alignof
+#define _Noreturn
 
 // Lets `void *` convert to any pointer, and leaves other values as they are.
 struct JitAnyPointer {

@@ -18,15 +18,15 @@ static int CountTokens(const char *text, const char *word) {
 
 static int CountStatements(const char *locator) {
   CeedQFunction qf;
-  Text          source = {0};
-  int           count  = -1;
+  Sources       sources = {0};
+  int           count   = -1;
 
   REQUIRE(!CeedQFunctionCreateInterior(SharedCeed(), 1, NULL, locator, &qf));
-  if (!ExpandQFunction(qf, &source)) {
-    REQUIRE(strstr(source.data, "\n" CONTENTS "\n"));
-    count = CountTokens(source.data, ";") + CountTokens(source.data, "#");
+  if (!GatherQFunction(qf, &sources)) {
+    REQUIRE(sources.num_headers == 1 && strstr(sources.headers[0].text.data, "\n" CONTENTS "\n"));
+    count = CountTokens(sources.main.data, ";") + CountTokens(sources.main.data, "#");
   }
-  TextFree(&source);
+  SourcesFree(&sources);
   CeedQFunctionDestroy(&qf);
   return count;
 }

@@ -3,8 +3,6 @@
 #include <dirent.h>
 #include <unistd.h>
 
-#include "backends/device/jit/includes.h"
-
 static Ceed ceed;
 static char folder[PATH_MAX], home[PATH_MAX];
 
@@ -59,11 +57,11 @@ bool WriteFile(const char *path, const void *data, size_t size) {
   return stream;
 }
 
-int ExpandQFunction(CeedQFunction qf, Text *expanded) {
+int GatherQFunction(CeedQFunction qf, Sources *sources) {
   Text generated = {0};
   int  err       = EmitQFunction(&generated, qf, 0);
 
-  if (!err) err = ExpandIncludes(SharedCeed(), "generated.c", generated.data, expanded);
+  if (!err) err = GatherSources(SharedCeed(), "generated.c", generated.data, sources);
   TextFree(&generated);
   return err;
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "backends/device/backend_state.h"
+#include "backends/device/jit/includes.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -26,5 +27,5 @@ void LeaveFolder(void);
 // False if there can be no file of that name.
 bool WriteFile(const char *path, const void *data, size_t size);
 
-// Appends what a device compiler would be given for a QFunction, before it is adapted.
-int ExpandQFunction(CeedQFunction qf, Text *expanded);
+// Gathers what a device compiler would be given for a QFunction, before it is adapted.
+int GatherQFunction(CeedQFunction qf, Sources *sources);

@@ -1,5 +1,5 @@
-// The expansion of includes and the source adapter take any user's file, and the adapter keeps the user's part out of
-// the kernel's. The input is a.h, the QFunction's file; what follows a form feed is b.h.
+// The gathering of includes and the source adapter take any user's file, and the adapter keeps the user's lines, and
+// keeps them out of the kernel's. The input is a.h, the QFunction's file; what follows a form feed is b.h.
 #include "backends/device/jit/adapt.h"
 #include "fuzz/sandbox.h"
 
@@ -7,29 +7,39 @@ static bool EndsWith(const Text *text, const char *end) {
   return text->length >= strlen(end) && !strcmp(text->data + text->length - strlen(end), end);
 }
 
-static void CheckAdapter(const Text *expanded) {
-  const char *kernel = strstr(expanded->data, USER_SOURCE_END);
+static int CountLines(const Text *text) {
+  int count = 0;
+
+  for (size_t i = 0; i < text->length; i++) count += text->data[i] == '\n';
+  return count;
+}
+
+static void CheckAdapter(const Sources *sources) {
+  const char *kernel = strstr(sources->main.data, USER_SOURCE_END);
 
   REQUIRE(kernel);
   for (const char *later; (later = strstr(kernel + 1, USER_SOURCE_END));) kernel = later;
   for (Reading reading = READING_CXX; reading <= READING_C_FOR_OPENCL_1; reading++) {
-    Text adapted = {0};
+    Sources adapted = {0};
 
-    REQUIRE(!AdaptSource(SharedCeed(), expanded->data, reading, &adapted));
-    REQUIRE(EndsWith(&adapted, kernel + strlen(USER_SOURCE_END)));
-    TextFree(&adapted);
+    REQUIRE(!AdaptSources(SharedCeed(), sources, reading, &adapted));
+    REQUIRE(EndsWith(&adapted.main, kernel + strlen(USER_SOURCE_END)));
+    for (int i = 0; i < sources->num_headers; i++) {
+      REQUIRE(CountLines(&adapted.headers[i].text) == CountLines(&sources->headers[i].text));
+    }
+    SourcesFree(&adapted);
   }
 }
 
 static void CheckSource(const char *text) {
-  const size_t  split    = strcspn(text, "\f");
-  Text          expanded = {0};
+  const size_t  split   = strcspn(text, "\f");
+  Sources       sources = {0};
   CeedQFunction qf;
 
   REQUIRE(WriteFile("a.h", text, split) && WriteFile("b.h", text + split, strlen(text + split)));
   REQUIRE(!CeedQFunctionCreateInterior(SharedCeed(), 1, NULL, "a.h:F", &qf));
-  if (!ExpandQFunction(qf, &expanded)) CheckAdapter(&expanded);
-  TextFree(&expanded);
+  if (!GatherQFunction(qf, &sources)) CheckAdapter(&sources);
+  SourcesFree(&sources);
   CeedQFunctionDestroy(&qf);
 }
 

@@ -1,322 +1,208 @@
-// This works on tokens, before preprocessing, so it can misread a source. The result of that is a compile error.
+// The edits are made before preprocessing. Each keeps the meaning, or else makes the compiler reject the source.
 #include "backends/device/jit/adapt.h"
 
-#include <stdlib.h>
+#include <limits.h>
 
-#include "backends/device/jit/token.h"
+#include "backends/device/jit/renaming.h"
+#include "backends/device/jit/statics.h"
+#include "core/memory.h"
 
-// Words that C leaves to the programmer.
-static const char cxx_keywords[] =
-    "catch class concept delete explicit export friend mutable namespace new operator private protected public "
-    "requires template this throw try typename using virtual";
-static const char opencl_keywords[] =
-    "constant generic global half kernel local pipe private read_only read_write uniform vec_step write_only";
+static const char specifiers[] = "char const double int long signed static typedef unsigned volatile extern register";
 
-// Functions of <math.h> that devices overload, so that C's conversions of the arguments would be ambiguous.
-static const char *const math_functions[] = {
-    ("acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp2 expm1 fabs floor lgamma log log10 log1p "
-     "log2 rint round sin sinh sqrt tan tanh tgamma trunc"),
-    "atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder",
-    "fma",
-};
+// How many times a word, or the macro that it names, says `specifier`.
+static int CountSpecifier(const Item *item, const char *specifier) {
+  int most = Is(item, specifier);
 
-typedef struct {
-  const char *start, *end;
-} Range;
+  for (const Item *macro = item->name->definition; macro; macro = macro->next_definition) {
+    int count = 0;
 
-// A set, which remembers a failed allocation.
-typedef struct {
-  Token *tokens;
-  int    count, capacity;
-  bool   has_failed;
-} Names;
-
-// What a part of the source defines at file scope.
-typedef struct {
-  Names macros, declarations;
-} Definitions;
-
-static bool Contains(const Names *names, Token name) {
-  for (int i = 0; i < names->count; i++) {
-    if (TokensEqual(names->tokens[i], name)) return true;
+    for (const Item *word = macro + 1; IsWord(word); word++) count += Is(word, specifier);
+    if (count > most) most = count;
   }
-  return false;
+  return most;
 }
 
-static bool BelongsToPreludeOrCompiler(Token name) {
-  static const char *const prefixes[] = {"Jit", "JIT_", "Ceed", "CEED_", "__"};
+// True for an argument of a macro that puts `long` beside one of its arguments.
+static bool MayBeLengthened(const Item *item) {
+  const Item *macro = item->parent && Is(item->parent, "(") ? item->parent[-1].name->definition : NULL;
 
-  for (int i = 0; i < COUNT_OF(prefixes); i++) {
-    if (!strncmp(name.start, prefixes[i], strlen(prefixes[i]))) return true;
-  }
-  return TokenIsOneOf(name, "_Pragma _Static_assert static_assert alignas _Alignas operator");
-}
-
-static void Add(Names *names, Token name) {
-  if (name.kind != TOKEN_WORD || BelongsToPreludeOrCompiler(name) || Contains(names, name)) return;
-  if (names->count == names->capacity) {
-    Token *tokens = realloc(names->tokens, (size_t)(2 * names->capacity + 64) * sizeof *tokens);
-
-    names->has_failed |= !tokens;
-    if (!tokens) return;
-    names->tokens   = tokens;
-    names->capacity = 2 * names->capacity + 64;
-  }
-  names->tokens[names->count++] = name;
-}
-
-// Steps through code, past directives, and knows how deep in brackets it is.
-typedef struct {
-  Token previous, token, next;
-  int   depth;  // Of the brackets of all kinds around `token`.
-} Cursor;
-
-static Cursor StartCursor(Range range) {
-  const Token none = {TOKEN_NEWLINE, range.start, range.start};
-
-  return (Cursor){none, none, NextCodeToken(none), 0};
-}
-
-static bool Advance(Cursor *cursor, Range range) {
-  // The brace of `extern "C" {` opens no scope.
-  if (TokenIsOneOf(cursor->token, "( [ {") && cursor->previous.kind != TOKEN_QUOTED) cursor->depth++;
-  *cursor = (Cursor){cursor->token, cursor->next, NextCodeToken(cursor->next), cursor->depth};
-  if (TokenIsOneOf(cursor->token, ") ] }") && cursor->depth > 0) cursor->depth--;
-  return cursor->token.start < range.end;
-}
-
-static bool IsTagKeyword(Token token) { return TokenIsOneOf(token, "struct union enum"); }
-static bool DefinesTag(const Cursor *cursor) { return IsTagKeyword(cursor->previous) && TokenIs(cursor->next, "{"); }
-
-static bool IsDeclarator(const Cursor *cursor) {
-  if (cursor->previous.kind != TOKEN_WORD && !TokenIsOneOf(cursor->previous, "* & } ,")) return false;
-  if (TokenIs(cursor->next, "(")) return !TokenIs(NextCodeToken(cursor->next), "*");  // Not `int (*name)`.
-  return TokenIsOneOf(cursor->next, "[ = , ;") || DefinesTag(cursor);
-}
-
-static void Collect(Range range, Definitions *definitions) {
-  bool is_in_enum = false, is_in_initialiser = false;
-
-  for (Token hash = FirstDirective(range.start); hash.start < range.end; hash = NextDirective(hash)) {
-    const Token keyword = NextToken(hash);
-
-    if (TokenIs(keyword, "define")) Add(&definitions->macros, NextToken(keyword));
-  }
-  for (Cursor cursor = StartCursor(range); Advance(&cursor, range);) {
-    if (cursor.depth == 1 && is_in_enum && TokenIsOneOf(cursor.previous, "{ ,")) {
-      Add(&definitions->declarations, cursor.token);
-    }
-    if (cursor.depth > 0) continue;
-    if (TokenIsOneOf(cursor.token, "enum } ; (")) is_in_enum = TokenIs(cursor.token, "enum");
-    // In `= 2 * M_PI;` nothing is declared. A template's default argument ends with its '>'.
-    if (TokenIsOneOf(cursor.token, "= , ; > }")) is_in_initialiser = TokenIs(cursor.token, "=");
-    if (is_in_initialiser) continue;
-    if (TokenIsOneOf(cursor.previous, "CEED_QFUNCTION JIT_KERNEL")) Add(&definitions->declarations, cursor.next);
-    else if (IsDeclarator(&cursor)) Add(&definitions->declarations, cursor.token);
-  }
-}
-
-// C++ may overload what the device declares, so there only a clash with the kernel is avoided. In C nothing can be
-// overloaded, and devices take many names that C leaves free: `dot`, `min`, `double3`.
-static void ChooseRenames(const Definitions *kernel, const Definitions *user, Reading reading, Names *renames) {
-  for (int i = 0; i < user->declarations.count; i++) {
-    const Token name = user->declarations.tokens[i];
-
-    if (Contains(&user->macros, name) || Contains(&kernel->macros, name)) continue;
-    if (reading != READING_CXX || Contains(&kernel->declarations, name)) Add(renames, name);
-  }
-  if (reading == READING_CXX) return;
-  for (Token word = FirstToken(reading == READING_C_FOR_CXX ? cxx_keywords : opencl_keywords); word.kind != TOKEN_END;
-       word       = NextToken(word)) {
-    if (!Contains(&user->macros, word)) Add(renames, word);
-  }
-}
-
-// True if the first use of `tag` without its keyword is as a type, which is C++, and not as a typedef's name.
-static bool IsUsedAsType(Range range, Token tag) {
-  for (Cursor cursor = StartCursor(range); Advance(&cursor, range);) {
-    if (!TokensEqual(cursor.token, tag) || IsTagKeyword(cursor.previous)) continue;
-    return cursor.next.kind == TOKEN_WORD || TokenIs(cursor.next, "*");
-  }
-  return false;
-}
-
-static void EmitTagTypedefs(Text *text, Range range) {
-  for (Cursor cursor = StartCursor(range); Advance(&cursor, range);) {
-    const Token keyword = cursor.previous, tag = cursor.token;
-
-    if (cursor.depth > 0 || !DefinesTag(&cursor) || !IsUsedAsType(range, tag)) continue;
-    TextAppend(text, "typedef %.*s %.*s %.*s;\n", TokenLength(keyword), keyword.start, TokenLength(tag), tag.start,
-               TokenLength(tag), tag.start);
-  }
-}
-
-// Copies a range to a text, with edits.
-typedef struct {
-  Text       *text;
-  const char *copied;
-} Editor;
-
-// Copies what is before `token`, and drops the token. The caller may append a replacement.
-static Text *Replace(Editor *editor, Token token) {
-  AppendRange(editor->text, editor->copied, token.start);
-  editor->copied = token.end;
-  return editor->text;
-}
-
-// Turns `sqrt(` into `JIT_CALL_1(sqrt, JitDouble, `, and `sqrtf(` likewise.
-static bool EditMathCall(Editor *editor, Token name, Token parenthesis) {
-  const Token stem = {name.kind, name.start, name.end - 1};
-
-  for (int i = 0; i < COUNT_OF(math_functions); i++) {
-    const bool is_double = TokenIsOneOf(name, math_functions[i]);
-
-    if (!is_double && (*stem.end != 'f' || !TokenIsOneOf(stem, math_functions[i]))) continue;
-    TextAppend(Replace(editor, name), "JIT_CALL_%d", i + 1);
-    TextAppend(Replace(editor, parenthesis), "(%.*s, %s, ", TokenLength(is_double ? name : stem), name.start,
-               is_double ? "JitDouble" : "float");
-    return true;
-  }
-  return false;
-}
-
-// OpenCL's `abs` is unsigned and its `long long` has 16 bytes, both without a word from the compiler. An `inline`
-// function that is not static has no definition to link to.
-static void EditForOpenCL(Editor *editor, Token token, Token next) {
-  if (TokenIsOneOf(token, "abs labs llabs") && TokenIs(next, "(")) TextAppend(Replace(editor, token), "JitAbs");
-  else if (TokenIs(token, "inline") || (TokenIs(token, "long") && TokenIs(next, "long"))) Replace(editor, token);
-  else if (token.kind == TOKEN_NUMBER) {
-    for (const char *at = token.start; at + 1 < token.end; at++) {
-      if ((*at == 'l' || *at == 'L') && at[1] == *at) Replace(editor, (Token){.start = at, .end = at + 1});
+  for (; macro; macro = macro->next_definition) {
+    for (const Item *word = macro + 1; word->macro; word++) {
+      if (Is(word, "long") && (IsParameter(word - 1) || IsParameter(word + 1))) return true;
     }
   }
+  return false;
 }
 
-// True for the start of a declaration of an initialised variable.
-static bool StartsVariable(Token token) {
-  while (token.kind != TOKEN_END && !TokenIsOneOf(token, "( { ; =")) token = NextCodeToken(token);
-  return TokenIs(token, "=");
+// `first` starts a run of words, in which the parts of a type may come in any order.
+static void EditType(Outline *outline, const Item *first, bool is_opencl) {
+  const Item *last_long = NULL, *plain_char = NULL;
+  int         num_longs = 0, num_long_words = 0;
+  bool        is_double = false, has_sign = false;
+
+  if (Is(first, is_opencl ? "double long" : "double") && MayBeLengthened(first)) {
+    Prefix(outline, first->parent - 1, DECLINED "long_type_from_a_macro ");
+  }
+  if (!IsWord(first + 1) && !Is(first, "char")) return;
+  for (const Item *item = first; IsWord(item); item++) {
+    if (!Is(item, specifiers) && !Has(item, USER_DEFINES)) continue;
+    const bool is_long = CountSpecifier(item, "long");
+
+    num_longs += is_long;
+    num_long_words += Is(item, "long");
+    is_double |= CountSpecifier(item, "double");
+    has_sign |= CountSpecifier(item, "signed") || CountSpecifier(item, "unsigned");
+    if (is_long && (!last_long || Is(item, "long"))) last_long = item;
+    if (Is(item, "char")) plain_char = item;
+  }
+  // Devices compute a `long double` as a `double`, and disagree on its size.
+  if (last_long && is_double) Replace(outline, last_long, DECLINED "long_double");
+  // In OpenCL C, `long long` has 16 bytes and `char` is signed, whatever the host's are.
+  else if (is_opencl && num_longs > 1) Replace(outline, last_long, num_long_words ? "" : DECLINED "long_long");
+  else if (is_opencl && plain_char && !has_sign && CHAR_MIN == 0) Prefix(outline, plain_char, "unsigned ");
 }
 
-// Constants go to constant memory at file scope, and become automatic in a function.
-static void EditStatic(Editor *editor, const Cursor *cursor) {
-  const Token token = cursor->token;
+// Shortens the suffix `LL` of a number, or one that is to be pasted to a number.
+static void EditSuffix(Outline *outline, const Item *item) {
+  const bool is_suffix = IsWord(item) && Is(item, "LL ll ULL ull LLU llu uLL Ull") &&
+                         (Is(item - 1, "##") || (Is(item - 1, ",") && Is(item + 1, ")") && item->parent &&
+                                                 Has(item->parent - 1, USER_DEFINES) && !Has(item, USER_DECLARES)));
 
-  if (cursor->depth > 0) {
-    if (TokenIs(token, "static") && TokenIs(cursor->next, "const")) Replace(editor, token);
-  } else if (TokenIs(token, "const") && StartsVariable(token)) {
-    TextAppend(Replace(editor, token), "__constant");
+  if (item->token.kind != TOKEN_NUMBER && !is_suffix) return;
+  for (const char *at = item->token.start; at + 1 < item->token.end; at++) {
+    if ((*at == 'l' || *at == 'L') && at[1] == *at) EditRange(outline, item, at, at + 1, "");
   }
 }
 
 // C converts `void *` to any pointer, and contexts are often read so: `const Context *context = ctx;`.
-static void EditPointerCopy(Editor *editor, const Cursor *cursor) {
-  const Token value = cursor->token;
-
-  if (value.kind != TOKEN_WORD || !TokenIs(cursor->previous, "=") || !TokenIs(cursor->next, ";")) return;
-  if (!TokenIsOneOf(value, "ctx context")) return;
-  TextAppend(Replace(editor, value), "JitConvert(%.*s)", TokenLength(value), value.start);
+static void EditPointerCopy(Outline *outline, const Item *item) {
+  if (!Is(item, "ctx context") || !Is(item - 1, "=") || !Is(item + 1, ";")) return;
+  Prefix(outline, item, "JitConvert(");
+  Prefix(outline, item + 1, ")");
 }
 
 // NVRTC has no compound literals, but C++ says the same without the parentheses: `(Pair){1, 2}` is `Pair{1, 2}`.
-static void EditCompoundLiteral(Editor *editor, const Cursor *cursor) {
-  if (!TokenIs(cursor->token, "(") || cursor->next.kind != TOKEN_WORD) return;
-  const Token type = cursor->next, close = NextToken(type);
-  const bool  is_operand = TokenIs(cursor->previous, "return") || TokenIsOneOf(cursor->previous, "= ( , ? : {");
-
-  if (!is_operand || !TokenIs(close, ")") || !TokenIs(NextToken(close), "{")) return;
-  TextAppend(Replace(editor, (Token){.start = cursor->token.start, .end = close.end}), " %.*s", TokenLength(type),
-             type.start);
+static void EditCompoundLiteral(Outline *outline, const Item *item) {
+  if (!Is(item, "(") || !IsWord(item + 1) || !Is(item + 2, ")") || !Is(item + 3, "{")) return;
+  if (!Is(item - 1, "return = ( , ? : {")) return;
+  Replace(outline, item, " ");
+  Replace(outline, item + 2, " ");
 }
 
-// `cursor` is at `token` unless that is in a directive, where only the edits are made that depend on no place.
-static void EditToken(Editor *editor, Token token, const Cursor *cursor, Reading reading, const Definitions *user) {
-  const bool  is_code = token.start == cursor->token.start;
-  const Token next    = is_code ? cursor->next : NextToken(token);
+// In C a character constant is an `int`, and so is a comparison. A unary plus makes them that in C++.
+static void EditSizeOf(Outline *outline, Item *item) {
+  if (!Is(item, "sizeof")) return;
+  Item *open = item + 1;
 
-  if (token.kind == TOKEN_WORD && TokenIs(next, "(")) {
-    if (Contains(&user->declarations, token) || Contains(&user->macros, token)) return;
-    if (EditMathCall(editor, token, next)) return;
-  }
-  if (reading != READING_C_FOR_CXX) EditForOpenCL(editor, token, next);
-  if (is_code && reading == READING_C_FOR_OPENCL_1) EditStatic(editor, cursor);
-  if (is_code && reading == READING_C_FOR_CXX) {
-    EditPointerCopy(editor, cursor);
-    EditCompoundLiteral(editor, cursor);
+  if (*open->token.start == '\'') Prefix(outline, open, "+");
+  if (!Is(open, "(") || !Is(open->partner, ")")) return;
+  bool is_int = Is(open + 1, "!") || (*open[1].token.start == '\'' && open->partner == open + 2);
+
+  for (Item *part = open + 1; part < open->partner; part = After(part)) is_int |= Is(part, "< > <= >= == != &&");
+  if (!is_int) return;
+  Prefix(outline, open, "(+");
+  Prefix(outline, open->partner, ")");
+}
+
+static void EditItems(Outline *outline, Items items, Reading reading) {
+  const bool is_opencl = reading >= READING_C_FOR_OPENCL;
+
+  for (Item *item = items.first; item < items.end; item++) {
+    // The name that a #define gives is no part of its body.
+    const bool starts_run =
+        !Is(item - 1, "define") && !Is(item, "define") && (!IsWord(item - 1) || Is(item - 2, "define"));
+
+    if (IsWord(item) && starts_run) EditType(outline, item, is_opencl);
+    if (IsLongDoubleFunction(item)) Replace(outline, item, DECLINED "long_double");
+    if (is_opencl) EditSuffix(outline, item);
+    // An `inline` function that is not static has no definition to link to.
+    if (is_opencl && Is(item, "inline") && !Is(item - 1, "define undef") && !IsTestedMacro(item))
+      Replace(outline, item, "");
+    if (reading != READING_C_FOR_CXX) continue;
+    EditPointerCopy(outline, item);
+    EditCompoundLiteral(outline, item);
+    EditSizeOf(outline, item);
   }
 }
 
-static void EmitEdited(Text *text, Range range, Reading reading, const Definitions *kernel, const Definitions *user) {
-  Editor editor = {text, range.start};
-  Cursor cursor = StartCursor(range);
+// Before OpenCL C 2.0, a variable at file scope must be in constant memory.
+static void EditConstants(Outline *outline) {
+  for (const Item *item = NameOf(outline, WordOf("const"))->first_uses[0]; item; item = item->next_use) {
+    const Item *end = item;
 
-  for (Token token = FirstToken(range.start); token.start < range.end; token = NextToken(token)) {
-    if (token.start == cursor.next.start) Advance(&cursor, range);
-    if (token.start < editor.copied) continue;
-    // The kernel's macros must outlive the user's source, so here it is the user's word that gives way.
-    if (Contains(&kernel->macros, token))
-      TextAppend(Replace(&editor, token), "user_%.*s", TokenLength(token), token.start);
-    else if (reading != READING_CXX) EditToken(&editor, token, &cursor, reading, user);
+    while (!item->parent && end < outline->code.end && !Is(end, "( { ; =")) end++;
+    if (Is(end, "=")) Replace(outline, item, "__constant");
   }
-  AppendRange(text, editor.copied, range.end);
 }
 
-// Macros do the renaming, so that pasted names follow too. They end with the user's source, as do the user's own. What
-// they hid comes back where the compiler can save macros, which NVRTC cannot; but only PoCL's built-ins are macros.
-static void EmitUserSource(Text *text, Range range, Reading reading, const Definitions *kernel,
-                           const Definitions *user) {
-  Names local = {0};
+// C++ lets a tag stand for its type. That is so if the tag's first use without its keyword is not as a typedef's name.
+static void EmitTagTypedefs(const Outline *outline, Text *text) {
+  for (Item *tag = outline->code.first; tag < outline->code.end; tag = After(tag)) {
+    if (!IsTag(tag) || !Is(tag + 1, "{")) continue;
+    const Item *use = tag->name->first_uses[0];
 
-  ChooseRenames(kernel, user, reading, &local);
-  const int num_renames = local.count;
-
-  for (int i = 0; i < user->macros.count; i++) {
-    if (!Contains(&kernel->macros, user->macros.tokens[i])) Add(&local, user->macros.tokens[i]);
+    while (use && IsTag(use)) use = use->next_use;
+    if (!use || !(IsWord(use + 1) || Is(use + 1, "*"))) continue;
+    TextAppend(text, "typedef %.*s %.*s %.*s;\n", TOKEN_TEXT(tag[-1].token), TOKEN_TEXT(tag->token),
+               TOKEN_TEXT(tag->token));
   }
-  for (int i = 0; i < local.count; i++) {
-    const int   length = TokenLength(local.tokens[i]);
-    const char *name   = local.tokens[i].start;
-
-    TextAppend(text, "#pragma push_macro(\"%.*s\")\n", length, name);
-    if (i < num_renames)
-      TextAppend(text, "#undef %.*s\n#define %.*s user_%.*s\n", length, name, length, name, length, name);
-  }
-  if (reading >= READING_C_FOR_OPENCL) EmitTagTypedefs(text, range);
-  EmitEdited(text, range, reading, kernel, user);
-  for (int i = 0; i < local.count; i++) {
-    const int   length = TokenLength(local.tokens[i]);
-    const char *name   = local.tokens[i].start;
-
-    TextAppend(text, "#undef %.*s\n#pragma pop_macro(\"%.*s\")\n", length, name, length, name);
-  }
-  text->has_failed |= local.has_failed;
-  free(local.tokens);
 }
 
-// Returns whether all of them had been collected.
-static bool FreeDefinitions(Definitions *definitions) {
-  free(definitions->macros.tokens);
-  free(definitions->declarations.tokens);
-  return !definitions->macros.has_failed && !definitions->declarations.has_failed;
+static int CopyHeaders(Ceed ceed, const Sources *sources, const Outline *outline, int next_edit, Sources *adapted) {
+  CEED_CALL(CEED_NEW(ceed, sources->num_headers, &adapted->headers));
+  for (int i = 0; i < sources->num_headers; i++) {
+    const Text *text   = &sources->headers[i].text;
+    Header     *header = &adapted->headers[adapted->num_headers++];
+
+    *header      = sources->headers[i];
+    header->text = (Text){0};
+    AppendEdited(outline, &next_edit, i, text->data, text->data + text->length, &header->text);
+    CEED_CALL(TextCheck(ceed, &header->text));
+  }
+  return CEED_ERROR_SUCCESS;
 }
 
-int AdaptSource(Ceed ceed, const char *source, Reading reading, Text *text) {
-  const char *begin = strstr(source, USER_SOURCE_BEGIN), *end = begin ? strstr(begin, USER_SOURCE_END) : NULL;
+// Appends the user's part, and returns the number of its first edit that is in a header.
+static int EmitUserSource(Outline *outline, const char *start, const char *end, Reading reading, Text *text) {
+  Text after     = {0};
+  int  next_edit = 0;
+
+  EditStatics(outline, reading == READING_C_FOR_OPENCL_1);
+  EditItems(outline, outline->code, reading);
+  EditItems(outline, outline->directives, reading);
+  if (reading == READING_C_FOR_OPENCL_1) EditConstants(outline);
+  Rename(outline, reading, text, &after);
+  DeclineVisibleEdits(outline);
+  if (reading >= READING_C_FOR_OPENCL) EmitTagTypedefs(outline, text);
+  SortEdits(outline);
+  AppendEdited(outline, &next_edit, -1, start, end, text);
+  TextAppend(text, "%s", TextString(&after));
+  text->has_failed |= after.has_failed || outline->has_failed;
+  TextFree(&after);
+  return next_edit;
+}
+
+int AdaptSources(Ceed ceed, const Sources *sources, Reading reading, Sources *adapted) {
+  const char *source = sources->main.data;
+  const char *begin = strstr(source, USER_SOURCE_BEGIN), *end = begin ? strstr(begin, "\n" USER_SOURCE_END) : NULL;
+  Text       *text      = &adapted->main;
+  Outline     outline   = {0};
+  int         next_edit = 0, err;
 
   if (end) {
-    const Range user_range = {begin + strlen(USER_SOURCE_BEGIN), end};
-    const char *rest       = end + strlen(USER_SOURCE_END);
-    Definitions kernel = {0}, user = {0};
+    const char *start = begin + strlen(USER_SOURCE_BEGIN);
 
-    Collect((Range){source, begin}, &kernel);
-    Collect((Range){rest, rest + strlen(rest)}, &kernel);
-    Collect(user_range, &user);
+    if (reading != READING_CXX) TextAppend(text, "#define JIT_READS_C\n");
     AppendRange(text, source, begin);
-    EmitUserSource(text, user_range, reading, &kernel, &user);
-    text->has_failed |= !FreeDefinitions(&kernel);
-    text->has_failed |= !FreeDefinitions(&user);
-    source = rest;
+    end++;
+    if (OutlineCreate(sources, start, end, &outline)) next_edit = EmitUserSource(&outline, start, end, reading, text);
+    else text->has_failed = true;
+    source = end + strlen(USER_SOURCE_END);
   }
   TextAppend(text, "%s", source);
-  return TextCheck(ceed, text);
+  CEED_TRY(TextCheck(ceed, text));
+  CEED_TRY(CopyHeaders(ceed, sources, &outline, next_edit, adapted));
+done:
+  OutlineFree(&outline);
+  return err;
 }

@@ -1,11 +1,17 @@
 // Fits the user's part of a source to a device compiler, and keeps its names apart from those of the kernel around it.
 #pragma once
 
-#include "backends/device/driver.h"
+#include "backends/device/jit/includes.h"
 
 // The lines that enclose the user's part.
 #define USER_SOURCE_BEGIN "#pragma jit user_source_begin"
 #define USER_SOURCE_END "#pragma jit user_source_end"
+// The line that comes before them if the host certainly compiled the source as C.
+#define USER_SOURCE_IS_C "#define JIT_SOURCE_IS_C"
+
+// Where the device would give the source another meaning, the adapted one has an undeclared word that starts so. The
+// compiler rejects it only if that place is not skipped, and quotes the word, which ends in the reason.
+#define DECLINED "jit_declined_"
 
 typedef enum {
   READING_CXX,            // C++, or C that is also C++, for a C++ compiler.
@@ -14,5 +20,6 @@ typedef enum {
   READING_C_FOR_OPENCL_1  // The same without them, where the language also has no static variables.
 } Reading;
 
-// Appends `source`, whose includes have been expanded, to `text`. Every line of the user's keeps its number.
-int AdaptSource(Ceed ceed, const char *source, Reading reading, Text *text);
+// Appends the main text of `sources` to that of `adapted`, which has no headers yet, and gives it the headers. Every
+// line of the user's keeps its number. `adapted` needs SourcesFree after a failure too.
+int AdaptSources(Ceed ceed, const Sources *sources, Reading reading, Sources *adapted);

@@ -17,14 +17,14 @@ typedef struct {
 } Record;
 
 static int PreparePrelude(Ceed ceed, BackendState *state) {
-  Text prelude = {0};
+  Sources prelude = {0};
 
   if (state->prelude.length) return CEED_ERROR_SUCCESS;
-  TextAppend(&prelude, "%s", TextString(&state->device.definitions));
-  const int err = ExpandIncludes(ceed, "prelude", "#include \"jit-source/prelude.h\"\n", &prelude);
+  TextAppend(&prelude.main, "%s", TextString(&state->device.definitions));
+  const int err = GatherSources(ceed, "prelude", "#include \"jit-source/prelude.h\"\n", &prelude);
 
-  if (err) TextFree(&prelude);
-  state->prelude = prelude;
+  if (err) SourcesFree(&prelude);
+  state->prelude = prelude.main;  // Embedded files make no headers.
   return err;
 }
 
@@ -37,7 +37,6 @@ int UnitCreate(Ceed ceed, CeedQFunction qf, const char *kernel_name, const char 
   *unit = (Unit){.ceed            = ceed,
                  .generated       = generated,
                  .has_user_source = strstr(generated, USER_SOURCE_BEGIN),
-                 .has_user_file   = strstr(generated, "#include \"/") || strstr(generated, "#include \"."),
                  .is_dumped       = folder && *folder};
   if (unit->is_dumped) {
     mkdir(folder, S_IRWXU | S_IRWXG | S_IRWXO);
@@ -50,7 +49,7 @@ int UnitCreate(Ceed ceed, CeedQFunction qf, const char *kernel_name, const char 
   CEED_TRY(TextCheck(ceed, &unit->stem));
   CEED_TRY(TextCheck(ceed, &name));
   CEED_TRY(PreparePrelude(ceed, state));
-  CEED_TRY(ExpandIncludes(qf ? CeedOf(qf) : ceed, name.data, generated, &unit->expanded));
+  CEED_TRY(GatherSources(qf ? CeedOf(qf) : ceed, name.data, generated, &unit->sources));
 done:
   TextFree(&name);
   return err;
@@ -58,14 +57,13 @@ done:
 
 void UnitFree(Unit *unit) {
   TextFree(&unit->stem);
-  TextFree(&unit->expanded);
+  SourcesFree(&unit->sources);
 }
 
-static int Dump(const Unit *unit, const char *extension, const char *text) {
-  char path[PATH_MAX];
-
-  if (!unit->is_dumped) return CEED_ERROR_SUCCESS;
-  const bool fits       = snprintf(path, sizeof path, "%s.%s", unit->stem.data, extension) < PATH_MAX;
+// Writes to the path that is the first `length` bytes of the stem, and then `ending`.
+static int Dump(const Unit *unit, size_t length, const char *ending, const char *text) {
+  char       path[PATH_MAX];
+  const bool fits       = snprintf(path, sizeof path, "%.*s%s", (int)length, unit->stem.data, ending) < PATH_MAX;
   FILE      *stream     = fits ? fopen(path, "w") : NULL;
   const bool is_written = stream && fputs(text, stream) >= 0;
 
@@ -74,12 +72,28 @@ static int Dump(const Unit *unit, const char *extension, const char *text) {
   return CEED_ERROR_SUCCESS;
 }
 
-// The text that the compiler sees.
-static int Compose(const Unit *unit, Reading reading, Text *text) {
+// The headers go beside the main text, which a compiler can then take as it is.
+static int DumpSources(const Unit *unit, const Sources *sources) {
+  const char *stem = unit->stem.data;
+  char        extension[16];
+
+  if (!unit->is_dumped) return CEED_ERROR_SUCCESS;
+  for (int i = 0; i < sources->num_headers; i++) {
+    const Header *header = &sources->headers[i];
+
+    CEED_CALL(Dump(unit, (size_t)(strrchr(stem, '/') + 1 - stem), header->name, header->text.data));
+  }
+  snprintf(extension, sizeof extension, ".%s", StateOf(unit->ceed)->driver->extension);
+  CEED_CALL(Dump(unit, unit->stem.length, ".c", unit->generated));
+  return Dump(unit, unit->stem.length, extension, sources->main.data);
+}
+
+// What the compiler sees.
+static int Compose(const Unit *unit, Reading reading, Sources *sources) {
   const BackendState *state = StateOf(unit->ceed);
 
-  TextAppend(text, "%s", state->prelude.data);
-  return AdaptSource(unit->ceed, unit->expanded.data, reading, text);
+  TextAppend(&sources->main, "%s", state->prelude.data);
+  return AdaptSources(unit->ceed, &unit->sources, reading, sources);
 }
 
 static bool Load(const Unit *unit, const Binary *binary, Module *module) {
@@ -152,13 +166,22 @@ static bool LoadFromCache(const Unit *unit, Digest key, Module *module) {
 
 static bool IsCompiled(const Binary *binary) { return binary->code || binary->module; }
 
-static int Compile(const Unit *unit, const Text *text, Binary *binary, Text *log) {
-  BackendState     *state       = StateOf(unit->ceed);
-  const Compilation compilation = {.source = text->data, .has_line_info = unit->is_dumped};
+static int Compile(const Unit *unit, const Sources *sources, Binary *binary, Text *log) {
+  BackendState *state = StateOf(unit->ceed);
+  const int     count = sources->num_headers;
+  const char  **strings;
+
+  CEED_CALL(CEED_NEW(unit->ceed, 2 * count, &strings));
+  for (int i = 0; i < count; i++) {
+    strings[i]         = sources->headers[i].name;
+    strings[count + i] = sources->headers[i].text.data;
+  }
+  const Compilation compilation = {sources->main.data, unit->is_dumped, count, strings, strings + count};
   const fenv_t      mode        = EnterDefaultFloatMode();
   const bool        has_run     = state->driver->compile(&state->device, &compilation, binary, log);
 
   fesetenv(&mode);
+  free(strings);
   CEED_CALL(DRIVER_CHECK(unit->ceed, has_run));
   if (IsCompiled(binary)) return CEED_ERROR_SUCCESS;
   if (!log->length) TextAppend(log, "The compiler gave no reason.");
@@ -172,44 +195,47 @@ static int CountErrors(const Text *log) {
   return count;
 }
 
-// A source that fails as C++ may be C that needs help. If that fails too, the reading with fewer errors is likelier to
-// be the right one, and its log the one to show.
-static int CompileAsC(const Unit *unit, Binary *binary, Text *first_log) {
-  Text text = {0}, log = {0};
-  int  err;
+static Reading FirstReading(const Unit *unit) {
+  const BackendState *state = StateOf(unit->ceed);
 
-  CEED_TRY(Compose(unit, READING_C_FOR_CXX, &text));
-  CEED_TRY(Compile(unit, &text, binary, &log));
-  if (IsCompiled(binary)) CEED_TRY(Dump(unit, StateOf(unit->ceed)->driver->extension, text.data));
+  if (state->driver->compiles_cxx) return strstr(unit->generated, USER_SOURCE_IS_C) ? READING_C_FOR_CXX : READING_CXX;
+  return state->device.addresses == ADDRESSES_GENERIC ? READING_C_FOR_OPENCL : READING_C_FOR_OPENCL_1;
+}
+
+// A source that fails as C++ may be C that needs help, and the reverse. If both fail, the reading with fewer errors is
+// likelier to be the right one, and its log the one to show.
+static int CompileOtherReading(const Unit *unit, Binary *binary, Text *first_log) {
+  Sources sources = {0};
+  Text    log     = {0};
+  int     err;
+
+  CEED_TRY(Compose(unit, FirstReading(unit) == READING_CXX ? READING_C_FOR_CXX : READING_CXX, &sources));
+  CEED_TRY(Compile(unit, &sources, binary, &log));
+  if (IsCompiled(binary)) CEED_TRY(DumpSources(unit, &sources));
   if (CountErrors(&log) < CountErrors(first_log)) {
     TextFree(first_log);
     *first_log = log;
     log        = (Text){0};
   }
 done:
-  TextFree(&text);
+  SourcesFree(&sources);
   TextFree(&log);
   return err;
-}
-
-static Reading FirstReading(const BackendState *state) {
-  if (state->driver->compiles_cxx) return READING_CXX;
-  return state->device.addresses == ADDRESSES_GENERIC ? READING_C_FOR_OPENCL : READING_C_FOR_OPENCL_1;
 }
 
 static void Report(const Unit *unit, const char *outcome) {
   if (unit->ceed->is_debug) printf("%s.c: %s\n", unit->stem.data, outcome);
 }
 
-static int CompileAndStore(const Unit *unit, const Text *text, Digest key, Module *module) {
+static int CompileAndStore(const Unit *unit, const Sources *sources, Digest key, Module *module) {
   BackendState *state  = StateOf(unit->ceed);
   Text          log    = {0};
   Binary        binary = {0};
   int           err;
 
-  CEED_TRY(Compile(unit, text, &binary, &log));
+  CEED_TRY(Compile(unit, sources, &binary, &log));
   if (!IsCompiled(&binary) && unit->has_user_source && state->driver->compiles_cxx)
-    CEED_TRY(CompileAsC(unit, &binary, &log));
+    CEED_TRY(CompileOtherReading(unit, &binary, &log));
   Report(unit, IsCompiled(&binary) ? "compiled" : "rejected by the compiler");
   if (IsCompiled(&binary)) {
     CEED_TRY(DRIVER_CHECK(unit->ceed, Load(unit, &binary, module)));
@@ -226,16 +252,15 @@ done:
 }
 
 int UnitBuild(const Unit *unit, Module *module) {
-  BackendState *state = StateOf(unit->ceed);
-  Text          text  = {0};
-  CacheLock     lock  = {0};
+  BackendState *state   = StateOf(unit->ceed);
+  Sources       sources = {0};
+  CacheLock     lock    = {0};
   int           err;
 
-  CEED_TRY(Compose(unit, FirstReading(state), &text));
-  CEED_TRY(Dump(unit, "c", unit->generated));
-  CEED_TRY(Dump(unit, state->driver->extension, text.data));
+  CEED_TRY(Compose(unit, FirstReading(unit), &sources));
+  CEED_TRY(DumpSources(unit, &sources));
   // The text holds the stem, and so also tells whether there is line information.
-  const Digest key       = DigestString(DigestString(EmptyDigest(), TextString(&state->device.identity)), text.data);
+  const Digest key       = DigestSources(DigestString(EmptyDigest(), TextString(&state->device.identity)), &sources);
   bool         is_cached = LoadFromCache(unit, key, module);
 
   if (!is_cached && !state->cache.is_bypassed) {
@@ -243,9 +268,9 @@ int UnitBuild(const Unit *unit, Module *module) {
     is_cached = LoadFromCache(unit, key, module);
   }
   if (is_cached) Report(unit, "read from the cache");
-  else CEED_TRY(CompileAndStore(unit, &text, key, module));
+  else CEED_TRY(CompileAndStore(unit, &sources, key, module));
 done:
   CacheUnlock(&state->cache, lock);
-  TextFree(&text);
+  SourcesFree(&sources);
   return err;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/device/backend_state.h"
+#include "backends/device/jit/includes.h"
 
 // The kernels of one source, on the device.
 typedef struct {
@@ -15,9 +16,9 @@ typedef struct {
   Ceed        ceed;
   const char *generated;  // Borrowed.
   Text        stem;       // The path of its dumps, without an extension; or only the name.
-  Text        expanded;
-  bool        has_user_source, is_dumped;
-  bool        has_user_file;  // The gallery's sources count as a user's, but are embedded.
+  Sources     sources;
+  bool        is_dumped;
+  bool        has_user_source;  // The gallery's sources count as a user's.
 } Unit;
 
 // Reads the included files; `qf` is as for KernelBuild. The dumps are named after `kernel_name`. After a failure the

@@ -1,4 +1,5 @@
 // The parts of a generated source that come from the user: the QFunction, and numbers.
+#include <float.h>
 #include <math.h>
 
 #include "backends/device/backend_state.h"
@@ -14,7 +15,7 @@ void AppendLiteral(Text *source, CeedScalar value) {
   int         exponent;
 
   if (!isfinite(value)) {
-    TextAppend(source, "%s%s", sign, isnan(value) ? "NAN" : "INFINITY");
+    TextAppend(source, "%s%s", sign, isnan(value) ? "JIT_NAN" : "JIT_INFINITY");
   } else if (fabs(value) < 1e6 && value == floor(value)) {
     TextAppend(source, "%s%ld.0%s", sign, (long)fabs(value), suffix);
   } else {
@@ -29,7 +30,8 @@ static void EmitDefine(Text *source, const char *define) {
   const int   name_length = (int)strcspn(define, "=\r\n");
   const char *value       = define[name_length] == '=' ? define + name_length + 1 : "1";
 
-  TextAppend(source, "#define %.*s %.*s\n\n", name_length, define, (int)strcspn(value, "\r\n"), value);
+  // The comment keeps a backslash at the end from splicing lines.
+  TextAppend(source, "#define %.*s %.*s /**/\n", name_length, define, (int)strcspn(value, "\r\n"), value);
 }
 
 // A function's name, which in C++ may have template arguments.
@@ -52,13 +54,33 @@ static int EmitInclude(Text *source, CeedQFunction qf) {
 
   if (!qf->gallery_name) CEED_CALL(QFunctionSourcePath(qf, &path));
   // The dot keeps a relative path from naming an embedded file.
-  TextAppend(&literal, "%s%s", qf->gallery_name || *path == '/' || *path == '.' ? "" : "./", path);
+  TextAppend(&literal, "%s%s", qf->gallery_name || *path == '/' ? "" : "./", path);
   TextAppend(source, "#include ");
   AppendQuoted(source, TextString(&literal));
   TextAppend(source, "\n");
   source->has_failed |= literal.has_failed;
   TextFree(&literal);
   return CEED_ERROR_SUCCESS;
+}
+
+// What the stand-ins for the standard headers need to know of the host.
+static void EmitHostFacts(Text *source, CeedQFunction qf) {
+#define FACT(name) \
+  { #name, name }
+  static const struct {
+    const char *name;
+    int         value;
+  } facts[]             = {FACT(CHAR_MIN),     FACT(CHAR_MAX),      FACT(FP_ILOGB0),       FACT(FP_ILOGBNAN),
+                           FACT(DECIMAL_DIG),  FACT(LDBL_MANT_DIG), FACT(LDBL_DIG),        FACT(LDBL_DECIMAL_DIG),
+                           FACT(LDBL_MIN_EXP), FACT(LDBL_MAX_EXP),  FACT(LDBL_MIN_10_EXP), FACT(LDBL_MAX_10_EXP)};
+  const char *extension = strrchr(qf->file, '.');
+
+  for (int i = 0; i < COUNT_OF(facts); i++) {
+    // The least `int` is no literal.
+    Emit(source, "#define JIT_HOST_%s (%d - %d)", facts[i].name, facts[i].value + (facts[i].value < 0),
+         facts[i].value < 0);
+  }
+  if (extension && !strcmp(extension, ".c")) Emit(source, USER_SOURCE_IS_C);
 }
 
 // Ends with JitUserFunction, the only name that the code after it can rely on.
@@ -74,6 +96,8 @@ static int EmitUserSource(Text *source, CeedQFunction qf) {
   }
   CEED_REQUIRE(ceed, IsFunctionName(qf->kernel_name), CEED_ERROR_BACKEND,
                "The QFunction's source ends in \":%s\"; it must end in the name of a function", qf->kernel_name);
+  EmitHostFacts(source, qf);
+  Emit(source, "#include \"jit-source/prelude/library.h\"");
   Emit(source, "JIT_BEGIN_DEVICE_CODE");
   Emit(source, USER_SOURCE_BEGIN);
   for (CeedInt i = 0; i < ceed->defines.count && !qf->gallery_name; i++) EmitDefine(source, ceed->defines.strings[i]);

@@ -1,330 +1,387 @@
 #include "backends/device/jit/includes.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
-#include "backends/device/jit/embedded.h"
-#include "backends/device/jit/token.h"
-#include "core/ceed.h"
-#include "core/memory.h"
+#include "backends/device/jit/computed.h"
+#include "backends/device/jit/files.h"
 
-enum { MAX_BRANCH_DEPTH = 256, MAX_INCLUDE_DEPTH = 64, MAX_TEXT_BYTES = 1 << 26 };
-// A file may include itself, but not again from there: a cycle that forks would double the text with each turn.
-enum { MAX_OPENINGS = 2 };
+// NVRTC gives up on a file that is open ten times.
+enum { MAX_INCLUDE_DEPTH = 200, MAX_REENTRIES = 8 };
 
-// The prelude has as much of these as a device can offer.
-static const char provided_headers[] =
-    "ceed.h ceed/ceed.h ceed/types.h ceed/backend.h assert.h float.h inttypes.h limits.h math.h stdbool.h stddef.h "
-    "stdint.h stdio.h stdlib.h string.h tgmath.h cassert cfloat climits cmath cstddef cstdint cstdio cstdlib cstring";
-
-// One arm of a conditional.
-typedef struct {
-  int depth, number;
-} Branch;
-
-typedef struct File {
-  struct File *next;
-  enum { FILE_GENERATED, FILE_EMBEDDED, FILE_ON_DISK } kind;
-  const char *path, *text;
-  char       *storage[2];  // Of those two, for a file on disk.
-  struct stat status;
-  int         number, num_openings;  // The latter counts its expansions that are under way.
-  bool        has_pragma_once, has_guard;
-  Branch      last_branch;  // Where it was last put; number 0 if nowhere.
-} File;
+#define NESTING_ERROR "#error Includes are nested too deeply"
 
 typedef struct {
-  Ceed  ceed;
-  Text *text;
-  File *files;
-  int   num_files, include_depth;
-  int   branches[MAX_BRANCH_DEPTH], branch_depth, num_branches;  // The numbers of those that are open, outermost first.
-} Expansion;
+  SourceFiles files;
+  SourceFile  generated;
+  Macros      macros;
+  Sources    *sources;
+  uint32_t    tag;  // Keeps apart the headers of different sources, which may be dumped into one folder.
+  int         depth;
+  bool        needs_macros;
+} Gathering;
 
-static bool OpensConditional(Token keyword) { return TokenIsOneOf(keyword, "if ifdef ifndef"); }
-static bool StartsAlternative(Token keyword) { return TokenIsOneOf(keyword, "else elif elifdef elifndef"); }
-static bool IsPragmaOnce(Token keyword) { return TokenIs(keyword, "pragma") && TokenIs(NextToken(keyword), "once"); }
+// Copies a file to a text. Each directive is replaced by one of as many lines, so that line numbers hold.
+typedef struct {
+  Gathering  *gathering;
+  SourceFile *file;
+  Text       *text;
+  const char *copied;
+  int         line;  // Of `copied`.
+} Copy;
 
-static Token SkipNewlines(Token token) {
-  while (token.kind == TOKEN_NEWLINE) token = NextToken(token);
-  return token;
-}
+static Ceed CeedOfGathering(const Gathering *gathering) { return gathering->files.ceed; }
 
-// True if the text is all inside `#ifndef X`, `#define X` and `#endif`.
-static bool HasGuard(const char *text) {
-  const Token first = SkipNewlines(FirstToken(text)), test = NextToken(first);
-  const Token definition = NextToken(NextDirective(first));
-  int         level      = 0;
+static int AddHeader(Gathering *gathering, bool is_users, int *number) {
+  Sources *sources    = gathering->sources;
+  bool     has_failed = false;
 
-  if (!TokenIs(first, "#") || !TokenIs(test, "ifndef") || !TokenIs(definition, "define")) return false;
-  if (!TokensEqual(NextToken(test), NextToken(definition))) return false;
-  for (Token directive = first; directive.kind != TOKEN_END; directive = NextDirective(directive)) {
-    const Token keyword = NextToken(directive);
+  CEED_REQUIRE(CeedOfGathering(gathering),
+               GrowArray(&sources->headers, sources->num_headers, sizeof(Header), &has_failed), CEED_ERROR_MAJOR,
+               "Out of host memory after %d headers", sources->num_headers);
+  *number        = sources->num_headers++;
+  Header *header = &sources->headers[*number];
 
-    level += OpensConditional(keyword) - TokenIs(keyword, "endif");
-    if (level == 1 && StartsAlternative(keyword)) return false;
-    if (level == 0) return SkipNewlines(EndOfLine(keyword)).kind == TOKEN_END;
-  }
-  return false;
-}
-
-static void Classify(File *file) {
-  file->has_guard = HasGuard(file->text);
-  for (Token directive = FirstDirective(file->text); directive.kind != TOKEN_END;
-       directive       = NextDirective(directive)) {
-    file->has_pragma_once |= IsPragmaOnce(NextToken(directive));
-  }
-}
-
-static int AddFile(Expansion *expansion, File value, File **file) {
-  CEED_CALL(CEED_NEW(expansion->ceed, 1, file));
-  value.next       = expansion->files;
-  **file           = value;
-  expansion->files = *file;
+  *header = (Header){.is_users = is_users};
+  snprintf(header->name, sizeof header->name, "jit_%08" PRIx32 "_%d.h", gathering->tag, *number);
   return CEED_ERROR_SUCCESS;
 }
 
-// Like FindOnDisk, this leaves *file as it is if there is no such file.
-static int FindEmbedded(Expansion *expansion, const char *path, File **file) {
-  for (int i = 0; i < num_embedded_files; i++) {
-    const EmbeddedFile *embedded = &embedded_files[i];
+int HeaderNumber(const Sources *sources, Token literal) {
+  const int prefix_length = (int)strlen("\"jit_12345678_");
 
-    if (strcmp(embedded->name, path)) continue;
-    for (*file = expansion->files; *file; *file = (*file)->next) {
-      if ((*file)->text == embedded->text) return CEED_ERROR_SUCCESS;
-    }
-    CEED_CALL(AddFile(
-        expansion, (File){.kind = FILE_EMBEDDED, .path = embedded->name, .text = embedded->text, .number = i}, file));
-    Classify(*file);
-    break;
-  }
-  return CEED_ERROR_SUCCESS;
+  if (!TokenHasPrefix(literal, "\"jit_") || TokenLength(literal) <= prefix_length) return -1;
+  const long number = strtol(literal.start + prefix_length, NULL, 10);
+
+  return number >= 0 && number < sources->num_headers ? (int)number : -1;
 }
 
-static int ReadText(Ceed ceed, const char *path, size_t size, char **text) {
-  CEED_REQUIRE(ceed, size < MAX_TEXT_BYTES, CEED_ERROR_MAJOR, "%s has %zu bytes; a source must have under %d", path,
-               size, MAX_TEXT_BYTES);
-  CEED_CALL(CEED_NEW(ceed, size + 1, text));
-  FILE      *stream  = fopen(path, "rb");
-  const bool is_read = stream && (fread(*text, 1, size, stream) == size || !ferror(stream));
-
-  if (stream) fclose(stream);
-  CEED_REQUIRE(ceed, is_read, CEED_ERROR_MAJOR, "Cannot read %s", path);
-  return CEED_ERROR_SUCCESS;
+static void AppendInclude(const Gathering *gathering, int header, Text *text) {
+  TextAppend(text, "#include \"%s\"", gathering->sources->headers[header].name);
 }
 
-static int FindOnDisk(Expansion *expansion, const char *path, File **file) {
-  static const char byte_order_mark[] = "\xef\xbb\xbf";
-  struct stat       status;
+// Makes a header of `lines`, which it takes over, and includes that: many lines in the place of one.
+static int IncludeLines(Gathering *gathering, Text *lines, Text *text) {
+  int number, err;
 
-  if (stat(path, &status) || !S_ISREG(status.st_mode)) return CEED_ERROR_SUCCESS;
-  for (*file = expansion->files; *file; *file = (*file)->next) {
-    const struct stat *known = &(*file)->status;
-
-    if ((*file)->kind == FILE_ON_DISK && known->st_dev == status.st_dev && known->st_ino == status.st_ino) {
-      return CEED_ERROR_SUCCESS;
-    }
-  }
-  const int number = num_embedded_files + expansion->num_files++;
-
-  CEED_CALL(AddFile(expansion, (File){.kind = FILE_ON_DISK, .status = status, .number = number}, file));
-  char **storage = (*file)->storage;
-
-  CEED_CALL(CopyString(expansion->ceed, path, &storage[0]));
-  CEED_CALL(ReadText(expansion->ceed, path, (size_t)status.st_size, &storage[1]));
-  (*file)->path = storage[0];
-  (*file)->text = storage[1] + (strncmp(storage[1], byte_order_mark, 3) ? 0 : 3);
-  Classify(*file);
-  return CEED_ERROR_SUCCESS;
-}
-
-typedef int (*Finder)(Expansion *expansion, const char *path, File **file);
-
-// Looks for `name` in the folder that is the first `length` bytes of `folder`.
-static int FindIn(Expansion *expansion, Finder find, const char *folder, size_t length, const char *name, File **file) {
-  Text path = {0};
-
-  TextAppend(&path, "%.*s%s%s", (int)length, folder, length && folder[length - 1] != '/' ? "/" : "", name);
-  int err = TextCheck(expansion->ceed, &path);
-
-  if (!err) err = find(expansion, path.data, file);
-  TextFree(&path);
+  CEED_TRY(TextCheck(CeedOfGathering(gathering), lines));
+  CEED_TRY(AddHeader(gathering, true, &number));
+  gathering->sources->headers[number].text = *lines;
+  *lines                                   = (Text){0};
+  AppendInclude(gathering, number, text);
+done:
+  TextFree(lines);
   return err;
 }
 
-static int FindBeside(Expansion *expansion, const File *parent, const char *name, File **file) {
-  const char *slash = strrchr(parent->path, '/');
-
-  return FindIn(expansion, parent->kind == FILE_ON_DISK ? FindOnDisk : FindEmbedded, parent->path,
-                slash ? (size_t)(slash - parent->path) + 1 : 0, name, file);
+static void AppendLine(Text *text, const SourceFile *file, int line) {
+  TextAppend(text, "#line %d ", line);
+  AppendQuoted(text, file->path);
+  TextAppend(text, "\n");
 }
 
-static bool IsProvided(const char *name) {
-  return TokenIsOneOf((Token){.start = name, .end = name + strlen(name)}, provided_headers);
+// Returns the number of lines that end on the way.
+static int SkipTo(Copy *copy, const char *end) {
+  const int line = copy->line;
+
+  for (; copy->copied < end; copy->copied++) copy->line += *copy->copied == '\n';
+  return copy->line - line;
 }
 
-static int FindInclude(Expansion *expansion, const File *parent, const char *name, bool is_quoted, File **file) {
-  const StringList *roots = &expansion->ceed->source_roots;
+static void CopyTo(Copy *copy, const char *end) {
+  AppendRange(copy->text, copy->copied, end);
+  SkipTo(copy, end);
+}
+
+static void DropTo(Copy *copy, const char *end, const char *line_end) {
+  for (int count = SkipTo(copy, end); count > 0; count--) TextAppend(copy->text, "%s", line_end);
+}
+
+static int CopyFile(Gathering *gathering, SourceFile *file, Text *text);
+
+static int MakeHeader(Gathering *gathering, SourceFile *file) {
+  Text text = {0};
+  int  number;
+
+  CEED_CALL(AddHeader(gathering, file->kind == FILE_ON_DISK, &number));
+  file->header  = number + 1;
+  const int err = CopyFile(gathering, file, &text);
+
+  gathering->sources->headers[number].text = text;
+  return err;
+}
+
+// A cycle of includes that forks would keep some compilers busy for ever, so the way back counts how often it is taken.
+static int IncludeAgain(Gathering *gathering, const SourceFile *file, Text *text) {
+  const int number = file->header - 1;
+  Text      lines  = {0};
+
+  TextAppend(&lines, "#if defined(JIT_IS_TOO_DEEP)\n");
+  for (int i = 0; i < MAX_REENTRIES; i++) {
+    TextAppend(&lines, "#elif !defined(JIT_OPEN_%d_%d)\n#define JIT_OPEN_%d_%d\n", number, i, number, i);
+    AppendInclude(gathering, number, &lines);
+    TextAppend(&lines, "\n#undef JIT_OPEN_%d_%d\n", number, i);
+  }
+  TextAppend(&lines, "#else\n#define JIT_IS_TOO_DEEP\n");
+  AppendLine(&lines, file, 1);
+  TextAppend(&lines, NESTING_ERROR "\n#endif\n");
+  return IncludeLines(gathering, &lines, text);
+}
+
+// Appends the one line that includes `file`, which is NULL if `name` was not found.
+static int IncludeFile(Gathering *gathering, SourceFile *file, const char *name, Text *text) {
+  if (!file || file->objection) {
+    TextAppend(text, "#error Cannot %s the included file ", file ? "use" : "find");
+    AppendQuoted(text, file ? file->path : name);
+    if (file) TextAppend(text, ": %s", file->objection);
+  } else if (file->is_open && file->header) {
+    return IncludeAgain(gathering, file, text);
+  } else if (!file->header && gathering->depth >= MAX_INCLUDE_DEPTH) {
+    TextAppend(text, NESTING_ERROR);
+  } else {
+    if (!file->header) CEED_CALL(MakeHeader(gathering, file));
+    AppendInclude(gathering, file->header - 1, text);
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+// The end of the `"name"` or `<name>` at `start`, or NULL if there is none. Such a name has no escapes or comments.
+static const char *EndOfName(const char *start) {
+  if (*start != '"' && *start != '<') return NULL;
+  for (const char *at = start + 1; *at && (*at != '\n' || at[-1] == '\\'); at++) {
+    if (*at == (*start == '<' ? '>' : '"')) return at + 1;
+  }
+  return NULL;
+}
+
+// Reads the name that `operand` starts with, and finds its file. The name stays empty if there is none.
+static int Resolve(const Copy *copy, Token operand, Text *name, SourceFile **file) {
+  const char *end = EndOfName(operand.start);
 
   *file = NULL;
-  if (*name == '/') return FindOnDisk(expansion, name, file);
-  if (is_quoted && parent->kind != FILE_GENERATED) CEED_CALL(FindBeside(expansion, parent, name, file));
-  if (*file) return CEED_ERROR_SUCCESS;
-  if (parent->kind != FILE_ON_DISK) {
-    CEED_CALL(FindEmbedded(expansion, name, file));
-    return *file || parent->kind == FILE_EMBEDDED ? CEED_ERROR_SUCCESS : FindOnDisk(expansion, name, file);
+  if (TokenIs(operand, "__FILE__") && copy->file->kind == FILE_ON_DISK) {
+    TextAppend(name, "%s", copy->file->path);
+    *file = copy->file;
+  } else if (copy->file->kind == FILE_GENERATED) {
+    AppendUnquoted(name, operand);
+  } else {
+    for (const char *at = operand.start + 1; end && at < end - 1; at++) {
+      if (at[0] == '\\' && at[1] == '\n') at++;
+      else TextAppend(name, "%c", *at);
+    }
   }
-  if (IsProvided(name)) return CEED_ERROR_SUCCESS;
-  for (CeedInt i = 0; i < roots->count && !*file; i++) {
-    CEED_CALL(FindIn(expansion, FindOnDisk, roots->strings[i], strlen(roots->strings[i]), name, file));
+  CEED_CALL(TextCheck(CeedOfGathering(copy->gathering), name));
+  if (*file || !name->length) return CEED_ERROR_SUCCESS;
+  return FindInclude(&copy->gathering->files, copy->file, name->data, *operand.start == '"', file);
+}
+
+// Appends to `text` a case for each name that the operand may give: a branch of a conditional that includes the file,
+// or, if `only_asks`, a term of a conditional expression that tells whether it exists.
+static int AppendOutcomes(const Copy *copy, const char *start, const char *end, bool only_asks, Text *text) {
+  Gathering *gathering = copy->gathering;
+  Outcome    outcome   = {0};
+  int        err       = CEED_ERROR_SUCCESS;
+
+  gathering->needs_macros = true;
+  while (NextOutcome(&gathering->macros, start, end, &outcome)) {
+    Text        name = {0};
+    SourceFile *file = NULL;
+
+    if (!err) err = Resolve(copy, FirstToken(TextString(&outcome.expansion)), &name, &file);
+    if (!err && name.length && only_asks) {
+      TextAppend(text, "%s ? %d : ", outcome.condition.data, file != NULL);
+    } else if (!err && name.length) {
+      TextAppend(text, "#elif %s\n", outcome.condition.data);
+      err = IncludeFile(gathering, file, name.data, text);
+      TextAppend(text, "\n");
+    }
+    TextFree(&name);
   }
-  return *file || strncmp(name, "ceed/", 5) ? CEED_ERROR_SUCCESS : FindEmbedded(expansion, name, file);
+  return err;
 }
 
-// For `#include MACRO`: the start of the macro's value, if the text so far defines it exactly once.
-static Token MacroValue(const Text *text, Token macro) {
-  Token value = macro;
-  int   count = 0;
+static int ReplaceComputedInclude(const Copy *copy, Token operand) {
+  Text lines = {0};
 
-  for (Token directive = FirstDirective(TextString(text)); directive.kind != TOKEN_END;
-       directive       = NextDirective(directive)) {
-    const Token keyword = NextToken(directive), name = NextToken(keyword);
+  TextAppend(&lines, "#if 0\n");
+  const int err = AppendOutcomes(copy, operand.start, EndOfLine(operand).start, false, &lines);
 
-    if (!TokenIs(keyword, "define") || !TokensEqual(name, macro)) continue;
-    value = NextToken(name);
-    count++;
-  }
-  return count == 1 ? value : macro;
+  TextAppend(&lines, "#else\n");
+  AppendLine(&lines, copy->file, copy->line);
+  TextAppend(&lines, "#error An include must give a file's name, or macros of the source that expand to one\n#endif\n");
+  if (!err) return IncludeLines(copy->gathering, &lines, copy->text);
+  TextFree(&lines);
+  return err;
 }
 
-// Appends the name between an include's delimiters, or nothing if it has none.
-static void AppendIncludeName(Text *name, const File *parent, Token operand) {
-  if (*operand.start != '"' && *operand.start != '<') return;
-  const char *start = operand.start + 1, *end = start + strcspn(start, *operand.start == '<' ? ">\n" : "\"\n");
+static bool IsInMain(const Copy *copy) { return !copy->file->header; }
 
-  if (parent->kind == FILE_GENERATED && operand.kind == TOKEN_QUOTED) AppendUnquoted(name, operand);
-  else if (*end && *end != '\n') AppendRange(name, start, end);
-}
+// The library's own files are put in place, so that a kernel without a user's file is one text. The prelude already has
+// the standard headers that they ask for.
+static int ReplaceInclude(const Copy *copy, Token operand) {
+  Text        name = {0};
+  SourceFile *file;
+  int         err;
 
-static void EmitLine(Expansion *expansion, const File *file, int line) {
-  TextAppend(expansion->text, "#line %d ", line);
-  AppendQuoted(expansion->text, file->path);
-  TextAppend(expansion->text, "\n");
-}
-
-static int ExpandFile(Expansion *expansion, File *file);
-
-// A file that guards itself need not be repeated where the compiler is sure to have seen it. Without this, headers that
-// share includes would make the text grow exponentially.
-static bool IsRedundant(const Expansion *expansion, const File *file) {
-  const Branch last = file->last_branch;
-
-  return (file->has_guard || file->has_pragma_once) && last.number && last.depth <= expansion->branch_depth &&
-         expansion->branches[last.depth] == last.number;
-}
-
-static int ExpandInclude(Expansion *expansion, const File *parent, Token operand) {
-  Text *text = expansion->text, name = {0};
-  File *file = NULL;
-  int   err  = CEED_ERROR_SUCCESS;
-
-  if (operand.kind == TOKEN_WORD) operand = MacroValue(text, operand);
-  AppendIncludeName(&name, parent, operand);
-  CEED_TRY(TextCheck(expansion->ceed, &name));
-  if (name.length) CEED_TRY(FindInclude(expansion, parent, name.data, *operand.start == '"', &file));
+  CEED_TRY(Resolve(copy, operand, &name, &file));
   if (!name.length) {
-    TextAppend(text, "#error An include must give a file's name, or a macro that is defined once, as such a name\n");
-  } else if (!file && !IsProvided(name.data)) {
-    TextAppend(text, "#error Cannot find the included file ");
-    AppendQuoted(text, name.data);
-    TextAppend(text, "\n");
-  } else if (file && !IsRedundant(expansion, file)) {
-    if (expansion->include_depth < MAX_INCLUDE_DEPTH && file->num_openings < MAX_OPENINGS)
-      CEED_TRY(ExpandFile(expansion, file));
-    else TextAppend(text, "#error Includes are nested too deeply\n");
+    err = ReplaceComputedInclude(copy, operand);
+  } else if (!IsInMain(copy) || !file || file->kind != FILE_EMBEDDED) {
+    err = IncludeFile(copy->gathering, file, name.data, copy->text);
+  } else if (!file->is_inlined && (*operand.start == '"' || !TokenHasPrefix(WordOf(file->path), STANDARD_FOLDER))) {
+    file->is_inlined = true;
+    err              = CopyFile(copy->gathering, file, copy->text);
   }
 done:
   TextFree(&name);
   return err;
 }
 
-// Keeps the stack of open branches. `level` counts the file's own open conditionals; its guard is no branch, because
-// what the guard skips has been seen.
-static int TrackBranches(Expansion *expansion, const File *file, Token keyword, int *level) {
-  const int guard_level = file->has_guard;
+// The parenthesis that closes the one before `operand`, or the end of the line.
+static Token EndOfOperand(Token operand) {
+  const char *end   = EndOfName(operand.start);
+  Token       token = end ? FirstToken(end) : operand;
 
-  if (OpensConditional(keyword) && ++*level > guard_level) {
-    CEED_REQUIRE(expansion->ceed, expansion->branch_depth + 1 < MAX_BRANCH_DEPTH, CEED_ERROR_MAJOR,
-                 "Conditionals are nested more than %d deep in %s", MAX_BRANCH_DEPTH - 1, file->path);
-    expansion->branches[++expansion->branch_depth] = ++expansion->num_branches;
-  } else if (StartsAlternative(keyword) && *level > guard_level) {
-    expansion->branches[expansion->branch_depth] = ++expansion->num_branches;
-  } else if (TokenIs(keyword, "endif") && *level > 0 && (*level)-- > guard_level) {
-    expansion->branch_depth--;
+  for (int depth = 0; !EndsLine(token) && (depth || !TokenIs(token, ")")); token = NextToken(token)) {
+    depth += TokenIs(token, "(") - TokenIs(token, ")");
+  }
+  return token;
+}
+
+// Answers each `__has_include` after `token` on its line. An operand that gives no name divides by zero, as an error.
+static int ReplaceHasInclude(Copy *copy, Token token) {
+  while (!EndsLine(token) && !EndsLine(token = NextToken(token))) {
+    const bool is_asking = TokenIs(token, "__has_include") || WrapsHasInclude(&copy->gathering->macros, token);
+
+    if (!is_asking || !TokenIs(NextToken(token), "(")) continue;
+    const Token operand = NextToken(NextToken(token)), close = EndOfOperand(operand);
+    Text        name = {0};
+    SourceFile *file;
+
+    if (EndsLine(close)) break;
+    CopyTo(copy, token.start);
+    TextAppend(copy->text, "(");
+    int err = Resolve(copy, operand, &name, &file);
+
+    if (name.length) TextAppend(copy->text, "%d", file != NULL);
+    else if (!err) err = AppendOutcomes(copy, operand.start, close.start, true, copy->text);
+    TextAppend(copy->text, name.length ? ")" : "1 / JIT_HAS_INCLUDE_NEEDS_A_NAME)");
+    TextFree(&name);
+    CEED_CALL(err);
+    DropTo(copy, close.end, "\\\n");
+    token = close;
   }
   return CEED_ERROR_SUCCESS;
 }
 
-static int CountLines(const char *start, const char *end) {
-  int count = 0;
+// Lets the conditions of computed includes see that this definition is the one in force.
+static int MarkDefinition(Copy *copy, Token hash, Token name, int number) {
+  const char *end   = EndOfLine(name).start;
+  Text        lines = {0};
 
-  for (; start < end; start++) count += *start == '\n';
-  return count;
-}
-
-static int ExpandLines(Expansion *expansion, const File *file) {
-  const char *copied = file->text;
-  int         line = 1, level = 0;
-
-  EmitLine(expansion, file, line);
-  for (Token directive = FirstDirective(copied); directive.kind != TOKEN_END; directive = NextDirective(directive)) {
-    const Token keyword = NextToken(directive), end = EndOfLine(keyword);
-    const bool  is_include = TokenIs(keyword, "include");
-
-    CEED_CALL(TrackBranches(expansion, file, keyword, &level));
-    // The line count is set afresh wherever the compiler may have skipped a #line, or lines may be put in later.
-    if (!TokenIsOneOf(keyword, "include pragma endif") && !StartsAlternative(keyword)) continue;
-    AppendRange(expansion->text, copied, is_include || IsPragmaOnce(keyword) ? directive.start : end.start);
-    if (is_include) CEED_CALL(ExpandInclude(expansion, file, NextToken(keyword)));
-    TextAppend(expansion->text, "\n");
-    line += CountLines(copied, end.end);
-    copied = end.end;
-    EmitLine(expansion, file, line);
-  }
-  TextAppend(expansion->text, "%s\n\n", copied);  // The first newline may be escaped.
+  CopyTo(copy, hash.start);
+  AppendLine(&lines, copy->file, copy->line);
+  AppendRange(&lines, hash.start, end);
+  TextAppend(&lines, "\n#undef " DEFINITION_PREFIX "%.*s\n#define " DEFINITION_PREFIX "%.*s %d\n", TOKEN_TEXT(name),
+             TOKEN_TEXT(name), number);
+  CEED_CALL(IncludeLines(copy->gathering, &lines, copy->text));
+  DropTo(copy, end, "\n");
   return CEED_ERROR_SUCCESS;
 }
 
-static int ExpandFile(Expansion *expansion, File *file) {
-  Text     *text  = expansion->text;
-  const int depth = expansion->branch_depth;
+static int CopyDirective(Copy *copy, Token hash) {
+  const Token keyword = NextToken(hash), operand = EndsLine(keyword) ? keyword : NextToken(keyword);
+  const bool  is_define = TokenIs(keyword, "define"), is_include = TokenIsOneOf(keyword, "include include_next import");
+  const int   definition = is_define ? ConsultedDefinition(&copy->gathering->macros, operand) : 0;
 
-  CEED_CALL(TextCheck(expansion->ceed, text));
-  CEED_REQUIRE(expansion->ceed, text->length < MAX_TEXT_BYTES, CEED_ERROR_MAJOR,
-               "The includes around %s come to more than %d bytes; do they form a cycle?", file->path, MAX_TEXT_BYTES);
-  file->last_branch = (Branch){depth, expansion->branches[depth]};
-  if (file->has_pragma_once) TextAppend(text, "#ifndef JIT_ONCE_%d\n#define JIT_ONCE_%d\n", file->number, file->number);
-  expansion->include_depth++;
-  file->num_openings++;
-  CEED_CALL(ExpandLines(expansion, file));
-  file->num_openings--;
-  expansion->include_depth--;
-  expansion->branch_depth = depth;
-  if (file->has_pragma_once) TextAppend(text, "#endif\n");
+  if (definition) return MarkDefinition(copy, hash, operand, definition);
+  if (is_define || TokenIsOneOf(keyword, "if elif")) return ReplaceHasInclude(copy, is_define ? operand : keyword);
+  if (is_include || (IsInMain(copy) && TokenIs(keyword, "pragma") && TokenIs(operand, "once"))) {
+    const char *name_end = copy->file->kind == FILE_GENERATED ? NULL : EndOfName(operand.start);
+
+    CopyTo(copy, hash.start);
+    if (TokenIs(keyword, "include")) CEED_CALL(ReplaceInclude(copy, operand));
+    else if (is_include) TextAppend(copy->text, "#error Only a plain include can name a file");
+    DropTo(copy, EndOfLine(name_end ? FirstToken(name_end) : operand).start, "\n");
+  }
+  // Lines have been put in, or will be, and the compiler may have skipped the #line after them.
+  if (IsInMain(copy) && TokenIsOneOf(keyword, "include pragma elif else endif")) {
+    CopyTo(copy, EndOfLine(FirstToken(copy->copied > hash.start ? copy->copied : hash.start)).end);
+    AppendLine(copy->text, copy->file, copy->line);
+  }
   return CEED_ERROR_SUCCESS;
 }
 
-int ExpandIncludes(Ceed ceed, const char *name, const char *source, Text *text) {
-  Expansion expansion = {.ceed = ceed, .text = text, .branches = {1}, .num_branches = 1};
-  const int err       = ExpandFile(&expansion, &(File){.kind = FILE_GENERATED, .path = name, .text = source});
+static int CopyFile(Gathering *gathering, SourceFile *file, Text *text) {
+  Copy copy = {gathering, file, text, file->text, 1};
 
-  while (expansion.files) {
-    File *file = expansion.files;
-
-    expansion.files = file->next;
-    free(file->storage[0]);
-    free(file->storage[1]);
-    free(file);
+  file->is_open = true;
+  gathering->depth++;
+  AppendLine(text, file, 1);
+  for (Token hash = FirstDirective(file->text); hash.kind != TOKEN_END;) {
+    CEED_CALL(CopyDirective(&copy, hash));
+    hash = copy.copied > hash.start && copy.copied[-1] == '\n'
+               ? FirstDirective(copy.copied)
+               : NextDirective(copy.copied > hash.start ? FirstToken(copy.copied) : hash);
   }
-  return err ? err : TextCheck(ceed, text);
+  TextAppend(text, "%s", copy.copied);
+  gathering->depth--;
+  file->is_open = false;
+  return TextCheck(CeedOfGathering(gathering), text);
+}
+
+static void FreeHeaders(Sources *sources) {
+  for (int i = 0; i < sources->num_headers; i++) TextFree(&sources->headers[i].text);
+  free(sources->headers);
+  sources->headers     = NULL;
+  sources->num_headers = 0;
+}
+
+// Lists the macros of files that are new, and makes all files ready to be copied again.
+static void PrepareNextPass(Gathering *gathering) {
+  if (!gathering->generated.has_listed_macros) MacrosAdd(&gathering->macros, gathering->generated.text);
+  gathering->generated.has_listed_macros = true;
+  for (SourceFile *file = gathering->files.first; file; file = file->next) {
+    if (file->kind == FILE_ON_DISK && !file->has_listed_macros) MacrosAdd(&gathering->macros, file->text);
+    file->has_listed_macros = true;
+    file->is_inlined        = false;
+    file->header            = 0;
+  }
+}
+
+// A computed include may name a file that defines macros for another, so passes are made until one learns nothing.
+int GatherSources(Ceed ceed, const char *name, const char *generated, Sources *sources) {
+  Gathering gathering = {.files     = {.ceed = ceed},
+                         .generated = {.kind = FILE_GENERATED, .path = name, .text = generated},
+                         .sources   = sources,
+                         .tag       = (uint32_t)DigestString(EmptyDigest(), generated).high};
+  Macros   *macros    = &gathering.macros;
+  Text      text      = {0};
+  int       err, num_facts;
+
+  do {
+    num_facts = macros->num_definitions + macros->num_consulted;
+    TextFree(&text);
+    FreeHeaders(sources);
+    CEED_TRY(CopyFile(&gathering, &gathering.generated, &text));
+    if (gathering.needs_macros) PrepareNextPass(&gathering);
+  } while (num_facts < macros->num_definitions + macros->num_consulted);
+  TextAppend(&sources->main, "%s\n", text.data);
+  sources->main.has_failed |= macros->has_failed;
+  err = TextCheck(ceed, &sources->main);
+done:
+  TextFree(&text);
+  MacrosFree(macros);
+  SourceFilesFree(&gathering.files);
+  return err;
+}
+
+Digest DigestSources(Digest digest, const Sources *sources) {
+  for (int i = 0; i < sources->num_headers; i++) digest = DigestString(digest, TextString(&sources->headers[i].text));
+  return DigestString(digest, TextString(&sources->main));
+}
+
+void SourcesFree(Sources *sources) {
+  TextFree(&sources->main);
+  FreeHeaders(sources);
 }

@@ -6,24 +6,55 @@ static bool IsWordPart(char c) {
   return IsDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$' || (c & 0x80);
 }
 
-// The length of the escaped newline at `at`, or zero.
-static int SpliceLength(const char *at) {
-  if (at[0] != '\\') return 0;
-  return at[1] == '\n' ? 2 : at[1] == '\r' && at[2] == '\n' ? 3 : 0;
+static bool IsOneOf(char c, const char *characters) { return c && strchr(characters, c); }
+
+// Returns the new length. Compilers take a null character for a blank.
+static size_t NormalizeCharacters(char *text, size_t size) {
+  size_t length = 0;
+
+  for (size_t i = size >= 3 && !memcmp(text, "\xef\xbb\xbf", 3) ? 3 : 0; i < size; i++) {
+    if (text[i] == '\r' && i + 1 < size && text[i + 1] == '\n') continue;
+    text[length++] = text[i] == '\r' ? '\n' : text[i] ? text[i] : ' ';
+  }
+  return length;
 }
+
+void NormalizeLines(char *text, size_t size) {
+  char *to = text, last = '\n';
+  int   num_splices = 0;  // These wait for a place between tokens.
+
+  memcpy(text + NormalizeCharacters(text, size), "\n\n", 3);  // The first newline may be spliced.
+  for (const char *from = text; *from;) {
+    const size_t num_blanks = *from == '\\' ? strspn(from + 1, " \t\f\v") : 0;
+
+    if (*from == '\\' && from[1 + num_blanks] == '\n') {
+      from += 2 + num_blanks;
+      num_splices++;
+    } else {
+      last = *to++ = *from++;
+    }
+    if (!IsOneOf(last, "\n \t,;({")) continue;
+    for (; num_splices; num_splices--) {
+      if (last != '\n') *to++ = '\\';
+      *to++ = '\n';
+    }
+  }
+  *to = '\0';
+}
+
+static bool IsSplice(const char *at) { return at[0] == '\\' && at[1] == '\n'; }
 
 static const char *SkipBlanks(const char *at) {
   for (;;) {
-    if (*at && strchr(" \t\r\f\v", *at)) {
+    if (IsOneOf(*at, " \t\r\f\v")) {
       at++;
-    } else if (SpliceLength(at)) {
-      at += SpliceLength(at);
+    } else if (IsSplice(at)) {
+      at += 2;
     } else if (at[0] == '/' && at[1] == '/') {
-      while (*at && *at != '\n') at += SpliceLength(at) ? SpliceLength(at) : 1;
+      while (*at && *at != '\n') at += IsSplice(at) ? 2 : 1;
     } else if (at[0] == '/' && at[1] == '*') {
-      const char *close = strstr(at + 2, "*/");
-
-      at = close ? close + 2 : at + strlen(at);
+      for (at += 2; *at && (at[0] != '*' || at[1] != '/');) at++;
+      if (*at) at += 2;
     } else {
       return at;
     }
@@ -34,50 +65,70 @@ static const char *SkipBlanks(const char *at) {
 static const char *SkipQuoted(const char *at) {
   const char quote = *at++;
 
-  while (*at && *at != '\n' && *at != quote) at += SpliceLength(at) ? SpliceLength(at) : at[0] == '\\' && at[1] ? 2 : 1;
+  while (*at && *at != '\n' && *at != quote) at += at[0] == '\\' && at[1] ? 2 : 1;
   return *at == quote ? at + 1 : at;
+}
+
+static const char *SkipNumber(const char *at) {
+  while (IsWordPart(*at) || *at == '.' || (*at == '\'' && IsWordPart(at[1])) ||
+         (IsOneOf(*at, "+-") && IsOneOf(at[-1], "eEpP"))) {
+    at++;
+  }
+  return at;
+}
+
+// `<<` and `>>` are left as two symbols each, since they may be the brackets of templates.
+static Token SymbolAt(const char *at) {
+  static const char *const symbols[][2] = {{"%:%:", "##"}, {"%:", "#"}, {"<%", "{"}, {"%>", "}"}, {"<:", "["},
+                                           {":>", "]"},    {"<<="},     {">>="},     {"..."},     {"##"},
+                                           {"->"},         {"++"},      {"--"},      {"&&"},      {"::"}};
+
+  if (!IsOneOf(at[1], ":%><=.#+-&") || (!strncmp(at, "<::", 3) && !IsOneOf(at[3], ":>"))) {
+    return (Token){TOKEN_SYMBOL, at, at + 1, NULL};
+  }
+  for (size_t i = 0; i < sizeof symbols / sizeof *symbols; i++) {
+    const size_t length = strlen(symbols[i][0]);
+
+    if (!strncmp(at, symbols[i][0], length)) return (Token){TOKEN_SYMBOL, at, at + length, symbols[i][1]};
+  }
+  return (Token){TOKEN_SYMBOL, at, at + (at[1] == '=' && IsOneOf(*at, "=!<>+-*/%&|^") ? 2 : 1), NULL};
 }
 
 Token FirstToken(const char *text) {
   const char *start = SkipBlanks(text), *end = start;
 
-  if (!*start) return (Token){TOKEN_END, start, end};
-  if (*start == '"' || *start == '\'') return (Token){TOKEN_QUOTED, start, SkipQuoted(start)};
-  if (!IsWordPart(*start)) return (Token){*start == '\n' ? TOKEN_NEWLINE : TOKEN_SYMBOL, start, start + 1};
-  const bool is_number = IsDigit(*start);
-
-  while (IsWordPart(*end) || (is_number && (*end == '.' || (*end == '\'' && IsWordPart(end[1]))))) end++;
-  return (Token){is_number ? TOKEN_NUMBER : TOKEN_WORD, start, end};
+  if (!*start) return (Token){TOKEN_END, start, end, NULL};
+  if (*start == '\n') return (Token){TOKEN_NEWLINE, start, start + 1, NULL};
+  if (IsOneOf(*start, "\"'")) return (Token){TOKEN_QUOTED, start, SkipQuoted(start), NULL};
+  if (IsDigit(start[*start == '.'])) return (Token){TOKEN_NUMBER, start, SkipNumber(start), NULL};
+  while (IsWordPart(*end)) end++;
+  return end > start ? (Token){TOKEN_WORD, start, end, NULL} : SymbolAt(start);
 }
 
-bool TokenIsOneOf(Token token, const char *words) {
-  while (*words) {
-    const Token word = {.start = words, .end = words + strcspn(words, " ")};
+static bool Matches(Token token, const char *list, bool is_whole) {
+  if (token.digraph_for) token = WordOf(token.digraph_for);
+  while (*list) {
+    const char *at = token.start;
 
-    if (TokensEqual(token, word)) return true;
-    words = *word.end ? word.end + 1 : word.end;
+    while (at < token.end && *list != ' ' && *at == *list) at++, list++;
+    if ((!*list || *list == ' ') && (!is_whole || at == token.end)) return true;
+    while (*list && *list++ != ' ') continue;
   }
   return false;
 }
+
+bool TokenIsOneOf(Token token, const char *words) { return Matches(token, words, true); }
+bool TokenHasPrefix(Token token, const char *prefixes) { return Matches(token, prefixes, false); }
 
 Token EndOfLine(Token token) {
   while (!EndsLine(token)) token = NextToken(token);
   return token;
 }
 
-Token NextCodeToken(Token token) {
-  do {
-    token = NextToken(token);
-    if (TokenIs(token, "#")) token = EndOfLine(token);
-  } while (token.kind == TOKEN_NEWLINE);
-  return token;
-}
-
-// In valid C, a '#' outside a directive can only start one.
 Token FirstDirective(const char *text) {
   Token token = FirstToken(text);
 
-  while (token.kind != TOKEN_END && !TokenIs(token, "#")) token = NextToken(token);
+  while (token.kind != TOKEN_END && !TokenIs(token, "#")) token = NextToken(EndOfLine(token));
   return token;
 }
 

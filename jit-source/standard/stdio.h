@@ -1,0 +1,4 @@
+// Of C's <stdio.h>, devices have `printf`.
+#pragma once
+
+#define EOF (-1)

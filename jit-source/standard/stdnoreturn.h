@@ -1,0 +1,4 @@
+// C's <stdnoreturn.h>.
+#pragma once
+
+#define noreturn _Noreturn

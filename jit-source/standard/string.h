@@ -1,0 +1,2 @@
+// Of C's <string.h>, devices have `memcpy` and `memset`.
+#pragma once

@@ -1,0 +1,4 @@
+// C's <tgmath.h>, with each function as precise as that of <math.h>.
+#pragma once
+
+#include "math.h"
