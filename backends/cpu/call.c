@@ -2,39 +2,49 @@
 
 #include "core/ceed.h"
 
+// A field's array. A call copies what it needs of the problem, because small batches feel each pointer that it follows.
 typedef struct {
-  const Problem *problem;
-  Place         *in, *out;
-  CeedInt        width;
-  Place          packed;  // On a serial resource: room for all the arrays, without their padding.
+  Place    place;
+  CeedInt  num_rows;
+  int      vector;  // With `elem_stride`, locates an input that has no place.
+  CeedSize elem_stride;
+} Argument;
+
+typedef struct {
+  CeedQFunction       qf;
+  CeedElemRestriction points;
+  CeedInt             width;
+  int                 num_in, num_out;
+  Place               packed;       // On a serial resource: room for all the arrays, without their padding.
+  Argument            arguments[];  // The inputs, and then the outputs.
 } Call;
 
-static inline void LocateFields(const Call *call, Batch *batch) {
-  const Problem *problem = call->problem;
+static inline void LocateInputs(const Call *call, Batch *batch) {
+  for (int f = 0; f < call->num_in; f++) {
+    const Argument *in = &call->arguments[f];
 
-  for (int f = 0; f < problem->in.num_fields; f++) {
-    const Field *field = &problem->in.fields[f];
-
-    if (call->in[f].buffer) batch->in[f] = batch->scratch + call->in[f].offset;
-    else batch->in[f] = batch->operands->inputs[field->vector] + batch->first * field->rstr->l_strides.elem;
+    if (in->place.buffer) batch->in[f] = batch->scratch + in->place.offset;
+    else batch->in[f] = batch->operands->inputs[in->vector] + batch->first * in->elem_stride;
   }
-  for (int f = 0; f < problem->out.num_fields; f++) batch->out[f] = batch->scratch + call->out[f].offset;
 }
 
 // An output that the function leaves unwritten reads as zero. Which entries it writes may depend on its inputs, so
 // every call starts from zeros.
-static inline void CallOnZeros(const Problem *problem, Batch *batch, CeedInt Q) {
-  for (int f = 0; f < problem->out.num_fields; f++) {
-    batch->kernels->zero(batch->out[f], (CeedSize)problem->out.fields[f].size * Q);
+static inline void StartOutputs(const Call *call, Batch *batch) {
+  for (int f = 0; f < call->num_out; f++) {
+    const Argument *out = &call->arguments[call->num_in + f];
+
+    batch->out[f] = batch->scratch + out->place.offset;
+    batch->kernels->zero(batch->out[f], (CeedSize)out->num_rows * batch->row_length);
   }
-  batch->failure = QFunctionCall(problem->qf, batch->operands->context, Q, batch->in, batch->out);
 }
 
 static void RunCall(const Step *step, Batch *batch) {
   const Call *call = step->data;
 
-  LocateFields(call, batch);
-  CallOnZeros(call->problem, batch, batch->row_length);
+  LocateInputs(call, batch);
+  StartOutputs(call, batch);
+  batch->failure = QFunctionCall(call->qf, batch->operands->context, batch->row_length, batch->in, batch->out);
 }
 
 // A batch's rows, and the same rows with only their real points.
@@ -62,56 +72,62 @@ static void Unpack(const Packing *packing, CeedInt num_rows, const CeedScalar *p
 }
 
 static void CallPacked(const Call *call, Batch *batch, const Packing *packing) {
-  const FieldList *in = &call->problem->in, *out = &call->problem->out;
-  CeedScalar      *packed_in = batch->scratch + call->packed.offset, *packed_out = packed_in + in->size * packing->Q;
+  const Argument *in = call->arguments, *out = in + call->num_in;
+  CeedScalar     *packed = batch->scratch + call->packed.offset;
 
-  for (int f = 0; f < in->num_fields; f++) {
-    CeedScalar *packed = packed_in + in->fields[f].first * packing->Q;
-
-    Pack(packing, in->fields[f].size, batch->in[f], packed);
+  LocateInputs(call, batch);
+  StartOutputs(call, batch);  // Later steps also read the padding.
+  for (int f = 0; f < call->num_in; packed += in[f++].num_rows * packing->Q) {
+    Pack(packing, in[f].num_rows, batch->in[f], packed);
     batch->in[f] = packed;
   }
-  for (int f = 0; f < out->num_fields; f++) batch->out[f] = packed_out + out->fields[f].first * packing->Q;
-  CallOnZeros(call->problem, batch, (CeedInt)packing->Q);
-  for (int f = 0; f < out->num_fields; f++) {
-    CeedScalar *padded = batch->scratch + call->out[f].offset;
-
-    batch->kernels->zero(padded, out->fields[f].size * packing->row_length);
-    Unpack(packing, out->fields[f].size, batch->out[f], padded);
+  for (int f = 0; f < call->num_out; packed += out[f++].num_rows * packing->Q) {
+    batch->kernels->zero(packed, out[f].num_rows * packing->Q);
+    batch->out[f] = packed;
+  }
+  batch->failure = QFunctionCall(call->qf, batch->operands->context, (CeedInt)packing->Q, batch->in, batch->out);
+  for (int f = 0; f < call->num_out; f++) {
+    Unpack(packing, out[f].num_rows, batch->out[f], batch->scratch + out[f].place.offset);
   }
 }
 
 // A function that may write its context could count or sum over its points, so it gets each of them once.
 static void RunSerialCall(const Step *step, Batch *batch) {
   const Call    *call     = step->data;
-  const Problem *problem  = call->problem;
-  const CeedSize num_real = problem->points ? RestrictionElemSize(problem->points, batch->first)
-                                            : (CeedSize)batch->row_length / call->width * batch->count;
+  const CeedSize num_real = call->points ? RestrictionElemSize(call->points, batch->first)
+                                         : (CeedSize)batch->row_length / call->width * batch->count;
 
-  LocateFields(call, batch);
-  if (num_real == batch->row_length || !problem->qf->is_context_writable) {
-    CallOnZeros(problem, batch, batch->row_length);
+  if (num_real == batch->row_length || !call->qf->is_context_writable) {
+    RunCall(step, batch);
     return;
   }
-  const CeedSize Q = RoundUp(num_real, problem->qf->vector_length);
+  const CeedSize Q = RoundUp(num_real, call->qf->vector_length);
 
   CallPacked(call, batch, &(Packing){batch->row_length, call->width, batch->count, num_real, Q});
+}
+
+static void AddArguments(Program *program, const FieldList *list, const Place *places, Argument *arguments) {
+  for (int f = 0; f < list->num_fields; f++) {
+    const Field *field = &list->fields[f];
+
+    arguments[f] = (Argument){places[f], field->size, field->vector, field->rstr ? field->rstr->l_strides.elem : 0};
+    ProgramUse(program, &arguments[f].place);
+  }
 }
 
 void AddCall(Program *program, const Place *in, const Place *out) {
   const Problem *problem = program->problem;
   const int      num_in = problem->in.num_fields, num_out = problem->out.num_fields;
   const bool     packs = problem->ceed->resource->is_serial && (problem->points || problem->num_elem % program->width);
-  Call          *call  = PROGRAM_NEW(program, 1, Call);
+  Call          *call  = ProgramAllocate(program, 1, sizeof *call + (num_in + num_out) * sizeof(Argument));
 
   if (!call) return;
-  *call = (Call){problem, ProgramKeep(program, in, num_in * sizeof *in),
-                 ProgramKeep(program, out, num_out * sizeof *out), .width = program->width};
-  if (packs)
+  *call = (Call){problem->qf, problem->points, program->width, num_in, .num_out = num_out};
+  if (packs) {
     call->packed = ProgramAddBuffer(program, ((CeedSize)problem->in.size + problem->out.size) * program->row_length);
+  }
   ProgramAddStep(program, (Step){packs ? RunSerialCall : RunCall, .data = call});
-  if (program->err) return;
-  for (int f = 0; f < num_in; f++) ProgramUse(program, &call->in[f]);
-  for (int f = 0; f < num_out; f++) ProgramUse(program, &call->out[f]);
+  AddArguments(program, &problem->in, in, call->arguments);
+  AddArguments(program, &problem->out, out, call->arguments + num_in);
   ProgramUse(program, &call->packed);
 }

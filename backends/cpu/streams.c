@@ -5,7 +5,7 @@ enum { MAX_COMPONENT_STREAMS = 4 };
 
 // A core waits if it asks for many more lines at once, so cold lines are fetched in parts, between the other steps.
 enum { LINES_AT_ONCE = 8, MAX_COLD_PARTS = 64 };
-// How many bytes ahead the list of them is itself fetched.
+// How many bytes ahead the lists that steer the fetches are themselves fetched.
 enum { LIST_LEAD = 4 * CACHE_LINE };
 
 static const CeedScalar *ArrayOf(const Operands *operands, VectorName name) {
@@ -49,6 +49,7 @@ static Span FindNewNodes(const Stream *stream, const Operands *operands, CeedInt
   const uint32_t *tops  = pass->runs->tops;
   const CeedSize  start = batch ? tops[batch - 1] : 0, bytes = (tops[batch] - start) * sizeof(CeedScalar);
 
+  FETCH_LINE((uintptr_t)&tops[batch] + LIST_LEAD);
   return SpanOf(ArrayOf(operands, pass->name) + pass->first + start, SizeMin(bytes, 2 * stream->bytes));
 }
 
@@ -79,6 +80,7 @@ static void FetchColdPart(const Step *step, Batch *batch) {
   const uint32_t   *lines  = runs->cold.lines + starts[0];
   const CeedSize    end    = SizeMin(part->end, starts[1] - starts[0]);
 
+  if (!part->first) FETCH_LINE((uintptr_t)starts + LIST_LEAD);
   FETCH_LINE((uintptr_t)lines + part->first * sizeof *lines + LIST_LEAD);
   for (CeedInt c = 0; c < runs->num_passes; c++) {
     for (CeedSize i = part->first; i < end; i++) FETCH_LINE(array + c * runs->comp_stride + lines[i]);

@@ -31,8 +31,11 @@ static Strides ScratchStrides(const Transfer *transfer, const Batch *batch) {
   return (Strides){transfer->width, (CeedSize)transfer->num_nodes * transfer->width, 1};
 }
 
+// Inlined, the slow ways would make each fast transfer save and restore their registers.
+#define OUT_OF_LINE static __attribute__((noinline))
+
 // Padding repeats the last element or point, so that the QFunction sees only real data.
-static void GatherValues(const Transfer *transfer, const Batch *batch, const CeedScalar *from, CeedScalar *to) {
+OUT_OF_LINE void GatherValues(const Transfer *transfer, const Batch *batch, const CeedScalar *from, CeedScalar *to) {
   CeedElemRestriction rstr    = transfer->rstr;
   const Strides       strides = ScratchStrides(transfer, batch);
 
@@ -49,7 +52,7 @@ static void GatherValues(const Transfer *transfer, const Batch *batch, const Cee
   }
 }
 
-static void ScatterValues(const Transfer *transfer, const Batch *batch, const CeedScalar *from, CeedScalar *to) {
+OUT_OF_LINE void ScatterValues(const Transfer *transfer, const Batch *batch, const CeedScalar *from, CeedScalar *to) {
   CeedElemRestriction rstr    = transfer->rstr;
   const Strides       strides = ScratchStrides(transfer, batch);
 
@@ -92,12 +95,20 @@ static void Gather(const Step *step, Batch *batch) {
   }
 }
 
+// Outputs are zeroed in multiples of the first length, so that a small batch seldom has to. Beyond the second, memset's
+// start no longer counts, and it may avoid reading the lines that it fills.
+enum { ZEROING_STEP = 128, SHORT_ZEROING = 4096 };
+
 void ClearOutput(Batch *batch, int vector, CeedSize end) {
   const CeedSize start = batch->num_cleared[vector];
 
   if (end <= start) return;
-  memset(batch->operands->outputs[vector].data + start, 0, (end - start) * sizeof(CeedScalar));
-  batch->num_cleared[vector] = end;
+  const Target  *target = &batch->operands->outputs[vector];
+  const CeedSize count  = SizeMin(RoundUp(end, ZEROING_STEP), target->length) - start;
+
+  batch->num_cleared[vector] = start + count;
+  if (count <= SHORT_ZEROING) batch->kernels->zero(target->data + start, count);
+  else memset(target->data + start, 0, count * sizeof *target->data);
 }
 
 // One more than the largest index that this batch touches.
