@@ -23,13 +23,6 @@ struct CeedBasis_private {
   CeedScalar *dense_interp, *dense_grad, *dense_weights;  // Of a tensor basis, built on request.
 };
 
-// Sets `is_collocated`, `collocated_grad` and `chebyshev` of a tensor basis that has its tables.
-int BasisFindStructure(CeedBasis basis);
-
-// Fills [Q][Q] with derivative times the pseudo-inverse of interp, for a tensor basis with Q >= P. `has_full_rank` is
-// as for DensePseudoinverse.
-int BasisCollocatedGrad(CeedBasis basis, CeedScalar *collocated_grad, bool *has_full_rank);
-
 // The mode of the basis's `derivative`.
 CeedEvalMode BasisDerivativeMode(CeedBasis basis);
 
@@ -38,7 +31,3 @@ CeedInt BasisNumDirections(CeedBasis basis, CeedEvalMode mode);
 
 // True for WEIGHT, INTERP and the derivative of the basis's space.
 bool BasisHasMode(CeedBasis basis, CeedEvalMode mode);
-
-// The whole [direction][num_points][num_nodes] matrix of a mode that the basis has, or the [num_points] weights.
-// It lives as long as the basis. For a tensor basis it is large, so fast paths do without it.
-int BasisDenseMatrix(CeedBasis basis, CeedEvalMode mode, const CeedScalar **matrix);

@@ -2,6 +2,16 @@
 
 #include <math.h>
 
+bool LineMatrixIsIdentity(LineMatrix m) {
+  if (m.num_out != m.num_in) return false;
+  for (CeedInt o = 0; o < m.num_out; o++) {
+    for (CeedInt i = 0; i < m.num_in; i++) {
+      if (!(fabs(LineMatrixEntry(m, o, i) - (o == i)) <= 10 * CEED_EPSILON)) return false;
+    }
+  }
+  return true;
+}
+
 int LineMatrixParity(LineMatrix m) {
   double largest = 0, even_defect = 0, odd_defect = 0;
 

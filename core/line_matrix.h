@@ -21,6 +21,9 @@ static inline CeedScalar LineMatrixEntry(LineMatrix m, CeedInt out, CeedInt in) 
   return m.values[(CeedSize)out * m.out_stride + (CeedSize)in * m.in_stride];
 }
 
+// Whether the matrix is the identity, to rounding.
+bool LineMatrixIsIdentity(LineMatrix m);
+
 // The sign s for which reversing both rows and columns gives s times the matrix, to rounding; 0 if there is none.
 // Nodes and points that are symmetric about the centre give 1 for interpolation and -1 for differentiation.
 int LineMatrixParity(LineMatrix m);

@@ -1,9 +1,8 @@
 // What a backend is asked to do with one operator, v = E^T B^T D B E u, and the plan with which it answers.
 #pragma once
 
-#include "core/basis.h"
+#include "core/field.h"
 #include "core/qfunction.h"
-#include "core/restriction.h"
 #include "core/text.h"
 
 typedef enum {
@@ -12,28 +11,9 @@ typedef enum {
   ACTION_JACOBIAN,     // Stores D. Entry (a, b) is component a * out.active_size + b of the problem's `jacobian`.
   ACTION_DIAGONAL,     // Adds the exact diagonal.
   ACTION_POINT_BLOCK,  // Adds the exact blocks that couple each node's components.
-  ACTION_MATRIX,       // Stores the element matrices: [input group][output group][elem][c_in][c_out][i_out][j_in].
+  ACTION_MATRIX,       // Stores the element matrices, as core/analysis/matrix_blocks.h lays them out.
   NUM_ACTIONS,
 } Action;
-
-typedef struct {
-  CeedInt             size;
-  CeedEvalMode        mode;
-  CeedElemRestriction rstr;   // NULL for WEIGHT.
-  CeedBasis           basis;  // NULL for NONE.
-  bool                is_active;
-  int     vector;        // Its index among its side's operands; equal for fields that share a vector. -1 for WEIGHT.
-  int     group;         // If active: fields with one basis and one restriction are a group. Numbered as they appear.
-  CeedInt first;         // Where its values at a point start, among those of all fields of its side.
-  CeedInt first_active;  // The same among those of the active fields.
-} Field;
-
-// The inputs, or the outputs.
-typedef struct {
-  Field  *fields;
-  int     num_fields, num_vectors, num_groups;
-  CeedInt size, active_size;  // The summed sizes of all fields, and of the active ones.
-} FieldList;
 
 // It has been checked, has at least one element, and outlives its plan. It borrows its objects from the operator.
 typedef struct {
@@ -88,13 +68,7 @@ typedef struct {
   void (*clear)(Plan *plan);
 } Planner;
 
-static inline CeedInt FieldNumComponents(const Field *field) { return field->rstr ? field->rstr->num_comp : 1; }
-static inline CeedInt FieldNumDirections(const Field *field) { return field->size / FieldNumComponents(field); }
-
-// The first field of a group, which has the group's basis and restriction.
-static inline const Field *GroupField(const FieldList *list, int group) {
-  const Field *field = list->fields;
-
-  while (!field->is_active || field->group != group) field++;
-  return field;
+// Whether an assembly takes D from memory. It then needs neither the QFunction, its context nor its passive inputs.
+static inline bool ReadsJacobian(const Problem *problem) {
+  return problem->jacobian && problem->action != ACTION_JACOBIAN;
 }

@@ -94,9 +94,3 @@ static inline int RestrictionCoefficient(CeedElemRestriction rstr, CeedInt e, Ce
 
 // Where the point block of a node starts in an assembled point-block diagonal.
 CeedSize RestrictionPointBlockStart(CeedElemRestriction rstr, CeedInt e, CeedInt n);
-
-// One more than the largest index of a component 0.
-CeedSize RestrictionIndexBound(CeedElemRestriction rstr);
-
-// Whether some entry is one component of a node, and another of the same or another node.
-int RestrictionFindOverlap(CeedElemRestriction rstr, bool *overlaps);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/analysis/tensor_basis.h"
 #include "core/backend.h"
 #include "core/memory.h"
 #include "core/polynomial.h"

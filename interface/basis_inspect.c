@@ -2,6 +2,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/analysis/factors.h"
+#include "core/analysis/tensor_basis.h"
 #include "interface/basis.h"
 #include "interface/enums.h"
 #include "interface/object.h"

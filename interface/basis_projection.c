@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/analysis/factors.h"
 #include "core/dense.h"
 #include "core/memory.h"
 #include "interface/basis.h"

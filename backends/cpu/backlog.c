@@ -1,7 +1,7 @@
 #include "backends/cpu/backlog.h"
 
-// How many bytes a stream is fetched beyond the next batch. Of two pages, neither is whole until both are.
-enum { MIN_LEAD = 2 * PAGE_BYTES, MAX_LEAD = 256 << 10 };
+// Pages are prefetched in interleaved pairs, so the prefetch distance is at least two pages.
+enum { MIN_DISTANCE = 2 * PAGE_BYTES };
 
 // A slow stream is extended only at multiples of a power of two, in which batches it uses at most half of its lead.
 static bool CanWait(const Stream *stream, CeedInt index) {
@@ -20,9 +20,10 @@ void BacklogExtend(Backlog *backlog, const Program *program, const Operands *ope
     if (CanWait(stream, index)) continue;
     const Span span = stream->find(stream, operands, index);
 
-    if (due->start + stream->bytes < span.start || due->start > span.end + MAX_LEAD) {
+    if (due->start + stream->bytes < span.start ||
+        due->start > span.end + program->tuning->prefetch.max_distance_bytes) {
       due->start = RoundUp(span.start, 2 * PAGE_BYTES);
     }
-    due->end = span.end + MIN_LEAD;
+    due->end = span.end + MIN_DISTANCE;
   }
 }

@@ -6,9 +6,6 @@
 // The longest chain has the nine contractions of values and gradients in three dimensions.
 enum { MAX_LINKS = 9 };
 
-// Components go through a chain together as long as one array of them all is no larger than this.
-enum { CHAIN_BYTES = 4096 };
-
 typedef struct {
   LineMatrix matrix;
   CeedSize   outer, inner;
@@ -31,22 +28,18 @@ static const Array fresh = {{0}, 0};
 
 static bool  IsSame(Array a, Array b) { return a.place.buffer == b.place.buffer && a.place.offset == b.place.offset; }
 static Array Moved(Array array, CeedSize count) { return (Array){Shifted(array.place, count), array.stride}; }
-static Array Direction(const Chain *chain, Array array, int d) { return Moved(array, d * chain->direction_stride); }
+static Array DirectionOf(const Chain *chain, Array array, int d) { return Moved(array, d * chain->direction_stride); }
 
-// Contracts along `axis`. The faster axes already have Q entries, and the slower ones have `num_slow`. The result goes
-// to `to`, which may be `fresh` for a new buffer.
-static Array Contract(Chain *chain, const CeedScalar *values, int axis, CeedInt num_slow, Array from, Array to) {
+// Contracts along `axis`. The faster axes already have Q entries, and the slower ones as many as the factor takes. The
+// result goes to `to`, which may be `fresh` for a new buffer.
+static Array Contract(Chain *chain, LineMatrix factor, int axis, Array from, Array to) {
   CeedBasis      basis = chain->basis;
-  const CeedSize outer = chain->num_comp * Power(num_slow, basis->dim - 1 - axis);
+  const CeedSize outer = chain->num_comp * Power(factor.num_in, basis->dim - 1 - axis);
   const CeedSize inner = chain->program->width * Power(basis->Q, axis);
 
   if (!to.place.buffer) to = (Array){ProgramAddBuffer(chain->program, outer * basis->Q * inner), 0};
-  chain->links[chain->num_links++] = (Link){LineMatrixOf(values, basis->Q, num_slow),
-                                            outer,
-                                            inner,
-                                            from,
-                                            to,
-                                            .is_in_planes = axis < 2 && (from.stride || to.stride)};
+  chain->links[chain->num_links++] =
+      (Link){factor, outer, inner, from, to, .is_in_planes = axis < 2 && (from.stride || to.stride)};
   return to;
 }
 
@@ -62,15 +55,16 @@ static void LinkCollocated(Chain *chain) {
   Array     values = chain->nodal;
 
   for (int axis = 0; axis < basis->dim && !basis->is_collocated; axis++) {
-    values = Contract(chain, basis->interp, axis, basis->P, values, axis == basis->dim - 1 ? chain->values : fresh);
+    values = Contract(chain, BasisFactor(basis, CEED_EVAL_INTERP, 0, axis), axis, values,
+                      axis == basis->dim - 1 ? chain->values : fresh);
     MarkFusions(chain, axis, axis);
   }
   // The transpose then starts with the planes, which cannot add.
   for (int k = 0; k < basis->dim && chain->derivative.place.buffer; k++) {
     const int axis = (k + 2) % basis->dim;
 
-    Contract(chain, basis->is_collocated ? basis->derivative : basis->collocated_grad, axis, basis->Q, values,
-             Direction(chain, chain->derivative, axis));
+    Contract(chain, LineMatrixOf(basis->is_collocated ? basis->derivative : basis->collocated_grad, basis->Q, basis->Q),
+             axis, values, DirectionOf(chain, chain->derivative, axis));
     MarkFusions(chain, axis, k);
   }
 }
@@ -85,38 +79,38 @@ static void LinkDirect(Chain *chain) {
 
     for (int d = 0; d <= axis; d++) {
       derivatives[d] =
-          Contract(chain, d == axis ? basis->derivative : basis->interp, axis, basis->P,
-                   d == axis ? values : derivatives[d], is_last ? Direction(chain, chain->derivative, d) : fresh);
+          Contract(chain, BasisFactor(basis, CEED_EVAL_GRAD, d, axis), axis, d == axis ? values : derivatives[d],
+                   is_last ? DirectionOf(chain, chain->derivative, d) : fresh);
     }
     if (is_last && !chain->values.place.buffer) return;
-    values = Contract(chain, basis->interp, axis, basis->P, values, is_last ? chain->values : fresh);
+    values =
+        Contract(chain, BasisFactor(basis, CEED_EVAL_INTERP, 0, axis), axis, values, is_last ? chain->values : fresh);
   }
 }
 
-static void LinkDenseMode(Chain *chain, const CeedScalar *matrix, CeedInt num_directions, Array array) {
-  CeedBasis     basis    = chain->basis;
+static void LinkDenseMode(Chain *chain, CeedEvalMode mode, Array array) {
+  CeedBasis     basis          = chain->basis;
+  const CeedInt num_directions = BasisNumDirections(basis, mode);
   const CeedInt together = basis->num_comp == 1 ? num_directions : 1;  // Directions that are adjacent in the array.
 
   for (CeedInt d = 0; d < num_directions && array.place.buffer; d += together) {
-    const LineMatrix block = LineMatrixOf(matrix + (CeedSize)d * basis->Q * basis->P, together * basis->Q, basis->P);
+    const LineMatrix block = LineMatrixOf(BasisFactor(basis, mode, d, 0).values, together * basis->Q, basis->P);
 
     chain->links[chain->num_links++] =
-        (Link){block, chain->num_comp, chain->program->width, chain->nodal, .to = Direction(chain, array, d)};
+        (Link){block, chain->num_comp, chain->program->width, chain->nodal, .to = DirectionOf(chain, array, d)};
   }
 }
 
 static void LinkDense(Chain *chain) {
-  CeedBasis basis = chain->basis;
-
-  LinkDenseMode(chain, basis->interp, BasisNumDirections(basis, CEED_EVAL_INTERP), chain->values);
-  LinkDenseMode(chain, basis->derivative, BasisNumDirections(basis, BasisDerivativeMode(basis)), chain->derivative);
+  LinkDenseMode(chain, CEED_EVAL_INTERP, chain->values);
+  LinkDenseMode(chain, BasisDerivativeMode(chain->basis), chain->derivative);
 }
 
 // Vector instructions in an even-odd contraction of one line, with its loads and stores.
 static CeedSize LineCost(CeedSize num_in, CeedSize num_out) { return num_in * num_out / 2 + 2 * (num_in + num_out); }
 
-static bool PrefersCollocated(CeedBasis basis, const Space *space) {
-  if (basis->is_collocated || !space->derivative.buffer) return true;
+static bool PrefersCollocated(CeedBasis basis, const PointArrays *arrays) {
+  if (basis->is_collocated || !arrays->derivative.buffer) return true;
   if (!basis->collocated_grad) return false;
   CeedSize collocated = basis->dim * Power(basis->Q, basis->dim - 1) * LineCost(basis->Q, basis->Q), direct = 0;
 
@@ -124,7 +118,7 @@ static bool PrefersCollocated(CeedBasis basis, const Space *space) {
     const CeedSize cost = Power(basis->Q, axis) * Power(basis->P, basis->dim - 1 - axis) * LineCost(basis->P, basis->Q);
 
     collocated += cost;
-    direct += cost * (axis + 1 + (axis < basis->dim - 1 || space->values.buffer));
+    direct += cost * (axis + 1 + (axis < basis->dim - 1 || arrays->values.buffer));
   }
   return collocated < direct;
 }
@@ -185,31 +179,32 @@ static void AddChain(const Chain *chain, bool is_transposed) {
   }
 }
 
-Place AddNodalBuffer(Program *program, const Space *space) {
-  CeedBasis basis = space->field->basis;
+Place AddNodalBuffer(Program *program, const PointArrays *arrays) {
+  CeedBasis basis = arrays->eval->basis;
 
-  if (!basis || (basis->is_collocated && space->values.buffer && !program->problem->points)) return space->values;
+  if (!basis || (basis->is_collocated && arrays->values.buffer && !program->problem->points)) return arrays->values;
   return ProgramAddBuffer(program, (CeedSize)basis->num_comp * basis->num_nodes * program->width);
 }
 
-void AddBasis(Program *program, const Space *space, CeedTransposeMode t_mode, Place nodal) {
-  CeedBasis      basis    = space->field->basis;
+void AddBasis(Program *program, const PointArrays *arrays, CeedTransposeMode t_mode, Place nodal) {
+  CeedBasis      basis    = arrays->eval->basis;
   const CeedSize row      = program->row_length;
   const bool     in_slabs = program->num_slabs > 1;
-  const CeedInt  together = in_slabs ? 1 : (CeedInt)SizeMax(1, CHAIN_BYTES / (row * (CeedSize)sizeof(CeedScalar)));
-  const CeedSize slab     = in_slabs ? basis->num_comp * row : 0;
+  const CeedInt  together =
+      in_slabs ? 1 : (CeedInt)SizeMax(1, program->tuning->batch.chain_bytes / (row * (CeedSize)sizeof(CeedScalar)));
+  const CeedSize slab = in_slabs ? basis->num_comp * row : 0;
 
   for (CeedInt c = 0; c < basis->num_comp && !program->err; c += together) {
     Chain chain = {.program          = program,
                    .basis            = basis,
                    .num_comp         = (CeedInt)SizeMin(together, basis->num_comp - c),
                    .nodal            = {Shifted(nodal, (CeedSize)c * basis->num_nodes * program->width), 0},
-                   .values           = {Shifted(space->values, c * row), slab},
-                   .derivative       = {Shifted(space->derivative, c * row), basis->dim * slab},
+                   .values           = {Shifted(arrays->values, c * row), slab},
+                   .derivative       = {Shifted(arrays->derivative, c * row), basis->dim * slab},
                    .direction_stride = basis->num_comp * row};
 
     if (!basis->is_tensor) LinkDense(&chain);
-    else if (PrefersCollocated(basis, space)) LinkCollocated(&chain);
+    else if (PrefersCollocated(basis, arrays)) LinkCollocated(&chain);
     else LinkDirect(&chain);
     AddChain(&chain, t_mode == CEED_TRANSPOSE);
   }

@@ -6,12 +6,6 @@
 #include "backends/cpu/runs.h"
 #include "core/memory.h"
 
-// A line is taken to stay in the second-level cache while this many values of its vector go by, with their point data.
-enum { WARM_VALUES = 2048 };
-
-// With fewer, the lines follow each other so closely that the processor fetches them itself.
-enum { MIN_LINES_PER_ELEMENT = 2 };
-
 typedef struct {
   const Runs *runs;
   CeedSize    num_batches, warm_batches, num_lines;
@@ -48,16 +42,16 @@ static void VisitBatches(Search *search) {
   }
 }
 
-int ColdLinesCreate(CeedElemRestriction rstr, const Runs *runs, ColdLines *cold) {
+int ColdLinesCreate(CeedElemRestriction rstr, const Runs *runs, const PrefetchTuning *tuning, ColdLines *cold) {
   int            err         = CEED_ERROR_SUCCESS;
   const CeedSize num_batches = DivideUp(rstr->num_elem, runs->pieces.width);
   const CeedSize length      = (CeedSize)runs->tops[num_batches - 1] + 1;
-  Search         search      = {runs, num_batches, 2 + WARM_VALUES * num_batches / length,
+  Search         search      = {runs, num_batches, 2 + tuning->resident_values * num_batches / length,
                                 .num_lines = DivideUp(length, LINE_SCALARS)};
 
   CEED_CALL(CEED_NEW(CeedOf(rstr), search.num_lines, &search.cold_from));
   VisitBatches(&search);
-  if (search.count / rstr->num_elem >= MIN_LINES_PER_ELEMENT) {
+  if (search.count / rstr->num_elem >= tuning->min_evicted_lines) {
     CEED_TRY(CEED_NEW(CeedOf(rstr), num_batches + 1, &cold->starts));
     CEED_TRY(CEED_NEW_ALIGNED(CeedOf(rstr), search.count, &cold->lines));
     memset(search.cold_from, 0, search.num_lines * sizeof *search.cold_from);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "backends/cpu/kernels.h"
+#include "backends/cpu/tuning.h"
 
 struct Runs;
 
@@ -13,5 +14,5 @@ typedef struct {
 } ColdLines;
 
 // Reads the offsets and the tops of `runs`. After a failure, `cold` must still be freed.
-int  ColdLinesCreate(CeedElemRestriction rstr, const struct Runs *runs, ColdLines *cold);
+int  ColdLinesCreate(CeedElemRestriction rstr, const struct Runs *runs, const PrefetchTuning *tuning, ColdLines *cold);
 void ColdLinesFree(ColdLines *cold);

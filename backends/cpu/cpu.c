@@ -43,7 +43,9 @@ static int Open(Ceed ceed) {
   ceed->backend_state = cpu;
   cpu->num_threads    = num_threads > 1 ? LimitThreads(num_threads) : 1;
   if (cpu->num_threads > 1) RetainThreads();
-  return ChooseKernels(ceed, &cpu->kernels);
+  CEED_CALL(ChooseKernels(ceed, &cpu->kernels));
+  cpu->tuning = CpuTuningFor(cpu->kernels->name);
+  return CEED_ERROR_SUCCESS;
 }
 
 static void Close(Ceed ceed) {

@@ -2,14 +2,16 @@
 #pragma once
 
 #include "backends/cpu/kernels.h"
+#include "backends/cpu/tuning.h"
 #include "core/backend.h"
 
 extern const Backend cpu_backend;
 
 // The backend's state in a Ceed.
 typedef struct {
-  const Kernels *kernels;
-  int            num_threads;
+  const Kernels   *kernels;
+  const CpuTuning *tuning;
+  int              num_threads;
 } Cpu;
 
 static inline const Cpu *CpuOf(Ceed ceed) { return ceed->backend_state; }

@@ -20,62 +20,45 @@ Place AddOnes(Program *program, CeedSize before, CeedSize count, CeedSize after)
 }
 
 static void FillWeights(const Constant *constant, CeedScalar *values) {
-  const struct CeedBasis_private *basis = constant->data;
+  const CeedScalar *weights = constant->data;
 
-  for (CeedInt q = 0; q < basis->num_points; q++) {
-    CeedScalar weight = 1;
-
-    for (CeedInt axis = 0, rest = q; axis < (basis->is_tensor ? basis->dim : 1); axis++, rest /= basis->Q) {
-      weight *= basis->q_weight[rest % basis->Q];
-    }
-    for (CeedSize l = 0; l < constant->count; l++) *values++ = weight;
+  for (CeedSize q = 0; q < constant->count; q++) {
+    for (CeedInt l = 0; l < constant->width; l++) *values++ = weights[q];
   }
 }
 
 static Place AddWeights(Program *program, CeedBasis basis) {
+  const CeedScalar *weights = NULL;
+
   if (program->problem->points) return AddOnes(program, 0, program->row_length, 0);
+  if (!program->err) ProgramCheck(program, BasisDenseMatrix(basis, CEED_EVAL_WEIGHT, &weights));
   return ProgramAddConstant(program, program->row_length * program->num_slabs,
-                            (Constant){FillWeights, basis, .count = program->width});
+                            (Constant){FillWeights, weights, .count = basis->num_points, .width = program->width});
 }
 
-static bool IsDerivative(const Field *field) {
-  return field->mode != CEED_EVAL_NONE && field->mode != CEED_EVAL_INTERP;
+// `places` has the array of each field of `list`.
+static PointArrays ArraysOf(const FieldList *list, const Evaluation *eval, const Place *places) {
+  return (PointArrays){eval, eval->values ? places[eval->values - list->fields] : (Place){0},
+                       eval->derivative ? places[eval->derivative - list->fields] : (Place){0}};
 }
 
-// The space of field `f`, with a later field that can share its gather or scatter. Both are marked as taken.
-static Space TakeSpace(const FieldList *list, int f, const Place *places, bool *is_taken) {
-  const Field *first = &list->fields[f];
-  Space        space = {.field = first};
+static void AddEvaluation(Program *program, const PointArrays *arrays, Place coordinates) {
+  const Evaluation *eval  = arrays->eval;
+  const Place       nodal = AddNodalBuffer(program, arrays);
 
-  for (int g = f; g < list->num_fields; g++) {
-    const Field *field = &list->fields[g];
-    Place       *place = IsDerivative(field) ? &space.derivative : &space.values;
-
-    if (is_taken[g] || place->buffer) continue;
-    if (field->rstr != first->rstr || field->basis != first->basis || field->vector != first->vector) continue;
-    *place      = places[g];
-    is_taken[g] = true;
-  }
-  return space;
+  AddGather(program, eval->rstr, eval->vector, nodal);
+  if (!eval->basis) return;
+  if (program->problem->points) AddBasisAtPoints(program, arrays, CEED_NOTRANSPOSE, coordinates, nodal);
+  else AddBasis(program, arrays, CEED_NOTRANSPOSE, nodal);
 }
 
-static void AddInputSpace(Program *program, const Space *space, Place coordinates) {
-  const Field *field = space->field;
-  const Place  nodal = AddNodalBuffer(program, space);
+static void AddIntegration(Program *program, const PointArrays *arrays, Place coordinates) {
+  const Evaluation *eval  = arrays->eval;
+  const Place       nodal = AddNodalBuffer(program, arrays);
 
-  AddGather(program, field->rstr, field->vector, nodal);
-  if (!field->basis) return;
-  if (program->problem->points) AddBasisAtPoints(program, space, CEED_NOTRANSPOSE, coordinates, nodal);
-  else AddBasis(program, space, CEED_NOTRANSPOSE, nodal);
-}
-
-static void AddOutputSpace(Program *program, const Space *space, Place coordinates) {
-  const Field *field = space->field;
-  const Place  nodal = AddNodalBuffer(program, space);
-
-  if (field->basis && program->problem->points) AddBasisAtPoints(program, space, CEED_TRANSPOSE, coordinates, nodal);
-  else if (field->basis) AddBasis(program, space, CEED_TRANSPOSE, nodal);
-  AddScatter(program, field->rstr, field->vector, nodal);
+  if (eval->basis && program->problem->points) AddBasisAtPoints(program, arrays, CEED_TRANSPOSE, coordinates, nodal);
+  else if (eval->basis) AddBasis(program, arrays, CEED_TRANSPOSE, nodal);
+  AddScatter(program, eval->rstr, eval->vector, nodal);
 }
 
 static CeedSize SlabSize(const Program *program, const Field *field) { return field->size * program->row_length; }
@@ -86,44 +69,56 @@ static CeedSize SlideOf(const Program *program, const Field *field) { return Sla
 
 // Inputs that have no array until the QFunction is called.
 static bool IsDeferred(const Program *program, const Field *field) {
-  return !field->basis && (program->width == 1 || program->num_slabs > 1) && IsStretched(field->rstr);
+  return !field->basis && (program->width == 1 || program->num_slabs > 1) &&
+         RestrictionHasContiguousElements(field->rstr);
 }
 
 // Inputs whose place holds their nodal values, from which each slab is evaluated just before its call.
 static bool IsLate(const Program *program, const Field *field) { return program->num_slabs > 1 && IsLinear(field); }
 
-static Place *AddInputsAt(Program *program, bool with_active, Place coordinates) {
-  const FieldList *list     = &program->problem->in;
-  Place           *places   = PROGRAM_NEW(program, list->num_fields, Place);
-  bool            *is_taken = PROGRAM_NEW(program, list->num_fields, bool);
+// Whether the input's whole array is filled before the first call of the QFunction.
+static bool IsEvaluatedAhead(const Program *program, const Field *field) {
+  return field->rstr && !IsLate(program, field) && !IsDeferred(program, field);
+}
 
-  if (!is_taken) return NULL;
-  for (int f = 0; f < list->num_fields; f++) {
-    const Field   *field = &list->fields[f];
-    const CeedSize spare = program->num_slabs > 1 ? SlideOf(program, field) : 0;  // See AddOutputBuffer.
+static Place AddInputPlace(Program *program, const Evaluation *eval, const Field *field) {
+  const CeedSize spare = program->num_slabs > 1 ? SlideOf(program, field) : 0;  // See AddOutputBuffer.
 
-    is_taken[f] = true;
-    if (field->is_active && !with_active) continue;
-    if (field->mode == CEED_EVAL_WEIGHT) {
-      places[f] = AddWeights(program, field->basis);
-    } else if (IsLate(program, field)) {
-      places[f] = AddNodalBuffer(program, &(Space){.field = field});
-      AddGather(program, field->rstr, field->vector, places[f]);
-    } else if (!IsDeferred(program, field)) {
-      places[f]   = Shifted(ProgramAddBuffer(program, spare + program->num_slabs * SlabSize(program, field)), spare);
-      is_taken[f] = false;
-    } else if (program->width == 1) {
-      AddLentStream(program, field->rstr, field->vector);
-    }
+  if (IsEvaluatedAhead(program, field)) {
+    return Shifted(ProgramAddBuffer(program, spare + program->num_slabs * SlabSize(program, field)), spare);
   }
-  // Point data comes last, so that the contractions can borrow its memory.
-  for (int has_basis = true; has_basis >= false; has_basis--) {
-    for (int f = 0; f < list->num_fields; f++) {
-      if (is_taken[f] || (list->fields[f].basis != NULL) != has_basis) continue;
-      const Space space = TakeSpace(list, f, places, is_taken);
+  if (!field->rstr) return AddWeights(program, field->basis);
+  if (!IsLate(program, field)) {
+    if (program->width == 1) AddLentStream(program, field->rstr, field->vector);
+    return (Place){0};
+  }
+  const Place nodal = AddNodalBuffer(program, &(PointArrays){.eval = eval});
 
-      AddInputSpace(program, &space, coordinates);
-    }
+  AddGather(program, field->rstr, field->vector, nodal);
+  return nodal;
+}
+
+static Place *AddInputsAt(Program *program, bool with_active, Place coordinates) {
+  const FieldList  *list   = &program->problem->in;
+  const Evaluation *end    = list->evaluations + list->num_evaluations;
+  Place            *places = PROGRAM_NEW(program, list->num_fields, Place);
+
+  for (const Evaluation *eval = list->evaluations; places && eval < end; eval++) {
+    if (EvaluationField(eval)->is_active && !with_active) continue;
+    const Place first = AddInputPlace(program, eval, EvaluationField(eval));
+
+    places[EvaluationField(eval) - list->fields] = first;
+    if (!eval->values || !eval->derivative) continue;
+    places[eval->derivative - list->fields] =
+        IsLate(program, eval->values) ? first : AddInputPlace(program, eval, eval->derivative);
+  }
+  // Point data comes last among the evaluations, so the contractions can borrow its memory.
+  for (const Evaluation *eval = list->evaluations; places && eval < end; eval++) {
+    const PointArrays arrays = ArraysOf(list, eval, places);
+    const Field      *field  = EvaluationField(eval);
+
+    if (IsEvaluatedAhead(program, field) && (with_active || !field->is_active))
+      AddEvaluation(program, &arrays, coordinates);
   }
   return program->err ? NULL : places;
 }
@@ -173,15 +168,13 @@ void AddApply(Program *program) {
   const Place     *in          = AddInputsAt(program, true, coordinates);
   Place           *out         = PROGRAM_NEW(program, list->num_fields, Place);
   bool            *is_reused   = PROGRAM_NEW(program, program->problem->in.num_fields, bool);
-  bool            *is_taken    = PROGRAM_NEW(program, list->num_fields, bool);
 
-  if (!is_taken) return;
+  if (!is_reused) return;
   for (int f = 0; f < list->num_fields; f++) out[f] = AddOutputBuffer(program, &list->fields[f], in, is_reused);
   for (CeedInt slab = 0; slab < program->num_slabs; slab++) AddSlabCall(program, slab, in, out);
-  for (int f = 0; f < list->num_fields && !program->err; f++) {
-    if (is_taken[f]) continue;
-    const Space space = TakeSpace(list, f, out, is_taken);
+  for (int i = 0; i < list->num_evaluations; i++) {
+    const PointArrays arrays = ArraysOf(list, &list->evaluations[i], out);
 
-    AddOutputSpace(program, &space, coordinates);
+    AddIntegration(program, &arrays, coordinates);
   }
 }

@@ -3,12 +3,6 @@
 
 #include "backends/cpu/program.h"
 
-// Fields that go through one gather or scatter: they have the same restriction, basis and vector.
-typedef struct {
-  const Field *field;               // The first of them.
-  Place        values, derivative;  // Their arrays, where a field has such a mode. Mode NONE counts as values.
-} Space;
-
 // A new buffer for the array of one field.
 Place AddFieldBuffer(Program *program, const Field *field);
 

@@ -2,6 +2,7 @@
 #include "backends/cpu/assembly/assembly.h"
 #include "backends/cpu/basis.h"
 #include "backends/cpu/cpu.h"
+#include "backends/cpu/fields.h"
 #include "backends/cpu/shape.h"
 #include "backends/cpu/transfer.h"
 #include "backends/cpu/workers.h"
@@ -38,12 +39,15 @@ static const char *Objection(const Problem *problem, CeedInt width, CeedSize row
   return objection ? objection : ObjectionToFields(problem, &problem->out, width);
 }
 
-static Program EmptyProgram(const Problem *problem, const Kernels *kernels) {
-  const CeedInt  width = ChooseWidth(problem, kernels), num_slabs = ChooseSlabs(problem, width);
-  const CeedSize point_multiple = problem->points ? PointMultiple(problem, kernels) : 1;
+static Program EmptyProgram(const Problem *problem, const Cpu *cpu) {
+  const Kernels     *kernels = cpu->kernels;
+  const BatchTuning *tuning  = &cpu->tuning->batch;
+  const CeedInt      width = ChooseWidth(problem, kernels, tuning), num_slabs = ChooseSlabs(problem, tuning, width);
+  const CeedSize     point_multiple = problem->points ? PointMultiple(problem, kernels) : 1;
 
   return (Program){.problem        = problem,
                    .kernels        = kernels,
+                   .tuning         = cpu->tuning,
                    .width          = width,
                    .num_batches    = (CeedInt)DivideUp(problem->num_elem, width),
                    .num_slabs      = num_slabs,
@@ -56,7 +60,7 @@ static int Create(Plan *base, Text *objection) {
   const Problem *problem = base->problem;
   const Cpu     *cpu     = CpuOf(problem->ceed);
 
-  plan->program      = EmptyProgram(problem, cpu->kernels);
+  plan->program      = EmptyProgram(problem, cpu);
   const char *reason = Objection(problem, plan->program.width, plan->program.row_length);
 
   if (reason) {

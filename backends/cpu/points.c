@@ -4,7 +4,7 @@
 
 typedef struct {
   CeedElemRestriction points;
-  Space               space;
+  PointArrays         arrays;
   bool                is_transposed;
   Place               nodal, work;
 } AtPoints;
@@ -24,7 +24,7 @@ static void ClearPadding(const PointsTask *task, CeedInt num_points) {
 // Its input is the coordinates, and its output the table of shape functions.
 static void RunAtPoints(const Step *step, Batch *batch) {
   const AtPoints *at    = step->data;
-  CeedBasis       basis = at->space.field->basis;
+  CeedBasis       basis = at->arrays.eval->basis;
   PointsTask      task  = {.dim              = basis->dim,
                            .P                = basis->P,
                            .row_length       = batch->row_length,
@@ -35,8 +35,8 @@ static void RunAtPoints(const Step *step, Batch *batch) {
   batch->kernels->tabulate(&task, basis->Q, basis->chebyshev, StepInput(step, batch));
   for (CeedInt c = 0; c < basis->num_comp; c++) {
     task.nodal     = batch->scratch + at->nodal.offset + (CeedSize)c * basis->num_nodes;
-    task.values    = RowOf(batch, at->space.values, c);
-    task.gradients = RowOf(batch, at->space.derivative, c);
+    task.values    = RowOf(batch, at->arrays.values, c);
+    task.gradients = RowOf(batch, at->arrays.derivative, c);
     if (at->is_transposed) {
       ClearPadding(&task, RestrictionElemSize(at->points, batch->first));
       batch->kernels->integrate_at_points(&task);
@@ -54,17 +54,18 @@ Place AddCoordinates(Program *program) {
   return coordinates;
 }
 
-void AddBasisAtPoints(Program *program, const Space *space, CeedTransposeMode t_mode, Place coordinates, Place nodal) {
-  CeedBasis   basis  = space->field->basis;
+void AddBasisAtPoints(Program *program, const PointArrays *arrays, CeedTransposeMode t_mode, Place coordinates,
+                      Place nodal) {
+  CeedBasis   basis  = arrays->eval->basis;
   AtPoints   *at     = PROGRAM_NEW(program, 1, AtPoints);
   const Place shapes = ProgramAddBuffer(program, program->row_length * 2 * basis->dim * basis->P);
 
   if (!at) return;
-  *at = (AtPoints){program->problem->points, *space, t_mode == CEED_TRANSPOSE, .nodal = nodal};
+  *at = (AtPoints){program->problem->points, *arrays, t_mode == CEED_TRANSPOSE, .nodal = nodal};
   if (at->is_transposed) at->work = ProgramAddBuffer(program, (CeedSize)basis->num_nodes * program->kernels->lanes);
   ProgramAddStep(program, (Step){RunAtPoints, coordinates, shapes, .data = at});
   ProgramUse(program, &at->nodal);
   ProgramUse(program, &at->work);
-  ProgramUse(program, &at->space.values);
-  ProgramUse(program, &at->space.derivative);
+  ProgramUse(program, &at->arrays.values);
+  ProgramUse(program, &at->arrays.derivative);
 }

@@ -40,10 +40,14 @@ static bool Reserve(Program *program, int count, size_t item_size, void *array) 
   return ProgramCheck(program, Reallocate(program->problem->ceed, 2 * (size_t)count + 2, item_size, array));
 }
 
-// A load waits for any recent store to the same place in another 4 kB page, so arrays that are walked together must not
-// lie whole pages apart.
+// 4K aliasing: a load waits for a recent store to the same place in another page. Buffers whose size is a multiple of
+// half a page would line up in that way with the next or the one after, so they get an odd number of lines more.
+enum { ALIASING_PERIOD = PAGE_BYTES / 2, ALIASING_PAD_LINES = 9 };
+
 static CeedSize PaddedSize(CeedSize size) {
-  return RoundUp(size, LINE_SCALARS) + (size * sizeof(CeedScalar) % 2048 ? 0 : 9 * LINE_SCALARS);
+  const bool would_alias = size * sizeof(CeedScalar) % ALIASING_PERIOD == 0;
+
+  return RoundUp(size, LINE_SCALARS) + (would_alias ? ALIASING_PAD_LINES * LINE_SCALARS : 0);
 }
 
 Place ProgramAddBuffer(Program *program, CeedSize size) {
@@ -166,14 +170,15 @@ static int PlaceErrands(Program *program) {
   return CEED_ERROR_SUCCESS;
 }
 
-// Barely faster than the streams flow: with no margin the last would starve, and more would leave the memory idle later
-// on. Past a stride of two lines, the processor would not fill in the gaps.
+// The bytes to advance for each prefetch: a batch's bytes over its prefetch instructions, which each take two pages.
 static CeedSize FetchStride(const Program *program) {
-  CeedSize bytes = 0, num_fetches = 1;
+  const PrefetchTuning *tuning = &program->tuning->prefetch;
+  CeedSize              bytes = 0, num_fetches = 1;
 
   for (const Stream *stream = program->streams; stream; stream = stream->next) bytes += stream->bytes;
   for (int s = 0; s < program->num_steps; s++) num_fetches += program->steps[s].num_fetches;
-  return SizeMin(DivideUp(bytes + bytes / 16, 2 * num_fetches), 2 * CACHE_LINE);
+  return SizeMin(DivideUp((CeedSize)((double)bytes * (1 + tuning->rate_margin)), 2 * num_fetches),
+                 tuning->max_stride_lines * CACHE_LINE);
 }
 
 int ProgramFinish(Program *program) {

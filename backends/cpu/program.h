@@ -5,6 +5,7 @@
 #pragma once
 
 #include "backends/cpu/kernels.h"
+#include "backends/cpu/tuning.h"
 #include "core/line_matrix.h"
 #include "core/memory.h"
 
@@ -30,6 +31,7 @@ typedef struct Constant {
   void (*fill)(const struct Constant *constant, CeedScalar *values);
   const void      *data;
   CeedSize         count;
+  CeedInt          width;
   Place            place;
   struct Constant *next;
 } Constant;
@@ -37,9 +39,10 @@ typedef struct Constant {
 typedef struct Allocation Allocation;
 
 typedef struct {
-  const Problem *problem;
-  const Kernels *kernels;
-  CeedInt        width, num_batches;
+  const Problem   *problem;
+  const Kernels   *kernels;
+  const CpuTuning *tuning;
+  CeedInt          width, num_batches;
   // The QFunction takes a batch's points in one call, or in one for each plane of a 3D element. In the second case, its
   // arrays are [plane][entry][point][element], and only a plane of point data is in scratch memory at a time.
   CeedInt  num_slabs;

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/analysis/index_map.h"
 #include "core/memory.h"
 
 typedef struct {
@@ -96,36 +97,33 @@ static CeedInt ElementAt(CeedElemRestriction rstr, CeedSize position) {
   return (CeedInt)SizeMin(position, rstr->num_elem - 1);
 }
 
-// Lists the pieces of the `count` elements from `first` on. Returns the largest index in them.
-static CeedSize ListVector(CeedElemRestriction rstr, const Runs *runs, CeedSize first, CeedInt count,
-                           uint32_t *offsets) {
+// Lists the pieces of the `count` elements from `first` on.
+static void ListVector(CeedElemRestriction rstr, const Runs *runs, CeedSize first, CeedInt count, uint32_t *offsets) {
   const CeedInt   per_node = ValuesPerNode(rstr, runs);
   const uint32_t *slot     = runs->pieces.slots;
-  CeedSize        top      = 0;
 
   for (int s = 0; s < NUM_PIECE_SIZES; s++) {
     for (CeedInt p = 0; p < runs->pieces.counts[s]; p++, slot++) {
       const CeedInt comp = (CeedInt)*slot % per_node, node = (CeedInt)*slot / per_node;
 
       for (CeedInt l = 0; l < count; l++) {
-        const CeedSize index = RestrictionIndex(rstr, ElementAt(rstr, first + l), comp, node);
-
-        *offsets++ = (uint32_t)index;
-        top        = SizeMax(top, index + (1 << s) - 1);
+        *offsets++ = (uint32_t)RestrictionIndex(rstr, ElementAt(rstr, first + l), comp, node);
       }
     }
   }
-  return top;
 }
 
 static void ListOffsets(CeedElemRestriction rstr, CeedSize num_padded, Runs *runs) {
   const CeedInt lanes = (CeedInt)SizeMin(runs->pieces.width, runs->kernels->lanes);
-  CeedSize      top   = 0;
 
   for (CeedSize first = 0; first < num_padded; first += lanes) {
-    top = SizeMax(top, ListVector(rstr, runs, first, lanes, runs->offsets + first * runs->num_pieces));
-    runs->tops[first / runs->pieces.width] = (uint32_t)top;
+    ListVector(rstr, runs, first, lanes, runs->offsets + first * runs->num_pieces);
   }
+}
+
+static void FindRunningMax(CeedElemRestriction rstr, CeedSize num_batches, Runs *runs) {
+  RestrictionFindRunningMax(rstr, NULL, runs->pieces.width, runs->tops);
+  for (CeedSize b = 0; b < num_batches; b++) runs->tops[b] += ValuesPerNode(rstr, runs) - 1;
 }
 
 static void ListBands(CeedElemRestriction rstr, CeedSize num_batches, Runs *runs) {
@@ -155,7 +153,8 @@ static int FillRuns(CeedElemRestriction rstr, Runs *runs) {
   CEED_CALL(CEED_NEW_ALIGNED(ceed, SizeProduct(num_padded, runs->num_pieces), &runs->offsets));
   CEED_CALL(CEED_NEW(ceed, num_batches, &runs->tops));
   ListOffsets(rstr, num_padded, runs);
-  CEED_CALL(ColdLinesCreate(rstr, runs, &runs->cold));
+  FindRunningMax(rstr, num_batches, runs);
+  CEED_CALL(ColdLinesCreate(rstr, runs, &CpuTuningFor(runs->kernels->name)->prefetch, &runs->cold));
   if (rstr->orientation == ORIENTATION_NONE) return CEED_ERROR_SUCCESS;
   runs->num_bands = rstr->orientation == ORIENTATION_SIGNS ? 1 : 3;
   CEED_CALL(CEED_NEW(ceed, SizeProduct(num_padded * runs->num_bands, rstr->elem_size), &runs->bands));

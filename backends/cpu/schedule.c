@@ -2,12 +2,10 @@
 
 #include <stdlib.h>
 
-#include "backends/cpu/transfer.h"
+#include "core/analysis/index_map.h"
 
 enum { WAITING = -1 };  // In place of a phase.
 
-// More shares even out the threads' finishes, but fewer of their nodes are found in cache.
-enum { MAX_SHARES_EACH = 32, MIN_SHARE_BATCHES = 8 };
 // There are no more phases than shares, so with this many a claim fits in 32 bits.
 enum { MAX_SHARES = 1 << 15 };
 
@@ -36,7 +34,7 @@ static CeedSize ContestedLength(const Problem *problem, int vector) {
     CeedElemRestriction rstr = field->rstr;
 
     length = SizeMax(length, rstr->l_size);
-    is_apart &= IsStretched(rstr) && rstr->l_strides.elem >= (CeedSize)rstr->elem_size * rstr->num_comp;
+    is_apart &= RestrictionHasNestedStrides(rstr);
     num_fields++;
   }
   return is_apart && num_fields == 1 ? 0 : length;
@@ -91,10 +89,10 @@ static CeedInt FillPhase(const Claims *claims, Schedule *schedule) {
   return count;
 }
 
-static Schedule CutIntoShares(CeedInt num_batches, int most_threads) {
+static Schedule CutIntoShares(const ThreadTuning *tuning, CeedInt num_batches, int most_threads) {
   const int      num_threads = (int)SizeMin(most_threads, num_batches);
-  const CeedSize num_shares  = SizeMin(num_batches / MIN_SHARE_BATCHES, MAX_SHARES);
-  const CeedSize shares_each = SizeMin(SizeMax(num_shares / num_threads, 1), MAX_SHARES_EACH);
+  const CeedSize num_shares  = SizeMin(num_batches / tuning->min_partition_batches, MAX_SHARES);
+  const CeedSize shares_each = SizeMin(SizeMax(num_shares / num_threads, 1), tuning->max_partitions_per_thread);
 
   return (Schedule){num_threads, 1, num_threads > 1 ? (int)shares_each : 1, .num_batches = num_batches};
 }
@@ -132,7 +130,7 @@ int ScheduleCreate(const Program *program, int num_threads, Schedule *schedule) 
   const Problem *problem = program->problem;
   Claims         claims  = {program, .first_claim = 1};
 
-  *schedule = CutIntoShares(program->num_batches, num_threads);
+  *schedule = CutIntoShares(&program->tuning->threads, program->num_batches, num_threads);
   if (schedule->num_threads == 1) return CEED_ERROR_SUCCESS;
   CEED_CALL(CEED_NEW(problem->ceed, problem->out.num_vectors, &claims.claims));
   CEED_TRY(CreateClaims(schedule, &claims));

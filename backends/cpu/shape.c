@@ -1,14 +1,10 @@
 #include "backends/cpu/shape.h"
 
-#include "backends/cpu/transfer.h"
+#include "core/analysis/factors.h"
+#include "core/analysis/index_map.h"
+#include "core/memory.h"
 
-enum {
-  SMALL_BATCH_BYTES = 16 << 10,  // Batches grow to this size, which leaves room in the first-level cache.
-  SLABBED_BYTES = 28 << 10,  // They are cut past this, in which point data counts twice: as it comes, and transposed.
-  LARGE_BATCH_BYTES = 768 << 10,  // Past this, an element in each lane outgrows the second-level cache.
-  MAX_VECTORS       = 18,
-  DENSE_VECTORS     = 3,  // In a row of the matrix product's best tile.
-};
+enum { DENSE_VECTORS = 3 };  // The vectors in a row of the matrix product's register tile.
 
 static CeedSize LeastCommonMultiple(CeedSize a, CeedSize b) {
   CeedSize divisor = a;
@@ -25,7 +21,7 @@ bool IsLinear(const Field *field) {
   CeedBasis basis = field->basis;
 
   // With fewer points, whole elements have kernels of fixed size.
-  return field->rstr && basis && basis->is_tensor && basis->dim == 3 && basis->P == 2 && basis->Q > 3;
+  return field->rstr && basis && BasisNumAxes(basis) == 3 && basis->P == 2 && basis->Q > 3;
 }
 
 typedef struct {
@@ -41,10 +37,10 @@ static void SurveyFields(const FieldList *list, bool is_input, CeedInt num_point
     const CeedSize bytes = (CeedSize)field->size * num_points * sizeof(CeedScalar);
 
     survey->bytes += bytes;
-    if (is_input && !field->basis && IsStretched(field->rstr)) survey->lent_bytes += bytes;
+    if (is_input && !field->basis && RestrictionHasContiguousElements(field->rstr)) survey->lent_bytes += bytes;
     if (is_input && IsLinear(field)) survey->linear_bytes += bytes;
     if (!field->rstr || !field->basis) continue;
-    if (!field->basis->is_tensor || field->basis->dim == 1) survey->has_dense = true;
+    if (BasisNumAxes(field->basis) == 1) survey->has_dense = true;
     else survey->shortest_row = (CeedInt)SizeMin(survey->shortest_row, field->basis->Q);
   }
 }
@@ -63,8 +59,8 @@ static bool HasPlanes(const FieldList *list, bool is_input, CeedInt Q) {
     CeedBasis basis = field->basis;
 
     if (!field->rstr) continue;
-    if (!basis && is_input && IsStretched(field->rstr)) continue;
-    if (!basis || !basis->is_tensor || basis->dim != 3 || basis->Q != Q) return false;
+    if (!basis && is_input && RestrictionHasContiguousElements(field->rstr)) continue;
+    if (!basis || BasisNumAxes(basis) != 3 || basis->Q != Q) return false;
     if (basis->is_collocated && field->mode == CEED_EVAL_INTERP) return false;
   }
   return true;
@@ -78,20 +74,23 @@ static bool CanHaveSlabs(const Problem *problem, const Survey *survey) {
 }
 
 // A lone element saves transposing its point data, which costs more in wider vectors. But it leaves lanes idle in its
-// contractions, more so if its rows are short. The constants are from measurements with four and eight lanes.
-static bool PrefersAlone(const Problem *problem, const Survey *survey, CeedInt lanes) {
+// contractions, more so if its rows are short.
+static bool PrefersAlone(const Problem *problem, const BatchTuning *tuning, const Survey *survey, CeedInt lanes) {
   if (problem->num_points % problem->qf->vector_length) return false;
   const CeedSize held_bytes = survey->bytes - (CanHaveSlabs(problem, survey) ? survey->linear_bytes : 0);
 
-  if (held_bytes * lanes > (survey->has_dense ? 8 : 1) * LARGE_BATCH_BYTES) return true;
-  if (survey->has_dense || survey->shortest_row < 5 || problem->num_points < 100) return false;
-  if (problem->action == ACTION_MATRIX) return problem->num_points > 400;  // Its own size is what counts.
-  if (survey->lent_bytes && survey->shortest_row == lanes) return true;    // No lane is idle.
-  return survey->lent_bytes * survey->shortest_row * lanes >= 31 * (survey->bytes - survey->lent_bytes);
+  if (held_bytes * lanes > (survey->has_dense ? tuning->dense_batch_factor : 1) * tuning->max_batch_bytes) return true;
+  if (survey->has_dense || survey->shortest_row < tuning->min_single_row ||
+      problem->num_points < tuning->min_single_points)
+    return false;
+  if (problem->action == ACTION_MATRIX) return problem->num_points >= tuning->min_single_matrix_points;
+  if (survey->lent_bytes && survey->shortest_row == lanes) return true;  // No lane is idle.
+  return survey->lent_bytes * survey->shortest_row * lanes >=
+         tuning->min_single_saving * (survey->bytes - survey->lent_bytes);
 }
 
-static CeedSize ChooseVectors(const Problem *problem, const Survey *survey, CeedInt lanes) {
-  const CeedSize most = SizeMin(SMALL_BATCH_BYTES / (survey->bytes * lanes), MAX_VECTORS);
+static CeedSize ChooseVectors(const Problem *problem, const BatchTuning *tuning, const Survey *survey, CeedInt lanes) {
+  const CeedSize most = SizeMin(tuning->small_batch_bytes / (survey->bytes * lanes), tuning->max_vectors);
   const CeedInt  Q    = survey->shortest_row;
 
   if (survey->has_dense) return RoundUp(most + !most, DENSE_VECTORS);
@@ -101,23 +100,24 @@ static CeedSize ChooseVectors(const Problem *problem, const Survey *survey, Ceed
   return most <= 2 ? 1 : most;
 }
 
-CeedInt ChooseWidth(const Problem *problem, const Kernels *kernels) {
+CeedInt ChooseWidth(const Problem *problem, const Kernels *kernels, const BatchTuning *tuning) {
   const CeedInt lanes  = kernels->lanes;
   const Survey  survey = SurveyOf(problem);
 
-  if (problem->points || PrefersAlone(problem, &survey, lanes)) return 1;
+  if (problem->points || PrefersAlone(problem, tuning, &survey, lanes)) return 1;
 
-  const CeedSize num_vectors = SizeMin(ChooseVectors(problem, &survey, lanes), DivideUp(problem->num_elem, lanes));
+  const CeedSize num_vectors =
+      SizeMin(ChooseVectors(problem, tuning, &survey, lanes), DivideUp(problem->num_elem, lanes));
 
   if (num_vectors * lanes * problem->num_points % problem->qf->vector_length == 0) return (CeedInt)num_vectors * lanes;
   return (CeedInt)SizeMin(PointMultiple(problem, kernels), INT32_MAX);
 }
 
-CeedInt ChooseSlabs(const Problem *problem, CeedInt width) {
+CeedInt ChooseSlabs(const Problem *problem, const BatchTuning *tuning, CeedInt width) {
   const Survey  survey = SurveyOf(problem);
   const CeedInt Q      = survey.shortest_row;
 
   if (width == 1 || !CanHaveSlabs(problem, &survey)) return 1;
-  if ((survey.bytes + survey.lent_bytes) * width <= SLABBED_BYTES) return 1;
+  if ((survey.bytes + survey.lent_bytes) * width <= tuning->max_whole_batch_bytes) return 1;
   return (CeedSize)Q * Q * width % problem->qf->vector_length ? 1 : Q;
 }

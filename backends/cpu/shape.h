@@ -2,12 +2,13 @@
 #pragma once
 
 #include "backends/cpu/kernels.h"
+#include "backends/cpu/tuning.h"
 
 // 1, or a multiple of the number of lanes.
-CeedInt ChooseWidth(const Problem *problem, const Kernels *kernels);
+CeedInt ChooseWidth(const Problem *problem, const Kernels *kernels, const BatchTuning *tuning);
 
 // Into how many calls of the QFunction a batch is cut: one, or one for each plane of points.
-CeedInt ChooseSlabs(const Problem *problem, CeedInt width);
+CeedInt ChooseSlabs(const Problem *problem, const BatchTuning *tuning, CeedInt width);
 
 // Whether an input is cheapest to evaluate from its corners a slab at a time, in a batch that has slabs.
 bool IsLinear(const Field *field);

@@ -1,11 +1,6 @@
 #include "backends/cpu/streams.h"
 
-// With more components than this in separate stretches, the processor's own prefetcher does as well.
-enum { MAX_COMPONENT_STREAMS = 4 };
-
-// A core waits if it asks for many more lines at once, so cold lines are fetched in parts, between the other steps.
-enum { LINES_AT_ONCE = 8, MAX_COLD_PARTS = 64 };
-// How many bytes ahead the lists that steer the fetches are themselves fetched.
+// How many bytes ahead the lists that steer the prefetches are themselves prefetched.
 enum { LIST_LEAD = 4 * CACHE_LINE };
 
 static const CeedScalar *ArrayOf(const Operands *operands, VectorName name) {
@@ -89,8 +84,9 @@ static void FetchColdPart(const Step *step, Batch *batch) {
 
 // In a batch with more cold lines than most, the last part takes the rest.
 static void AddColdParts(Program *program, VectorName name, const Runs *runs) {
-  const CeedSize typical = DivideUp(runs->cold.starts[program->num_batches], program->num_batches);
-  const CeedSize size    = SizeMax(LINES_AT_ONCE / runs->num_passes, DivideUp(typical, MAX_COLD_PARTS));
+  const PrefetchTuning *tuning  = &program->tuning->prefetch;
+  const CeedSize        typical = DivideUp(runs->cold.starts[program->num_batches], program->num_batches);
+  const CeedSize size = SizeMax(tuning->lines_at_once / runs->num_passes, DivideUp(typical, tuning->max_list_parts));
 
   for (CeedSize first = 0; first < typical; first += size) {
     const ColdPart part = {name, runs, first, first + size < typical ? first + size : PTRDIFF_MAX};
@@ -103,6 +99,6 @@ void AddRunStreams(Program *program, VectorName name, CeedElemRestriction rstr, 
   const CeedSize num_offsets = (CeedSize)runs->num_pieces * runs->pieces.width;
 
   ProgramAddStream(program, (Stream){FindOffsets, runs, .bytes = num_offsets * (CeedSize)sizeof *runs->offsets});
-  if (runs->num_passes <= MAX_COMPONENT_STREAMS) AddNewNodes(program, name, rstr, runs);
+  if (runs->num_passes <= program->tuning->prefetch.max_component_streams) AddNewNodes(program, name, rstr, runs);
   if (runs->cold.lines) AddColdParts(program, name, runs);
 }

@@ -153,11 +153,6 @@ static void AddStreams(Program *program, const Transfer *transfer) {
   }
 }
 
-bool IsStretched(CeedElemRestriction rstr) {
-  return rstr->type == CEED_RESTRICTION_STRIDED && (rstr->elem_size == 1 || rstr->l_strides.node == 1) &&
-         (rstr->num_comp == 1 || rstr->l_strides.comp == rstr->elem_size) && rstr->l_strides.elem >= 0;
-}
-
 static const Runs *FindRuns(Program *program, CeedElemRestriction rstr) {
   const Runs *runs = NULL;
 
@@ -173,7 +168,7 @@ static const Transfer *MakeTransfer(Program *program, Transfer description) {
   transfer->width = program->width;
   if (!transfer->num_nodes) transfer->num_nodes = rstr->elem_size;
   if (transfer->is_point_block) return transfer;
-  if (IsStretched(rstr)) {
+  if (RestrictionHasContiguousElements(rstr)) {
     const CeedInt count = transfer->num_nodes < rstr->elem_size ? transfer->num_comp : 1;
 
     transfer->stretches = (Stretches){count, (CeedSize)transfer->num_comp / count * transfer->num_nodes,

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "backends/cpu/program.h"
-
-// True if each element is one stretch of the L-vector, in the order [component][node], as stored point data is.
-bool IsStretched(CeedElemRestriction rstr);
+#include "core/analysis/index_map.h"
 
 // Fills `out` with [component][node][element], oriented. At points, rows are padded to the batch's row length.
 void AddGather(Program *program, CeedElemRestriction rstr, int vector, Place out);

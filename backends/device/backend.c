@@ -70,6 +70,7 @@ static int Open(Ceed ceed) {
   CEED_CALL(TextCheck(ceed, &device->identity));
   if (has_target) AdoptTargetLimits(device);
   if (device->lacks_atomic_sums) OrderAllSums(ceed, state);
+  state->tuning             = TuningFor(has_target ? ceed->settings.target : device->architecture);
   state->runtime            = device->only_compiles ? &idle_runtime : &driver->runtime;
   ceed->device_name         = device->name;
   ceed->lends_device_memory = device->has_pointers;

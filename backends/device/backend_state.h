@@ -9,6 +9,7 @@ typedef struct Program Program;
 typedef struct {
   Device         device;
   const Driver  *driver;
+  const Tuning  *tuning;
   const Runtime *runtime;   // NULL until the device is open.
   Text           prelude;   // What comes before every source, with its includes in place.
   Program       *programs;  // A list.

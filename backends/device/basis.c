@@ -79,19 +79,17 @@ static Factor FactorOf(CeedSize start, CeedSize all_rows, CeedInt num_rows, Ceed
   return (Factor){start + all_rows * num_columns + first_row, all_rows, num_rows, num_columns};
 }
 
-static Factor BasisFactor(CeedBasis basis, CeedEvalMode mode, CeedInt direction, CeedTransposeMode t_mode) {
+static Factor TableFactor(CeedBasis basis, CeedEvalMode mode, CeedInt direction, CeedTransposeMode t_mode) {
   const BasisTable *table = BasisTableOf(basis);
 
   return FactorOf(mode == CEED_EVAL_INTERP ? table->interp : table->derivative, NumRows(basis, mode), basis->Q,
                   basis->P, direction, t_mode);
 }
 
-static CeedInt NumAxes(CeedBasis basis) { return basis->is_tensor ? basis->dim : 1; }
-
 // Applies `factor` along one axis. Faster axes already have its output size, and slower ones still its input size.
 static int Contract(const BasisStage *stage, Factor factor, CeedInt axis, bool add, Rows u, Rows v) {
   const CeedBasis basis = stage->basis;
-  const CeedSize  inner = Power(factor.num_out, axis), outer = Power(factor.num_in, NumAxes(basis) - 1 - axis);
+  const CeedSize  inner = Power(factor.num_out, axis), outer = Power(factor.num_in, BasisNumAxes(basis) - 1 - axis);
   const CeedSize  row_length = stage->num_elem * outer * factor.num_out * inner, count = basis->num_comp * row_length;
 
   return STOCK_LAUNCH(stage->ceed, KERNEL_CONTRACT, count, SizeArgument(count), SizeArgument(row_length),
@@ -110,7 +108,7 @@ static Rows ScratchRows(const BasisStage *stage, int which) {
 
 CeedSize BasisScratchLength(CeedBasis basis, CeedInt max_points) {
   if (max_points >= 0) return 2 * (CeedSize)basis->dim * basis->P * max_points;
-  return NumAxes(basis) > 1 ? 3 * SizeMax(basis->num_nodes, basis->num_points) * basis->num_comp : 0;
+  return BasisNumAxes(basis) > 1 ? 3 * SizeMax(basis->num_nodes, basis->num_points) * basis->num_comp : 0;
 }
 
 // Applies one direction of `mode`, between the nodes and `points`.
@@ -120,10 +118,10 @@ static int ApplyDirection(const BasisStage *stage, CeedEvalMode mode, CeedInt di
   Rows            u     = t_mode == CEED_TRANSPOSE ? points : stage->nodes;
   const Rows      v     = t_mode == CEED_TRANSPOSE ? stage->nodes : points;
 
-  if (!basis->is_tensor) return Contract(stage, BasisFactor(basis, mode, direction, t_mode), 0, add, u, v);
+  if (!basis->is_tensor) return Contract(stage, TableFactor(basis, mode, direction, t_mode), 0, add, u, v);
   for (CeedInt axis = 0; axis < basis->dim; axis++) {
     const bool   is_last = axis == basis->dim - 1;
-    const Factor factor  = BasisFactor(basis, axis == direction ? mode : CEED_EVAL_INTERP, 0, t_mode);
+    const Factor factor  = TableFactor(basis, axis == direction ? mode : CEED_EVAL_INTERP, 0, t_mode);
     const Rows   result  = is_last ? v : ScratchRows(stage, axis % 2);
 
     CEED_CALL(Contract(stage, factor, axis, is_last && add, u, result));
@@ -152,7 +150,7 @@ static int ApplyCollocatedGradient(const BasisStage *stage, CeedTransposeMode t_
 static int ApplyAtQuadraturePoints(const BasisStage *stage, CeedTransposeMode t_mode, bool add) {
   const CeedBasis basis = stage->basis;
 
-  if (stage->mode == CEED_EVAL_GRAD && NumAxes(basis) > 2 && basis->collocated_grad) {
+  if (stage->mode == CEED_EVAL_GRAD && BasisNumAxes(basis) > 2 && basis->collocated_grad) {
     return ApplyCollocatedGradient(stage, t_mode, add);
   }
   for (CeedInt d = 0; d < BasisNumDirections(basis, stage->mode); d++) {
@@ -209,8 +207,8 @@ static int Weigh(const BasisStage *stage) {
   const CeedSize    count = stage->num_elem * (stage->at ? stage->at->max_points : basis->num_points);
 
   return STOCK_LAUNCH(stage->ceed, KERNEL_WEIGH, count, SizeArgument(count),
-                      IntArgument(stage->at ? 0 : NumAxes(basis)), IntArgument(basis->Q), MemoryArgument(table->data),
-                      SizeArgument(table->weights), ROWS_ARGUMENTS(stage->points));
+                      IntArgument(stage->at ? 0 : BasisNumAxes(basis)), IntArgument(basis->Q),
+                      MemoryArgument(table->data), SizeArgument(table->weights), ROWS_ARGUMENTS(stage->points));
 }
 
 int BasisForward(const BasisStage *stage) {

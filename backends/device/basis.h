@@ -3,6 +3,7 @@
 #pragma once
 
 #include "backends/device/stock.h"
+#include "core/analysis/factors.h"
 
 // A basis's matrices in one device array, and where each starts.
 typedef struct {

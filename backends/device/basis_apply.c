@@ -23,7 +23,7 @@ static int ApplyInChunks(const BasisApplication *application, const void *starts
   const CeedSize  num_elem = application->num_elem, num_nodes = basis->num_nodes;
   const CeedSize  num_points = is_at_points ? application->max_points : basis->num_points;
   const CeedSize  scratch    = BasisScratchLength(basis, is_at_points ? application->max_points : -1);
-  const CeedSize  chunk_size = ChunkSize(num_elem, scratch, 1);
+  const CeedSize  chunk_size = ChunkSize(CeedOf(basis), num_elem, scratch, 1);
 
   CEED_CALL(WorkspaceReserve(CeedOf(basis), SizeProduct(chunk_size, scratch)));
   for (CeedSize e = 0; e < num_elem; e += chunk_size) {

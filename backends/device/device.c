@@ -4,6 +4,8 @@
 
 #include "backends/device/backend_state.h"
 
+const Tuning *DeviceTuningOf(Ceed ceed) { return StateOf(ceed)->tuning; }
+
 const DeviceLimits *DeviceLimitsOf(Ceed ceed) { return &StateOf(ceed)->device.limits; }
 
 bool DeviceIsRecording(Ceed ceed) {

@@ -2,6 +2,7 @@
 // All work runs in one queue, in the order submitted.
 #pragma once
 
+#include "backends/device/tuning.h"
 #include "core/backend.h"
 #include "core/memory.h"
 
@@ -17,6 +18,7 @@ typedef struct {
 } DeviceLimits;
 
 const DeviceLimits *DeviceLimitsOf(Ceed ceed);
+const Tuning       *DeviceTuningOf(Ceed ceed);
 
 // Device memory is a handle, which allows no pointer arithmetic on the host: kernels take offsets as arguments.
 // Allocating no bytes gives NULL, which DeviceFree ignores. A kernel may take NULL, but may not see it as such.

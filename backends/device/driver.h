@@ -20,6 +20,7 @@ typedef struct {
   void           *state;          // The driver's own, zeroed.
   // Set by `open`.
   char         name[256];
+  char         architecture[32];  // Such as "sm_90" or "gfx90a"; "" if the driver cannot tell.
   DeviceLimits limits;
   Addresses    addresses;
   bool         has_pointers;  // Device memory is a true address, which callers may be given.

@@ -55,7 +55,7 @@ int LinksBuild(CeedElemRestriction rstr) {
   if (LinksOf(rstr)) return CEED_ERROR_SUCCESS;
   CEED_CALL(CEED_NEW(CeedOf(rstr), 1, &links));
   links->ceed   = CeedOf(rstr);
-  const int err = HasNestedStrides(rstr) ? 0 : FindLinks(rstr, links);
+  const int err = RestrictionHasNestedStrides(rstr) ? 0 : FindLinks(rstr, links);
 
   if (err) free(links);
   else ObjectAttach(RestrictionOwner(rstr), &links->attachment, DestroyLinks);

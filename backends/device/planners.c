@@ -13,7 +13,7 @@ const Planner *const device_point_block_planners[] = {&fused_assembly_planner, &
 const Planner *const device_matrix_planners[]      = {&fused_assembly_planner, &staged_assembly_planner, NULL};
 
 int CheckFusable(const Problem *problem, Text *objection) {
-  const bool runs_qfunction = !problem->jacobian;
+  const bool runs_qfunction = !ReadsJacobian(problem);
   Kernel    *user_kernel    = NULL;
 
   if (runs_qfunction) CEED_CALL(KernelFromUser(problem->ceed, problem->qf, &user_kernel));

@@ -205,7 +205,7 @@ int DeviceApplyQFunction(CeedQFunction qf, Mirror *context, Access context_acces
   if (!Q) return CEED_ERROR_SUCCESS;
   CEED_TRY(QFunctionStageCreate(&stage, CeedOf(qf), qf, context ? context->bytes : 0));
   const CeedSize point_size = stage.in_size + stage.out_size;
-  const CeedSize chunk_size = ChunkSize(Q, point_size, QFunctionStageMultiple(&stage));
+  const CeedSize chunk_size = ChunkSize(CeedOf(qf), Q, point_size, QFunctionStageMultiple(&stage));
 
   CEED_TRY(QFunctionStageReserve(&stage, chunk_size));
   CEED_TRY(WorkspaceReserve(CeedOf(qf), chunk_size * point_size));

@@ -26,20 +26,6 @@ static Transfer TransferOf(Ceed ceed, CeedElemRestriction rstr, Chunk chunk, Cee
 
 static const void *DeviceSide(const Mirror *mirror) { return mirror->sides[CEED_MEM_DEVICE].data; }
 
-// A stride can be negative only where its count is 1.
-bool HasNestedStrides(CeedElemRestriction rstr) {
-  const CeedSize strides[] = {rstr->l_strides.node, rstr->l_strides.comp, rstr->l_strides.elem};
-  const CeedSize counts[]  = {rstr->elem_size, rstr->num_comp, rstr->num_elem};
-
-  for (int i = 0; i < 3; i++) {
-    CeedSize reach = 0;
-
-    for (int j = 0; j < 3; j++) reach += j != i && strides[j] <= strides[i] ? (counts[j] - 1) * strides[j] : 0;
-    if (counts[i] > 1 && strides[i] <= reach) return false;
-  }
-  return rstr->type == CEED_RESTRICTION_STRIDED;
-}
-
 int RestrictionPrepare(Ceed ceed, CeedElemRestriction rstr, CeedTransposeMode t_mode) {
   CEED_CALL(StockBuild(ceed, STOCK_RESTRICTION));
   if (rstr->type != CEED_RESTRICTION_STRIDED) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "backends/device/stock.h"
+#include "core/analysis/index_map.h"
 
 // The elements first to first + count - 1. A gather fills `num_slots` places, the spare ones with the last element.
 typedef struct {
@@ -23,14 +24,6 @@ typedef enum {
 static inline CeedInt RestrictionWidth(CeedElemRestriction rstr) {
   return rstr->type == CEED_RESTRICTION_POINTS ? rstr->max_points : rstr->elem_size;
 }
-
-// Whether the components of a node lie side by side in the L-vector.
-static inline bool IsInterlaced(CeedElemRestriction rstr) {
-  return rstr->num_comp > 1 && RestrictionComponentStride(rstr) == 1;
-}
-
-// True if it is strided, and each stride steps over all that the smaller ones reach; then no entry is listed twice.
-bool HasNestedStrides(CeedElemRestriction rstr);
 
 // Does all the compiling and allocating for one direction. The functions below need it to have been called.
 // `ceed` runs the kernels; an operator's may be another than the restriction's own, on the same device.

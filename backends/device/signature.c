@@ -88,12 +88,19 @@ static int DeclareRestriction(Signature *signature, CeedElemRestriction rstr, in
   return CEED_ERROR_SUCCESS;
 }
 
-int SignatureAddRestriction(Signature *signature, CeedElemRestriction rstr, int *number) {
-  for (*number = 0; *number < signature->num_restrictions; ++*number) {
-    if (*number < MAX_KERNEL_ARGUMENTS && signature->restrictions[*number] == rstr) return CEED_ERROR_SUCCESS;
+int SignatureRestrictionNumber(const Signature *signature, CeedElemRestriction rstr) {
+  for (int number = 0; number < signature->num_restrictions && number < MAX_KERNEL_ARGUMENTS; number++) {
+    if (signature->restrictions[number] == rstr) return number;
   }
-  if (signature->num_restrictions++ < MAX_KERNEL_ARGUMENTS) signature->restrictions[*number] = rstr;
-  return DeclareRestriction(signature, rstr, *number);
+  return signature->num_restrictions;
+}
+
+int SignatureAddRestriction(Signature *signature, CeedElemRestriction rstr) {
+  const int number = SignatureRestrictionNumber(signature, rstr);
+
+  if (number < signature->num_restrictions) return CEED_ERROR_SUCCESS;
+  if (signature->num_restrictions++ < MAX_KERNEL_ARGUMENTS) signature->restrictions[number] = rstr;
+  return DeclareRestriction(signature, rstr, number);
 }
 
 void EmitKernelHead(Text *source, const Signature *signature, const char *name, Grid grid, int min_blocks) {

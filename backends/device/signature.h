@@ -40,10 +40,13 @@ void SignatureSet(Signature *signature, int position, Argument value);
 // overwrite<index>, result, result_offset, jacobian or context. Only the first three have an index.
 void SignatureAddOperand(Signature *signature, Binding binding, int index);
 
-// Gives the kernel a `const Restriction rstr<*number>` (jit-source/restriction.h), once for each restriction.
-int SignatureAddRestriction(Signature *signature, CeedElemRestriction rstr, int *number);
+// Gives the kernel a `const Restriction rstr<number>` (jit-source/restriction.h), once for each restriction.
+int SignatureAddRestriction(Signature *signature, CeedElemRestriction rstr);
+int SignatureRestrictionNumber(const Signature *signature, CeedElemRestriction rstr);
 
-static inline bool SignatureFits(const Signature *signature) { return signature->count <= MAX_KERNEL_ARGUMENTS; }
+static inline bool SignatureFits(const Signature *signature) {
+  return signature->count <= MAX_KERNEL_ARGUMENTS && signature->num_restrictions <= MAX_KERNEL_ARGUMENTS;
+}
 
 // Appends the kernel's head and opening statements; the caller closes the brace. If the grid has shared memory, the
 // kernel sees it as `JIT_SHARED CeedScalar *s_memory`. The compiler is asked to leave room for `min_blocks` blocks on

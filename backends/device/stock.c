@@ -113,8 +113,9 @@ CeedScalar *Workspace(Ceed ceed) {
   return stock->workspace;
 }
 
-CeedSize ChunkSize(CeedSize count, CeedSize length, CeedSize multiple) {
-  const CeedSize most = SizeMax(WORKSPACE_LENGTH / SizeMax(length, 1) / multiple, 1) * multiple;
+CeedSize ChunkSize(Ceed ceed, CeedSize count, CeedSize length, CeedSize multiple) {
+  const CeedSize room = (CeedSize)(DeviceTuningOf(ceed)->workspace_bytes / sizeof(CeedScalar));
+  const CeedSize most = SizeMax(room / SizeMax(length, 1) / multiple, 1) * multiple;
 
   // Chunks of equal size leave no small one at the end.
   return RoundUp(DivideUp(count, DivideUp(count, most)), multiple);

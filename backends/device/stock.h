@@ -50,9 +50,6 @@ static inline Rows RowsFrom(Rows rows, CeedSize first_row) {
 int CopyRows(Ceed ceed, CeedSize num_rows, CeedSize row_length, Rows from, Rows to);
 int FillRows(Ceed ceed, CeedSize num_rows, CeedScalar value, Rows rows);
 
-// Work proceeds in chunks of about this size, so that scratch memory does not grow with the mesh.
-enum { WORKSPACE_LENGTH = (24 << 20) / sizeof(CeedScalar) };
-
 // Makes the workspace at least `length` long. It never shrinks, but it may move. All work shares it, because all runs
 // in one queue; so it keeps nothing from one call to the next.
 int WorkspaceReserve(Ceed ceed, CeedSize length);
@@ -60,4 +57,4 @@ int WorkspaceReserve(Ceed ceed, CeedSize length);
 CeedScalar *Workspace(Ceed ceed);  // Once reserved.
 
 // How many of `count` items, each of which needs `length` scalars, make a chunk. It is a multiple of `multiple`.
-CeedSize ChunkSize(CeedSize count, CeedSize length, CeedSize multiple);
+CeedSize ChunkSize(Ceed ceed, CeedSize count, CeedSize length, CeedSize multiple);

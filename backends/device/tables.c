@@ -2,15 +2,6 @@
 
 #include "backends/device/device.h"
 
-static bool IsIdentity(LineMatrix m) {
-  for (CeedInt o = 0; o < m.num_out; o++) {
-    for (CeedInt i = 0; i < m.num_in; i++) {
-      if (LineMatrixEntry(m, o, i) != (o == i)) return false;
-    }
-  }
-  return m.num_out == m.num_in;
-}
-
 // Entry (out, in) of the matrix between folded lines, where a difference stands in the place of its mirror image.
 static CeedScalar FoldedEntry(LineMatrix m, int parity, CeedInt out, CeedInt in) {
   const bool    gives_sum = 2 * out < m.num_out, takes_sum = 2 * in < m.num_in;
@@ -24,7 +15,7 @@ void EmitLineMatrix(Text *source, LineMatrix m, const char *name, int number) {
   // Folding costs an addition for each entry of the two lines, and saves half of the products.
   const bool  pays   = m.num_out * m.num_in >= 2 * (m.num_out + m.num_in) - 2 && m.num_out > 2 && m.num_in > 2;
   const int   parity = pays ? LineMatrixParity(m) : 0;
-  const char *form   = IsIdentity(m) ? "IDENTITY" : parity > 0 ? "EVEN" : parity < 0 ? "ODD" : "PLAIN";
+  const char *form   = LineMatrixIsIdentity(m) ? "IDENTITY" : parity > 0 ? "EVEN" : parity < 0 ? "ODD" : "PLAIN";
 
   Emit(source, "JIT_TABLE CeedScalar %s_table%d[] = {", name, number);
   for (CeedInt o = 0; o < m.num_out; o++) {

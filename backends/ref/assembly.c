@@ -118,8 +118,7 @@ static void IntegrateResponse(RefPlan *plan, Component out) {
 static CeedSize UnknownsBefore(const FieldList *list, int group) {
   CeedSize count = 0;
 
-  for (int g = 0; g < group; g++)
-    count += (CeedSize)GroupField(list, g)->rstr->num_comp * GroupField(list, g)->rstr->elem_size;
+  for (int g = 0; g < group; g++) count += (CeedSize)list->groups[g].rstr->num_comp * list->groups[g].rstr->elem_size;
   return count;
 }
 
@@ -165,7 +164,7 @@ static void AssembleColumn(RefPlan *plan, const Operands *operands, Component in
 
   RespondToNode(plan, in, j);
   for (int group = 0; group < list->num_groups; group++) {
-    for (Component out = {GroupField(list, group), 0}; out.comp < out.field->rstr->num_comp; out.comp++) {
+    for (Component out = {list->groups[group].first_field, 0}; out.comp < out.field->rstr->num_comp; out.comp++) {
       IntegrateResponse(plan, out);
       KeepColumn(plan, operands, in, j, out);
     }
@@ -175,14 +174,14 @@ static void AssembleColumn(RefPlan *plan, const Operands *operands, Component in
 int RefAssembleElement(RefPlan *plan, const Operands *operands) {
   const Problem *problem = plan->base.problem;
 
-  if (ReadsStoredJacobian(problem)) LoadJacobian(plan, operands->jacobian);
+  if (ReadsJacobian(problem)) LoadJacobian(plan, operands->jacobian);
   else CEED_CALL(ProbeJacobian(plan, operands));
   if (problem->action == ACTION_JACOBIAN) {
     StoreJacobian(plan, operands->result.data);
     return CEED_ERROR_SUCCESS;
   }
   for (int group = 0; group < problem->in.num_groups; group++) {
-    for (Component in = {GroupField(&problem->in, group), 0}; in.comp < in.field->rstr->num_comp; in.comp++) {
+    for (Component in = {problem->in.groups[group].first_field, 0}; in.comp < in.field->rstr->num_comp; in.comp++) {
       for (CeedInt j = 0; j < RestrictionElemSize(in.field->rstr, plan->elem); j++)
         AssembleColumn(plan, operands, in, j);
     }

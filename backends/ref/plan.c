@@ -128,7 +128,7 @@ static int Create(Plan *base, Text *objection) {
   CEED_REQUIRE(ceed, row_length <= INT32_MAX, CEED_ERROR_DIMENSION,
                "%d points, padded to the vector length %d, make %td; that must fit in a CeedInt", problem->num_points,
                problem->qf->vector_length, row_length);
-  if (!ReadsStoredJacobian(problem)) CEED_CALL(QFunctionRequireHostFunction(problem->qf));
+  if (!ReadsJacobian(problem)) CEED_CALL(QFunctionRequireHostFunction(problem->qf));
   MeasureFields(&problem->in, &num_nodes, &work_size);
   MeasureFields(&problem->out, &num_nodes, &work_size);
   CEED_CALL(CEED_NEW(ceed, num_nodes, &plan->nodes));

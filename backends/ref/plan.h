@@ -24,10 +24,6 @@ static inline CeedScalar *FieldRow(const RefPlan *plan, CeedScalar *rows, const 
   return &rows[((CeedSize)field->first + d * FieldNumComponents(field) + c) * plan->row_length];
 }
 
-static inline bool ReadsStoredJacobian(const Problem *problem) {
-  return problem->jacobian && problem->action > ACTION_JACOBIAN;
-}
-
 // Makes `e` the present element.
 void RefStartElement(RefPlan *plan, const Operands *operands, CeedInt e);
 

@@ -7,7 +7,7 @@
 bool LeafIsActiveAtPoints(CeedOperator leaf) {
   for (const Side *side = leaf->sides; side < leaf->sides + NUM_SIDES; side++) {
     for (int group = 0; group < side->list.num_groups; group++) {
-      if (GroupField(&side->list, group)->rstr->type == CEED_RESTRICTION_POINTS) return true;
+      if (side->list.groups[group].rstr->type == CEED_RESTRICTION_POINTS) return true;
     }
   }
   return false;

@@ -51,7 +51,7 @@ static int CheckBlocks(CeedOperator leaf, const FieldList *list, CeedElemRestric
   const Ceed ceed = CeedOf(leaf);
 
   for (int group = 0; group < list->num_groups; group++) {
-    CeedElemRestriction rstr = GroupField(list, group)->rstr;
+    CeedElemRestriction rstr = list->groups[group].rstr;
 
     if (!*first) *first = rstr;
     CEED_REQUIRE(ceed, rstr->num_comp == (*first)->num_comp, CEED_ERROR_INCOMPATIBLE,
@@ -130,7 +130,7 @@ int CeedOperatorLinearAssemblePointBlockDiagonalSymbolic(CeedOperator op, CeedSi
   for (int i = 0; i < op->num_leaves; i++) {
     CeedOperator leaf = op->leaves[i];
 
-    if (LeafHasMatrix(leaf)) ListBlockIndices(GroupField(&leaf->sides[INPUTS].list, 0)->rstr, *rows, *cols);
+    if (LeafHasMatrix(leaf)) ListBlockIndices(leaf->sides[INPUTS].list.groups[0].rstr, *rows, *cols);
   }
   return CEED_ERROR_SUCCESS;
 }

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/analysis/factors.h"
 #include "core/dense.h"
 #include "interface/basis.h"
 #include "interface/operator/assemble.h"
@@ -160,7 +161,7 @@ int CeedOperatorCreateFDMElementInverse(CeedOperator op, CeedOperator *fdm_inv, 
   CEED_REQUIRE(ceed, !op->is_at_points, CEED_ERROR_UNSUPPORTED,
                "op is at points; fast diagonalisation needs a tensor quadrature rule");
   CEED_REQUIRE(ceed, op->sides[INPUTS].list.num_groups, CEED_ERROR_BACKEND, "op has no active input; it needs one");
-  const Field *field = GroupField(&op->sides[INPUTS].list, 0);
+  const Field *field = op->sides[INPUTS].list.groups[0].first_field;
 
   CEED_REQUIRE(ceed, field->basis && field->basis->is_tensor, CEED_ERROR_MINOR,
                "The first active input has no tensor basis; fast diagonalisation needs one");

@@ -1,6 +1,7 @@
 // The groups of an operator's active fields, for callers who assemble by themselves.
 #include <stdlib.h>
 
+#include "core/analysis/factors.h"
 #include "interface/operator/operator.h"
 
 // It belongs to its operator.
@@ -37,7 +38,7 @@ static int CreateAssemblyData(CeedOperator leaf) {
     CEED_TRY(CEED_NEW(CeedOf(leaf), list->num_groups, &data->bases[side]));
     CEED_TRY(CEED_NEW(CeedOf(leaf), list->num_groups, &data->matrices[side]));
     for (int group = 0; group < list->num_groups; group++) {
-      CeedBasis basis = GroupField(list, group)->basis;
+      CeedBasis basis = list->groups[group].basis;
 
       data->bases[side][group] = basis ? basis : CEED_BASIS_NONE;
     }
@@ -55,37 +56,30 @@ int CeedOperatorGetOperatorAssemblyData(CeedOperator op, CeedOperatorAssemblyDat
   CEED_RETURN_VALUE(op, data, op->assembly_data);
 }
 
-// Writes a field's directions into a [point][direction][node] matrix, whose rows for one point take `point_stride`.
-static int FillField(const Field *field, CeedSize num_points, CeedSize point_stride, CeedScalar *matrix) {
+// Writes one direction into a [point][direction][node] matrix, whose rows for one point take `point_stride`.
+static int FillDirection(Direction direction, CeedSize num_points, CeedSize point_stride, CeedScalar *matrix) {
+  const Field      *field     = direction.field;
   const CeedSize    num_nodes = field->rstr->elem_size;
   const CeedScalar *dense     = NULL;
 
   if (field->basis) CEED_CALL(BasisDenseMatrix(field->basis, field->mode, &dense));
-  for (CeedSize d = 0; d < FieldNumDirections(field); d++) {
-    for (CeedSize q = 0; q < num_points; q++) {
-      CeedScalar *row = &matrix[q * point_stride + d * num_nodes];
-
-      for (CeedSize n = 0; n < num_nodes; n++) row[n] = dense ? dense[(d * num_points + q) * num_nodes + n] : q == n;
+  for (CeedSize q = 0; q < num_points; q++) {
+    for (CeedSize n = 0; n < num_nodes; n++) {
+      matrix[q * point_stride + n] = dense ? dense[(direction.index * num_points + q) * num_nodes + n] : q == n;
     }
   }
   return CEED_ERROR_SUCCESS;
 }
 
-static int CreateGroupMatrix(Ceed ceed, const FieldList *list, int group, const CeedScalar **result) {
-  const Field   *first = GroupField(list, group), *end = list->fields + list->num_fields;
-  const CeedSize num_nodes = first->rstr->elem_size, num_points = first->basis ? first->basis->num_points : num_nodes;
-  CeedSize       point_stride = 0, filled = 0;
-  CeedScalar    *matrix = NULL;
-  int            err    = CEED_ERROR_SUCCESS;
+static int CreateGroupMatrix(Ceed ceed, const Group *group, const CeedScalar **result) {
+  const CeedSize num_nodes = group->rstr->elem_size, num_points = group->basis ? group->basis->num_points : num_nodes;
+  const CeedSize point_stride = group->num_directions * num_nodes;
+  CeedScalar    *matrix       = NULL;
+  int            err          = CEED_ERROR_SUCCESS;
 
-  for (const Field *field = first; field < end; field++) {
-    if (field->group == group) point_stride += FieldNumDirections(field) * num_nodes;
-  }
   CEED_TRY(CEED_NEW(ceed, SizeProduct(num_points, point_stride), &matrix));
-  for (const Field *field = first; field < end; field++) {
-    if (field->group != group) continue;
-    CEED_TRY(FillField(field, num_points, point_stride, matrix + filled));
-    filled += FieldNumDirections(field) * num_nodes;
+  for (int d = 0; d < group->num_directions; d++) {
+    CEED_TRY(FillDirection(group->directions[d], num_points, point_stride, matrix + d * num_nodes));
   }
   *result = matrix;
   matrix  = NULL;
@@ -101,7 +95,7 @@ static int GetSide(CeedOperatorAssemblyData data, SideIndex side, CeedInt *num_g
   for (int group = 0; group < list->num_groups && matrices; group++) {
     const CeedScalar **matrix = &data->matrices[side][group];
 
-    if (!*matrix) CEED_CALL(CreateGroupMatrix(CeedOf(data->op), list, group, matrix));
+    if (!*matrix) CEED_CALL(CreateGroupMatrix(CeedOf(data->op), &list->groups[group], matrix));
   }
   CEED_OFFER(num_groups, list->num_groups);
   CEED_OFFER(bases, data->bases[side]);

@@ -1,21 +1,10 @@
 // The whole matrix of an operator, as triples of row, column and value.
 #include "interface/operator/assemble.h"
 
-// The values of one element in all groups of a side, held at PTRDIFF_MAX.
-static CeedSize CountUnknowns(const FieldList *list) {
-  CeedSize count = 0;
-
-  for (int group = 0; group < list->num_groups; group++) {
-    CeedElemRestriction rstr = GroupField(list, group)->rstr;
-
-    count += SizeMin(SizeProduct(rstr->num_comp, rstr->elem_size), PTRDIFF_MAX - count);
-  }
-  return count;
-}
+#include "core/analysis/matrix_blocks.h"
 
 CeedSize LeafCountEntries(CeedOperator leaf) {
-  return SizeProduct(leaf->num_elem,
-                     SizeProduct(CountUnknowns(&leaf->sides[INPUTS].list), CountUnknowns(&leaf->sides[OUTPUTS].list)));
+  return MatrixNumEntries(&leaf->sides[INPUTS].list, &leaf->sides[OUTPUTS].list, leaf->num_elem);
 }
 
 static int CountEntries(CeedOperator op, CeedSize *count) {
@@ -84,7 +73,7 @@ int CeedOperatorLinearAssembleSymbolic(CeedOperator op, CeedSize *num_entries, C
 
     for (int in_group = 0; in_group < in->num_groups; in_group++) {
       for (int out_group = 0; out_group < out->num_groups; out_group++) {
-        ListGroupPair(GroupField(in, in_group)->rstr, GroupField(out, out_group)->rstr, &cursor);
+        ListGroupPair(in->groups[in_group].rstr, out->groups[out_group].rstr, &cursor);
       }
     }
   }

@@ -1,6 +1,7 @@
 // The readiness check, and the flat description of a complete operator that plans and runs work from.
 #include <stdlib.h>
 
+#include "core/analysis/fields.h"
 #include "interface/operator/operator.h"
 
 static CeedSize ActiveLength(const Side *side) {
@@ -69,39 +70,26 @@ static int ClaimSlot(Side *side, CeedOperatorField field) {
   return index;
 }
 
-// The group of an active field that is about to join the list.
-static int ClaimGroup(FieldList *list, const Field *field) {
-  for (const Field *other = list->fields; other < list->fields + list->num_fields; other++) {
-    if (other->is_active && other->basis == field->basis && other->rstr == field->rstr) return other->group;
-  }
-  return list->num_groups++;
-}
-
-static int DescribeSide(Ceed ceed, Side *side) {
+static int DescribeSide(Ceed ceed, int first_number, Side *side) {
   FieldList *list = &side->list;
+  CeedSize   size = 0;
 
   CEED_CALL(CEED_NEW(ceed, side->num_fields, &list->fields));
   CEED_CALL(CEED_NEW(ceed, side->num_fields + 1, &side->slots));
   for (int i = 0; i < side->num_fields; i++) {
     CeedOperatorField given = side->fields[i];
-    Field             field = {.size         = given->declared->size,
-                               .mode         = given->declared->mode,
-                               .rstr         = IsObject(given->rstr) ? given->rstr : NULL,
-                               .basis        = IsObject(given->basis) ? given->basis : NULL,
-                               .is_active    = FieldIsActive(given),
-                               .first        = list->size,
-                               .first_active = list->active_size};
 
-    CEED_REQUIRE(ceed, field.size <= INT32_MAX - list->size, CEED_ERROR_DIMENSION,
+    size += given->declared->size;
+    CEED_REQUIRE(ceed, size <= INT32_MAX, CEED_ERROR_DIMENSION,
                  "With field \"%s\", the sizes of the fields sum to more than %d", given->declared->name, INT32_MAX);
-    field.vector                     = field.rstr ? ClaimSlot(side, given) : -1;
-    field.group                      = field.is_active ? ClaimGroup(list, &field) : -1;
-    list->fields[list->num_fields++] = field;
-    list->size += field.size;
-    if (field.is_active) list->active_size += field.size;
+    list->fields[list->num_fields++] = (Field){.size      = given->declared->size,
+                                               .mode      = given->declared->mode,
+                                               .rstr      = IsObject(given->rstr) ? given->rstr : NULL,
+                                               .basis     = IsObject(given->basis) ? given->basis : NULL,
+                                               .is_active = FieldIsActive(given),
+                                               .vector    = IsObject(given->rstr) ? ClaimSlot(side, given) : -1};
   }
-  list->num_vectors = side->num_slots;
-  return CEED_ERROR_SUCCESS;
+  return FieldListAnalyse(ceed, first_number, list);
 }
 
 void LeafBindPoints(CeedOperator leaf) {
@@ -118,7 +106,7 @@ void OperatorClearSlots(CeedOperator op) {
   for (Side *side = op->sides; side < op->sides + NUM_SIDES; side++) {
     for (int i = 0; i < side->num_slots; i++) MirrorClear(&side->slots[i].stand_in);
     free(side->slots);
-    free(side->list.fields);
+    FieldListFree(&side->list);
     *side = (Side){.fields = side->fields, .num_fields = side->num_fields};
   }
   free(op->inputs);
@@ -132,8 +120,8 @@ static int DescribeLeaf(CeedOperator leaf) {
 
   CEED_CALL(CheckComplete(leaf));
   OperatorClearSlots(leaf);  // Of an attempt that ran out of memory.
-  CEED_CALL(DescribeSide(ceed, &leaf->sides[INPUTS]));
-  CEED_CALL(DescribeSide(ceed, &leaf->sides[OUTPUTS]));
+  CEED_CALL(DescribeSide(ceed, 0, &leaf->sides[INPUTS]));
+  CEED_CALL(DescribeSide(ceed, leaf->sides[INPUTS].list.num_evaluations, &leaf->sides[OUTPUTS]));
   if (leaf->points) LeafBindPoints(leaf);
   CEED_CALL(CEED_NEW(ceed, leaf->sides[INPUTS].num_slots, &leaf->inputs));
   return CEED_NEW(ceed, leaf->sides[OUTPUTS].num_slots, &leaf->outputs);

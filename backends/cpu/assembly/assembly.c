@@ -4,6 +4,7 @@
 #include "backends/cpu/assembly/diagonal.h"
 #include "backends/cpu/assembly/matrices.h"
 #include "backends/cpu/call.h"
+#include "backends/cpu/fields.h"
 #include "backends/cpu/transfer.h"
 
 // Finds the columns of D by calling the QFunction on unit inputs.
@@ -70,22 +71,6 @@ static void AddJacobian(const Probe *probe) {
   }
 }
 
-static Group *GroupsOf(Program *program, const FieldList *list) {
-  Group *groups = PROGRAM_NEW(program, list->num_groups, Group);
-
-  for (const Field *field = list->fields; groups && field < list->fields + list->num_fields; field++) {
-    if (!field->is_active) continue;
-    Group *group = &groups[field->group];
-
-    if (!group->rstr)
-      *group = (Group){field->rstr, field->basis, PROGRAM_NEW(program, list->active_size, Direction), 0};
-    if (!group->directions) return NULL;
-    for (CeedInt d = 0; d < FieldNumDirections(field); d++)
-      group->directions[group->num_directions++] = (Direction){field, d};
-  }
-  return groups;
-}
-
 // What is made of a block.
 typedef struct {
   Block     block;
@@ -93,7 +78,7 @@ typedef struct {
   Matrices *matrices;
 } Outcome;
 
-static void AddInputGroup(const Probe *probe, const Group *in, const Group *out_groups, CeedSize *position) {
+static void AddInputGroup(const Probe *probe, const Group *in) {
   Program       *program  = probe->program;
   const Problem *problem  = program->problem;
   const CeedSize size     = problem->out.active_size * program->row_length;
@@ -102,15 +87,16 @@ static void AddInputGroup(const Probe *probe, const Group *in, const Group *out_
   for (int g = 0; g < problem->out.num_groups && !program->err; g++) {
     Outcome *outcome = &outcomes[g];
 
-    outcome->block = (Block){program, in, .out = &out_groups[g]};
+    outcome->block = (Block){program, in, .out = &problem->out.groups[g]};
     BlockFactorize(&outcome->block);
-    if (problem->action == ACTION_MATRIX) outcome->matrices = MatricesCreate(&outcome->block, position);
+    if (problem->action == ACTION_MATRIX) outcome->matrices = MatricesCreate(&outcome->block);
     else outcome->diagonal = DiagonalCreate(&outcome->block);
   }
   for (CeedInt c = 0; c < in->rstr->num_comp; c++) {
     const Place response = ProgramAddBuffer(program, in->num_directions * size);
 
-    for (int a = 0; a < in->num_directions; a++) AddResponse(probe, ActiveEntry(in, a, c), Shifted(response, a * size));
+    for (int a = 0; a < in->num_directions; a++)
+      AddResponse(probe, GroupActiveEntry(in, a, c), Shifted(response, a * size));
     for (int g = 0; g < problem->out.num_groups && !program->err; g++) {
       if (outcomes[g].matrices) AddMatrixColumn(outcomes[g].matrices, c, response);
       else AddDiagonalColumn(outcomes[g].diagonal, c, response);
@@ -128,8 +114,5 @@ void AddAssembly(Program *program) {
     AddJacobian(&probe);
     return;
   }
-  const Group *in = GroupsOf(program, &problem->in), *out = GroupsOf(program, &problem->out);
-  CeedSize     position = 0;
-
-  for (int g = 0; g < problem->in.num_groups && !program->err; g++) AddInputGroup(&probe, &in[g], out, &position);
+  for (int g = 0; g < problem->in.num_groups && !program->err; g++) AddInputGroup(&probe, &problem->in.groups[g]);
 }

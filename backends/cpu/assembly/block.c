@@ -2,20 +2,14 @@
 
 #include <stdlib.h>
 
-static bool HaveSameAxes(CeedBasis a, CeedBasis b) {
-  return a->is_tensor && b->is_tensor && a->dim == b->dim && a->Q == b->Q;
-}
+static bool HaveSameAxes(CeedBasis a, CeedBasis b) { return BasisNumAxes(a) == BasisNumAxes(b) && a->Q == b->Q; }
 
 static LineMatrix FactorOf(const Block *block, const Direction *direction, int axis) {
   CeedBasis         basis  = direction->field->basis;
   const CeedScalar *values = NULL;
 
   if (!basis) return LineMatrixOf(NULL, block->Q, block->Q);
-  if (basis->is_tensor && basis->dim == block->num_axes) {
-    const bool is_derivative = direction->field->mode == CEED_EVAL_GRAD && direction->index == axis;
-
-    return LineMatrixOf(is_derivative ? basis->derivative : basis->interp, basis->Q, basis->P);
-  }
+  if (BasisNumAxes(basis) == block->num_axes) return BasisFactor(basis, direction->field->mode, direction->index, axis);
   if (!block->program->err && ProgramCheck(block->program, BasisDenseMatrix(basis, direction->field->mode, &values))) {
     values += (CeedSize)direction->index * basis->num_points * basis->num_nodes;
   }
@@ -33,12 +27,12 @@ static Factors *FactorsOf(const Block *block, const Group *group) {
 }
 
 void BlockFactorize(Block *block) {
-  CeedBasis  in        = block->in->basis ? block->in->basis : block->out->basis;
-  CeedBasis  out       = block->out->basis ? block->out->basis : in;
-  const bool is_tensor = in && HaveSameAxes(in, out);
+  CeedBasis  in         = block->in->basis ? block->in->basis : block->out->basis;
+  CeedBasis  out        = block->out->basis ? block->out->basis : in;
+  const bool factorises = in && HaveSameAxes(in, out);
 
-  block->num_axes    = is_tensor ? in->dim : 1;
-  block->Q           = is_tensor ? in->Q : block->program->problem->num_points;
+  block->num_axes    = factorises ? BasisNumAxes(in) : 1;
+  block->Q           = factorises ? in->Q : block->program->problem->num_points;
   block->in_factors  = FactorsOf(block, block->in);
   block->out_factors = FactorsOf(block, block->out);
 }

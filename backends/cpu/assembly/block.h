@@ -8,26 +8,6 @@
 #include "backends/cpu/basis.h"
 #include "backends/cpu/contraction.h"
 
-// One of the values that a group's fields have at a point, for each component.
-typedef struct {
-  const Field *field;
-  CeedInt      index;  // Within the field.
-} Direction;
-
-typedef struct {
-  CeedElemRestriction rstr;
-  CeedBasis           basis;
-  Direction          *directions;
-  int                 num_directions;
-} Group;
-
-// The position of a value among those of all active fields of its side.
-static inline CeedInt ActiveEntry(const Group *group, int direction, CeedInt comp) {
-  const Direction *d = &group->directions[direction];
-
-  return d->field->first_active + d->index * group->rstr->num_comp + comp;
-}
-
 // A group's basis in one direction, as a [point][node] matrix for each axis. NULL values stand for the identity.
 typedef struct {
   LineMatrix axes[MAX_AXES];
@@ -50,7 +30,8 @@ static inline CeedScalar FactorEntry(LineMatrix factor, CeedInt q, CeedInt node)
 static inline CeedSize ResponseOffset(const Block *block, int a, int b, CeedInt out_comp) {
   const Program *program = block->program;
 
-  return ((CeedSize)a * program->problem->out.active_size + ActiveEntry(block->out, b, out_comp)) * program->row_length;
+  return ((CeedSize)a * program->problem->out.active_size + GroupActiveEntry(block->out, b, out_comp)) *
+         program->row_length;
 }
 
 // Fills in the axes and factors of a block whose program and groups are set.

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "backends/cpu/transfer.h"
+#include "core/analysis/couplings.h"
 #include "core/atomic.h"
-#include "core/couplings.h"
 
 struct Diagonal {
   Block    *block;

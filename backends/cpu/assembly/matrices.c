@@ -1,7 +1,6 @@
 #include "backends/cpu/assembly/matrices.h"
 
-// A tensor element's matrix is finished a few planes of rows at a time, of about this size.
-enum { SLAB_BYTES = 16 << 10 };
+#include "core/analysis/matrix_blocks.h"
 
 struct Matrices {
   Block   *block;
@@ -61,7 +60,7 @@ static void AddTensorMatrix(Part part, Place response) {
   const CeedSize  P_out = block->out_factors->axes[0].num_in, P_in = block->in_factors->axes[0].num_in;
   const CeedSize  plane_rows = matrices->num_rows / P_out;
   const CeedSize  bytes      = plane_rows * matrices->num_columns * program->width * (CeedSize)sizeof(CeedScalar);
-  const CeedSize  together   = SizeMax(1, SLAB_BYTES / bytes);
+  const CeedSize  together   = SizeMax(1, program->tuning->batch.matrix_part_bytes / bytes);
 
   for (CeedSize first = 0; first < P_out; first += together) {
     const CeedSize count = SizeMin(together, P_out - first);
@@ -195,13 +194,16 @@ static void CopyDenseBases(Matrices *matrices) {
   }
 }
 
-Matrices *MatricesCreate(Block *block, CeedSize *position) {
-  CeedElemRestriction in = block->in->rstr, out = block->out->rstr;
-  Matrices           *matrices = PROGRAM_NEW(block->program, 1, Matrices);
+Matrices *MatricesCreate(Block *block) {
+  const Problem *problem  = block->program->problem;
+  Matrices      *matrices = PROGRAM_NEW(block->program, 1, Matrices);
 
   if (!matrices) return NULL;
-  *matrices = (Matrices){block, *position, .num_rows = out->elem_size, .num_columns = in->elem_size};
-  *position += matrices->num_rows * matrices->num_columns * in->num_comp * out->num_comp * in->num_elem;
+  *matrices = (Matrices){.block    = block,
+                         .position = MatrixBlockStart(&problem->in, &problem->out, problem->num_elem, block->in->number,
+                                                      block->out->number),
+                         .num_rows = block->out->rstr->elem_size,
+                         .num_columns = block->in->rstr->elem_size};
   if (block->num_axes > 1) {
     const CeedSize P_out = block->out_factors->axes[0].num_in, P_in = block->in_factors->axes[0].num_in;
 

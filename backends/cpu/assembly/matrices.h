@@ -6,7 +6,7 @@
 typedef struct Matrices Matrices;
 
 // Those of the block start at `*position` in the operator's entries, which then moves past them. NULL after an error.
-Matrices *MatricesCreate(Block *block, CeedSize *position);
+Matrices *MatricesCreate(Block *block);
 
 // Takes in D for one input component, and writes the matrices that have it.
 void AddMatrixColumn(Matrices *matrices, CeedInt in_comp, Place response);

@@ -5,7 +5,7 @@
 #include "backends/device/assembly/source.h"
 #include "backends/device/planners.h"
 #include "backends/device/staged/entries.h"
-#include "core/couplings.h"
+#include "core/analysis/couplings.h"
 
 typedef struct {
   Plan          base;
@@ -16,7 +16,7 @@ typedef struct {
 
 static bool HasBases(const FieldList *list) {
   for (int group = 0; group < list->num_groups; group++) {
-    if (!GroupField(list, group)->basis) return false;
+    if (!list->groups[group].basis) return false;
   }
   return true;
 }
@@ -36,12 +36,12 @@ static int CheckCouplings(const Problem *problem, const Group *in, const Group *
   return CEED_ERROR_SUCCESS;
 }
 
-static int AddPair(PairsPlan *plan, Group in, Group out, Text *objection) {
+static int AddPair(PairsPlan *plan, const Group *in, const Group *out, Text *objection) {
   const Problem *problem     = plan->base.problem;
   PairKernel    *pair        = &plan->pairs[plan->num_pairs];
   bool           contributes = true;
 
-  if (problem->action != ACTION_MATRIX) CEED_CALL(CheckCouplings(problem, &in, &out, &contributes, objection));
+  if (problem->action != ACTION_MATRIX) CEED_CALL(CheckCouplings(problem, in, out, &contributes, objection));
   if (!contributes || HasDeclined(objection)) return CEED_ERROR_SUCCESS;
   plan->num_pairs++;
   if (!ChoosePairSchedule(problem, in, out, &pair->schedule) ||
@@ -57,7 +57,7 @@ static int ClaimForPairs(PairsPlan *plan) {
   CeedSize       blocks_length = 0;
 
   for (PairKernel *pair = plan->pairs; pair < plan->pairs + plan->num_pairs; pair++) {
-    const Group *in = &pair->schedule.in, *out = &pair->schedule.out;
+    const Group *in = pair->schedule.in, *out = pair->schedule.out;
 
     CEED_CALL(problem->points ? BasisPrepare(problem->ceed, in->basis) : BasisUpload(in->basis));
     CEED_CALL(problem->points ? BasisPrepare(problem->ceed, out->basis) : BasisUpload(out->basis));
@@ -67,8 +67,7 @@ static int ClaimForPairs(PairsPlan *plan) {
           PipelineClaim(pipeline, in->basis == out->basis ? 0 : BasisScratchLength(out->basis, problem->num_points));
     }
     if (CollectsInWorkspace(problem)) {
-      blocks_length = SizeMax(
-          blocks_length, (CeedSize)NumBlockRows(problem, GroupField(out->list, out->number)) * out->rstr->elem_size);
+      blocks_length = SizeMax(blocks_length, (CeedSize)NumBlockRows(problem, out->first_field) * out->rstr->elem_size);
       CEED_CALL(RestrictionPrepare(problem->ceed, out->rstr, CEED_TRANSPOSE));
     }
   }
@@ -105,8 +104,7 @@ static int Create(Plan *base, Text *objection) {
   }
   CEED_CALL(CEED_NEW(problem->ceed, num_pairs, &plan->pairs));
   for (CeedSize i = 0; i < num_pairs && !HasDeclined(objection); i++) {
-    CEED_CALL(AddPair(plan, GroupOf(&problem->in, (int)(i % num_ins)), GroupOf(&problem->out, (int)(i / num_ins)),
-                      objection));
+    CEED_CALL(AddPair(plan, &problem->in.groups[i % num_ins], &problem->out.groups[i / num_ins], objection));
   }
   if (!HasDeclined(objection)) CEED_CALL(LayOutWorkspace(plan));
   for (PairKernel *pair = plan->pairs; pair < plan->pairs + plan->num_pairs && !HasDeclined(objection); pair++) {
@@ -121,7 +119,7 @@ static int Create(Plan *base, Text *objection) {
 static int RunPair(const PairWorkspace *workspace, PairKernel *pair, Chunk chunk, const Operands *operands) {
   const Pipeline *pipeline = &workspace->pipeline;
   const Problem  *problem  = pipeline->problem;
-  const Group    *in = &pair->schedule.in, *out = &pair->schedule.out;
+  const Group    *in = pair->schedule.in, *out = pair->schedule.out;
 
   if (problem->points) {
     CEED_CALL(PipelineTabulate(pipeline, chunk, in->basis, pair->in_shapes));
@@ -132,7 +130,7 @@ static int RunPair(const PairWorkspace *workspace, PairKernel *pair, Chunk chunk
   SignatureSet(&pair->signature, pair->first_argument + 2, MemoryArgument(Workspace(problem->ceed)));
   CEED_CALL(SignatureLaunch(&pair->signature, pair->kernel, PairGrid(problem, pair, chunk.count), operands));
   if (!CollectsInWorkspace(problem)) return CEED_ERROR_SUCCESS;
-  return ScatterBlocks(problem, chunk, GroupField(out->list, out->number),
+  return ScatterBlocks(problem, chunk, out->first_field,
                        PipelineRows(pipeline, workspace->blocks, chunk, out->rstr->elem_size), operands);
 }
 
@@ -160,7 +158,7 @@ static void Describe(const Plan *base, Text *description) {
   for (const PairKernel *pair = plan->pairs; pair < plan->pairs + plan->num_pairs; pair++) {
     const PairSchedule *s = &pair->schedule;
 
-    Emit(description, "Input group %d to output group %d: %s", s->in.number, s->out.number,
+    Emit(description, "Input group %d to output group %d: %s", s->in->number, s->out->number,
          s->kind == SCHEDULE_DENSE ? "blocked products" : "sum-factorised");
     KernelDescribe(pair->kernel, PairGrid(base->problem, pair, plan->workspace.pipeline.chunk_size), description);
   }

@@ -3,20 +3,8 @@
 
 #include "backends/device/device.h"
 
-// The active fields of one side that share a basis and a restriction.
-typedef struct {
-  const FieldList    *list;
-  int                 number;
-  CeedBasis           basis;
-  CeedElemRestriction rstr;
-  int                 num_values, num_directions;  // Of the modes that its fields use.
-} Group;
-
-Group GroupOf(const FieldList *list, int number);
-
-static inline bool GroupHas(const Group *group, const Field *field) {
-  return field->is_active && field->group == group->number;
-}
+// A kernel sees each mode of a group once, values first, however many fields use the mode.
+static inline int NumKernelDirections(const Group *group) { return group->num_values + group->num_derivatives; }
 
 // The group's first direction that belongs to the field.
 static inline int FirstDirection(const Group *group, const Field *field) {
@@ -26,7 +14,7 @@ static inline int FirstDirection(const Group *group, const Field *field) {
 typedef enum { SCHEDULE_DENSE, SCHEDULE_TENSOR_DIAGONAL, SCHEDULE_TENSOR_MATRIX } ScheduleKind;
 
 typedef struct {
-  Group        in, out;
+  const Group *in, *out;
   ScheduleKind kind;
   bool         is_symmetric;
   int          num_threads;
@@ -37,7 +25,7 @@ typedef struct {
 } PairSchedule;
 
 // Chooses for two groups that have bases. Returns false if nothing fits the device.
-bool ChoosePairSchedule(const Problem *problem, Group in, Group out, PairSchedule *schedule);
+bool ChoosePairSchedule(const Problem *problem, const Group *in, const Group *out, PairSchedule *schedule);
 
 // The blocks that `num_elem` elements need.
 CeedSize ScheduleNumBlocks(const Problem *problem, const PairSchedule *schedule, CeedSize num_elem);

@@ -2,9 +2,7 @@
 
 #include "backends/device/staged/entries.h"
 #include "backends/device/tables.h"
-
-// Kernels that probe a QFunction need many registers, but should leave room for this many threads on a multiprocessor.
-enum { RESIDENT_THREADS = 512 };
+#include "core/analysis/matrix_blocks.h"
 
 typedef struct {
   const Problem       *problem;
@@ -14,11 +12,15 @@ typedef struct {
   Text                 body;
 } Generator;
 
+static int NumberOf(const Generator *g, CeedElemRestriction rstr) {
+  return SignatureRestrictionNumber(g->signature, rstr);
+}
+
 static void DefineGroup(Text *source, const char *side, const Group *group, int tile) {
   Emit(source, "#define PAIR_%s_COMPS %d", side, group->rstr->num_comp);
   Emit(source, "#define PAIR_%s_NODES %d", side, group->basis->num_nodes);
   Emit(source, "#define PAIR_%s_VALUES %d", side, group->num_values);
-  Emit(source, "#define PAIR_%s_DIRECTIONS %d", side, group->num_directions);
+  Emit(source, "#define PAIR_%s_DIRECTIONS %d", side, NumKernelDirections(group));
   Emit(source, "#define PAIR_%s_P %d", side, group->basis->P);
   Emit(source, "#define PAIR_%s_TILE %d", side, tile);
 }
@@ -27,7 +29,7 @@ static void IncludeSchedule(Text *source, const Problem *problem, const PairSche
   static const char *const files[] = {[SCHEDULE_DENSE]           = "dense",
                                       [SCHEDULE_TENSOR_DIAGONAL] = "tensor-diagonal",
                                       [SCHEDULE_TENSOR_MATRIX]   = "tensor-matrix"};
-  const CeedBasis          basis   = s->out.basis;
+  const CeedBasis          basis   = s->out->basis;
   const struct {
     const char *name;
     int         value;
@@ -47,12 +49,11 @@ static void IncludeSchedule(Text *source, const Problem *problem, const PairSche
   };
 
   for (int i = 0; i < COUNT_OF(sizes); i++) Emit(source, "#define PAIR_%s %d", sizes[i].name, sizes[i].value);
-  DefineGroup(source, "IN", &s->in, s->in_tile);
-  DefineGroup(source, "OUT", &s->out, s->out_tile);
+  DefineGroup(source, "IN", s->in, s->in_tile);
+  DefineGroup(source, "OUT", s->out, s->out_tile);
   if (s->kind == SCHEDULE_TENSOR_MATRIX) {
-    EmitLineMatrix(source, LineMatrixTransposed(LineMatrixOf(basis->interp, basis->Q, basis->P)), "PAIR_OUT_INTERP", 0);
-    EmitLineMatrix(source, LineMatrixTransposed(LineMatrixOf(basis->derivative, basis->Q, basis->P)), "PAIR_OUT_GRAD",
-                   0);
+    EmitLineMatrix(source, LineMatrixTransposed(BasisFactor(basis, CEED_EVAL_INTERP, 0, 0)), "PAIR_OUT_INTERP", 0);
+    EmitLineMatrix(source, LineMatrixTransposed(BasisFactor(basis, CEED_EVAL_GRAD, 0, 0)), "PAIR_OUT_GRAD", 0);
   }
   Emit(source, "#include \"jit-source/pair-%s.h\"", files[s->kind]);
 }
@@ -89,15 +90,16 @@ static const char *DeclareResult(Generator *g) {
   SignatureAddOperand(g->signature, BINDING_RESULT, 0);
   if (g->problem->action != ACTION_MATRIX) return "result";
   SignatureAddOperand(g->signature, BINDING_RESULT_OFFSET, 0);
-  SignatureAdd(g->signature, SizeArgument(GroupPairStart(g->problem, g->schedule->in.number, g->schedule->out.number)),
-               "JitSize pair_start");
+  const CeedSize start = MatrixBlockStart(&g->problem->in, &g->problem->out, g->problem->num_elem,
+                                          g->schedule->in->number, g->schedule->out->number);
+
+  SignatureAdd(g->signature, SizeArgument(start), "JitSize pair_start");
   return "result + result_offset + pair_start";
 }
 
 static int DeclareArguments(Generator *g, PairKernel *pair) {
   const PairSchedule *s            = g->schedule;
-  const bool          is_one_basis = s->in.basis == s->out.basis;
-  int                 in, out;
+  const bool          is_one_basis = s->in->basis == s->out->basis;
 
   // Each launch sets these three.
   pair->first_argument = SignatureAdd(g->signature, IntArgument(0), "int first");
@@ -106,18 +108,17 @@ static int DeclareArguments(Generator *g, PairKernel *pair) {
   if (g->problem->points) SignatureAdd(g->signature, IntArgument(g->problem->num_points), "int num_points");
   else Emit(&g->body, "const int num_points = %d;", g->problem->num_points);
   Emit(&g->body, "const JitSize stride = (JitSize)count * num_points;");
-  DeclareShapes(g, s->in.basis, pair->in_shapes, 0);
-  if (!is_one_basis) DeclareShapes(g, s->out.basis, pair->out_shapes, 1);
-  CEED_CALL(SignatureAddRestriction(g->signature, s->in.rstr, &in));
-  CEED_CALL(SignatureAddRestriction(g->signature, s->out.rstr, &out));
-  Emit(&g->body, "const PairArguments pair = {rstr%d, rstr%d, shapes0, shapes%d, first, count, num_points, %s};", in,
-       out, !is_one_basis, DeclareResult(g));
+  DeclareShapes(g, s->in->basis, pair->in_shapes, 0);
+  if (!is_one_basis) DeclareShapes(g, s->out->basis, pair->out_shapes, 1);
+  CEED_CALL(SignatureAddRestriction(g->signature, s->in->rstr));
+  CEED_CALL(SignatureAddRestriction(g->signature, s->out->rstr));
+  Emit(&g->body, "const PairArguments pair = {rstr%d, rstr%d, shapes0, shapes%d, first, count, num_points, %s};",
+       NumberOf(g, s->in->rstr), NumberOf(g, s->out->rstr), !is_one_basis, DeclareResult(g));
   return CEED_ERROR_SUCCESS;
 }
 
 static int EmitPassiveInput(Generator *g, int index) {
   const Field *field = &g->problem->in.fields[index];
-  int          rstr;
 
   if (IsStagedInput(g->problem, field)) {
     AddRegion(g, g->workspace->inputs[index], "staged", index);
@@ -125,16 +126,18 @@ static int EmitPassiveInput(Generator *g, int index) {
          field->size, index, field->first);
     return CEED_ERROR_SUCCESS;
   }
-  CEED_CALL(SignatureAddRestriction(g->signature, field->rstr, &rstr));
+  CEED_CALL(SignatureAddRestriction(g->signature, field->rstr));
   SignatureAddOperand(g->signature, BINDING_INPUT, field->vector);
-  Emit(&g->body, "PairReadField(rstr%d, in%d, item.e, q, r_in + %d);", rstr, field->vector, field->first);
+  Emit(&g->body, "PairReadField(rstr%d, in%d, item.e, q, r_in + %d);", NumberOf(g, field->rstr), field->vector,
+       field->first);
   return CEED_ERROR_SUCCESS;
 }
 
 // Appends `call(item, a, <the field's directions>, <its values in array>` and `end`, for each field of the group.
-static void EmitForFields(Generator *g, const Group *group, const char *call, const char *array, const char *end) {
-  for (const Field *field = group->list->fields; field < group->list->fields + group->list->num_fields; field++) {
-    if (!GroupHas(group, field)) continue;
+static void EmitForFields(Generator *g, const FieldList *list, const Group *group, const char *call, const char *array,
+                          const char *end) {
+  for (const Field *field = list->fields; field < list->fields + list->num_fields; field++) {
+    if (field->group != group->number) continue;
     Emit(&g->body, "%s(item, a, %d, %d, %s + %d%s", call, FirstDirection(group, field), FieldNumDirections(field),
          array, field->first, end);
   }
@@ -149,27 +152,26 @@ static int EmitProbe(Generator *g) {
     if (!in->fields[i].is_active) CEED_CALL(EmitPassiveInput(g, i));
   }
   Emit(&g->body, "JIT_UNROLL for (int a = 0; a < PAIR_IN_DIRECTIONS; a++) {");
-  EmitForFields(g, &g->schedule->in, "PairSetUnit", "r_in", ");");
+  EmitForFields(g, in, g->schedule->in, "PairSetUnit", "r_in", ");");
   Emit(&g->body, "QFunction(context, r_in, r_out);");
-  EmitForFields(g, &g->schedule->out, "PairAddResponse", "r_out", ", r_d);");
+  EmitForFields(g, &g->problem->out, g->schedule->out, "PairAddResponse", "r_out", ", r_d);");
   Emit(&g->body, "}");
   return CEED_ERROR_SUCCESS;
 }
 
 static int EmitStoredDerivative(Generator *g) {
-  const Group *ins = &g->schedule->in, *outs = &g->schedule->out;
-  int          rstr;
+  const Group *ins = g->schedule->in, *outs = g->schedule->out;
 
-  CEED_CALL(SignatureAddRestriction(g->signature, g->problem->jacobian, &rstr));
+  CEED_CALL(SignatureAddRestriction(g->signature, g->problem->jacobian));
   SignatureAddOperand(g->signature, BINDING_JACOBIAN, 0);
-  for (const Field *in = ins->list->fields; in < ins->list->fields + ins->list->num_fields; in++) {
-    for (const Field *out = outs->list->fields; out < outs->list->fields + outs->list->num_fields; out++) {
-      if (!GroupHas(ins, in) || !GroupHas(outs, out)) continue;
+  for (const Field *in = g->problem->in.fields; in < g->problem->in.fields + g->problem->in.num_fields; in++) {
+    for (const Field *out = g->problem->out.fields; out < g->problem->out.fields + g->problem->out.num_fields; out++) {
+      if (in->group != ins->number || out->group != outs->number) continue;
       Emit(&g->body, "JIT_UNROLL for (int d = 0; d < %d; d++) {", FieldNumDirections(in));
       Emit(&g->body, "const int start = (%d + d * PAIR_IN_COMPS + item.c_in) * %d + %d;", in->first_active,
-           outs->list->active_size, out->first_active);
+           g->problem->out.active_size, out->first_active);
       Emit(&g->body, "PairAddStored(item, %d + d, %d, %d, rstr%d, jacobian, q, start, r_d);", FirstDirection(ins, in),
-           FirstDirection(outs, out), FieldNumDirections(out), rstr);
+           FirstDirection(outs, out), FieldNumDirections(out), NumberOf(g, g->problem->jacobian));
       Emit(&g->body, "}");
     }
   }
@@ -178,7 +180,6 @@ static int EmitStoredDerivative(Generator *g) {
 
 static int EmitBatches(Generator *g) {
   Text *body = &g->body;
-  int   points;
 
   Emit(body, "CeedScalar r_sums[PAIR_NUM_SUMS];");
   Emit(body, "PairBegin(pair, s_memory, r_sums);");
@@ -188,12 +189,12 @@ static int EmitBatches(Generator *g) {
   Emit(body, "const PairItem item = PairItemOf(pair, probe * PAIR_PROBE_ITEMS);");
   Emit(body, "CeedScalar r_d[PAIR_PROBE_ITEMS * PAIR_D_SIZE] = {0};");
   if (g->problem->points) {
-    CEED_CALL(SignatureAddRestriction(g->signature, g->problem->points, &points));
-    Emit(body, "if (item.exists && q < RestrictionElemSize(rstr%d, item.e)) {", points);
+    CEED_CALL(SignatureAddRestriction(g->signature, g->problem->points));
+    Emit(body, "if (item.exists && q < RestrictionElemSize(rstr%d, item.e)) {", NumberOf(g, g->problem->points));
   } else {
     Emit(body, "if (item.exists && q < num_points) {");
   }
-  CEED_CALL(g->problem->jacobian ? EmitStoredDerivative(g) : EmitProbe(g));
+  CEED_CALL(ReadsJacobian(g->problem) ? EmitStoredDerivative(g) : EmitProbe(g));
   Emit(body, "}");
   Emit(body, "PairShareTerms(probe, point, r_d, s_memory);");
   Emit(body, "}");
@@ -218,9 +219,9 @@ int PairKernelBuild(const PairWorkspace *workspace, PairKernel *pair, Text *obje
     goto done;
   }
   IncludeSchedule(&source, problem, &pair->schedule);
-  if (!problem->jacobian) CEED_TRY(EmitQFunction(&source, problem->qf, problem->context_size));
+  if (!ReadsJacobian(problem)) CEED_TRY(EmitQFunction(&source, problem->qf, problem->context_size));
   EmitKernelHead(&source, &pair->signature, "FusedAssembly", grid,
-                 (int)SizeMax(RESIDENT_THREADS / grid.num_threads, 1));
+                 (int)SizeMax(DeviceTuningOf(problem->ceed)->assembly.threads_per_sm / grid.num_threads, 1));
   TextAppend(&source, "%s}\n", TextString(&g.body));
   CEED_TRY(TextCheck(problem->ceed, &g.body));
   CEED_TRY(KernelBuild(problem->ceed, problem->qf, &source, "FusedAssembly", &pair->kernel, objection));

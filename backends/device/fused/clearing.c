@@ -27,7 +27,7 @@ static bool IsSetTo(const char *value) {
 
 bool ClearingIsAvailable(Ceed ceed) { return DeviceLimitsOf(ceed)->blocks_can_wait && !IsSetTo("0"); }
 
-void ClearingDeclare(Clearing *clearing, const Channel *channel, Signature *signature) {
+void ClearingDeclare(Clearing *clearing, const Evaluation *channel, Signature *signature) {
   static const char *const numbers[] = {"sense", "first_claim", "num_head", "num_per_wave", "period_bits", "piece"};
 
   clearing->channel        = channel;
@@ -37,14 +37,14 @@ void ClearingDeclare(Clearing *clearing, const Channel *channel, Signature *sign
 }
 
 // One more than the last entry of a slab that the first `num_visits` elements touch.
-static CeedSize Reach(CeedElemRestriction rstr, const Route *route, CeedSize num_visits) {
+static CeedSize Reach(CeedElemRestriction rstr, const ElementOrder *route, CeedSize num_visits) {
   const CeedSize last_comp = NumSlabs(rstr) > 1 ? 0 : (rstr->num_comp - 1) * (CeedSize)rstr->comp_stride;
 
-  return RouteTop(route, SizeMin(num_visits, rstr->num_elem)) + last_comp + 1;
+  return ElementOrderMaxOffset(route, SizeMin(num_visits, rstr->num_elem)) + last_comp + 1;
 }
 
 // How much the head must clear, if each later wave clears `step` more. With nodes in no order, it is all of the slab.
-static CeedSize HeadLength(CeedElemRestriction rstr, const Route *route, int num_waves, CeedSize wave_size,
+static CeedSize HeadLength(CeedElemRestriction rstr, const ElementOrder *route, int num_waves, CeedSize wave_size,
                            CeedSize step) {
   CeedSize head = SizeMax(rstr->l_size / NumSlabs(rstr) - num_waves * step, 1);
 
@@ -94,7 +94,7 @@ static int CreateCounters(Clearing *clearing, Ceed ceed, Signature *signature) {
   return err;
 }
 
-int ClearingArrange(Clearing *clearing, Ceed ceed, const Route *route, Signature *signature, int batch_size,
+int ClearingArrange(Clearing *clearing, Ceed ceed, const ElementOrder *route, Signature *signature, int batch_size,
                     int num_threads, int num_resident) {
   const CeedElemRestriction rstr        = clearing->channel->rstr;
   const CeedSize            slab_length = rstr->l_size / NumSlabs(rstr);

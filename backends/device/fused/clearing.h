@@ -1,28 +1,28 @@
 // Zeroing an output inside the fused kernel that adds to it. jit-source/clearing.h explains the scheme.
 #pragma once
 
-#include "backends/device/fused/channel.h"
-#include "backends/device/fused/route.h"
+#include "backends/device/restriction.h"
 #include "backends/device/signature.h"
+#include "core/analysis/element_order.h"
 
 typedef struct {
-  const Channel *channel;         // The output that is cleared; NULL if none is.
-  int            first_position;  // Of its parameters.
-  void          *counters, *captured_counters;
-  size_t         counter_bytes;  // Of each.
-  bool           sense;          // The top bit of all `counters`, once the launches so far have ended.
-  int            num_head, num_per_wave, num_waves;
+  const Evaluation *channel;         // The output that is cleared; NULL if none is.
+  int               first_position;  // Of its parameters.
+  void             *counters, *captured_counters;
+  size_t            counter_bytes;  // Of each.
+  bool              sense;          // The top bit of all `counters`, once the launches so far have ended.
+  int               num_head, num_per_wave, num_waves;
 } Clearing;
 
 // Whether the device can do it, and the user has not turned it off.
 bool ClearingIsAvailable(Ceed ceed);
 
 // Adds the parameters for clearing the vector of `channel`, which must be its only writer.
-void ClearingDeclare(Clearing *clearing, const Channel *channel, Signature *signature);
+void ClearingDeclare(Clearing *clearing, const Evaluation *channel, Signature *signature);
 
 // Fits the waves to the route of the channel's restriction, for blocks of `batch_size` elements of which the device
 // holds `num_resident` at a time.
-int ClearingArrange(Clearing *clearing, Ceed ceed, const Route *route, Signature *signature, int batch_size,
+int ClearingArrange(Clearing *clearing, Ceed ceed, const ElementOrder *route, Signature *signature, int batch_size,
                     int num_threads, int num_resident);
 
 // Opens a kernel: each block gets a `Role role`, and clearers do their work.

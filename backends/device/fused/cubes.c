@@ -14,32 +14,32 @@ typedef struct {
 static int ExtentOf(const Cubes *cubes, int axis, int count) { return axis < cubes->dim ? count : 1; }
 
 // The arrays that a component needs once it has derivatives along `num_axes` axes.
-static int NumArrays(const Cubes *cubes, const Channel *channel, int num_axes) {
+static int NumArrays(const Cubes *cubes, const Evaluation *channel, int num_axes) {
   if (!channel->derivative) return 1;
   return num_axes < cubes->dim ? 1 + num_axes : cubes->dim + (channel->values != NULL);
 }
 
-static int NumSharedArrays(const Cubes *cubes, const Channel *channel) {
+static int NumSharedArrays(const Cubes *cubes, const Evaluation *channel) {
   return NumArrays(cubes, channel, cubes->shares_z ? 3 : 2);
 }
 
-CeedSize CubesComponentStride(const Cubes *cubes, const Channel *channel) {
+CeedSize CubesComponentStride(const Cubes *cubes, const Evaluation *channel) {
   return (CeedSize)cubes->plane_stride * ExtentOf(cubes, 2, cubes->shares_z ? cubes->longest : channel->basis->P) +
          cubes->comp_pad;
 }
 
-CeedSize CubesStart(const Cubes *cubes, const Channels *channels, int index) {
+CeedSize CubesStart(const Cubes *cubes, const FieldList *channels, int index) {
   CeedSize start = 0;
 
-  for (const Channel *channel = channels->items; channel < channels->items + index; channel++) {
+  for (const Evaluation *channel = channels->evaluations; channel < channels->evaluations + index; channel++) {
     start += CubesComponentStride(cubes, channel) * channel->basis->num_comp * NumSharedArrays(cubes, channel);
   }
   return start;
 }
 
 size_t CubesBytes(const Cubes *cubes, const FusedPlan *plan) {
-  return sizeof(CeedScalar) * SizeMax(CubesStart(cubes, &plan->in, plan->in.num_with_basis),
-                                      CubesStart(cubes, &plan->out, plan->out.num_with_basis));
+  return sizeof(CeedScalar) * SizeMax(CubesStart(cubes, plan->in, plan->in->num_with_basis),
+                                      CubesStart(cubes, plan->out, plan->out->num_with_basis));
 }
 
 static void SetStrides(Cubes *cubes, int row_pad, int elem_pad, int plane_pad, int comp_pad) {
@@ -63,7 +63,7 @@ static unsigned Step(const Walk *walk, int digits[4]) {
 }
 
 // The lines of a stage. Those of the y stage are in the order of the threads, which global memory dictates.
-static Walk LinesOf(const Cubes *cubes, const Channel *channel, Stage stage) {
+static Walk LinesOf(const Cubes *cubes, const Evaluation *channel, Stage stage) {
   const int P = channel->basis->P, Pz = ExtentOf(cubes, 2, P), Qy = ExtentOf(cubes, 1, cubes->Q),
             size     = cubes->batch_size;
   const int num_comp = channel->basis->num_comp, comp = (int)CubesComponentStride(cubes, channel);
@@ -71,7 +71,7 @@ static Walk LinesOf(const Cubes *cubes, const Channel *channel, Stage stage) {
 
   if (stage == STAGE_Z) return (Walk){{cubes->Q, Qy, size, num_comp}, {1, row, elem, comp}};
   if (stage == STAGE_X) return (Walk){{Qy, size, Pz, num_comp}, {row, elem, plane, comp}};
-  if (IsInterlaced(channel->rstr)) return (Walk){{num_comp, P, Pz, size}, {comp, 1, plane, elem}};
+  if (RestrictionIsInterlaced(channel->rstr)) return (Walk){{num_comp, P, Pz, size}, {comp, 1, plane, elem}};
   return (Walk){{P, Pz, size, num_comp}, {1, plane, elem, comp}};
 }
 
@@ -80,13 +80,13 @@ static Walk ColumnsOf(const Cubes *cubes) {
                 {1, cubes->row_stride, cubes->plane_stride, cubes->elem_stride}};
 }
 
-int CubesNumLines(const Cubes *cubes, const Channel *channel, Stage stage) {
+int CubesNumLines(const Cubes *cubes, const Evaluation *channel, Stage stage) {
   return NumPlaces(LinesOf(cubes, channel, stage));
 }
 
 // Sorted by bank and dealt out like cards, no group of threads gets a bank twice unless it has more lines than there
 // are groups. The last group may be short, and drops out of the deal when it is full.
-void CubesListLines(const Cubes *cubes, const Channel *channel, Stage stage, uint16_t *starts) {
+void CubesListLines(const Cubes *cubes, const Evaluation *channel, Stage stage, uint16_t *starts) {
   const Walk walk  = LinesOf(cubes, channel, stage);
   const int  count = NumPlaces(walk);
   int        slot  = 0;
@@ -140,7 +140,7 @@ static double CyclesWhenDealt(Walk walk) {
   return (double)SizeMax(worst, num_groups + SizeMin(excess, num_groups));
 }
 
-static double ChannelCycles(const Cubes *cubes, const Channel *channel) {
+static double ChannelCycles(const Cubes *cubes, const Evaluation *channel) {
   const int P = channel->basis->P, Q = cubes->Q, num_comp = channel->basis->num_comp,
             shared     = NumSharedArrays(cubes, channel);
   const int    after_y = NumArrays(cubes, channel, cubes->dim > 1), after_x = NumArrays(cubes, channel, 2);
@@ -158,14 +158,15 @@ static double ChannelCycles(const Cubes *cubes, const Channel *channel) {
 static double TotalCycles(const Cubes *cubes, const FusedPlan *plan) {
   double cycles = 0;
 
-  for (int i = 0; i < plan->in.num_with_basis; i++) cycles += ChannelCycles(cubes, &plan->in.items[i]);
-  for (int i = 0; i < plan->out.num_with_basis; i++) cycles += ChannelCycles(cubes, &plan->out.items[i]);
+  for (int i = 0; i < plan->in->num_with_basis; i++) cycles += ChannelCycles(cubes, &plan->in->evaluations[i]);
+  for (int i = 0; i < plan->out->num_with_basis; i++) cycles += ChannelCycles(cubes, &plan->out->evaluations[i]);
   return cycles;
 }
 
 // The length of a side's array number `index`, or zero if it has no such array.
-static CeedSize ArrayLength(const Cubes *cubes, const Channels *channels, int index) {
-  for (const Channel *channel = channels->items; channel < channels->items + channels->num_with_basis; channel++) {
+static CeedSize ArrayLength(const Cubes *cubes, const FieldList *channels, int index) {
+  for (const Evaluation *channel = channels->evaluations; channel < channels->evaluations + channels->num_with_basis;
+       channel++) {
     index -= channel->basis->num_comp * NumSharedArrays(cubes, channel);
     if (index < 0) return CubesComponentStride(cubes, channel);
   }
@@ -176,7 +177,7 @@ static CeedSize ArrayLength(const Cubes *cubes, const Channels *channels, int in
 // Padding between arrays keeps that true only if the two sides' arrays end at the same places.
 static bool MayPadArrays(const Cubes *cubes, const FusedPlan *plan) {
   for (int index = 0;; index++) {
-    const CeedSize in = ArrayLength(cubes, &plan->in, index), out = ArrayLength(cubes, &plan->out, index);
+    const CeedSize in = ArrayLength(cubes, plan->in, index), out = ArrayLength(cubes, plan->out, index);
 
     if (!in || !out) return true;
     if (in != out) return false;
@@ -194,8 +195,8 @@ void CubesPad(Cubes *cubes, const FusedPlan *plan, size_t max_bytes) {
     const size_t bytes = CubesBytes(&trial, plan);
 
     if (bytes > max_bytes) continue;
-    // Padding takes room from other blocks, so it must earn its place.
-    const double cost = TotalCycles(&trial, plan) * (1 + 0.5 * (double)(bytes - packed_bytes) / (double)packed_bytes);
+    const double growth = (double)(bytes - packed_bytes) / (double)packed_bytes;
+    const double cost   = TotalCycles(&trial, plan) * (1 + FusedTuningOf(plan)->tensor.padding_cost * growth);
 
     if (cost < least) *cubes = trial, least = cost;
   }

@@ -22,13 +22,13 @@ void CubesPad(Cubes *cubes, const FusedPlan *plan, size_t max_bytes);
 
 size_t CubesBytes(const Cubes *cubes, const FusedPlan *plan);
 
-CeedSize CubesComponentStride(const Cubes *cubes, const Channel *channel);
+CeedSize CubesComponentStride(const Cubes *cubes, const Evaluation *channel);
 
 // Where channel `index` of a side starts.
-CeedSize CubesStart(const Cubes *cubes, const Channels *channels, int index);
+CeedSize CubesStart(const Cubes *cubes, const FieldList *channels, int index);
 
 // The lines of the x or the z stage.
-int CubesNumLines(const Cubes *cubes, const Channel *channel, Stage stage);
+int CubesNumLines(const Cubes *cubes, const Evaluation *channel, Stage stage);
 
 // Lists where those lines start, in an order that gives neighbouring threads different banks.
-void CubesListLines(const Cubes *cubes, const Channel *channel, Stage stage, uint16_t *starts);
+void CubesListLines(const Cubes *cubes, const Evaluation *channel, Stage stage, uint16_t *starts);

@@ -1,4 +1,5 @@
 // The fused planner for bases of any kind, as dense matrices, and for operators with no basis (jit-source/dense.h).
+#include <math.h>
 #include <stdlib.h>
 
 #include "backends/device/fused/source.h"
@@ -7,22 +8,18 @@
 // As in jit-source/dense.h.
 enum { TILE_ROWS = 16, TILE_DEPTH = 4, TILE_COLUMNS = 8, MAX_WIDTH = 8 };
 
-// Past this, a tensor basis is better served by separate kernels that factorise it.
-enum { MAX_TENSOR_ENTRIES = 1 << 16 };
-
-// Fitted to sweeps on an H100.
-enum { BLOCK_THREADS = 128, PRODUCT_REGISTERS = 80, SMALL_ELEM_BYTES = 192, LARGE_ELEM_BYTES = 2048 };
+static const DenseTuning *TuningOf(const FusedPlan *plan) { return &FusedTuningOf(plan)->dense; }
 
 static CeedInt NumDirections(const Field *field) { return field ? FieldNumDirections(field) : 0; }
-static CeedInt NumRows(const Channel *channel) {
-  return ChannelSize(channel) / channel->basis->num_comp * channel->basis->num_points;
+static CeedInt NumRows(const Evaluation *channel) {
+  return EvaluationSize(channel) / channel->basis->num_comp * channel->basis->num_points;
 }
 
 // The scalars that one element has for the channels before `end`: at points, or at nodes.
-static CeedSize SideLength(const Channels *channels, int end, bool at_points) {
+static CeedSize SideLength(const FieldList *channels, int end, bool at_points) {
   CeedSize length = 0;
 
-  for (const Channel *channel = channels->items; channel < channels->items + end; channel++) {
+  for (const Evaluation *channel = channels->evaluations; channel < channels->evaluations + end; channel++) {
     length += (CeedSize)channel->basis->num_comp * (at_points ? NumRows(channel) : channel->basis->num_nodes);
   }
   return length;
@@ -30,8 +27,8 @@ static CeedSize SideLength(const Channels *channels, int end, bool at_points) {
 
 // Outputs take the place of inputs.
 static CeedSize PartLength(const FusedPlan *plan, bool at_points) {
-  return SizeMax(SideLength(&plan->in, plan->in.num_with_basis, at_points),
-                 SideLength(&plan->out, plan->out.num_with_basis, at_points));
+  return SizeMax(SideLength(plan->in, plan->in->num_with_basis, at_points),
+                 SideLength(plan->out, plan->out->num_with_basis, at_points));
 }
 
 // An odd multiple of a tile's depth, so that the elements of a tile fall in different banks.
@@ -50,34 +47,37 @@ static void EmitInclude(const FusedPlan *plan, Text *source) {
   Emit(source, "#include \"jit-source/dense.h\"");
 }
 
-static void EmitChannel(const FusedPlan *plan, const Channel *channel, Text *source) {
-  const Channels *side  = FusedSideOf(plan, channel);
-  const CeedBasis basis = channel->basis;
-  const int       index = (int)(channel - side->items);
+static void EmitChannel(const FusedPlan *plan, const Evaluation *channel, Text *source) {
+  const FieldList *side  = FusedSideOf(plan, channel);
+  const CeedBasis  basis = channel->basis;
+  const int        index = (int)(channel - side->evaluations);
 
   Emit(source, "const Channel channel%d = {nodes%d, %d, %d, %d, %td, s_memory + %td, s_memory + %td};", channel->number,
        channel->number, basis->num_points, NumDirections(channel->values), NumDirections(channel->derivative),
        ElemStride(plan), PartLength(plan, true) + SideLength(side, index, false), SideLength(side, index, true));
 }
 
-// Wide tasks load the matrix least often, but there must be enough of them for most of the workers.
-static int ChooseWidth(CeedSize num_strips, int num_columns, int num_workers) {
-  int width = MAX_WIDTH;
+// The widest task that divides the columns and still keeps enough of the workers busy.
+static int ChooseWidth(const FusedPlan *plan, CeedSize num_strips, int num_columns, int num_workers) {
+  const CeedSize min_tasks = (CeedSize)ceil(TuningOf(plan)->min_busy_fraction * num_workers);
+  int            width     = MAX_WIDTH;
 
-  while (width > 1 && (num_columns % width || 8 * num_strips * (num_columns / width) < 5 * num_workers)) width--;
+  while (width > 1 && (num_columns % width || num_strips * (num_columns / width) < min_tasks)) width--;
   return width;
 }
 
-static void EmitStages(const FusedPlan *plan, const Channels *channels, bool is_transposed, Text *source) {
+static void EmitStages(const FusedPlan *plan, const FieldList *channels, bool is_transposed, Text *source) {
   const Schedule *schedule = &plan->schedule;
 
-  for (const Channel *channel = channels->items; channel < channels->items + channels->num_with_basis; channel++) {
+  for (const Evaluation *channel = channels->evaluations; channel < channels->evaluations + channels->num_with_basis;
+       channel++) {
     const CeedSize num_rows = is_transposed ? channel->basis->num_nodes : NumRows(channel),
                    num_comp = channel->basis->num_comp;
-    const int width         = UsesTiles(plan)
-                                  ? ChooseWidth(num_comp * DivideUp(num_rows, TILE_ROWS), schedule->batch_size / TILE_COLUMNS,
-                                                schedule->num_threads / FusedLimits(plan)->warp_size)
-                                  : ChooseWidth(num_comp * num_rows, schedule->batch_size, schedule->num_threads);
+    const int width =
+        UsesTiles(plan)
+            ? ChooseWidth(plan, num_comp * DivideUp(num_rows, TILE_ROWS), schedule->batch_size / TILE_COLUMNS,
+                          schedule->num_threads / FusedLimits(plan)->warp_size)
+            : ChooseWidth(plan, num_comp * num_rows, schedule->batch_size, schedule->num_threads);
 
     Emit(source, "MultiplyBy%s(batch, ProductOf(channel%d, tiles%d, %d), %d);", UsesTiles(plan) ? "Tiles" : "Rows",
          channel->number, channel->number, is_transposed, width);
@@ -103,7 +103,7 @@ static int FillTiles(const Field *field, CeedSize first_row, bool is_transposed,
   return CEED_ERROR_SUCCESS;
 }
 
-static int AddTiles(FusedPlan *plan, const Channel *channel, bool is_transposed) {
+static int AddTiles(FusedPlan *plan, const Evaluation *channel, bool is_transposed) {
   const CeedBasis basis    = channel->basis;
   const CeedSize  num_rows = is_transposed ? basis->num_nodes : NumRows(channel),
                  depth     = is_transposed ? NumRows(channel) : basis->num_nodes;
@@ -125,39 +125,47 @@ static bool HasLargeTensorBasis(const FusedPlan *plan) {
   for (int i = 0; i < FusedNumContracted(plan); i++) {
     const CeedBasis basis = FusedContracted(plan, i)->basis;
 
-    if (basis->is_tensor && (CeedSize)basis->num_nodes * basis->num_points > MAX_TENSOR_ENTRIES) return true;
+    if (basis->is_tensor && (CeedSize)basis->num_nodes * basis->num_points > TuningOf(plan)->max_tensor_entries)
+      return true;
   }
   return false;
 }
 
-// Small elements come in larger batches, to fill the block; large ones still share the matrix among two tiles.
-static int BatchSize(size_t elem_bytes) {
-  return elem_bytes <= SMALL_ELEM_BYTES ? 64 : elem_bytes <= 4 * SMALL_ELEM_BYTES ? 32 : 2 * TILE_COLUMNS;
+static int BatchSize(const FusedPlan *plan, size_t elem_bytes) {
+  const DenseTuning *tuning = TuningOf(plan);
+  int                row    = 0;
+
+  if (!elem_bytes) return (int)DivideUp(2 * tuning->block_threads, plan->plan.problem->num_points);
+  while (elem_bytes > tuning->batches[row].max_elem_bytes) row++;
+  return tuning->batches[row].size;
+}
+
+static int WantedRegisters(const FusedPlan *plan) {
+  const double qfunction = TuningOf(plan)->value_copies * SCALAR_REGISTERS * ((double)plan->in->size + plan->out->size);
+
+  return (int)fmin(fmax(TuningOf(plan)->product_registers, qfunction), INT32_MAX);
 }
 
 static void ChooseSchedule(FusedPlan *plan, Text *objection) {
-  const Problem *problem    = plan->plan.problem;
-  const size_t   elem_bytes = ElemStride(plan) * sizeof(CeedScalar),
-               max_bytes    = FusedLimits(plan)->max_block_shared_bytes;
-  Schedule *schedule        = &plan->schedule;
+  const DenseTuning *tuning     = TuningOf(plan);
+  const size_t       elem_bytes = ElemStride(plan) * sizeof(CeedScalar),
+               max_bytes        = FusedLimits(plan)->max_block_shared_bytes;
+  Schedule *schedule            = &plan->schedule;
 
   if (HasLargeTensorBasis(plan)) {
     TextAppend(objection, "a tensor basis is too large to be applied as a dense matrix");
   } else if (elem_bytes > max_bytes) {
     TextAppend(objection, "an element needs %zu bytes of shared memory, and a block has %zu", elem_bytes, max_bytes);
   }
-  schedule->batch_size = elem_bytes ? BatchSize(elem_bytes) : (int)DivideUp(2 * BLOCK_THREADS, problem->num_points);
+  schedule->batch_size = BatchSize(plan, elem_bytes);
   while (schedule->batch_size > 1 && schedule->batch_size * elem_bytes > max_bytes) schedule->batch_size /= 2;
   schedule->column_length = 1;
   schedule->shared_bytes  = schedule->batch_size * elem_bytes;
-  // Where shared memory admits few blocks, each needs more threads.
-  schedule->num_threads =
-      FusedBlockSize(plan, schedule->shared_bytes > FusedSharedBytesEach(plan, 8) ? 2 * BLOCK_THREADS : BLOCK_THREADS);
-  schedule->num_resident = FusedNumResident(
-      plan, schedule->num_threads, schedule->shared_bytes,
-      (int)SizeMax(PRODUCT_REGISTERS, (problem->in.size + problem->out.size) * (CeedSize)sizeof(CeedScalar) * 3 / 8));
-  // The product of a small element is over too soon to hide anything, and that of a large one needs the cache's time.
-  schedule->prefetches = elem_bytes > SMALL_ELEM_BYTES && elem_bytes <= LARGE_ELEM_BYTES;
+  const bool is_crowded   = schedule->shared_bytes > FusedSharedBytesEach(plan, tuning->min_blocks_per_sm);
+
+  schedule->num_threads  = FusedBlockSize(plan, (is_crowded ? 2 : 1) * tuning->block_threads);
+  schedule->num_resident = FusedNumResident(plan, schedule->num_threads, schedule->shared_bytes, WantedRegisters(plan));
+  schedule->prefetches = elem_bytes > tuning->min_prefetch_elem_bytes && elem_bytes <= tuning->max_prefetch_elem_bytes;
 }
 
 static int Create(Plan *base, Text *objection) {
@@ -166,8 +174,8 @@ static int Create(Plan *base, Text *objection) {
   CEED_CALL(FusedBegin(plan, objection));
   if (!HasDeclined(objection)) ChooseSchedule(plan, objection);
   if (HasDeclined(objection)) return CEED_ERROR_SUCCESS;
-  for (int i = 0; i < plan->in.num_with_basis; i++) CEED_CALL(AddTiles(plan, &plan->in.items[i], false));
-  for (int i = 0; i < plan->out.num_with_basis; i++) CEED_CALL(AddTiles(plan, &plan->out.items[i], true));
+  for (int i = 0; i < plan->in->num_with_basis; i++) CEED_CALL(AddTiles(plan, &plan->in->evaluations[i], false));
+  for (int i = 0; i < plan->out->num_with_basis; i++) CEED_CALL(AddTiles(plan, &plan->out->evaluations[i], true));
   CEED_CALL(FusedDeclare(plan, objection));
   return HasDeclined(objection) ? CEED_ERROR_SUCCESS : FusedCompile(plan, &shape, objection);
 }

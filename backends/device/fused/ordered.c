@@ -4,8 +4,6 @@
 
 #include "backends/device/restriction.h"
 
-enum { SUM_THREADS = 256 };
-
 // For each node of the L-vector, its places among the nodes of all elements: terms[starts[i]] up to terms[starts[i+1]].
 // It is attached to the restriction, since all operators on a mesh need the same one, and so it belongs to the
 // restriction's Ceed, which need not be the operator's.
@@ -29,7 +27,7 @@ static CeedSize NumTerms(CeedElemRestriction rstr) { return (CeedSize)rstr->num_
 
 // Interlaced components leave gaps between the offsets, which the lists need not have.
 static CeedSize NodeStep(CeedElemRestriction rstr) {
-  if (!IsInterlaced(rstr) || rstr->l_size % rstr->num_comp) return 1;
+  if (!RestrictionIsInterlaced(rstr) || rstr->l_size % rstr->num_comp) return 1;
   for (CeedInt e = 0; e < rstr->num_elem; e++) {
     for (CeedInt n = 0; n < rstr->elem_size; n++) {
       if (RestrictionIndex(rstr, e, 0, n) % rstr->num_comp) return 1;
@@ -84,9 +82,8 @@ done:
 static int BuildKernel(OrderedSum *sum, Ceed ceed, CeedElemRestriction rstr, const Incidence *incidence) {
   Signature *signature = &sum->signature;
   Text       source    = {0};
-  int        number;
 
-  CEED_CALL(SignatureAddRestriction(signature, rstr, &number));
+  CEED_CALL(SignatureAddRestriction(signature, rstr));
   SignatureAdd(signature, SizeArgument(incidence->num_nodes), "JitSize num_nodes");
   SignatureAdd(signature, MemoryArgument(incidence->starts), "JIT_GLOBAL const unsigned *JIT_RESTRICT starts");
   SignatureAdd(signature, MemoryArgument(incidence->terms), "JIT_GLOBAL const unsigned *JIT_RESTRICT terms");
@@ -95,9 +92,9 @@ static int BuildKernel(OrderedSum *sum, Ceed ceed, CeedElemRestriction rstr, con
   SignatureAddOperand(signature, BINDING_OVERWRITE, 0);
   Emit(&source, "#include \"jit-source/ordered.h\"");
   EmitKernelHead(&source, signature, "OrderedSum", sum->grid, 1);
-  Emit(&source, "const Incidence incidence = {%d, %td, num_nodes, starts, terms};", IsInterlaced(rstr),
+  Emit(&source, "const Incidence incidence = {%d, %td, num_nodes, starts, terms};", RestrictionIsInterlaced(rstr),
        incidence->step);
-  Emit(&source, "SumInOrder(rstr%d, incidence, e_vector, out0, overwrite0);", number);
+  Emit(&source, "SumInOrder(rstr0, incidence, e_vector, out0, overwrite0);");
   Emit(&source, "}");
   const int err = KernelBuild(ceed, NULL, &source, "OrderedSum", &sum->kernel, NULL);
 
@@ -118,10 +115,11 @@ int OrderedSumCreate(OrderedSum *sum, Ceed ceed, CeedElemRestriction rstr, Text 
     TextAppend(objection, "an output's components share entries, so they cannot be summed side by side");
     return CEED_ERROR_SUCCESS;
   }
+  const int      num_threads = DeviceTuningOf(ceed)->fused.ordered_sum_threads;
   const CeedSize num_entries = incidence->num_nodes * rstr->num_comp;
 
   sum->covered_length = num_entries == rstr->l_size ? rstr->l_size : -1;
-  sum->grid           = (Grid){DivideUp(num_entries, SUM_THREADS), SUM_THREADS, 0};
+  sum->grid           = (Grid){DivideUp(num_entries, num_threads), num_threads, 0};
   sum->held_bytes     = e_bytes + (incidence->num_nodes + NumTerms(rstr)) * sizeof(uint32_t);
   CEED_CALL(DeviceAllocate(ceed, e_bytes, &sum->e_vector));
   return BuildKernel(sum, ceed, rstr, incidence);

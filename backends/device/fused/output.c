@@ -1,56 +1,28 @@
 #include "backends/device/fused/output.h"
 
-#include <limits.h>
-#include <stdlib.h>
-
-// Stops at the first entry that is listed twice, which on a continuous mesh comes at once.
-static bool MarkEntries(CeedElemRestriction rstr, unsigned char *marks) {
-  for (CeedInt e = 0; e < rstr->num_elem; e++) {
-    for (CeedInt c = 0; c < rstr->num_comp; c++) {
-      for (CeedInt n = 0; n < rstr->elem_size; n++) {
-        const CeedSize index = RestrictionIndex(rstr, e, c, n);
-
-        if (marks[index / CHAR_BIT] >> index % CHAR_BIT & 1) return false;
-        marks[index / CHAR_BIT] |= 1 << index % CHAR_BIT;
-      }
-    }
-  }
-  return true;
-}
+#include "core/analysis/index_map.h"
 
 static CeedSize NumValues(CeedElemRestriction rstr) {
   return (CeedSize)rstr->num_elem * rstr->elem_size * rstr->num_comp;
 }
 
-static int IsOneToOne(Ceed ceed, CeedElemRestriction rstr, bool *result) {
-  unsigned char *marks;
-
-  *result = HasNestedStrides(rstr);
-  if (rstr->type == CEED_RESTRICTION_STRIDED || rstr->orientation >= ORIENTATION_TRIDIAGONAL) return CEED_ERROR_SUCCESS;
-  if (NumValues(rstr) > rstr->l_size) return CEED_ERROR_SUCCESS;
-  CEED_CALL(CEED_NEW(ceed, DivideUp(rstr->l_size, CHAR_BIT), &marks));
-  *result = MarkEntries(rstr, marks);
-  free(marks);
-  return CEED_ERROR_SUCCESS;
-}
-
-static int CountWriters(const Channels *channels, int end, int vector) {
+static int CountWriters(const FieldList *channels, int end, int vector) {
   int count = 0;
 
-  for (int i = 0; i < end; i++) count += channels->items[i].vector == vector;
+  for (int i = 0; i < end; i++) count += channels->evaluations[i].vector == vector;
   return count;
 }
 
-int OutputCreate(Output *output, Ceed ceed, const Channels *channels, int index, Signature *signature,
+int OutputCreate(Output *output, Ceed ceed, const FieldList *channels, int index, Signature *signature,
                  Text *objection) {
-  const Channel            *channel      = &channels->items[index];
+  const Evaluation         *channel      = &channels->evaluations[index];
   const CeedElemRestriction rstr         = channel->rstr;
   bool                      is_exclusive = false;
 
   output->is_first       = CountWriters(channels, index, channel->vector) == 0;
-  output->is_only        = CountWriters(channels, channels->count, channel->vector) == 1;
+  output->is_only        = CountWriters(channels, channels->num_evaluations, channel->vector) == 1;
   output->covered_length = -1;
-  if (output->is_only) CEED_CALL(IsOneToOne(ceed, rstr, &is_exclusive));
+  if (output->is_only && !RestrictionMixesNodes(rstr)) CEED_CALL(RestrictionFindInjective(rstr, &is_exclusive));
   if (is_exclusive) {
     output->method             = OUTPUT_EXCLUSIVE;
     output->overwrite_position = SignatureAdd(signature, IntArgument(0), "int overwrite%d", channel->number);
@@ -69,8 +41,8 @@ int OutputCreate(Output *output, Ceed ceed, const Channels *channels, int index,
   return CEED_ERROR_SUCCESS;
 }
 
-void EmitScatter(Text *source, const Output *output, const Channel *channel) {
-  const int number = channel->number, rstr = channel->rstr_number;
+void EmitScatter(Text *source, const Signature *signature, const Output *output, const Evaluation *channel) {
+  const int number = channel->number, rstr = SignatureRestrictionNumber(signature, channel->rstr);
 
   switch (output->method) {
     case OUTPUT_EXCLUSIVE:
@@ -82,7 +54,7 @@ void EmitScatter(Text *source, const Output *output, const Channel *channel) {
       break;
     case OUTPUT_ORDERED:
       Emit(source, "const Scatter scatter%d = {ElementOrder(rstr%d, %d), e_vector%d, true, true};", number, rstr,
-           IsInterlaced(channel->rstr), number);
+           RestrictionIsInterlaced(channel->rstr), number);
       break;
   }
 }

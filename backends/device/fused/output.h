@@ -1,8 +1,8 @@
 // How the values of one output channel reach its vector.
 #pragma once
 
-#include "backends/device/fused/channel.h"
 #include "backends/device/fused/ordered.h"
+#include "backends/device/restriction.h"
 
 typedef enum {
   OUTPUT_EXCLUSIVE,  // Each entry has one writer, which needs no atomic.
@@ -19,8 +19,9 @@ typedef struct {
   OrderedSum   sum;                 // If ordered.
 } Output;
 
-// Chooses the method for `channels->items[index]` and adds the parameters that it needs. It may decline.
-int OutputCreate(Output *output, Ceed ceed, const Channels *channels, int index, Signature *signature, Text *objection);
+// Chooses the method for `channels->evaluations[index]` and adds the parameters that it needs. It may decline.
+int OutputCreate(Output *output, Ceed ceed, const FieldList *channels, int index, Signature *signature,
+                 Text *objection);
 
 // Declares `const Scatter scatter<channel number>` (jit-source/scatter.h).
-void EmitScatter(Text *source, const Output *output, const Channel *channel);
+void EmitScatter(Text *source, const Signature *signature, const Output *output, const Evaluation *channel);

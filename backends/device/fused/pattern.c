@@ -6,16 +6,19 @@
 
 #include "core/memory.h"
 
+// The unit in which a device's cache moves memory, as a number of scalars.
+enum { SECTOR_LENGTH = 32 / sizeof(CeedScalar) };
+
 // Each of a few samples stands as the model in turn, and further ones judge it.
 enum { NUM_MODELS = 4, NUM_JUDGES = 8, NUM_SAMPLES = NUM_MODELS + NUM_JUDGES };
 
 // Lists the offsets of each sampled batch, one batch after the other.
-static void CopySamples(CeedElemRestriction rstr, const Route *route, int batch_size, CeedInt *offsets) {
+static void CopySamples(CeedElemRestriction rstr, const ElementOrder *route, int batch_size, CeedInt *offsets) {
   for (int sample = 0; sample < NUM_SAMPLES; sample++) {
     const CeedSize first = SamplePlace(rstr->num_elem / batch_size, sample) * batch_size;
 
     for (int e = 0; e < batch_size; e++, offsets += rstr->elem_size) {
-      memcpy(offsets, RouteOffsets(route, rstr, first + e), rstr->elem_size * sizeof *offsets);
+      memcpy(offsets, ElementOrderOffsets(route, rstr, first + e), rstr->elem_size * sizeof *offsets);
     }
   }
 }
@@ -79,7 +82,7 @@ static void ChooseModel(const CeedInt *samples, int num_nodes, Pattern *pattern)
   pattern->count = PairNodes(samples + best * num_nodes, num_nodes, pattern->pairs);
 }
 
-int FindPattern(Ceed ceed, CeedElemRestriction rstr, const Route *route, int batch_size, Pattern *pattern) {
+int FindPattern(Ceed ceed, CeedElemRestriction rstr, const ElementOrder *route, int batch_size, Pattern *pattern) {
   const int num_nodes = batch_size * rstr->elem_size;
   int       err       = CEED_ERROR_SUCCESS;
   CeedInt  *samples;

@@ -1,7 +1,7 @@
 // An order for a batch's atomic sums that touches few sectors of memory; jit-source/pattern.h explains its use.
 #pragma once
 
-#include "backends/device/fused/route.h"
+#include "core/analysis/element_order.h"
 
 // Two nodes of a batch, counted straight through its elements, that usually are one node of the mesh.
 typedef struct {
@@ -15,4 +15,4 @@ typedef struct {
 } Pattern;
 
 // Takes the pattern from a sample of the batches of `rstr`, which must have offsets and at least one full batch.
-int FindPattern(Ceed ceed, CeedElemRestriction rstr, const Route *route, int batch_size, Pattern *pattern);
+int FindPattern(Ceed ceed, CeedElemRestriction rstr, const ElementOrder *route, int batch_size, Pattern *pattern);

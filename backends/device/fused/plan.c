@@ -13,9 +13,9 @@ int FusedBegin(FusedPlan *plan, Text *objection) {
 
   CEED_CALL(CheckFusable(problem, objection));
   if (!HasDeclined(objection) && problem->points) TextAppend(objection, "the operator is at points");
-  if (HasDeclined(objection)) return CEED_ERROR_SUCCESS;
-  CEED_CALL(FindChannels(problem->ceed, &problem->in, 0, &plan->in));
-  return FindChannels(problem->ceed, &problem->out, plan->in.count, &plan->out);
+  plan->in  = &problem->in;
+  plan->out = &problem->out;
+  return CEED_ERROR_SUCCESS;
 }
 
 int FusedAddTable(FusedPlan *plan, const char *type, const void *values, size_t bytes, const char *name, int number) {
@@ -29,12 +29,12 @@ int FusedAddTable(FusedPlan *plan, const char *type, const void *values, size_t 
   return CEED_ERROR_SUCCESS;
 }
 
-static int DeclareInput(FusedPlan *plan, Channel *channel) {
+static int DeclareInput(FusedPlan *plan, const Evaluation *channel) {
   const CeedScalar *weights;
 
   if (channel->rstr) {
     SignatureAddOperand(&plan->signature, BINDING_INPUT, channel->vector);
-    return SignatureAddRestriction(&plan->signature, channel->rstr, &channel->rstr_number);
+    return SignatureAddRestriction(&plan->signature, channel->rstr);
   }
   CEED_CALL(BasisDenseMatrix(channel->values->basis, CEED_EVAL_WEIGHT, &weights));
   return FusedAddTable(plan, "CeedScalar", weights, plan->plan.problem->num_points * sizeof *weights, "weights",
@@ -43,26 +43,27 @@ static int DeclareInput(FusedPlan *plan, Channel *channel) {
 
 // Workers wait for the zeros at the barrier before the scatter, so only an output that has one can be cleared.
 static bool CanClear(const FusedPlan *plan, int index) {
-  const Channel *channel = &plan->out.items[index];
-  const Output  *output  = &plan->outputs[index];
+  const Evaluation *channel = &plan->out->evaluations[index];
+  const Output     *output  = &plan->outputs[index];
 
   return ClearingIsAvailable(plan->plan.problem->ceed) && output->is_only && output->method == OUTPUT_ATOMIC &&
-         channel->basis && channel->rstr->type != CEED_RESTRICTION_STRIDED;
+         channel->basis && RestrictionHasOffsets(channel->rstr);
 }
 
-static CeedElemRestriction FirstWithOffsets(const Channels *channels) {
-  for (const Channel *channel = channels->items; channel < channels->items + channels->count; channel++) {
-    if (channel->rstr && channel->rstr->type != CEED_RESTRICTION_STRIDED) return channel->rstr;
+static CeedElemRestriction FirstWithOffsets(const FieldList *channels) {
+  for (const Evaluation *channel = channels->evaluations; channel < channels->evaluations + channels->num_evaluations;
+       channel++) {
+    if (channel->rstr && RestrictionHasOffsets(channel->rstr)) return channel->rstr;
   }
   return NULL;
 }
 
 // Sums cost more than loads, so an output leads the way if one can.
 static int DeclareRoute(FusedPlan *plan) {
-  CeedElemRestriction guide = plan->clearing.channel ? plan->clearing.channel->rstr : FirstWithOffsets(&plan->out);
+  CeedElemRestriction guide = plan->clearing.channel ? plan->clearing.channel->rstr : FirstWithOffsets(plan->out);
 
-  if (!guide) guide = FirstWithOffsets(&plan->in);
-  if (guide) CEED_CALL(RouteOf(guide, &plan->route));
+  if (!guide) guide = FirstWithOffsets(plan->in);
+  if (guide) CEED_CALL(ElementOrderOf(guide, FusedTuningOf(plan)->element_order, &plan->route));
   if (!FusedIsRouted(plan)) return CEED_ERROR_SUCCESS;
   return FusedAddTable(plan, "int", plan->route->elements, plan->plan.problem->num_elem * sizeof(CeedInt), "route", 0);
 }
@@ -72,13 +73,13 @@ int FusedDeclare(FusedPlan *plan, Text *objection) {
 
   SignatureAdd(&plan->signature, IntArgument(problem->num_elem), "int num_elem");
   SignatureAddOperand(&plan->signature, BINDING_CONTEXT, 0);
-  for (int i = 0; i < plan->in.count; i++) CEED_CALL(DeclareInput(plan, &plan->in.items[i]));
-  CEED_CALL(CEED_NEW(problem->ceed, plan->out.count, &plan->outputs));
-  for (int i = 0; i < plan->out.count && !HasDeclined(objection); i++) {
-    Channel *channel = &plan->out.items[i];
+  for (int i = 0; i < plan->in->num_evaluations; i++) CEED_CALL(DeclareInput(plan, &plan->in->evaluations[i]));
+  CEED_CALL(CEED_NEW(problem->ceed, plan->out->num_evaluations, &plan->outputs));
+  for (int i = 0; i < plan->out->num_evaluations && !HasDeclined(objection); i++) {
+    const Evaluation *channel = &plan->out->evaluations[i];
 
-    CEED_CALL(SignatureAddRestriction(&plan->signature, channel->rstr, &channel->rstr_number));
-    CEED_CALL(OutputCreate(&plan->outputs[i], problem->ceed, &plan->out, i, &plan->signature, objection));
+    CEED_CALL(SignatureAddRestriction(&plan->signature, channel->rstr));
+    CEED_CALL(OutputCreate(&plan->outputs[i], problem->ceed, plan->out, i, &plan->signature, objection));
     if (!plan->clearing.channel && CanClear(plan, i)) ClearingDeclare(&plan->clearing, channel, &plan->signature);
   }
   plan->plan.overwrites = true;
@@ -132,7 +133,7 @@ int FusedFinish(FusedPlan *plan, Text *objection) {
 }
 
 static bool ClearsInKernel(const FusedPlan *plan, const Operands *operands) {
-  const Channel *channel = plan->clearing.channel;
+  const Evaluation *channel = plan->clearing.channel;
 
   if (!channel || !operands->outputs[channel->vector].overwrite) return false;
   return operands->outputs[channel->vector].length == channel->rstr->l_size;
@@ -140,22 +141,22 @@ static bool ClearsInKernel(const FusedPlan *plan, const Operands *operands) {
 
 // The target as the channel `index` finds it, once PrepareOutputs has zeroed what no channel overwrites.
 static Target TargetOf(const FusedPlan *plan, const Operands *operands, int index) {
-  Target target = operands->outputs[plan->out.items[index].vector];
+  Target target = operands->outputs[plan->out->evaluations[index].vector];
 
   target.overwrite &= plan->outputs[index].is_first && plan->outputs[index].covered_length == target.length;
   return target;
 }
 
 static int PrepareOutputs(FusedPlan *plan, const Operands *operands, bool clears) {
-  for (int i = 0; i < plan->out.count; i++) {
+  for (int i = 0; i < plan->out->num_evaluations; i++) {
     const Output *output = &plan->outputs[i];
-    const Target *target = &operands->outputs[plan->out.items[i].vector];
+    const Target *target = &operands->outputs[plan->out->evaluations[i].vector];
 
     if (output->method == OUTPUT_EXCLUSIVE) {
       SignatureSet(&plan->signature, output->overwrite_position, IntArgument(target->overwrite));
     }
     if (!target->overwrite || !output->is_first || TargetOf(plan, operands, i).overwrite) continue;
-    if (clears && plan->clearing.channel == &plan->out.items[i]) continue;
+    if (clears && plan->clearing.channel == &plan->out->evaluations[i]) continue;
     CEED_CALL(DeviceZero(plan->plan.problem->ceed, target->data, target->length * sizeof *target->data));
   }
   return CEED_ERROR_SUCCESS;
@@ -167,15 +168,15 @@ int FusedRun(Plan *base, const Operands *operands) {
   const Grid grid   = WorkersOf(plan);
   const Ceed ceed   = base->problem->ceed;
 
-  for (int i = 0; i < plan->out.count; i++) {
+  for (int i = 0; i < plan->out->num_evaluations; i++) {
     if (plan->outputs[i].method == OUTPUT_ATOMIC)
-      CEED_CALL(DeviceCheckAtomicSums(ceed, operands->outputs[plan->out.items[i].vector].data));
+      CEED_CALL(DeviceCheckAtomicSums(ceed, operands->outputs[plan->out->evaluations[i].vector].data));
   }
   CEED_CALL(PrepareOutputs(plan, operands, clears));
   CEED_CALL(plan->clearing.channel
                 ? ClearingLaunch(&plan->clearing, ceed, clears, &plan->signature, plan->kernel, grid, operands)
                 : SignatureLaunch(&plan->signature, plan->kernel, grid, operands));
-  for (int i = 0; i < plan->out.count; i++) {
+  for (int i = 0; i < plan->out->num_evaluations; i++) {
     if (plan->outputs[i].method == OUTPUT_ORDERED)
       CEED_CALL(OrderedSumRun(&plan->outputs[i].sum, TargetOf(plan, operands, i)));
   }
@@ -192,10 +193,10 @@ void FusedDescribe(const Plan *base, Text *description) {
              FusedIsRouted(plan) ? "sorted by their nodes, " : "", plan->schedule.batch_size,
              plan->schedule.column_length);
   KernelDescribe(plan->kernel, WorkersOf(plan), description);
-  for (int i = 0; i < plan->out.count; i++) {
+  for (int i = 0; i < plan->out->num_evaluations; i++) {
     TextAppend(description, "output %d: %s%s%s\n", i, methods[plan->outputs[i].method],
                plan->outputs[i].num_pairs ? " in a pattern" : "",
-               plan->clearing.channel == &plan->out.items[i] ? ", zeroed in the kernel" : "");
+               plan->clearing.channel == &plan->out->evaluations[i] ? ", zeroed in the kernel" : "");
     bytes += plan->outputs[i].sum.held_bytes;
   }
   TextAppend(description, "device memory held: %zu bytes\n", bytes);
@@ -205,11 +206,9 @@ void FusedClear(Plan *base) {
   FusedPlan *plan = (FusedPlan *)base;
   const Ceed ceed = base->problem->ceed;
 
-  for (int i = 0; plan->outputs && i < plan->out.count; i++) OrderedSumClear(&plan->outputs[i].sum, ceed);
+  for (int i = 0; plan->outputs && i < plan->out->num_evaluations; i++) OrderedSumClear(&plan->outputs[i].sum, ceed);
   for (int i = 0; i < plan->num_tables; i++) DeviceFree(ceed, plan->tables[i]);
   ClearingFree(&plan->clearing, ceed);
   SignatureFree(&plan->signature);
   free(plan->outputs);
-  free(plan->in.items);
-  free(plan->out.items);
 }

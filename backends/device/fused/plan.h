@@ -2,11 +2,12 @@
 // input vectors, through the QFunction, to the output vectors. They differ only in how nodes get to points and back.
 #pragma once
 
-#include "backends/device/fused/channel.h"
 #include "backends/device/fused/clearing.h"
 #include "backends/device/fused/output.h"
+#include "core/analysis/factors.h"
 
-enum { REGISTER_GRANULE = 8 };  // Threads get their registers in multiples of this.
+// A scalar takes so many 32-bit registers, and a thread gets its registers in multiples of the granule.
+enum { SCALAR_REGISTERS = sizeof(CeedScalar) / 4, REGISTER_GRANULE = 8 };
 
 typedef struct {
   int    batch_size;  // Elements to a block.
@@ -18,37 +19,47 @@ typedef struct {
 } Schedule;
 
 typedef struct {
-  Plan         plan;
-  Channels     in, out;
-  Output      *outputs;  // For each of `out`.
-  Clearing     clearing;
-  const Route *route;  // NULL if no channel has offsets.
-  Schedule     schedule;
-  Signature    signature;
-  Kernel      *kernel;
-  void        *tables[MAX_KERNEL_ARGUMENTS];  // Constant arrays on the device.
-  int          num_tables;
-  size_t       table_bytes;
+  Plan                plan;
+  const FieldList    *in, *out;
+  Output             *outputs;  // For each of `out`.
+  Clearing            clearing;
+  const ElementOrder *route;  // NULL if no channel has offsets.
+  Schedule            schedule;
+  Signature           signature;
+  Kernel             *kernel;
+  void               *tables[MAX_KERNEL_ARGUMENTS];  // Constant arrays on the device.
+  int                 num_tables;
+  size_t              table_bytes;
 } FusedPlan;
 
 static inline const DeviceLimits *FusedLimits(const FusedPlan *plan) {
   return DeviceLimitsOf(plan->plan.problem->ceed);
 }
 
+static inline const Tuning *FusedTuningOf(const FusedPlan *plan) { return DeviceTuningOf(plan->plan.problem->ceed); }
+
 // Whether the kernel visits the elements in an order of its own.
 static inline bool FusedIsRouted(const FusedPlan *plan) { return plan->route && plan->route->elements; }
 
 // The channels that have a basis, inputs first.
 static inline int FusedNumContracted(const FusedPlan *plan) {
-  return plan->in.num_with_basis + plan->out.num_with_basis;
+  return plan->in->num_with_basis + plan->out->num_with_basis;
 }
 
-static inline const Channel *FusedContracted(const FusedPlan *plan, int index) {
-  return index < plan->in.num_with_basis ? &plan->in.items[index] : &plan->out.items[index - plan->in.num_with_basis];
+static inline const Evaluation *FusedContracted(const FusedPlan *plan, int index) {
+  return index < plan->in->num_with_basis ? &plan->in->evaluations[index]
+                                          : &plan->out->evaluations[index - plan->in->num_with_basis];
 }
 
-static inline const Channels *FusedSideOf(const FusedPlan *plan, const Channel *channel) {
-  return channel->number < plan->in.count ? &plan->in : &plan->out;
+static inline const FieldList *FusedSideOf(const FusedPlan *plan, const Evaluation *channel) {
+  return channel->number < plan->in->num_evaluations ? plan->in : plan->out;
+}
+
+// Whether a column evaluates this input point by point, because its few nodes take fewer registers than its values.
+static inline bool IsEvaluatedLate(const FusedPlan *plan, const Evaluation *channel, int column_length) {
+  // An active input's registers are needed for the outputs anyway.
+  return channel->basis->P < column_length && channel->basis->P <= FusedTuningOf(plan)->fused.max_late_nodes &&
+         (!EvaluationField(channel)->is_active || 2 * channel->basis->P <= column_length);
 }
 
 // Declines what no fused apply can do, and otherwise finds the channels.

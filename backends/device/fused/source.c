@@ -1,27 +1,13 @@
 #include "backends/device/fused/source.h"
 
-// A few spills cost less than lost occupancy, and some mathematical functions always have a small stack.
-enum { MAX_SPILLED_BYTES = 128 };
-
-// A QFunction with no more values than this is worth unrolling, to have several points' loads in flight.
-enum { MAX_UNROLLED_SIZE = 8 };
-
-// The contiguous runs in which a batch's point data lies; zero if it is scattered.
-static int NumPointRuns(CeedElemRestriction rstr) {
-  if (rstr->type != CEED_RESTRICTION_STRIDED) return 0;
-  if (rstr->l_strides.node == 1 && rstr->l_strides.elem == rstr->elem_size) return rstr->num_comp;
-  // Strides that overlap may leave the last element short of a whole run.
-  return rstr->l_strides.elem == (CeedSize)rstr->elem_size * rstr->num_comp &&
-         rstr->l_strides.elem * rstr->num_elem <= rstr->l_size;
-}
-
 static void EmitPointPrefetches(const FusedPlan *plan, Text *source) {
-  for (int i = plan->in.num_with_basis; i < plan->in.count; i++) {
-    const Channel *channel = &plan->in.items[i];
+  for (int i = plan->in->num_with_basis; i < plan->in->num_evaluations; i++) {
+    const Evaluation *channel = &plan->in->evaluations[i];
 
-    if (!channel->rstr || !NumPointRuns(channel->rstr)) continue;
-    Emit(source, "PrefetchPoints(batch, rstr%d, in%d, %d);", channel->rstr_number, channel->vector,
-         NumPointRuns(channel->rstr));
+    if (!channel->rstr || !RestrictionNumRanges(channel->rstr)) continue;
+    Emit(source, "PrefetchPoints(batch, rstr%d, in%d, %d);",
+         SignatureRestrictionNumber(&plan->signature, channel->rstr), channel->vector,
+         RestrictionNumRanges(channel->rstr));
   }
 }
 
@@ -37,50 +23,52 @@ static CeedSize CountThreadNodes(const FusedPlan *plan, const FusedShape *shape,
   return length * DivideUp(num_lines, plan->schedule.num_threads);
 }
 
-static void EmitChannels(const FusedPlan *plan, const FusedShape *shape, const Channels *channels, Text *source) {
-  for (const Channel *channel = channels->items; channel < channels->items + channels->num_with_basis; channel++) {
+static void EmitChannels(const FusedPlan *plan, const FusedShape *shape, const FieldList *channels, Text *source) {
+  for (const Evaluation *channel = channels->evaluations; channel < channels->evaluations + channels->num_with_basis;
+       channel++) {
     const CeedBasis basis = channel->basis;
 
     Emit(source, "const Nodes nodes%d = {%d, %d, %d, %d, %d};", channel->number, basis->num_comp, basis->num_nodes,
-         LineLength(shape, basis), LineLength(shape, basis), IsInterlaced(channel->rstr));
+         LineLength(shape, basis), LineLength(shape, basis), RestrictionIsInterlaced(channel->rstr));
     Emit(source, "int r_offsets%d[%td];", channel->number, CountThreadNodes(plan, shape, basis));
     shape->emit_channel(plan, channel, source);
   }
 }
 
 static void EmitGather(const FusedPlan *plan, const FusedShape *shape, Text *source) {
-  const Channel *end = plan->in.items + plan->in.num_with_basis;
+  const Evaluation *end = plan->in->evaluations + plan->in->num_with_basis;
 
-  for (const Channel *channel = plan->in.items; channel < end; channel++) {
-    Emit(source, "FindNodes(batch, nodes%d, rstr%d, r_offsets%d);", channel->number, channel->rstr_number,
-         channel->number);
+  for (const Evaluation *channel = plan->in->evaluations; channel < end; channel++) {
+    Emit(source, "FindNodes(batch, nodes%d, rstr%d, r_offsets%d);", channel->number,
+         SignatureRestrictionNumber(&plan->signature, channel->rstr), channel->number);
   }
   if (plan->schedule.prefetches) EmitPointPrefetches(plan, source);
-  for (const Channel *channel = plan->in.items; channel < end; channel++) {
+  for (const Evaluation *channel = plan->in->evaluations; channel < end; channel++) {
     const int number = channel->number;
 
     Emit(source, "CeedScalar r_nodes%d[%td];", number, CountThreadNodes(plan, shape, channel->basis));
-    Emit(source, "GatherNodes(batch, nodes%d, rstr%d, in%d, r_offsets%d, r_nodes%d);", number, channel->rstr_number,
-         channel->vector, number, number);
+    Emit(source, "GatherNodes(batch, nodes%d, rstr%d, in%d, r_offsets%d, r_nodes%d);", number,
+         SignatureRestrictionNumber(&plan->signature, channel->rstr), channel->vector, number, number);
   }
-  for (const Channel *channel = plan->in.items; channel < end; channel++) {
+  for (const Evaluation *channel = plan->in->evaluations; channel < end; channel++) {
     Emit(source, "ShareNodes(batch, channel%d, r_nodes%d);", channel->number, channel->number);
   }
 }
 
 // This and the next issue the loads that a scatter will need, so that they overlap with the last contractions.
 static void EmitNodeLookups(const FusedPlan *plan, Text *source) {
-  for (int i = 0; i < plan->out.num_with_basis; i++) {
-    const int n = plan->out.items[i].number;
+  for (int i = 0; i < plan->out->num_with_basis; i++) {
+    const int n = plan->out->evaluations[i].number;
 
     if (!plan->outputs[i].num_pairs) Emit(source, "FindNodes(batch, nodes%d, scatter%d.r, r_offsets%d);", n, n, n);
   }
 }
 
 static void EmitPairLookups(const FusedPlan *plan, Text *source) {
-  for (int i = 0; i < plan->out.num_with_basis; i++) {
-    const int      n = plan->out.items[i].number, num_pairs = plan->outputs[i].num_pairs;
-    const CeedSize count = 2 * DivideUp(num_pairs * plan->out.items[i].basis->num_comp, plan->schedule.num_threads);
+  for (int i = 0; i < plan->out->num_with_basis; i++) {
+    const int      n = plan->out->evaluations[i].number, num_pairs = plan->outputs[i].num_pairs;
+    const CeedSize count =
+        2 * DivideUp(num_pairs * plan->out->evaluations[i].basis->num_comp, plan->schedule.num_threads);
 
     if (!num_pairs) continue;
     Emit(source, "const Pattern pattern%d = {nodes%d, pairs%d, %d};", n, n, n, num_pairs);
@@ -96,17 +84,17 @@ static void EmitScatters(const FusedPlan *plan, const FusedShape *shape, Text *s
   if (plan->clearing.channel) Emit(source, "const unsigned first_look = PeekAtClearing(clearing, role);");
   EmitNodeLookups(plan, source);
   Emit(source, "JIT_BARRIER();");
-  shape->emit_stages(plan, &plan->out, true, source);
-  for (int i = 0; i < plan->out.num_with_basis; i++) {
-    if (!plan->outputs[i].num_pairs || plan->out.items[i].basis->dim == 1) continue;
+  shape->emit_stages(plan, plan->out, true, source);
+  for (int i = 0; i < plan->out->num_with_basis; i++) {
+    if (!plan->outputs[i].num_pairs || plan->out->evaluations[i].basis->dim == 1) continue;
     if (!has_kept) Emit(source, "JIT_BARRIER();");
-    Emit(source, "KeepNodes(batch, channel%d);", plan->out.items[i].number);
+    Emit(source, "KeepNodes(batch, channel%d);", plan->out->evaluations[i].number);
     has_kept = true;
   }
   EmitPairLookups(plan, source);
   Emit(source, "%s;", plan->clearing.channel ? "AwaitClearing(clearing, role, first_look)" : "JIT_BARRIER()");
-  for (int i = 0; i < plan->out.num_with_basis; i++) {
-    const int n = plan->out.items[i].number;
+  for (int i = 0; i < plan->out->num_with_basis; i++) {
+    const int n = plan->out->evaluations[i].number;
 
     if (plan->outputs[i].num_pairs) {
       Emit(source,
@@ -122,11 +110,11 @@ static void EmitScatters(const FusedPlan *plan, const FusedShape *shape, Text *s
 static CeedInt FirstOf(const Field *field) { return field ? field->first : 0; }
 
 static void EmitPointReads(const FusedPlan *plan, Text *source) {
-  for (const Channel *channel = plan->in.items + plan->in.num_with_basis; channel < plan->in.items + plan->in.count;
-       channel++) {
+  for (const Evaluation *channel = plan->in->evaluations + plan->in->num_with_basis;
+       channel < plan->in->evaluations + plan->in->num_evaluations; channel++) {
     if (channel->rstr) {
-      Emit(source, "ReadPoint(batch, column, k, rstr%d, in%d, r_point_in + %d);", channel->rstr_number, channel->vector,
-           channel->values->first);
+      Emit(source, "ReadPoint(batch, column, k, rstr%d, in%d, r_point_in + %d);",
+           SignatureRestrictionNumber(&plan->signature, channel->rstr), channel->vector, channel->values->first);
     } else {
       Emit(source, "r_point_in[%d] = weights%d[column.q + k * column.step];", channel->values->first, channel->number);
     }
@@ -135,16 +123,17 @@ static void EmitPointReads(const FusedPlan *plan, Text *source) {
 
 static void EmitCallAndPointWrites(const FusedPlan *plan, Text *source) {
   Emit(source, "QFunction(context, r_point_in, r_point_out);");
-  for (const Channel *channel = plan->out.items + plan->out.num_with_basis; channel < plan->out.items + plan->out.count;
-       channel++) {
+  for (const Evaluation *channel = plan->out->evaluations + plan->out->num_with_basis;
+       channel < plan->out->evaluations + plan->out->num_evaluations; channel++) {
     Emit(source, "ScatterPoint(batch, column, k, scatter%d, r_point_out + %d);", channel->number,
          channel->values->first);
   }
 }
 
 static void EmitColumnReads(const FusedPlan *plan, bool is_late, Text *source) {
-  for (const Channel *channel = plan->in.items; channel < plan->in.items + plan->in.num_with_basis; channel++) {
-    if (IsEvaluatedLate(channel, plan->schedule.column_length) != is_late) continue;
+  for (const Evaluation *channel = plan->in->evaluations; channel < plan->in->evaluations + plan->in->num_with_basis;
+       channel++) {
+    if (IsEvaluatedLate(plan, channel, plan->schedule.column_length) != is_late) continue;
     Emit(source, "ReadColumn(channel%d, column, %s, r_in + %d, r_in + %d, %d);", channel->number,
          is_late ? "k, k + 1" : "0, column.length", FirstOf(channel->values), FirstOf(channel->derivative),
          plan->plan.problem->in.size);
@@ -165,7 +154,8 @@ static void EmitUnrolledColumn(const FusedPlan *plan, Text *source) {
   EmitColumnReads(plan, true, source);
   EmitCallAndPointWrites(plan, source);
   Emit(source, "}");
-  for (const Channel *channel = plan->out.items; channel < plan->out.items + plan->out.num_with_basis; channel++) {
+  for (const Evaluation *channel = plan->out->evaluations; channel < plan->out->evaluations + plan->out->num_with_basis;
+       channel++) {
     Emit(source, "WriteColumn(channel%d, column, r_out + %d, r_out + %d, %d);", channel->number,
          FirstOf(channel->values), FirstOf(channel->derivative), problem->out.size);
   }
@@ -175,10 +165,10 @@ static void EmitUnrolledColumn(const FusedPlan *plan, Text *source) {
 // to the next. A rolled loop over them compiles much sooner. It needs plain matrices, which EmitLineMatrix makes for
 // lines of two nodes.
 static bool RollsColumns(const FusedPlan *plan) {
-  for (int i = 0; i < plan->in.num_with_basis; i++) {
-    if (plan->in.items[i].basis->P != 2) return false;
+  for (int i = 0; i < plan->in->num_with_basis; i++) {
+    if (plan->in->evaluations[i].basis->P != 2) return false;
   }
-  return !plan->out.num_with_basis && plan->schedule.column_length > 4;
+  return !plan->out->num_with_basis && plan->schedule.column_length > FusedTuningOf(plan)->fused.max_unrolled_column;
 }
 
 static void EmitRolledColumn(const FusedPlan *plan, Text *source) {
@@ -189,7 +179,8 @@ static void EmitRolledColumn(const FusedPlan *plan, Text *source) {
   Emit(source, "CeedScalar r_point_in[%td], r_point_out[%td] = {0};", SizeMax(problem->in.size, 1),
        SizeMax(problem->out.size, 1));
   EmitPointReads(plan, source);
-  for (const Channel *channel = plan->in.items; channel < plan->in.items + plan->in.num_with_basis; channel++) {
+  for (const Evaluation *channel = plan->in->evaluations; channel < plan->in->evaluations + plan->in->num_with_basis;
+       channel++) {
     Emit(source, "ReadColumnPoint(channel%d, column, k, r_point_in + %d, r_point_in + %d);", channel->number,
          FirstOf(channel->values), FirstOf(channel->derivative));
   }
@@ -198,10 +189,12 @@ static void EmitRolledColumn(const FusedPlan *plan, Text *source) {
 }
 
 static void EmitColumns(const FusedPlan *plan, Text *source) {
-  const Problem *problem = plan->plan.problem;
-  const int      length = plan->schedule.column_length, num_columns = problem->num_points / length;
+  const FusedTuning *tuning  = &FusedTuningOf(plan)->fused;
+  const Problem     *problem = plan->plan.problem;
+  const int          length = plan->schedule.column_length, num_columns = problem->num_points / length;
 
-  Emit(source, "#pragma unroll %d", length == 1 && problem->in.size + problem->out.size <= MAX_UNROLLED_SIZE ? 4 : 1);
+  Emit(source, "#pragma unroll %d",
+       length == 1 && problem->in.size + problem->out.size <= tuning->max_unrolled_size ? tuning->unroll_factor : 1);
   Emit(source, "for (int turn = 0; turn < BatchNumRounds(batch, batch.size * %d); turn++) {", num_columns);
   Emit(source, "if (BatchItem(batch, turn) >= batch.num_live * %d) break;", num_columns);
   Emit(source, "const Column column = ColumnOf(BatchItem(batch, turn), %d, %d);", length, problem->num_points);
@@ -216,21 +209,22 @@ static void EmitDeclarations(const FusedPlan *plan, const FusedShape *shape, Tex
   Emit(source, "const Batch batch = %s, %d, %d, mesh);",
        plan->clearing.channel ? "BatchOfRole(role" : "BatchOfBlock(JIT_BLOCK", plan->schedule.batch_size,
        plan->schedule.num_threads);
-  EmitChannels(plan, shape, &plan->in, source);
-  EmitChannels(plan, shape, &plan->out, source);
-  for (int i = 0; i < plan->out.count; i++) EmitScatter(source, &plan->outputs[i], &plan->out.items[i]);
+  EmitChannels(plan, shape, plan->in, source);
+  EmitChannels(plan, shape, plan->out, source);
+  for (int i = 0; i < plan->out->num_evaluations; i++)
+    EmitScatter(source, &plan->signature, &plan->outputs[i], &plan->out->evaluations[i]);
 }
 
 static void EmitBody(const FusedPlan *plan, const FusedShape *shape, Text *source) {
   EmitDeclarations(plan, shape, source);
-  if (plan->in.num_with_basis) {
+  if (plan->in->num_with_basis) {
     EmitGather(plan, shape, source);
     Emit(source, "JIT_BARRIER();");
-    shape->emit_stages(plan, &plan->in, false, source);
+    shape->emit_stages(plan, plan->in, false, source);
     Emit(source, "JIT_BARRIER();");
   }
   EmitColumns(plan, source);
-  if (plan->out.num_with_basis) EmitScatters(plan, shape, source);
+  if (plan->out->num_with_basis) EmitScatters(plan, shape, source);
 }
 
 static int BuildKernel(FusedPlan *plan, const FusedShape *shape, Text *objection) {
@@ -261,7 +255,8 @@ int FusedCompile(FusedPlan *plan, const FusedShape *shape, Text *objection) {
   }
   CEED_CALL(BuildKernel(plan, shape, objection));
   // The schedule saw only the QFunction's sizes. If it is hungrier than they suggest, it gets the registers.
-  while (plan->kernel && KernelAttributesOf(plan->kernel)->spilled_bytes > MAX_SPILLED_BYTES &&
+  while (plan->kernel &&
+         KernelAttributesOf(plan->kernel)->spilled_bytes > (size_t)FusedTuningOf(plan)->fused.max_spilled_bytes &&
          plan->schedule.num_resident > 1) {
     const int num_registers = KernelAttributesOf(plan->kernel)->num_registers;
 

@@ -9,10 +9,10 @@ typedef struct {
   void (*emit_include)(const FusedPlan *plan, Text *source);  // Of that header.
   void (*emit_tables)(const FusedPlan *plan, Text *source);   // Optional. They go at file scope.
   // Declares `const Channel channel<number>`, which starts with `nodes<number>`.
-  void (*emit_channel)(const FusedPlan *plan, const Channel *channel, Text *source);
+  void (*emit_channel)(const FusedPlan *plan, const Evaluation *channel, Text *source);
   bool gathers_lines;  // A thread takes the nodes of a y line together, where there are such lines.
   // Appends the stages between nodes and points, with a barrier between each two; transposed for the outputs.
-  void (*emit_stages)(const FusedPlan *plan, const Channels *channels, bool is_transposed, Text *source);
+  void (*emit_stages)(const FusedPlan *plan, const FieldList *channels, bool is_transposed, Text *source);
 } FusedShape;
 
 // Writes and compiles the kernel for the plan's schedule, and completes the plan. It may still decline.

@@ -35,34 +35,35 @@ static void EmitTables(const FusedPlan *plan, Text *source) {
     const CeedBasis basis = FusedContracted(plan, i)->basis;
 
     if (BasisNumber(plan, basis) != i) continue;
-    EmitLineMatrix(source, LineMatrixOf(basis->interp, basis->Q, basis->P), "INTERP", i);
-    EmitLineMatrix(source, LineMatrixOf(basis->derivative, basis->Q, basis->P), "GRAD", i);
+    EmitLineMatrix(source, BasisFactor(basis, CEED_EVAL_INTERP, 0, 0), "INTERP", i);
+    EmitLineMatrix(source, BasisFactor(basis, CEED_EVAL_GRAD, 0, 0), "GRAD", i);
   }
 }
 
-static void EmitChannel(const FusedPlan *plan, const Channel *channel, Text *source) {
-  const Cubes    *cubes = CubesOf(plan);
-  const Channels *side  = FusedSideOf(plan, channel);
-  const int       basis = BasisNumber(plan, channel->basis);
+static void EmitChannel(const FusedPlan *plan, const Evaluation *channel, Text *source) {
+  const Cubes     *cubes = CubesOf(plan);
+  const FieldList *side  = FusedSideOf(plan, channel);
+  const int        basis = BasisNumber(plan, channel->basis);
 
   Emit(source, "const Channel channel%d = {nodes%d, %d, %d, %d, %d, %d, %d, %d, INTERP%d, GRAD%d, s_memory + %td};",
        channel->number, channel->number, cubes->dim, channel->values != NULL, channel->derivative != NULL,
        cubes->row_stride, cubes->elem_stride, cubes->plane_stride, (int)CubesComponentStride(cubes, channel), basis,
-       basis, CubesStart(cubes, side, (int)(channel - side->items)));
+       basis, CubesStart(cubes, side, (int)(channel - side->evaluations)));
 }
 
 // Of the table that lists the lines of the x or the z stage.
 static const char *LinesName(Stage stage) { return stage == STAGE_X ? "x_lines" : "z_lines"; }
 
-static void EmitStage(const FusedPlan *plan, const Channels *channels, Stage stage, bool is_transposed, Text *source) {
-  for (const Channel *channel = channels->items; channel < channels->items + channels->num_with_basis; channel++) {
+static void EmitStage(const FusedPlan *plan, const FieldList *channels, Stage stage, bool is_transposed, Text *source) {
+  for (const Evaluation *channel = channels->evaluations; channel < channels->evaluations + channels->num_with_basis;
+       channel++) {
     Emit(source, "ContractShared(batch, channel%d, %s, %d, %s%d, %d);", channel->number,
          stage == STAGE_X ? "STAGE_X" : "STAGE_Z", is_transposed, LinesName(stage), channel->number,
          CubesNumLines(CubesOf(plan), channel, stage));
   }
 }
 
-static void EmitStages(const FusedPlan *plan, const Channels *channels, bool is_transposed, Text *source) {
+static void EmitStages(const FusedPlan *plan, const FieldList *channels, bool is_transposed, Text *source) {
   const bool shares_z = CubesOf(plan)->shares_z;
 
   EmitStage(plan, channels, shares_z && is_transposed ? STAGE_Z : STAGE_X, is_transposed, source);
@@ -80,7 +81,7 @@ static void FindShape(const FusedPlan *plan, Cubes *cubes, Text *objection) {
 
     if (!basis->is_tensor) {
       TextAppend(objection, "a basis is not a tensor product");
-    } else if (basis->dim != first->dim || basis->dim > 3) {
+    } else if (basis->dim != first->dim || basis->dim > MAX_AXES) {
       TextAppend(objection, "the bases do not have one dimension of at most 3");
     } else if (basis->P > MAX_LINE || basis->Q > MAX_LINE) {
       TextAppend(objection, "a basis has more than %d nodes or points to a line", MAX_LINE);
@@ -91,7 +92,7 @@ static void FindShape(const FusedPlan *plan, Cubes *cubes, Text *objection) {
   }
 }
 
-static int AddLines(FusedPlan *plan, const Channel *channel, Stage stage) {
+static int AddLines(FusedPlan *plan, const Evaluation *channel, Stage stage) {
   const int count = CubesNumLines(CubesOf(plan), channel, stage);
   uint16_t *starts;
 
@@ -113,16 +114,16 @@ static uint32_t PatternEntry(const Cubes *cubes, CeedBasis basis, int node) {
                                  n / P / P * cubes->plane_stride);
 }
 
-static int AddPattern(FusedPlan *plan, const Channel *channel, Output *output) {
+static int AddPattern(FusedPlan *plan, const Evaluation *channel, Output *output) {
   const Ceed                ceed  = plan->plan.problem->ceed;
   const CeedElemRestriction rstr  = channel->rstr;
   int                       err   = CEED_ERROR_SUCCESS;
   uint32_t                 *table = NULL;
   Pattern                   pattern;
 
-  if (output->method != OUTPUT_ATOMIC || rstr->type == CEED_RESTRICTION_STRIDED ||
-      rstr->orientation != ORIENTATION_NONE || rstr->num_elem < plan->schedule.batch_size ||
-      channel->basis->P > channel->basis->Q || !WantsPattern(plan, CubesOf(plan), channel)) {
+  if (output->method != OUTPUT_ATOMIC || !RestrictionHasOffsets(rstr) || rstr->orientation != ORIENTATION_NONE ||
+      rstr->num_elem < plan->schedule.batch_size || channel->basis->P > channel->basis->Q ||
+      !WantsPattern(plan, CubesOf(plan), channel)) {
     return CEED_ERROR_SUCCESS;
   }
   CEED_CALL(FindPattern(ceed, rstr, plan->route, plan->schedule.batch_size, &pattern));
@@ -157,8 +158,8 @@ static int Create(Plan *base, Text *objection) {
     CEED_CALL(AddLines(plan, FusedContracted(plan, i), STAGE_X));
     if (cubes->shares_z) CEED_CALL(AddLines(plan, FusedContracted(plan, i), STAGE_Z));
   }
-  for (int i = 0; i < plan->out.num_with_basis; i++)
-    CEED_CALL(AddPattern(plan, &plan->out.items[i], &plan->outputs[i]));
+  for (int i = 0; i < plan->out->num_with_basis; i++)
+    CEED_CALL(AddPattern(plan, &plan->out->evaluations[i], &plan->outputs[i]));
   return FusedCompile(plan, &shape, objection);
 }
 

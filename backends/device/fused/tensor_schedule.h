@@ -8,4 +8,4 @@
 void ChooseTensorSchedule(FusedPlan *plan, Cubes *cubes, Text *objection);
 
 // Whether the atomic sums of an output are so much of the traffic that a pattern (jit-source/pattern.h) pays.
-bool WantsPattern(const FusedPlan *plan, const Cubes *cubes, const Channel *channel);
+bool WantsPattern(const FusedPlan *plan, const Cubes *cubes, const Evaluation *channel);

@@ -71,7 +71,7 @@ static int AddOutputs(AssemblyPlan *plan) {
 
   CEED_CALL(CEED_NEW(problem->ceed, problem->out.num_groups, &plan->out_groups));
   for (int group = 0; group < problem->out.num_groups; group++) {
-    const Field   *field    = GroupField(&problem->out, group);
+    const Field   *field    = problem->out.groups[group].first_field;
     const CeedSize num_rows = CollectsBlocks(problem) ? NumBlockRows(problem, field) : 0;
 
     CEED_CALL(PrepareActiveField(problem, field, num_rows ? CEED_TRANSPOSE : CEED_NOTRANSPOSE));
@@ -85,7 +85,7 @@ static int Create(Plan *base, Text *objection) {
   AssemblyPlan  *plan    = (AssemblyPlan *)base;
   const Problem *problem = base->problem;
 
-  plan->probes = problem->action == ACTION_JACOBIAN || !problem->jacobian;
+  plan->probes = !ReadsJacobian(problem);
   if (plan->probes) {
     CEED_CALL(QFunctionStageCreate(&plan->qfunction, problem->ceed, problem->qf, problem->context_size));
     base->runs_host_context = QFunctionStageIsOnHost(&plan->qfunction);
@@ -169,7 +169,7 @@ static int AssembleChunk(AssemblyPlan *plan, Chunk chunk, const Operands *operan
   CEED_CALL(PipelineEnter(&plan->pipeline, chunk, operands));
   if (plan->probes) CEED_CALL(ReadInputs(plan, chunk, operands));
   for (int group = 0; group < problem->out.num_groups; group++) {
-    const Field *out = GroupField(&problem->out, group);
+    const Field *out = problem->out.groups[group].first_field;
 
     if (Tabulates(problem, out))
       CEED_CALL(PipelineTabulate(&plan->pipeline, chunk, out->basis, plan->out_groups[group].shapes));
@@ -178,7 +178,7 @@ static int AssembleChunk(AssemblyPlan *plan, Chunk chunk, const Operands *operan
   }
   FOR_EACH_ACTIVE(in, problem->in) CEED_CALL(AssembleInput(plan, chunk, in, operands));
   for (int group = 0; CollectsBlocks(problem) && group < problem->out.num_groups; group++) {
-    const Field *out = GroupField(&problem->out, group);
+    const Field *out = problem->out.groups[group].first_field;
 
     CEED_CALL(ScatterBlocks(problem, chunk, out, BlockRows(plan, chunk, out), operands));
   }

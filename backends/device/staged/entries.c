@@ -1,5 +1,7 @@
 #include "backends/device/staged/entries.h"
 
+#include "core/analysis/matrix_blocks.h"
+
 // The counts of SIDE_PARAMETERS and FORM_PARAMETERS in jit-source/stock-assembly.h, with the two before the latter.
 enum { NUM_SIDE_ARGUMENTS = NUM_RESTRICTION_ARGUMENTS + 10, NUM_FORM_ARGUMENTS = 2 + 2 * NUM_SIDE_ARGUMENTS + 8 };
 
@@ -16,7 +18,7 @@ static void Push(Arguments *arguments, const Argument *values, int count) {
 
 ShapesKind ShapesKindOf(const Problem *problem, CeedBasis basis) {
   if (!basis) return SHAPES_IDENTITY;
-  return problem->points ? SHAPES_AT_POINTS : basis->is_tensor && basis->dim > 1 ? SHAPES_TENSOR : SHAPES_DENSE;
+  return problem->points ? SHAPES_AT_POINTS : BasisNumAxes(basis) > 1 ? SHAPES_TENSOR : SHAPES_DENSE;
 }
 
 static void PushSide(Arguments *arguments, const Problem *problem, const Field *field, Rows shapes) {
@@ -75,33 +77,16 @@ int ScatterBlocks(const Problem *problem, Chunk chunk, const Field *field, Rows 
   return RestrictionScatter(problem->ceed, field->rstr, chunk, kind, blocks, operands->result.data);
 }
 
-// The unknowns that an element has in the groups before `end`.
-static CeedSize NumUnknowns(const FieldList *list, int end) {
-  CeedSize count = 0;
-
-  for (int group = 0; group < end; group++) {
-    count += (CeedSize)GroupField(list, group)->rstr->num_comp * GroupField(list, group)->rstr->elem_size;
-  }
-  return count;
-}
-
-CeedSize GroupPairStart(const Problem *problem, int in_group, int out_group) {
-  const CeedSize earlier_columns = NumUnknowns(&problem->in, in_group);
-  const CeedSize own_columns     = NumUnknowns(&problem->in, in_group + 1) - earlier_columns;
-
-  return problem->num_elem * (earlier_columns * NumUnknowns(&problem->out, problem->out.num_groups) +
-                              own_columns * NumUnknowns(&problem->out, out_group));
-}
-
 int FormWriteMatrices(const Form *form, const Operands *operands) {
   const Problem *problem = form->problem;
   const Field   *in = form->in, *out = form->out;
   const CeedSize comp_length = (CeedSize)out->rstr->num_comp * out->rstr->elem_size * in->rstr->elem_size;
-  const CeedSize start =
-      operands->result_offset + GroupPairStart(problem, in->group, out->group) + form->in_comp * comp_length;
+  const CeedSize start       = operands->result_offset +
+                         MatrixBlockStart(&problem->in, &problem->out, problem->num_elem, in->group, out->group) +
+                         form->in_comp * comp_length;
   const Rows     matrices = {operands->result.data, start, in->rstr->num_comp * comp_length};
-  const Argument add =
-      IntArgument(in != GroupField(&problem->in, in->group) || out != GroupField(&problem->out, out->group));
+  const Argument add      = IntArgument(in != problem->in.groups[in->group].first_field ||
+                                        out != problem->out.groups[out->group].first_field);
 
   return Launch(form, KERNEL_MATRIX_ENTRIES, form->chunk.count, comp_length, &add, 1,
                 RowsFrom(matrices, form->chunk.first));

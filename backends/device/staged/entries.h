@@ -27,8 +27,5 @@ int FormAddBlocks(const Form *form, Rows blocks);
 // Adds that E-vector to the result.
 int ScatterBlocks(const Problem *problem, Chunk chunk, const Field *field, Rows blocks, const Operands *operands);
 
-// Where the element matrices of a pair of groups start among the operator's entries.
-CeedSize GroupPairStart(const Problem *problem, int in_group, int out_group);
-
 // Stores into the element matrices, or adds to them unless both fields are the first of their groups.
 int FormWriteMatrices(const Form *form, const Operands *operands);

@@ -33,7 +33,8 @@ int PipelineFinish(Pipeline *pipeline, CeedSize multiple) {
   pipeline->scratch  = PipelineClaim(pipeline, pipeline->scratch_length);
   pipeline->multiple = multiple;
   // A plan that needs no workspace takes all elements at once.
-  pipeline->chunk_size = pipeline->elem_length ? ChunkSize(pipeline->problem->num_elem, pipeline->elem_length, multiple)
+  pipeline->chunk_size = pipeline->elem_length ? ChunkSize(pipeline->problem->ceed, pipeline->problem->num_elem,
+                                                           pipeline->elem_length, multiple)
                                                : RoundUp(pipeline->problem->num_elem, multiple);
   return WorkspaceReserve(pipeline->problem->ceed, SizeProduct(pipeline->chunk_size, pipeline->elem_length));
 }

@@ -1,4 +1,4 @@
-#include "core/couplings.h"
+#include "core/analysis/couplings.h"
 
 #include <stdlib.h>
 

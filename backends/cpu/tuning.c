@@ -1,0 +1,48 @@
+#include "backends/cpu/tuning.h"
+
+#include <string.h>
+
+#include "core/memory.h"
+
+// The first table was fitted on Xeons, with vectors of eight doubles and of four.
+static const CpuTuning tunings[] = {{
+    .instruction_set = "avx512",
+    .batch =
+        {
+            .small_batch_bytes        = 16 << 10,
+            .max_vectors              = 18,
+            .max_whole_batch_bytes    = 28 << 10,
+            .max_batch_bytes          = 768 << 10,
+            .dense_batch_factor       = 8,
+            .min_single_row           = 5,
+            .min_single_points        = 100,
+            .min_single_matrix_points = 401,
+            .min_single_saving        = 31,
+            .chain_bytes              = 4 << 10,
+            .matrix_part_bytes        = 16 << 10,
+        },
+    .prefetch =
+        {
+            .rate_margin           = 0.0625,
+            .max_stride_lines      = 2,
+            .max_distance_bytes    = 256 << 10,
+            .max_component_streams = 4,
+            .resident_values       = 2048,
+            .min_evicted_lines     = 2,
+            .lines_at_once         = 8,
+            .max_list_parts        = 64,
+        },
+    .threads =
+        {
+            .max_partitions_per_thread = 32,
+            .min_partition_batches     = 8,
+            .min_vector_partition      = 8192,
+        },
+}};
+
+const CpuTuning *CpuTuningFor(const char *instruction_set) {
+  for (const CpuTuning *tuning = tunings; tuning < tunings + COUNT_OF(tunings); tuning++) {
+    if (!strcmp(tuning->instruction_set, instruction_set)) return tuning;
+  }
+  return &tunings[0];
+}

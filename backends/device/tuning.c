@@ -1,0 +1,87 @@
+#include "backends/device/tuning.h"
+
+#include <string.h>
+
+#include "core/memory.h"
+
+static const Tuning tunings[] = {{
+    .architecture = "sm_90",
+    .fused =
+        {
+            .max_spilled_bytes   = 128,
+            .max_unrolled_size   = 8,
+            .unroll_factor       = 4,
+            .max_unrolled_column = 4,
+            .max_late_nodes      = 3,
+            .ordered_sum_threads = 256,
+        },
+    .tensor =
+        {
+            .small_block                = 64,
+            .medium_block               = 128,
+            .large_block                = 256,
+            .block_size_penalty         = 0.9,
+            .min_blocks_per_sm          = 3,
+            .point_base_registers       = 20,
+            .column_base_registers      = 12,
+            .component_registers        = 4,
+            .stored_value_copies        = 2,
+            .late_value_copies          = 3,
+            .live_lines                 = 3,
+            .live_lines_with_derivative = 4,
+            .register_slack             = 1.25,
+            .ample_registers            = 128,
+            .max_column_registers       = 140,
+            .max_spilling_registers     = 320,
+            .max_line                   = 10,
+            .max_line_of_components     = 8,
+            .max_paired_scalar_column   = 5,
+            .max_paired_vector_column   = 3,
+            .min_small_block_values     = 7,
+            .max_small_block_column     = 4,
+            .prefetch_register_deficit  = 16,
+            .points_per_block           = 1024,
+            .heavy_registers            = 96,
+            .min_heavy_blocks_per_sm    = 5,
+            .padding_cost               = 0.5,
+            .max_sorted_scatter_values  = 6,
+            .max_sorted_scatter_data    = 8,
+        },
+    .dense =
+        {
+            .block_threads           = 128,
+            .min_blocks_per_sm       = 8,
+            .batches                 = {{192, 64}, {768, 32}, {SIZE_MAX, 16}},
+            .min_busy_fraction       = 0.625,
+            .product_registers       = 80,
+            .value_copies            = 1.5,
+            .min_prefetch_elem_bytes = 192,
+            .max_prefetch_elem_bytes = 2048,
+            .max_tensor_entries      = 1 << 16,
+        },
+    .assembly =
+        {
+            .small_block        = 128,
+            .large_block        = 256,
+            .blocks_per_sm      = 5,
+            .min_shared_bytes   = 24 << 10,
+            .max_shared_bytes   = 48 << 10,
+            .threads_per_sm     = 512,
+            .max_probe_values   = 48,
+            .matrix_tile_rows   = 10,
+            .diagonal_tile_rows = 5,
+            .indexed_tile_rows  = 2,
+            .min_paired_columns = 8,
+            .max_items          = 64,
+            .points_per_batch   = 32,
+        },
+    .element_order   = {.sector_bytes = 32, .max_traffic = 0.85},
+    .workspace_bytes = 24 << 20,
+}};
+
+const Tuning *TuningFor(const char *architecture) {
+  for (const Tuning *tuning = tunings; tuning < tunings + COUNT_OF(tunings); tuning++) {
+    if (!strcmp(tuning->architecture, architecture)) return tuning;
+  }
+  return &tunings[0];
+}

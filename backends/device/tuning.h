@@ -1,0 +1,100 @@
+// The constants of the device planners that were fitted by measurement, each with its reason. They choose among
+// schedules that are all correct. Registers are 32-bit words, and a column is the points along z that one thread takes.
+#pragma once
+
+#include "core/analysis/element_order.h"
+
+// All fused kernels.
+typedef struct {
+  int max_spilled_bytes;  // A few spills cost less than lost occupancy, and some math functions always have a stack.
+  // A QFunction with at most `max_unrolled_size` values is unrolled, to have several points' loads in flight.
+  int max_unrolled_size, unroll_factor;
+  int max_unrolled_column;  // A kernel that only makes point data rolls longer columns, and compiles much sooner.
+  // An input with at most this many nodes on an axis holds its nodes in fewer registers than its column of values.
+  int max_late_nodes;
+  int ordered_sum_threads;  // The block size of the kernel that sums an E-vector in order.
+} FusedTuning;
+
+// Fused kernels for tensor bases.
+typedef struct {
+  // The block sizes to choose among. Small blocks wait less at barriers, and large ones leave fewer threads idle.
+  int    small_block, medium_block, large_block;
+  double block_size_penalty;  // The factor by which a block of twice or half the preferred size must win on occupancy.
+  int    min_blocks_per_sm;   // A batch shrinks until this many fit in shared memory, so that their stages overlap.
+
+  // The model of a thread's registers: fixed parts for addresses and indices, beside those that hold values.
+  int    point_base_registers, column_base_registers, component_registers;
+  int    stored_value_copies;  // A QFunction needs about as many temporaries as it has stored inputs.
+  int    late_value_copies;    // An input that is evaluated point by point keeps its nodes on a few planes.
+  int    live_lines, live_lines_with_derivative;  // The lines that a contraction in shared memory holds at once.
+  double register_slack;                          // The margin over the model that keeps a column from spilling.
+
+  int ample_registers;         // More registers than this gain a light column nothing.
+  int max_column_registers;    // A heavier column costs too much occupancy, so z is contracted in shared memory.
+  int max_spilling_registers;  // Where shared memory is short, columns that spill still beat separate kernels.
+  // A longer line takes too many registers for z to stay in them; sooner if a thread has several components.
+  int max_line, max_line_of_components;
+
+  // A thread takes two columns of values if they are at most this long, with one component or with several.
+  int max_paired_scalar_column, max_paired_vector_column;
+  // Short columns of many values need so many registers that only small blocks fill a multiprocessor evenly.
+  int min_small_block_values, max_small_block_column;
+  // Point data is prefetched if keeping all of a column's loads in flight would take this many registers too many.
+  int prefetch_register_deficit;
+
+  // With a thread for each point:
+  int points_per_block;  // The size of a batch in one and two dimensions, where elements are small.
+  // A kernel above `heavy_registers` overlaps better as more, smaller blocks, if shared memory admits so many.
+  int heavy_registers, min_heavy_blocks_per_sm;
+
+  double padding_cost;  // Doubling shared memory by padding takes room from other blocks; it counts as this slowdown.
+
+  // Sorting the atomic sums pays while the cache, and not the multiprocessor or main memory, limits the kernel: with
+  // few values to contract at a point, and few stored values for each value that is scattered.
+  int    max_sorted_scatter_values;
+  double max_sorted_scatter_data;
+} TensorTuning;
+
+// Fused kernels for dense bases.
+typedef struct {
+  int block_threads;
+  int min_blocks_per_sm;  // Where shared memory admits fewer blocks, each gets twice the threads.
+  // Small elements come in larger batches, to fill the block. Large ones still share each matrix entry among two tiles.
+  struct {
+    size_t max_elem_bytes;
+    int    size;
+  } batches[3];
+  double min_busy_fraction;  // Wide tasks load the matrix least often, but this part of the block must get one.
+  int    product_registers;  // What the matrix product needs.
+  double value_copies;       // The QFunction keeps about this many copies of its arguments in registers.
+  // The product of a smaller element ends too soon to hide a prefetch, and that of a larger one needs the cache itself.
+  size_t min_prefetch_elem_bytes, max_prefetch_elem_bytes;
+  int    max_tensor_entries;  // A tensor basis with a larger dense matrix is faster as separate kernels.
+} DenseTuning;
+
+// Fused assembly.
+typedef struct {
+  int small_block, large_block;  // Small blocks wait less at barriers; large ones leave fewer threads idle.
+  // A block aims at the shared memory that lets `blocks_per_sm` fit, within the two bounds.
+  int blocks_per_sm, min_shared_bytes, max_shared_bytes;
+  int threads_per_sm;    // Probing needs many registers, but must leave room for this many threads.
+  int max_probe_values;  // The entries of D that a probing thread can keep in registers.
+  // The rows of a thread's tile with dense bases. Fewer fit if each needs indices or orientations of its own.
+  int matrix_tile_rows, diagonal_tile_rows, indexed_tile_rows;
+  int min_paired_columns;  // A tile takes two columns of a matrix that has this many, and so reuses each load.
+  int max_items;           // More pairs of components in a block leave too few points in a batch.
+  int points_per_batch;    // At points, where the kernel must not depend on their number.
+} AssemblyTuning;
+
+typedef struct {
+  const char      *architecture;  // What the table was fitted on.
+  FusedTuning      fused;
+  TensorTuning     tensor;
+  DenseTuning      dense;
+  AssemblyTuning   assembly;
+  ElementOrderRule element_order;    // A table of elements costs each block one more dependent load.
+  size_t           workspace_bytes;  // Separate kernels work on chunks of this size, which stay in the L2 cache.
+} Tuning;
+
+// The table of an architecture such as "sm_90". One that has no table of its own gets the H100's.
+const Tuning *TuningFor(const char *architecture);
