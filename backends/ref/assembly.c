@@ -150,11 +150,11 @@ static void KeepColumn(const RefPlan *plan, const Operands *operands, Component 
     } else if (action == ACTION_DIAGONAL) {
       const CeedSize row = RestrictionIndex(rows, e, out.comp, i);
 
-      if (row == RestrictionIndex(columns, e, in.comp, j)) AddTo(&result[row], entry, IsInParallelRegion());
+      if (row == RestrictionIndex(columns, e, in.comp, j)) AddTo(&result[row], entry, plan->is_shared);
     } else if (RestrictionIndex(rows, e, 0, i) == RestrictionIndex(columns, e, 0, j)) {
       CeedScalar *block = &result[RestrictionPointBlockStart(rows, e, i)];
 
-      AddTo(&block[(CeedSize)out.comp * rows->num_comp + in.comp], entry, IsInParallelRegion());
+      AddTo(&block[(CeedSize)out.comp * rows->num_comp + in.comp], entry, plan->is_shared);
     }
   }
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "backends/ref/ref.h"
+#include "core/atomic.h"
 #include "core/memory.h"
 
 void RefStartElement(RefPlan *plan, const Operands *operands, CeedInt e) {
@@ -67,7 +68,7 @@ static void StoreOutput(RefPlan *plan, const Operands *operands, const Field *fi
   for (CeedInt c = 0; c < field->rstr->num_comp; c++) {
     memset(plan->nodes, 0, RestrictionElemSize(field->rstr, plan->elem) * sizeof *plan->nodes);
     RefIntegrateAdd(plan, field, c);
-    RefScatterAdd(field->rstr, plan->elem, c, plan->nodes, 1, operands->outputs[field->vector].data);
+    RefScatterAdd(field->rstr, plan->elem, c, plan->nodes, 1, operands->outputs[field->vector].data, plan->is_shared);
   }
 }
 
@@ -99,6 +100,7 @@ static int ApplyElement(RefPlan *plan, const Operands *operands) {
 static int Run(Plan *base, const Operands *operands) {
   RefPlan *plan = (RefPlan *)base;
 
+  plan->is_shared = IsInParallelRegion();
   for (CeedInt e = 0; e < base->problem->num_elem; e++) {
     RefStartElement(plan, operands, e);
     CEED_CALL(base->problem->action == ACTION_APPLY ? ApplyElement(plan, operands)

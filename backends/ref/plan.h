@@ -5,6 +5,7 @@
 
 typedef struct {
   Plan base;
+  bool is_shared;  // Other threads may be adding to the outputs of this run.
 
   // The present element. The QFunction's arrays have a row of `row_length` for each value at a point: the element's
   // points, and then copies of the last one up to a multiple of the vector length.

@@ -32,9 +32,7 @@ void RefGather(CeedElemRestriction rstr, CeedInt e, CeedInt c, const CeedScalar 
 }
 
 void RefScatterAdd(CeedElemRestriction rstr, CeedInt e, CeedInt c, const CeedScalar *nodes, CeedSize stride,
-                   CeedScalar *l_vector) {
-  const bool is_shared = IsInParallelRegion();
-
+                   CeedScalar *l_vector, bool is_shared) {
   for (CeedInt n = 0; n < RestrictionElemSize(rstr, e); n++) {
     AddTo(&l_vector[RestrictionIndex(rstr, e, c, n)], RefUnorient(rstr, e, n, nodes, stride), is_shared);
   }
@@ -49,6 +47,7 @@ static CeedSize BlockStart(CeedElemRestriction rstr, CeedInt b) {
 int RefApplyRestriction(CeedElemRestriction rstr, BlockRange blocks, CeedTransposeMode t_mode, const CeedScalar *u,
                         CeedScalar *v) {
   const CeedSize num_lanes = rstr->block_size;
+  const bool     is_shared = t_mode == CEED_TRANSPOSE && IsInParallelRegion();
 
   for (CeedInt b = blocks.first; b < blocks.first + blocks.count; b++) {
     const CeedSize start = blocks.is_alone ? 0 : BlockStart(rstr, b);
@@ -63,7 +62,7 @@ int RefApplyRestriction(CeedElemRestriction rstr, BlockRange blocks, CeedTranspo
         const CeedSize first = start + c * size * num_lanes + lane;
 
         if (t_mode == CEED_NOTRANSPOSE) RefGather(rstr, e, c, u, &v[first], num_lanes);
-        else if (!is_spare) RefScatterAdd(rstr, e, c, &u[first], num_lanes, v);
+        else if (!is_spare) RefScatterAdd(rstr, e, c, &u[first], num_lanes, v, is_shared);
       }
     }
   }
