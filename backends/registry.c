@@ -1,6 +1,6 @@
 #include "backends/registry.h"
 
-#include "backends/cpu/cpu.h"
+#include "backends/cpu/backend.h"
 #include "backends/device/backend.h"
 #include "backends/ref/ref.h"
 #include "core/memory.h"

@@ -22,5 +22,5 @@ file(CONFIGURE OUTPUT build_facts/build_facts.h ESCAPE_QUOTES @ONLY CONTENT [[
 #define SUMAC_BUILD_CONFIGURATION \
   "CC = @CMAKE_C_COMPILER_ID@ @CMAKE_C_COMPILER_VERSION@\nCFLAGS = @flags@\nPRECISION = @precision@\n"
 ]])
-set_property(SOURCE interface/jit.c interface/version.c APPEND PROPERTY INCLUDE_DIRECTORIES
+set_property(SOURCE interface/ceed/jit.c interface/ceed/version.c APPEND PROPERTY INCLUDE_DIRECTORIES
              ${PROJECT_BINARY_DIR}/build_facts)

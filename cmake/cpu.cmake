@@ -13,7 +13,7 @@ if(SUMAC_TARGETS_X86_64)
   set_property(SOURCE ${kernels}/avx2.c PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
   set_property(SOURCE ${kernels}/avx512.c PROPERTY COMPILE_OPTIONS -mavx512f -mavx512dq -mavx512vl -mavx512bw -mfma
                                                                    -mprefer-vector-width=512)
-  set_property(SOURCE backends/cpu/cpu.c APPEND PROPERTY COMPILE_DEFINITIONS SUMAC_HAS_X86_KERNELS)
+  set_property(SOURCE backends/cpu/backend.c APPEND PROPERTY COMPILE_DEFINITIONS SUMAC_HAS_X86_KERNELS)
   # Skylake and its heirs do not cache decoded code in which a jump crosses a 32-byte boundary.
   include(CheckCCompilerFlag)
   set(align_jumps -mbranches-within-32B-boundaries)

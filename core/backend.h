@@ -2,8 +2,8 @@
 // array is in the backend's own memory and is long enough. A backend never sees a CeedVector or calls the public API.
 #pragma once
 
-#include "core/ceed.h"
-#include "core/problem.h"
+#include "core/object.h"
+#include "core/plan.h"
 
 typedef enum {
   UPDATE_FILL,        // w = alpha
@@ -61,16 +61,7 @@ struct Backend {
   void (*close)(Ceed ceed);
   int (*set_stream)(Ceed ceed, void *handle);
 
-  // Device memory; empty in host backends. A copy to or from the host is complete on return.
-  struct {
-    int (*allocate)(Ceed ceed, size_t bytes, void **data);
-    void (*release)(Ceed ceed, void *data);
-    int (*copy)(Ceed ceed, void *to, CeedMemType to_side, const void *from, CeedMemType from_side, size_t bytes);
-    // Returns once the device has finished all its work, so that the host may touch memory that the two share.
-    int (*wait)(Ceed ceed);
-    // Optional. Whether `ceed` may use the memory of `other`, a different Ceed with the same driver.
-    bool (*is_shared)(Ceed ceed, Ceed other);
-  } memory;
+  DeviceMemory memory;  // Empty in host backends.
 
   struct {
     int (*update)(Ceed ceed, const VectorUpdate *update);

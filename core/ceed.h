@@ -1,10 +1,23 @@
 // The library context: the chosen backend, the error handler and the settings for run-time compilation.
 #pragma once
 
-#include "core/object.h"
+#include "core/handle.h"
+
+enum { ERROR_MESSAGE_CAPACITY = 1024 };
 
 typedef struct Backend Backend;
 typedef struct Driver  Driver;
+
+// A backend's calls for device memory. A copy to or from the host is complete on return.
+typedef struct {
+  int (*allocate)(Ceed ceed, size_t bytes, void **data);
+  void (*release)(Ceed ceed, void *data);
+  int (*copy)(Ceed ceed, void *to, CeedMemType to_side, const void *from, CeedMemType from_side, size_t bytes);
+  // Returns once the device has finished all its work, so that the host may touch memory that the two share.
+  int (*wait)(Ceed ceed);
+  // Optional. Whether `ceed` may use the memory of `other`, a different Ceed with the same driver.
+  bool (*is_shared)(Ceed ceed, Ceed other);
+} DeviceMemory;
 
 // One name that CeedInit accepts. Several names may share a backend.
 typedef struct {
@@ -36,6 +49,7 @@ struct Ceed_private {
   struct CeedObject_private object;
   const Resource           *resource;
   const Backend            *backend;
+  const DeviceMemory       *device_memory;  // That of the backend, for code below it.
   void                     *backend_state;
   Settings                  settings;
   const char               *device_name;             // NULL on the host. Set by the backend.

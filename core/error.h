@@ -1,9 +1,7 @@
 // Raising and passing on errors. An error reaches the handler once, where it is raised; callers only return its code.
 #pragma once
 
-#include <ceed/backend.h>
-
-enum { ERROR_MESSAGE_CAPACITY = 1024 };
+#include "core/ceed.h"
 
 // The public function that this thread entered last. Messages name it, whichever helper found the fault.
 extern _Thread_local const char *entered_function;

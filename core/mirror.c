@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/backend.h"
 #include "core/memory.h"
 
 static CeedMemType Opposite(CeedMemType side) { return side == CEED_MEM_HOST ? CEED_MEM_DEVICE : CEED_MEM_HOST; }
@@ -25,7 +24,7 @@ static bool SideOverlaps(const Mirror *mirror, CeedMemType side, const void *dat
 // Managed or unified memory may serve as both sides. No copy then keeps the host from memory that kernels still use.
 static int WaitIfOnDevice(const Mirror *mirror, const void *host_data) {
   if (!SideOverlaps(mirror, CEED_MEM_DEVICE, host_data, mirror->bytes)) return CEED_ERROR_SUCCESS;
-  return mirror->ceed->backend->memory.wait(mirror->ceed);
+  return mirror->ceed->device_memory->wait(mirror->ceed);
 }
 
 static int WaitIfUnified(const Mirror *mirror) { return WaitIfOnDevice(mirror, mirror->sides[CEED_MEM_HOST].data); }
@@ -48,13 +47,13 @@ int MirrorReserve(Mirror *mirror, CeedMemType side) {
 
   if (*data || !mirror->bytes) return CEED_ERROR_SUCCESS;
   if (side == CEED_MEM_HOST) return AllocateAligned(mirror->ceed, mirror->bytes, 1, data);
-  return mirror->ceed->backend->memory.allocate(mirror->ceed, mirror->bytes, data);
+  return mirror->ceed->device_memory->allocate(mirror->ceed, mirror->bytes, data);
 }
 
 static void Free(Mirror *mirror, CeedMemType side, void *data) {
   if (!data) return;
   if (side == CEED_MEM_HOST) free(data);
-  else mirror->ceed->backend->memory.release(mirror->ceed, data);
+  else mirror->ceed->device_memory->release(mirror->ceed, data);
 }
 
 static void DropStorage(Mirror *mirror, CeedMemType side) {
@@ -75,7 +74,7 @@ static int CopyInto(Mirror *mirror, CeedMemType side, const void *source, CeedMe
     memmove(data, source, mirror->bytes);
     return CEED_ERROR_SUCCESS;
   }
-  return mirror->ceed->backend->memory.copy(mirror->ceed, data, side, source, source_side, mirror->bytes);
+  return mirror->ceed->device_memory->copy(mirror->ceed, data, side, source, source_side, mirror->bytes);
 }
 
 int MirrorAccess(Mirror *mirror, CeedMemType side, Access access, void *address) {

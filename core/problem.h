@@ -1,9 +1,8 @@
-// What a backend is asked to do with one operator, v = E^T B^T D B E u, and the plan with which it answers.
+// What a backend is asked to do with one operator, v = E^T B^T D B E u.
 #pragma once
 
 #include "core/field.h"
 #include "core/qfunction.h"
-#include "core/text.h"
 
 typedef enum {
   ACTION_APPLY,
@@ -47,26 +46,6 @@ typedef struct {
   const CeedScalar        *jacobian;       // For Problem.jacobian, where it is read.
   void                    *context;
 } Operands;
-
-// The first member of each planner's own plan.
-typedef struct {
-  const Problem *problem;
-  bool           overwrites;         // It honours Target.overwrite. For other plans the caller zeroes first.
-  bool           runs_host_context;  // On a device backend: it wants Operands.context in host memory.
-} Plan;
-
-typedef struct {
-  const char *name;
-  size_t      plan_size;
-  // Fills in a zeroed plan, of which only `problem` is set. To decline, it writes why to `objection` and succeeds.
-  int (*create)(Plan *plan, Text *objection);
-  // Neither compiles nor allocates.
-  int (*run)(Plan *plan, const Operands *operands);
-  // Appends lines that describe the plan, without indentation.
-  void (*describe)(const Plan *plan, Text *description);
-  // Frees what the plan owns, but not the plan. Also called after `create` has failed or declined.
-  void (*clear)(Plan *plan);
-} Planner;
 
 // Whether an assembly takes D from memory. It then needs neither the QFunction, its context nor its passive inputs.
 static inline bool ReadsJacobian(const Problem *problem) {

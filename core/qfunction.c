@@ -17,7 +17,10 @@ int QFunctionRequireHostFunction(CeedQFunction qf) {
 }
 
 int QFunctionSourcePath(CeedQFunction qf, const char **path) {
-  if (!qf->source_path && *qf->file && !qf->gallery) CEED_CALL(FindSourceFile(CeedOf(qf), qf->file, &qf->source_path));
-  *path = qf->gallery ? qf->file : qf->source_path;
+  QFunctionSource *source = &qf->source;
+
+  if (source->kind == SOURCE_FILE && !source->found_path)
+    CEED_CALL(FindSourceFile(CeedOf(qf), source->file, &source->found_path));
+  *path = source->kind == SOURCE_EMBEDDED ? source->file : source->found_path;
   return CEED_ERROR_SUCCESS;
 }

@@ -17,15 +17,27 @@ typedef enum { USER_KERNEL_CUDA, USER_KERNEL_HIP, NUM_USER_KERNEL_KINDS } UserKe
 typedef int (*QFunctionAdapter)(CeedQFunction qf, void *context, CeedInt Q, const CeedScalar *const *in,
                                 CeedScalar *const *out);
 
+typedef enum {
+  SOURCE_NONE,
+  SOURCE_FILE,      // A file of the user's, which may change between two plans.
+  SOURCE_EMBEDDED,  // A file of the gallery, which the library holds.
+} SourceKind;
+
+// What a compiler needs to build the function.
+typedef struct {
+  SourceKind kind;
+  char      *file, *function;  // The two parts of the locator "file:function"; either may be "".
+  char      *found_path;       // Where a user's file was found, once it has been looked for.
+} QFunctionSource;
+
 struct CeedQFunction_private {
   struct CeedObject_private  object;
   CeedQFunctionUser          user;
   QFunctionAdapter           adapter;  // Optional.
   void                      *user_kernels[NUM_USER_KERNEL_KINDS];
   CeedInt                    vector_length;
-  char                      *file, *kernel_name;  // The two parts of the source locator; both may be "".
-  char                      *source_path;         // Where `file` was found, once it has been looked for.
-  const char                *gallery_name;        // If set, `file` names a source that is embedded in the library.
+  QFunctionSource            source;
+  const char                *gallery_name;  // NULL unless it is from the gallery.
   const struct GalleryEntry *gallery;
   CeedInt                    gallery_size;  // If its size comes from its context: the most that its fields allow.
   CeedInt                    num_inputs, num_outputs;
@@ -38,7 +50,7 @@ struct CeedQFunction_private {
 
 // The name that views and messages use.
 static inline const char *QFunctionName(CeedQFunction qf) {
-  return qf->gallery_name ? qf->gallery_name : qf->kernel_name;
+  return qf->gallery_name ? qf->gallery_name : qf->source.function;
 }
 
 // Runs the host function on `Q` points, a multiple of the vector length, and returns its result. It raises nothing, so
@@ -54,5 +66,5 @@ int QFunctionRaise(CeedQFunction qf, int result);
 // Raises an error unless there is a host function to call.
 int QFunctionRequireHostFunction(CeedQFunction qf);
 
-// Finds the source file, as given or under a source root. The path is borrowed; it is NULL if `file` is "".
+// Finds the source file, as given or under a source root. The path is borrowed; it is NULL if there is no source.
 int QFunctionSourcePath(CeedQFunction qf, const char **path);

@@ -60,6 +60,15 @@ void Emit(Text *text, const char *format, ...) {
   TextAppend(text, "\n");
 }
 
+void TextAppendIndented(Text *text, const char *lines, int indent) {
+  while (*lines) {
+    const int length = (int)strcspn(lines, "\n");
+
+    if (length) TextAppend(text, "%*s%.*s\n", indent, "", length, lines);
+    lines += length + (lines[length] == '\n');
+  }
+}
+
 int TextCheck(Ceed ceed, const Text *text) {
   CEED_REQUIRE(ceed, !text->has_failed, CEED_ERROR_MAJOR, "Out of host memory after %zu bytes of text", text->length);
   return CEED_ERROR_SUCCESS;

@@ -16,6 +16,9 @@ bool TextReserve(Text *text, size_t extra);
 void TextAppend(Text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void TextAppendList(Text *text, const char *format, va_list args);
 
+// Appends each line of `lines` that is not empty, after `indent` spaces.
+void TextAppendIndented(Text *text, const char *lines, int indent);
+
 // Appends one line of C. A line that ends in '{' indents those after it, up to one that starts with '}'.
 void Emit(Text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

@@ -1,5 +1,5 @@
 // The public face of the small dense linear algebra.
-#include "core/dense.h"
+#include "core/math/dense.h"
 
 #include "core/object.h"
 #include "interface/enums.h"

@@ -73,3 +73,9 @@ int CheckLendable(Ceed ceed, CeedMemType mem_type, const char *verb) {
                "Can only %s HOST memory for this backend", verb);
   return CEED_ERROR_SUCCESS;
 }
+
+const char *const CeedFESpaces[] = {
+    [CEED_FE_SPACE_H1]    = "H^1 space",
+    [CEED_FE_SPACE_HDIV]  = "H(div) space",
+    [CEED_FE_SPACE_HCURL] = "H(curl) space",
+};

@@ -3,19 +3,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backends/cpu/runs.h"
 #include "core/memory.h"
 
 typedef struct {
-  const Runs *runs;
-  CeedSize    num_batches, warm_batches, num_lines;
-  uint32_t   *cold_from;  // For each line, the first batch that would find it cold.
-  ColdLines   list;       // Has no arrays while the lines are only counted.
-  CeedSize    count;
+  const PieceTable *table;
+  CeedSize          num_batches, warm_batches, num_lines;
+  uint32_t         *cold_from;  // For each line, the first batch that would find it cold.
+  ColdLines         list;       // Has no arrays while the lines are only counted.
+  CeedSize          count;
 } Search;
 
 static void VisitPiece(Search *search, CeedSize batch, uint32_t offset, int size) {
-  const uint32_t first_new = batch ? search->runs->tops[batch - 1] / LINE_SCALARS : 0;
+  const uint32_t first_new = batch ? search->table->tops[batch - 1] / LINE_SCALARS : 0;
 
   for (uint32_t line = offset / LINE_SCALARS; line <= (offset + size - 1) / LINE_SCALARS; line++) {
     const bool is_cold = line < first_new && batch >= search->cold_from[line];
@@ -28,9 +27,9 @@ static void VisitPiece(Search *search, CeedSize batch, uint32_t offset, int size
 }
 
 static void VisitBatches(Search *search) {
-  const Pieces   *pieces = &search->runs->pieces;
-  const CeedSize  lanes  = SizeMin(pieces->width, search->runs->kernels->lanes);
-  const uint32_t *offset = search->runs->offsets;
+  const Pieces   *pieces = search->table->pieces;
+  const CeedSize  lanes  = SizeMin(pieces->width, search->table->lanes);
+  const uint32_t *offset = search->table->offsets;
 
   for (CeedSize batch = 0; batch < search->num_batches; batch++) {
     for (CeedSize e = 0; e < pieces->width; e += lanes) {
@@ -42,11 +41,11 @@ static void VisitBatches(Search *search) {
   }
 }
 
-int ColdLinesCreate(CeedElemRestriction rstr, const Runs *runs, const PrefetchTuning *tuning, ColdLines *cold) {
+int ColdLinesCreate(CeedElemRestriction rstr, const PieceTable *table, const PrefetchTuning *tuning, ColdLines *cold) {
   int            err         = CEED_ERROR_SUCCESS;
-  const CeedSize num_batches = DivideUp(rstr->num_elem, runs->pieces.width);
-  const CeedSize length      = (CeedSize)runs->tops[num_batches - 1] + 1;
-  Search         search      = {runs, num_batches, 2 + tuning->resident_values * num_batches / length,
+  const CeedSize num_batches = DivideUp(rstr->num_elem, table->pieces->width);
+  const CeedSize length      = (CeedSize)table->tops[num_batches - 1] + 1;
+  Search         search      = {table, num_batches, 2 + tuning->resident_values * num_batches / length,
                                 .num_lines = DivideUp(length, LINE_SCALARS)};
 
   CEED_CALL(CEED_NEW(CeedOf(rstr), search.num_lines, &search.cold_from));

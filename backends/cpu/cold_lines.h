@@ -5,7 +5,12 @@
 #include "backends/cpu/kernels.h"
 #include "backends/cpu/tuning.h"
 
-struct Runs;
+// The indices that the batches read: [batch][vector of elements][piece][lane].
+typedef struct {
+  const Pieces   *pieces;
+  CeedInt         lanes;
+  const uint32_t *offsets, *tops;
+} PieceTable;
 
 // All zeros describe a restriction with too few of them to repay the fetching.
 typedef struct {
@@ -13,6 +18,6 @@ typedef struct {
   uint32_t *lines;   // The index of a value that is needed in each, which holds however the array is aligned.
 } ColdLines;
 
-// Reads the offsets and the tops of `runs`. After a failure, `cold` must still be freed.
-int  ColdLinesCreate(CeedElemRestriction rstr, const struct Runs *runs, const PrefetchTuning *tuning, ColdLines *cold);
+// After a failure, `cold` must still be freed.
+int  ColdLinesCreate(CeedElemRestriction rstr, const PieceTable *table, const PrefetchTuning *tuning, ColdLines *cold);
 void ColdLinesFree(ColdLines *cold);

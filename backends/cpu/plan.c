@@ -1,4 +1,5 @@
-// The batched planner: builds a program for one batch, and a team of threads that runs it over the mesh.
+#include "backends/cpu/plan.h"
+
 #include "backends/cpu/assembly/assembly.h"
 #include "backends/cpu/basis.h"
 #include "backends/cpu/cpu.h"

@@ -6,7 +6,7 @@
 
 #include "backends/cpu/kernels.h"
 #include "backends/cpu/tuning.h"
-#include "core/line_matrix.h"
+#include "core/math/line_matrix.h"
 #include "core/memory.h"
 
 typedef struct {

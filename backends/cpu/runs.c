@@ -154,7 +154,9 @@ static int FillRuns(CeedElemRestriction rstr, Runs *runs) {
   CEED_CALL(CEED_NEW(ceed, num_batches, &runs->tops));
   ListOffsets(rstr, num_padded, runs);
   FindRunningMax(rstr, num_batches, runs);
-  CEED_CALL(ColdLinesCreate(rstr, runs, &CpuTuningFor(runs->kernels->name)->prefetch, &runs->cold));
+  const PieceTable table = {&runs->pieces, runs->kernels->lanes, runs->offsets, runs->tops};
+
+  CEED_CALL(ColdLinesCreate(rstr, &table, &CpuTuningFor(runs->kernels->name)->prefetch, &runs->cold));
   if (rstr->orientation == ORIENTATION_NONE) return CEED_ERROR_SUCCESS;
   runs->num_bands = rstr->orientation == ORIENTATION_SIGNS ? 1 : 3;
   CEED_CALL(CEED_NEW(ceed, SizeProduct(num_padded * runs->num_bands, rstr->elem_size), &runs->bands));

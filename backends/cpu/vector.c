@@ -1,10 +1,10 @@
-// Vector arithmetic. Each thread always takes the same share of a vector, so that it finds the pages that it touched
-// first, and reductions repeat their bits.
+#include "backends/cpu/vector.h"
+
 #include <math.h>
 
-#include "backends/cpu/cpu.h"
 #include "backends/cpu/threads.h"
 #include "backends/ref/ref.h"
+#include "backends/ref/vector.h"
 #include "core/memory.h"
 
 // Below this many entries for each, threads cost more than they save.

@@ -9,8 +9,6 @@ extern const Planner staged_planner;           // Any apply, as separate kernels
 extern const Planner fused_assembly_planner;   // Diagonals and matrices, with the QFunction probed in the same kernel.
 extern const Planner staged_assembly_planner;  // Any action but an apply, as separate kernels over chunks.
 
-static inline bool HasDeclined(const Text *objection) { return objection->length > 0; }
-
 // Declines what no fused kernel can do.
 int CheckFusable(const Problem *problem, Text *objection);
 

@@ -47,7 +47,7 @@ done:
 // each.
 static bool IsFirstMention(CeedQFunction qf) {
   static _Atomic uint64_t mentioned[MAX_WARNINGS];
-  const uint64_t          key = DigestString(DigestString(EmptyDigest(), qf->file), qf->kernel_name).high | 1;
+  const uint64_t          key = DigestString(DigestString(EmptyDigest(), qf->source.file), qf->kernel_name).high | 1;
 
   for (int i = 0; i < MAX_WARNINGS; i++) {
     uint64_t found = 0;
@@ -81,13 +81,13 @@ int QFunctionStageCreate(QFunctionStage *stage, Ceed ceed, CeedQFunction qf, siz
                "The QFunction has %d inputs and %d outputs; a user kernel takes at most %d of each", qf->num_inputs,
                qf->num_outputs, USER_FIELDS);
   if (stage->kernel) return CEED_ERROR_SUCCESS;
-  if (qf->file[0]) CEED_CALL(Compile(stage, context_size));
+  if (qf->source.kind != SOURCE_NONE) CEED_CALL(Compile(stage, context_size));
   else TextAppend(&stage->objection, "The QFunction has no source.");
   if (stage->kernel) return CEED_ERROR_SUCCESS;
   CEED_CALL(TextCheck(ceed, &stage->objection));
   CEED_REQUIRE(ceed, qf->user, CEED_ERROR_BACKEND,
                "The QFunction has no host function, and cannot run on the device: %s", TextString(&stage->objection));
-  if (qf->file[0] && IsFirstMention(qf)) WarnOfHost(stage);
+  if (qf->source.file[0] && IsFirstMention(qf)) WarnOfHost(stage);
   return StockBuild(ceed, STOCK_VECTOR);
 }
 

@@ -1,7 +1,7 @@
 // One-dimensional matrices as the literal tables that jit-source/contract.h multiplies by.
 #pragma once
 
-#include "core/line_matrix.h"
+#include "core/math/line_matrix.h"
 #include "core/text.h"
 
 // Appends a table at file scope, and a macro `<name><number>` that initialises a kernel's LineMatrix with it. The form

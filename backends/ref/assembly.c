@@ -1,8 +1,8 @@
-// Assembly by definition: column j of an element's matrix is T_out^T B_out^T D B_in T_in applied to unit vector j. The
-// diagonal and the point blocks keep the entries whose row and column coincide, so they are exact for any restriction.
+#include "backends/ref/assembly.h"
+
 #include <string.h>
 
-#include "backends/ref/plan.h"
+#include "backends/ref/restriction.h"
 #include "core/atomic.h"
 
 // One component of a group of active fields, which `field` represents.

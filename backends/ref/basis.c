@@ -1,9 +1,9 @@
+#include "backends/ref/basis.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "backends/ref/element.h"
-#include "backends/ref/ref.h"
-#include "core/line_matrix.h"
+#include "core/math/line_matrix.h"
 #include "core/memory.h"
 
 // v[a][o][b] += sum over i of m(o, i) u[a][i][b], for a < num_slow and b < num_fast.

@@ -1,7 +1,6 @@
-#include <math.h>
+#include "backends/ref/qfunction.h"
 
-#include "backends/ref/element.h"
-#include "backends/ref/ref.h"
+#include <math.h>
 
 static void FillOutputs(CeedQFunction qf, CeedSize Q, CeedScalar value, CeedScalar *const *out) {
   for (CeedInt f = 0; f < qf->num_outputs; f++) {

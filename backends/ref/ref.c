@@ -1,5 +1,11 @@
 #include "backends/ref/ref.h"
 
+#include "backends/ref/basis.h"
+#include "backends/ref/plan.h"
+#include "backends/ref/qfunction.h"
+#include "backends/ref/restriction.h"
+#include "backends/ref/vector.h"
+
 static const Planner *const planners[] = {&ref_planner, NULL};
 
 const Backend ref_backend = {

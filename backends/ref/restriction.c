@@ -1,5 +1,5 @@
-#include "backends/ref/element.h"
-#include "backends/ref/ref.h"
+#include "backends/ref/restriction.h"
+
 #include "core/atomic.h"
 
 static CeedScalar OrientedValue(CeedElemRestriction rstr, CeedInt e, CeedInt c, CeedInt n, const CeedScalar *l_vector) {

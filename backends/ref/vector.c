@@ -1,6 +1,6 @@
-#include <math.h>
+#include "backends/ref/vector.h"
 
-#include "backends/ref/ref.h"
+#include <math.h>
 
 static CeedScalar UpdatedEntry(const VectorUpdate *update, CeedSize i) {
   const CeedScalar *w = update->w, *x = update->x, *y = update->y;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/basis.h"
-#include "core/line_matrix.h"
+#include "core/math/line_matrix.h"
 
 // Fast kernels take bases of at most this many axes.
 enum { MAX_AXES = 3 };

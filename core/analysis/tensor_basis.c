@@ -3,10 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/dense.h"
-#include "core/line_matrix.h"
+#include "core/math/dense.h"
+#include "core/math/line_matrix.h"
+#include "core/math/polynomial.h"
 #include "core/memory.h"
-#include "core/polynomial.h"
 
 // How much more rounding error the collocated gradient may make than the plain one. Lagrange bases stay under 10.
 #define MAX_ERROR_GROWTH 100.0

@@ -1,7 +1,10 @@
 // Applying an operator. After the first call, this path neither allocates nor waits for a device.
 #include "interface/operator/overlap.h"
+#include "interface/operator/plan.h"
+#include "interface/operator/ready.h"
 #include "interface/operator/run.h"
 #include "interface/request.h"
+#include "interface/vector/access.h"
 
 typedef struct {
   CeedOperator op;

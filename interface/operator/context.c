@@ -1,10 +1,13 @@
-// The fields of QFunction contexts, reached through an operator.
-#include "interface/context.h"
+#include "interface/operator/context.h"
+
+#include "interface/context/context.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "interface/operator/operator.h"
+#include "interface/context/fields.h"
+#include "interface/operator/assembly/stored.h"
+#include "interface/operator/terms.h"
 
 // Stands for the field of one name in all the leaves of a composite. It describes the first of them.
 typedef struct CompositeLabel {
@@ -21,9 +24,9 @@ static void FreeLabel(CompositeLabel *entry) {
 }
 
 void OperatorClearLabels(CeedOperator op) {
-  for (CompositeLabel *next; op->labels; op->labels = next) {
-    next = op->labels->next;
-    FreeLabel(op->labels);
+  for (CompositeLabel *next; op->composite.labels; op->composite.labels = next) {
+    next = op->composite.labels->next;
+    FreeLabel(op->composite.labels);
   }
 }
 
@@ -53,7 +56,7 @@ static int FindFirstLeaf(CeedOperator op, const char *name, CeedOperator *first_
 }
 
 static CompositeLabel *FindCompositeLabel(CeedOperator op, const char *name) {
-  CompositeLabel *entry = op->labels;
+  CompositeLabel *entry = op->composite.labels;
 
   while (entry && strcmp(entry->label.name, name)) entry = entry->next;
   return entry;
@@ -66,9 +69,9 @@ static int AddCompositeLabel(CeedOperator op, CeedContextFieldLabel model) {
   CEED_TRY(CEED_NEW(CeedOf(op), 1, &entry));
   CEED_TRY(CopyString(CeedOf(op), model->name, &entry->label.name));
   if (model->description) CEED_TRY(CopyString(CeedOf(op), model->description, &entry->label.description));
-  entry->next = op->labels;
-  op->labels  = entry;
-  entry       = NULL;
+  entry->next          = op->composite.labels;
+  op->composite.labels = entry;
+  entry                = NULL;
 done:
   FreeLabel(entry);
   return err;

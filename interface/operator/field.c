@@ -1,10 +1,11 @@
-// Binding fields and points to an operator, and the rules that they must obey.
+#include "interface/operator/field.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "interface/basis.h"
-#include "interface/operator/operator.h"
-#include "interface/restriction.h"
+#include "interface/basis/basis.h"
+#include "interface/restriction/points.h"
+#include "interface/restriction/restriction.h"
 
 static bool IsPoints(CeedElemRestriction rstr) { return IsObject(rstr) && rstr->type == CEED_RESTRICTION_POINTS; }
 
@@ -58,8 +59,7 @@ static int CheckElementCount(CeedOperator op, const char *name, CeedOperatorFiel
   return CEED_ERROR_SUCCESS;
 }
 
-// Compares `points` with the points restriction of each field but `field`.
-static int CheckSamePoints(CeedOperator op, CeedElemRestriction points, CeedOperatorField field) {
+int OperatorCheckSamePoints(CeedOperator op, CeedElemRestriction points, CeedOperatorField field) {
   for (int n = 0; n < NumFields(op); n++) {
     CeedOperatorField other = NthField(op, n);
 
@@ -81,7 +81,7 @@ static int CheckPointsField(CeedOperator op, const char *name, CeedOperatorField
                "Field \"%s\" has a restriction at points and a basis; it must have CEED_BASIS_NONE", name);
   CEED_REQUIRE(ceed, !op->points || RestrictionsSharePoints(field->rstr, op->points), CEED_ERROR_INCOMPATIBLE,
                "Field \"%s\" has other points than the operator; their offsets must be equal", name);
-  return CheckSamePoints(op, field->rstr, field);
+  return OperatorCheckSamePoints(op, field->rstr, field);
 }
 
 static int CheckPointCount(CeedOperator op, const char *name, CeedOperatorField field) {
@@ -255,40 +255,4 @@ int OperatorCheckPoints(CeedOperator op, CeedElemRestriction points) {
     if (IsObject(NthField(op, n)->rstr)) CEED_CALL(CheckFieldAtPoints(NthField(op, n), points));
   }
   return CEED_ERROR_SUCCESS;
-}
-
-int OperatorSetPoints(CeedOperator op, CeedElemRestriction points, CeedVector coordinates) {
-  CEED_CALL(CheckSamePoints(op, points, NULL));
-  if (op->is_ready) CEED_CALL(OperatorCheckPoints(op, points));
-  if (points != op->points) {
-    CEED_CALL(LeafDetachJacobian(op));
-    for (Action action = 0; action < NUM_ACTIONS; action++) LeafDropPlan(op, action);
-    ObjectRelease(op->jacobian_layout);
-    op->jacobian_layout = NULL;
-  }
-  LeafOutdateJacobian(op);
-  ObjectRetain(points);
-  ObjectRetain(coordinates);
-  ObjectRelease(op->points);
-  ObjectRelease(op->coordinates);
-  op->points      = points;
-  op->coordinates = coordinates;
-  op->num_points  = points->max_points;
-  if (op->is_ready) LeafBindPoints(op);
-  return CEED_ERROR_SUCCESS;
-}
-
-int CeedOperatorAtPointsSetPoints(CeedOperator op, CeedElemRestriction rstr_points, CeedVector point_coords) {
-  CEED_ENTER(op);
-  const Ceed ceed = CeedOf(op);
-
-  CEED_REQUIRE(ceed, op->is_at_points, CEED_ERROR_MINOR,
-               "op has no points; it must be from CeedOperatorCreateAtPoints");
-  CEED_REQUIRE_OBJECT(ceed, rstr_points);
-  CEED_REQUIRE_OBJECT(ceed, point_coords);
-  CEED_REQUIRE(ceed, IsPoints(rstr_points), CEED_ERROR_INCOMPATIBLE,
-               "rstr_points is of another kind; it must be from CeedElemRestrictionCreateAtPoints");
-  CEED_CALL(RequireUsable(ceed, rstr_points, "rstr_points"));
-  CEED_CALL(RequireUsableVector(ceed, point_coords, "point_coords"));
-  return OperatorSetPoints(op, rstr_points, point_coords);
 }

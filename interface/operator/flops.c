@@ -1,7 +1,10 @@
 // The estimate of an operator's work, by the API's fixed formula.
-#include "interface/basis.h"
+#include "interface/basis/flops.h"
+#include "interface/basis/basis.h"
 #include "interface/operator/operator.h"
-#include "interface/restriction.h"
+#include "interface/operator/ready.h"
+#include "interface/restriction/apply.h"
+#include "interface/restriction/restriction.h"
 
 // Holds the sum at PTRDIFF_MAX.
 static void AddFlops(CeedSize *flops, CeedSize term) { *flops += SizeMin(term, PTRDIFF_MAX - *flops); }

@@ -1,5 +1,7 @@
-// Getters of operators and their fields.
-#include "interface/operator/operator.h"
+#include "interface/operator/inspect.h"
+
+#include "interface/operator/field.h"
+#include "interface/operator/ready.h"
 
 int CeedOperatorIsComposite(CeedOperator op, bool *is_composite) {
   CEED_ENTER(op);

@@ -3,7 +3,7 @@
 
 #include "core/backend.h"
 #include "core/memory.h"
-#include "interface/vector.h"
+#include "interface/vector/vector.h"
 
 // The three handles are those that the caller gave, sentinels included. They are NULL until the field is set.
 struct CeedOperatorField_private {
@@ -38,11 +38,10 @@ typedef struct {
 
 // The plan for one action of a leaf, with what it was made for.
 typedef struct {
-  Problem        problem;
-  void          *user_kernels[NUM_USER_KERNEL_KINDS];
-  const Planner *planner;
-  Plan          *plan;      // NULL until it is needed.
-  Text           refusals;  // A line for each planner that declined.
+  Problem problem;
+  PlanKey key;       // The key holds references to its restrictions, so that no others can take their addresses.
+  Plan   *plan;      // NULL until it is needed.
+  Text    refusals;  // A line for each planner that declined.
 } Solver;
 
 // The place where an apply first writes a vector. A plan that overwrites there saves a pass of zeroing.
@@ -55,10 +54,24 @@ typedef struct {
 
 typedef struct JacobianCache JacobianCache;
 
+// What only a composite has.
+typedef struct {
+  CeedOperator          *subs;
+  CeedInt                num_subs;
+  bool                   is_sequential;
+  struct CompositeLabel *labels;
+  // A summary of the sub-operators, so that no walk visits a shared one twice and most additions need no walk.
+  bool is_sub;  // The composite is, or once was, a sub-operator of another.
+  CeedSize
+      lengths[NUM_SIDES];  // The active lengths as they were at each addition; an unfinished term can change its own.
+  CeedSize num_leaves;     // Held just above the limit.
+  uint64_t counted, searched;  // The revisions (terms.h) of the last count, and of the last search for a cycle.
+} Composite;
+
 struct CeedOperator_private {
   struct CeedObject_private object;
   char                     *name;
-  bool                      is_composite, is_at_points, is_sequential, is_ready, is_setup_done;
+  bool                      is_composite, is_at_points, is_ready, is_setup_done;
 
   // The terms of the sum, borrowed, with nested composites opened up. A leaf lists itself.
   CeedOperator *leaves;
@@ -69,12 +82,9 @@ struct CeedOperator_private {
   int         num_first_writes;
   Mirror      input_copy;  // For CeedOperatorApplyAdd(op, u, u).
 
-  // Of a composite.
-  CeedOperator          *subs;
-  CeedInt                num_subs;
-  struct CompositeLabel *labels;
+  Composite composite;  // All zero in a single operator.
 
-  // Of a leaf.
+  // The rest is all zero in a composite.
   CeedQFunction            qf, dqf, dqfT;
   Side                     sides[NUM_SIDES];
   CeedInt                  num_elem, num_points;  // At points, the latter is the most in any element.
@@ -103,14 +113,6 @@ static inline bool FieldIsActive(CeedOperatorField field) {
 // A ready leaf with no elements or no points adds nothing, and gets no plan.
 static inline bool LeafIsEmpty(CeedOperator leaf) { return !leaf->num_elem || !leaf->num_points; }
 
-// False for an assembly that reads a stored D, which needs neither the context nor the passive inputs.
-static inline bool ActionRunsQFunction(Action action, CeedElemRestriction jacobian) {
-  return !jacobian || action == ACTION_JACOBIAN;
-}
-
-// operator.c
-
-int OperatorCreate(Ceed ceed, CeedQFunction qf, bool is_at_points, CeedOperator *op);
 int OperatorSetName(CeedOperator op, const char *name);
 
 // The name that was set, or else the QFunction's, or else "".
@@ -120,73 +122,4 @@ const char *OperatorName(CeedOperator op);
 int RequireUsable(Ceed ceed, const void *handle, const char *name);
 int RequireUsableVector(Ceed ceed, CeedVector vec, const char *name);
 
-// field.c
-
-int  OperatorSetField(CeedOperator op, const char *name, CeedElemRestriction rstr, CeedBasis basis, CeedVector vec);
-int  OperatorSetPoints(CeedOperator op, CeedElemRestriction points, CeedVector coordinates);
-void OperatorClearFields(CeedOperator op);
-
-// NULL if the QFunction has no such field, or no field has been set.
-CeedOperatorField OperatorFindField(CeedOperator op, const char *name);
-
-// Checks points against all the fields of an operator.
-int OperatorCheckPoints(CeedOperator op, CeedElemRestriction points);
-
-// composite.c
-
-// Brings `leaves` up to date. A composite that has grown, at any depth, is no longer ready.
-int OperatorFlatten(CeedOperator op);
-
-// ready.c
-
-// Checks that the operator is complete, and derives what planning needs. Cheap when nothing has changed.
-int  OperatorMakeReady(CeedOperator op);
-void OperatorClearSlots(CeedOperator op);
-
-// The same for a call that refuses composites.
-static inline int RequireReadyLeaf(CeedOperator op) {
-  CEED_REQUIRE_LEAF(op);
-  return OperatorMakeReady(op);
-}
-
-// Points the last input slot of a ready leaf at its present coordinates.
-void LeafBindPoints(CeedOperator leaf);
-
-// Gives the present lengths, also of an unfinished operator, and checks that the terms of a composite agree.
-int OperatorActiveLengths(CeedOperator op, CeedSize lengths[NUM_SIDES]);
-
-// Takes the active lengths of one more term into `lengths`, if they agree.
-int MergeActiveLengths(Ceed ceed, CeedOperator term, CeedSize lengths[NUM_SIDES]);
-
-// inspect.c
-
 typedef enum { PART_BASIS, PART_RESTRICTION } FieldPart;
-
-// Finds the first active field of a side. There must be one, and all others must have the same handle for `shared`.
-int LeafActiveField(CeedOperator leaf, SideIndex index, FieldPart shared, CeedOperatorField *first);
-
-// plan.c
-
-// Makes sure that a ready leaf, which is not empty, has a current plan. `jacobian` is that of the Problem.
-int  LeafPlan(CeedOperator leaf, Action action, CeedElemRestriction jacobian);
-void LeafDropPlan(CeedOperator leaf, Action action);
-
-// Writes lines on the leaf's present plan, each after `indent` spaces.
-int LeafPrintPlan(CeedOperator leaf, Action action, int indent, FILE *stream);
-
-// jacobian.c
-
-// Lets go of the assembled QFunction, and of the settings for its reuse.
-void LeafDropJacobian(CeedOperator leaf);
-
-// After a change of the leaf's data, marks the assembled QFunction as out of date.
-void LeafOutdateJacobian(CeedOperator leaf);
-
-// After a change of its shape, lets go of it, but keeps the setting for reuse.
-int LeafDetachJacobian(CeedOperator leaf);
-
-// groups.c, context.c and view.c
-
-void LeafDropAssemblyData(CeedOperator leaf);
-void OperatorClearLabels(CeedOperator op);
-int  OperatorView(CeedObject object, FILE *stream);

@@ -3,6 +3,7 @@
 #include "interface/operator/overlap.h"
 
 #include "interface/operator/run.h"
+#include "interface/vector/access.h"
 
 static int ReconcilePair(CeedVector a, CeedVector b, bool *has_overlaps) {
   if (!IsObject(b) || a == b || !VectorsOverlap(a, b)) return CEED_ERROR_SUCCESS;

@@ -1,67 +1,32 @@
-// Asking a backend's planners for a plan, and keeping it for as long as it fits.
-#include <stdlib.h>
-#include <string.h>
+#include "interface/operator/plan.h"
 
-#include "interface/operator/operator.h"
-#include "interface/qfunction.h"
-
-static void DropPlan(Solver *solver) {
-  if (solver->plan) solver->planner->clear(solver->plan);
-  free(solver->plan);
-  solver->plan = NULL;
-}
+#include "interface/qfunction/apply.h"
 
 void LeafDropPlan(CeedOperator leaf, Action action) {
-  DropPlan(&leaf->solvers[action]);
-  TextFree(&leaf->solvers[action].refusals);
+  Solver *solver = &leaf->solvers[action];
+
+  PlanDestroy(solver->plan);
+  TextFree(&solver->refusals);
+  ObjectRelease(solver->key.points);
+  ObjectRelease(solver->key.jacobian);
+  *solver = (Solver){0};
 }
 
-// Leaves the solver with a plan, or with one more refusal.
-static int Ask(Solver *solver, const Planner *planner) {
-  const Ceed ceed      = solver->problem.ceed;
-  int        err       = CEED_ERROR_SUCCESS;
-  Text       objection = {0};
-
-  CEED_CALL(AllocateZeroed(ceed, 1, planner->plan_size, &solver->plan));
-  solver->planner       = planner;
-  solver->plan->problem = &solver->problem;
-  // Planners stop once the objection is not empty, so its start must not be lost for want of memory.
-  TextReserve(&objection, 1);
-  CEED_TRY(TextCheck(ceed, &objection));
-  CEED_TRY(planner->create(solver->plan, &objection));
-  CEED_TRY(TextCheck(ceed, &objection));
-  if (objection.length) TextAppend(&solver->refusals, "%s declined: %s\n", planner->name, objection.data);
-  CEED_TRY(TextCheck(ceed, &solver->refusals));
-done:
-  if (err || objection.length) DropPlan(solver);
-  TextFree(&objection);
-  return err;
-}
-
-static int Replan(CeedOperator leaf, Action action, CeedElemRestriction jacobian, size_t context_size) {
+static int Replan(CeedOperator leaf, const Problem *problem) {
   static const char *const purposes[] = {[ACTION_APPLY]       = "apply",
                                          [ACTION_JACOBIAN]    = "assemble the QFunction of",
                                          [ACTION_DIAGONAL]    = "assemble the diagonal of",
                                          [ACTION_POINT_BLOCK] = "assemble the point blocks of",
                                          [ACTION_MATRIX]      = "assemble the matrix of"};
   const Ceed               ceed       = CeedOf(leaf);
+  const Action             action     = problem->action;
   Solver                  *solver     = &leaf->solvers[action];
 
   LeafDropPlan(leaf, action);
-  solver->problem = (Problem){.ceed         = ceed,
-                              .action       = action,
-                              .qf           = leaf->qf,
-                              .context_size = context_size,
-                              .num_elem     = leaf->num_elem,
-                              .num_points   = leaf->num_points,
-                              .in           = leaf->sides[INPUTS].list,
-                              .out          = leaf->sides[OUTPUTS].list,
-                              .points       = leaf->points,
-                              .jacobian     = jacobian};
-  memcpy(solver->user_kernels, leaf->qf->user_kernels, sizeof solver->user_kernels);
-  for (const Planner *const *next = ceed->backend->planners[action]; *next && !solver->plan; next++) {
-    CEED_CALL(Ask(solver, *next));
-  }
+  *solver = (Solver){.problem = *problem, .key = PlanKeyOf(problem)};
+  ObjectRetain(solver->key.points);
+  ObjectRetain(solver->key.jacobian);
+  CEED_CALL(PlanCreate(&solver->problem, ceed->backend->planners[action], &solver->plan, &solver->refusals));
   CEED_REQUIRE(ceed, solver->plan, CEED_ERROR_UNSUPPORTED, "%s has no way to %s the operator \"%s\":\n%s",
                ceed->resource->name, purposes[action], OperatorName(leaf), TextString(&solver->refusals));
   if (!ceed->is_debug) return CEED_ERROR_SUCCESS;
@@ -70,39 +35,35 @@ static int Replan(CeedOperator leaf, Action action, CeedElemRestriction jacobian
 }
 
 int LeafPlan(CeedOperator leaf, Action action, CeedElemRestriction jacobian) {
-  const Solver *solver       = &leaf->solvers[action];
-  size_t        context_size = 0;
+  const Solver *solver  = &leaf->solvers[action];
+  Problem       problem = {.ceed       = CeedOf(leaf),
+                           .action     = action,
+                           .qf         = leaf->qf,
+                           .num_elem   = leaf->num_elem,
+                           .num_points = leaf->num_points,
+                           .in         = leaf->sides[INPUTS].list,
+                           .out        = leaf->sides[OUTPUTS].list,
+                           .points     = leaf->points,
+                           .jacobian   = jacobian};
 
-  if (ActionRunsQFunction(action, jacobian)) CEED_CALL(QFunctionPrepareContext(leaf->qf, &context_size));
-  if (solver->plan && solver->problem.context_size == context_size && solver->problem.jacobian == jacobian &&
-      !memcmp(solver->user_kernels, leaf->qf->user_kernels, sizeof solver->user_kernels)) {
-    return CEED_ERROR_SUCCESS;
-  }
-  return Replan(leaf, action, jacobian, context_size);
-}
+  if (!ReadsJacobian(&problem)) CEED_CALL(QFunctionPrepareContext(leaf->qf, &problem.context_size));
+  const PlanKey key = PlanKeyOf(&problem);
 
-// Leaves out empty lines.
-static void PrintIndented(const char *text, int indent, FILE *stream) {
-  while (*text) {
-    const int length = (int)strcspn(text, "\n");
-
-    if (length) fprintf(stream, "%*s%.*s\n", indent, "", length, text);
-    text += length + (text[length] == '\n');
-  }
+  return solver->plan && PlanKeysEqual(&solver->key, &key) ? CEED_ERROR_SUCCESS : Replan(leaf, &problem);
 }
 
 int LeafPrintPlan(CeedOperator leaf, Action action, int indent, FILE *stream) {
   const Solver *solver      = &leaf->solvers[action];
-  Text          description = {0};
+  Text          description = {0}, indented = {0};
 
-  solver->planner->describe(solver->plan, &description);
-  const int err = TextCheck(CeedOf(leaf), &description);
+  PlanDescribe(solver->plan, &description);
+  TextAppendIndented(&indented, TextString(&description), indent);
+  TextAppendIndented(&indented, TextString(&solver->refusals), indent);
+  indented.has_failed |= description.has_failed;
+  const int err = TextCheck(CeedOf(leaf), &indented);
 
-  if (!err) {
-    fprintf(stream, "%*splan: %s\n", indent, "", solver->planner->name);
-    PrintIndented(TextString(&description), indent + CEED_TAB_WIDTH, stream);
-    PrintIndented(TextString(&solver->refusals), indent, stream);
-  }
+  if (!err) fputs(TextString(&indented), stream);
   TextFree(&description);
+  TextFree(&indented);
   return err;
 }

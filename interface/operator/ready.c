@@ -1,39 +1,10 @@
-// The readiness check, and the flat description of a complete operator that plans and runs work from.
+#include "interface/operator/ready.h"
+
 #include <stdlib.h>
 
 #include "core/analysis/fields.h"
-#include "interface/operator/operator.h"
-
-static CeedSize ActiveLength(const Side *side) {
-  for (int i = 0; i < side->num_fields; i++) {
-    if (FieldIsActive(side->fields[i])) return side->fields[i]->rstr->l_size;
-  }
-  return -1;
-}
-
-static int MergeLeafLengths(Ceed ceed, CeedOperator term, CeedSize lengths[NUM_SIDES]) {
-  for (SideIndex side = INPUTS; side < NUM_SIDES; side++) {
-    const CeedSize length = ActiveLength(&term->sides[side]);
-
-    if (length < 0) continue;
-    CEED_REQUIRE(ceed, lengths[side] < 0 || lengths[side] == length, CEED_ERROR_MAJOR,
-                 "The term \"%s\" has an active %s of length %td and earlier terms have %td; they must agree",
-                 OperatorName(term), SideName(side), length, lengths[side]);
-    lengths[side] = length;
-  }
-  return CEED_ERROR_SUCCESS;
-}
-
-int MergeActiveLengths(Ceed ceed, CeedOperator term, CeedSize lengths[NUM_SIDES]) {
-  CEED_CALL(OperatorFlatten(term));
-  for (int i = 0; i < term->num_leaves; i++) CEED_CALL(MergeLeafLengths(ceed, term->leaves[i], lengths));
-  return CEED_ERROR_SUCCESS;
-}
-
-int OperatorActiveLengths(CeedOperator op, CeedSize lengths[NUM_SIDES]) {
-  lengths[INPUTS] = lengths[OUTPUTS] = -1;
-  return MergeActiveLengths(CeedOf(op), op, lengths);
-}
+#include "interface/operator/field.h"
+#include "interface/operator/terms.h"
 
 static int CheckComplete(CeedOperator leaf) {
   const Ceed ceed            = CeedOf(leaf);
@@ -204,7 +175,7 @@ static void Freeze(CeedQFunction qf) {
 // Only the direct terms get lists of leaves; a list at each level of a deep nesting would take quadratic space.
 static int PrepareTerms(CeedOperator op) {
   for (int i = 0; i < op->num_leaves; i++) CEED_CALL(OperatorMakeReady(op->leaves[i]));
-  for (CeedInt i = 0; i < op->num_subs; i++) CEED_CALL(OperatorFlatten(op->subs[i]));
+  for (CeedInt i = 0; i < op->composite.num_subs; i++) CEED_CALL(OperatorFlatten(op->composite.subs[i]));
   return CEED_ERROR_SUCCESS;
 }
 

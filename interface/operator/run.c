@@ -1,6 +1,8 @@
 #include "interface/operator/run.h"
 
-#include "interface/qfunction.h"
+#include "interface/qfunction/apply.h"
+#include "interface/qfunction/qfunction.h"
+#include "interface/vector/access.h"
 
 int SlotCheckVector(Ceed ceed, const Slot *slot, CeedVector vec) {
   const char *kind = SlotIsActive(slot) ? "active" : "passive";
@@ -130,7 +132,7 @@ static int BindInputs(CeedOperator leaf, const Call *call, const Problem *proble
 
     leaf->inputs[i] = SlotIsActive(slot) ? call->in_copy : NULL;
     if (leaf->inputs[i] || !vec) continue;
-    if (i < side->list.num_vectors && !ActionRunsQFunction(problem->action, problem->jacobian)) continue;
+    if (i < side->list.num_vectors && ReadsJacobian(problem)) continue;
     const Target *written = FindTarget(leaf, call, vec);
 
     if (written) CEED_CALL(CopyToMirror(problem->ceed, written->data, slot->length, &slot->stand_in, &leaf->inputs[i]));
@@ -144,14 +146,14 @@ static int RunPlan(const Solver *solver, CeedVector jacobian, Operands *operands
 
   if (jacobian) {
     CEED_CALL(VectorAcquire(problem->ceed, jacobian, ACCESS_READ, &operands->jacobian));
-    const int err = solver->planner->run(solver->plan, operands);
+    const int err = PlanRun(solver->plan, operands);
 
     return FirstError(err, VectorRelease(jacobian, ACCESS_READ));
   }
   const CeedMemType side = solver->plan->runs_host_context ? CEED_MEM_HOST : problem->ceed->backend->side;
 
   CEED_CALL(QFunctionAcquireContext(problem->qf, side, &operands->context));
-  const int err = solver->planner->run(solver->plan, operands);
+  const int err = PlanRun(solver->plan, operands);
 
   return FirstError(err, QFunctionReleaseContext(problem->qf));
 }

@@ -1,8 +1,10 @@
-// Printing an operator, and the plans by which it is applied.
+#include "interface/operator/view.h"
+
 #include <ceed/sumac.h>
 
 #include "interface/object.h"
-#include "interface/operator/operator.h"
+#include "interface/operator/plan.h"
+#include "interface/operator/ready.h"
 
 // Prints the lines below the heading of a leaf.
 typedef int (*LeafPrinter)(CeedOperator leaf, int indent, FILE *stream);
@@ -60,12 +62,12 @@ static int PrintPlan(CeedOperator leaf, int indent, FILE *stream) {
 // With no `print_leaf`, only the names of terms appear.
 static int PrintBody(CeedOperator op, LeafPrinter print_leaf, int indent, FILE *stream) {
   if (!op->is_composite) return print_leaf ? print_leaf(op, indent, stream) : CEED_ERROR_SUCCESS;
-  for (CeedInt i = 0; i < op->num_subs; i++) {
-    const char *name = op->subs[i]->name;
+  for (CeedInt i = 0; i < op->composite.num_subs; i++) {
+    const char *name = op->composite.subs[i]->name;
 
     fprintf(stream, "%*sSubOperator %d%s%s%s\n", indent, "", i, name ? " - " : "", name ? name : "",
             print_leaf ? ":" : "");
-    CEED_CALL(PrintBody(op->subs[i], print_leaf, indent + CEED_TAB_WIDTH, stream));
+    CEED_CALL(PrintBody(op->composite.subs[i], print_leaf, indent + CEED_TAB_WIDTH, stream));
   }
   return CEED_ERROR_SUCCESS;
 }

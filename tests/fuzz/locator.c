@@ -56,10 +56,10 @@ static void CheckLocator(const char *locator) {
   if (CeedQFunctionCreateInterior(SharedCeed(), 1, NULL, locator, &qf)) {
     REQUIRE(!strchr(locator, ':'));
   } else if (*locator) {
-    const size_t length = strlen(qf->file);
+    const size_t length = strlen(qf->source.file);
 
-    REQUIRE(!strncmp(locator, qf->file, length) && !strcmp(locator + length + 1, qf->kernel_name));
-    CheckSource(locator, qf->file);
+    REQUIRE(!strncmp(locator, qf->source.file, length) && !strcmp(locator + length + 1, qf->source.function));
+    CheckSource(locator, qf->source.file);
   }
   CeedQFunctionDestroy(&qf);
 }

@@ -1,4 +1,5 @@
-// Contractions in even-odd form (core/line_matrix.h). A line of vectors is held in registers, folded about its centre.
+// Contractions in even-odd form (core/math/line_matrix.h). A line of vectors is held in registers, folded about its
+// centre.
 #pragma once
 
 #include "backends/cpu/kernels/lanes.h"

@@ -49,12 +49,12 @@ static bool IsFunctionName(const char *name) {
 }
 
 static int EmitInclude(Text *source, CeedQFunction qf) {
-  const char *path    = qf->file;
+  const char *path    = qf->source.file;
   Text        literal = {0};
 
-  if (!qf->gallery_name) CEED_CALL(QFunctionSourcePath(qf, &path));
+  if (qf->source.kind == SOURCE_FILE) CEED_CALL(QFunctionSourcePath(qf, &path));
   // The dot keeps a relative path from naming an embedded file.
-  TextAppend(&literal, "%s%s", qf->gallery_name || *path == '/' ? "" : "./", path);
+  TextAppend(&literal, "%s%s", qf->source.kind == SOURCE_EMBEDDED || *path == '/' ? "" : "./", path);
   TextAppend(source, "#include ");
   AppendQuoted(source, TextString(&literal));
   TextAppend(source, "\n");
@@ -73,7 +73,7 @@ static void EmitHostFacts(Text *source, CeedQFunction qf) {
   } facts[]             = {FACT(CHAR_MIN),     FACT(CHAR_MAX),      FACT(FP_ILOGB0),       FACT(FP_ILOGBNAN),
                            FACT(DECIMAL_DIG),  FACT(LDBL_MANT_DIG), FACT(LDBL_DIG),        FACT(LDBL_DECIMAL_DIG),
                            FACT(LDBL_MIN_EXP), FACT(LDBL_MAX_EXP),  FACT(LDBL_MIN_10_EXP), FACT(LDBL_MAX_10_EXP)};
-  const char *extension = strrchr(qf->file, '.');
+  const char *extension = strrchr(qf->source.file, '.');
 
   for (int i = 0; i < COUNT_OF(facts); i++) {
     // The least `int` is no literal.
@@ -87,24 +87,25 @@ static void EmitHostFacts(Text *source, CeedQFunction qf) {
 static int EmitUserSource(Text *source, CeedQFunction qf) {
   Ceed ceed = CeedOf(qf);
 
-  if (!*qf->file) {
+  if (qf->source.kind == SOURCE_NONE) {
     CEED_REQUIRE(ceed, !StateOf(ceed)->driver->compiles_cxx, CEED_ERROR_BACKEND,
                  "The QFunction has no source file; %s needs one, or a kernel of the user's", ceed->resource->name);
     Emit(source, "#error The QFunction has no source file");
     Emit(source, "#define JitUserFunction(context, in, out)");
     return CEED_ERROR_SUCCESS;
   }
-  CEED_REQUIRE(ceed, IsFunctionName(qf->kernel_name), CEED_ERROR_BACKEND,
-               "The QFunction's source ends in \":%s\"; it must end in the name of a function", qf->kernel_name);
+  CEED_REQUIRE(ceed, IsFunctionName(qf->source.function), CEED_ERROR_BACKEND,
+               "The QFunction's source ends in \":%s\"; it must end in the name of a function", qf->source.function);
   EmitHostFacts(source, qf);
   Emit(source, "#include \"jit-source/prelude/library.h\"");
   Emit(source, "JIT_BEGIN_DEVICE_CODE");
   Emit(source, USER_SOURCE_BEGIN);
-  for (CeedInt i = 0; i < ceed->defines.count && !qf->gallery_name; i++) EmitDefine(source, ceed->defines.strings[i]);
+  for (CeedInt i = 0; i < ceed->defines.count && qf->source.kind == SOURCE_FILE; i++)
+    EmitDefine(source, ceed->defines.strings[i]);
   if (qf->gallery_size) Emit(source, "#define SUMAC_GALLERY_SIZE %d", qf->gallery_size);
   CEED_CALL(EmitInclude(source, qf));
   Emit(source, "JIT_INLINE void JitUserFunction(void *jit_ctx, const CeedScalar **jit_in, CeedScalar **jit_out) {");
-  Emit(source, "%s(jit_ctx, 1, jit_in, jit_out);", qf->kernel_name);
+  Emit(source, "%s(jit_ctx, 1, jit_in, jit_out);", qf->source.function);
   Emit(source, "}");
   Emit(source, USER_SOURCE_END);
   Emit(source, "JIT_END_DEVICE_CODE");

@@ -1,0 +1,10 @@
+// Vector arithmetic. Each thread always takes the same share of a vector, so that it finds the pages that it touched
+// first, and reductions repeat their bits.
+#pragma once
+
+#include "backends/cpu/cpu.h"
+
+int CpuUpdateVector(Ceed ceed, const VectorUpdate *update);
+
+int CpuReduceVector(Ceed ceed, Reduction kind, CeedSize length, const CeedScalar *x, const CeedScalar *y,
+                    CeedScalar *result);

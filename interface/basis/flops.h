@@ -1,0 +1,8 @@
+// libCEED's estimates of the work of a basis. They are fixed formulas that programs compare, not counts of our own
+// work.
+#pragma once
+
+#include "interface/basis/basis.h"
+
+int BasisFlops(CeedBasis basis, CeedTransposeMode t_mode, CeedEvalMode mode, bool is_at_points, CeedInt num_points,
+               CeedSize *flops);

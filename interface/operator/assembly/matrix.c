@@ -1,0 +1,87 @@
+// The whole matrix of an operator, as triples of row, column and value.
+#include "interface/operator/assembly/assemble.h"
+
+#include "core/analysis/matrix_blocks.h"
+#include "interface/operator/ready.h"
+
+static int CountEntries(CeedOperator op, CeedSize *count) {
+  CEED_CALL(OperatorMakeReady(op));
+  *count = 0;
+  for (int i = 0; i < op->num_leaves; i++) {
+    CeedOperator leaf = op->leaves[i];
+
+    CEED_REQUIRE(
+        CeedOf(op), !LeafHasMatrix(leaf) || !LeafIsActiveAtPoints(leaf), CEED_ERROR_UNSUPPORTED,
+        "The operator \"%s\" has an active field on a restriction at points; a matrix needs each to have a basis",
+        OperatorName(leaf));
+    CEED_REQUIRE(CeedOf(op), LeafCountEntries(leaf) < PTRDIFF_MAX - *count, CEED_ERROR_DIMENSION,
+                 "The matrix has more entries than a CeedSize can count");
+    *count += LeafCountEntries(leaf);
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+int CeedOperatorLinearAssembleGetNumEntries(CeedOperator op, CeedSize *num_entries) {
+  CEED_ENTER(op);
+  CeedSize count;
+
+  CEED_CALL(CountEntries(op, &count));
+  CEED_RETURN_VALUE(op, num_entries, count);
+}
+
+// The next position to fill in each array.
+typedef struct {
+  CeedInt *rows, *cols;
+} Cursor;
+
+static void ListBlock(CeedElemRestriction in, CeedElemRestriction out, CeedInt e, CeedInt c_in, CeedInt c_out,
+                      Cursor *cursor) {
+  const CeedInt *first_cols = cursor->cols;
+
+  for (CeedInt i = 0; i < out->elem_size; i++) {
+    const CeedInt row = (CeedInt)RestrictionIndex(out, e, c_out, i);
+
+    for (CeedInt j = 0; j < in->elem_size; j++) {
+      *cursor->rows++ = row;
+      *cursor->cols++ = i ? first_cols[j] : (CeedInt)RestrictionIndex(in, e, c_in, j);
+    }
+  }
+}
+
+static void ListGroupPair(CeedElemRestriction in, CeedElemRestriction out, Cursor *cursor) {
+  for (CeedInt e = 0; e < in->num_elem; e++) {
+    for (CeedInt c_in = 0; c_in < in->num_comp; c_in++) {
+      for (CeedInt c_out = 0; c_out < out->num_comp; c_out++) ListBlock(in, out, e, c_in, c_out, cursor);
+    }
+  }
+}
+
+int CeedOperatorLinearAssembleSymbolic(CeedOperator op, CeedSize *num_entries, CeedInt **rows, CeedInt **cols) {
+  CEED_ENTER(op);
+  CeedSize count;
+
+  CEED_CALL(CountEntries(op, &count));
+  CEED_CALL(RequireIntIndices(op));
+  CEED_CALL(CreateIndexArrays(CeedOf(op), count, num_entries, rows, cols));
+  Cursor cursor = {*rows, *cols};
+
+  for (int i = 0; i < op->num_leaves; i++) {
+    const FieldList *in = &op->leaves[i]->sides[INPUTS].list, *out = &op->leaves[i]->sides[OUTPUTS].list;
+
+    for (int in_group = 0; in_group < in->num_groups; in_group++) {
+      for (int out_group = 0; out_group < out->num_groups; out_group++) {
+        ListGroupPair(in->groups[in_group].rstr, out->groups[out_group].rstr, &cursor);
+      }
+    }
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+int CeedOperatorLinearAssemble(CeedOperator op, CeedVector values) {
+  CEED_ENTER(op);
+  CeedSize count;
+
+  CEED_CALL(CountEntries(op, &count));
+  CEED_CALL(VectorCheckLength(CeedOf(op), values, "values", count));
+  return OperatorAssemble(op, ACTION_MATRIX, values, false);
+}

@@ -1,0 +1,7 @@
+// Getters of operators and their fields.
+#pragma once
+
+#include "interface/operator/operator.h"
+
+// Finds the first active field of a side. There must be one, and all others must have the same handle for `shared`.
+int LeafActiveField(CeedOperator leaf, SideIndex index, FieldPart shared, CeedOperatorField *first);

@@ -1,0 +1,74 @@
+// How many terms of a composite touch each unknown. Multigrid levels that are built term by term need that.
+#include <stdlib.h>
+#include <string.h>
+
+#include "interface/operator/inspect.h"
+#include "interface/operator/operator.h"
+#include "interface/operator/ready.h"
+#include "interface/vector/access.h"
+
+typedef struct {
+  CeedScalar *counts;
+  int        *last_leaf;  // For each entry, the number of the last leaf that touched it, from 1.
+  int         num_leaves;
+} Tally;
+
+static void CountLeaf(CeedElemRestriction rstr, Tally *tally) {
+  const int leaf = ++tally->num_leaves;
+
+  for (CeedInt e = 0; e < rstr->num_elem; e++) {
+    for (CeedInt c = 0; c < rstr->num_comp; c++) {
+      for (CeedInt n = 0; n < RestrictionElemSize(rstr, e); n++) {
+        const CeedSize index = RestrictionIndex(rstr, e, c, n);
+
+        tally->counts[index] += tally->last_leaf[index] != leaf;
+        tally->last_leaf[index] = leaf;
+      }
+    }
+  }
+}
+
+// With no `tally`, this only checks the terms.
+static int CountTerms(CeedOperator op, CeedInt num_skipped, const CeedInt *skipped, Tally *tally) {
+  for (CeedInt i = 0; i < op->composite.num_subs; i++) {
+    CeedOperator term       = op->composite.subs[i];
+    bool         is_skipped = false;
+
+    for (CeedInt k = 0; k < num_skipped; k++) is_skipped |= skipped[k] == i;
+    for (int k = 0; k < term->num_leaves && !is_skipped; k++) {
+      CeedOperatorField field;
+
+      CEED_CALL(LeafActiveField(term->leaves[k], INPUTS, PART_RESTRICTION, &field));
+      if (tally) CountLeaf(field->rstr, tally);
+    }
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+int CeedOperatorCompositeGetMultiplicity(CeedOperator op, CeedInt num_skip_indices, CeedInt *skip_indices,
+                                         CeedVector mult) {
+  CEED_ENTER(op);
+  const Ceed ceed  = CeedOf(op);
+  Tally      tally = {0};
+  int        err   = CEED_ERROR_SUCCESS;
+
+  CEED_REQUIRE_COMPOSITE(op);
+  CEED_CALL(OperatorMakeReady(op));
+  CEED_REQUIRE(ceed, num_skip_indices >= 0, CEED_ERROR_DIMENSION, "num_skip_indices is %d; it must not be negative",
+               num_skip_indices);
+  if (num_skip_indices) CEED_REQUIRE_POINTER(ceed, skip_indices);
+  for (CeedInt k = 0; k < num_skip_indices; k++) {
+    CEED_REQUIRE(ceed, skip_indices[k] >= 0 && skip_indices[k] < op->composite.num_subs, CEED_ERROR_DIMENSION,
+                 "skip_indices[%d] is %d; the composite has %d terms", k, skip_indices[k], op->composite.num_subs);
+  }
+  CEED_CALL(CountTerms(op, num_skip_indices, skip_indices, NULL));
+  CEED_CALL(VectorCheckLength(ceed, mult, "mult", op->active_lengths[INPUTS]));
+  CEED_TRY(CEED_NEW(ceed, mult->length, &tally.last_leaf));
+  CEED_TRY(VectorAcquireOnHost(mult, ACCESS_WRITE, &tally.counts));
+  if (mult->length) memset(tally.counts, 0, (size_t)mult->length * sizeof *tally.counts);
+  CountTerms(op, num_skip_indices, skip_indices, &tally);
+  err = VectorRelease(mult, ACCESS_WRITE);
+done:
+  free(tally.last_leaf);
+  return err;
+}

@@ -1,0 +1,17 @@
+// The terms of an operator, with nested composites opened up, and the lengths on which they must agree.
+#pragma once
+
+#include "interface/operator/operator.h"
+
+// Brings `leaves` up to date. A composite that has grown, at any depth, is no longer ready.
+int OperatorFlatten(CeedOperator op);
+
+// Gives the present lengths, also of an unfinished operator, and checks that the terms of a composite agree.
+int OperatorActiveLengths(CeedOperator op, CeedSize lengths[NUM_SIDES]);
+
+// Takes the active lengths of one more term into `lengths`, if they agree.
+int MergeActiveLengths(Ceed ceed, CeedOperator term, CeedSize lengths[NUM_SIDES]);
+
+// Starts a new revision of all composites, and returns its number. A term does not know its sums, so any addition
+// outdates every count of terms.
+uint64_t NextRevision(void);

@@ -1,0 +1,28 @@
+// Vectors, as the rest of the interface uses them. None of these functions enters the public API.
+#pragma once
+
+#include "core/mirror.h"
+#include "core/object.h"
+
+struct CeedVector_private {
+  struct CeedObject_private object;
+  CeedSize                  length;
+  Mirror                    values;
+  uint64_t                  state;  // Odd while a writer holds the vector.
+  int64_t                   num_readers;
+  uint64_t                  fingerprint;  // Of the values that readers hold, on a resource that checks memory.
+};
+
+#define MAX_VECTOR_LENGTH (PTRDIFF_MAX / (CeedSize)sizeof(CeedScalar))
+
+static inline bool VectorHasWriter(CeedVector vec) { return vec->state & 1; }
+static inline bool VectorHasValues(CeedVector vec) { return !vec->length || MirrorIsValid(&vec->values); }
+
+// Whether two vectors are one, or have memory in common. The library's own allocations never do.
+static inline bool VectorsOverlap(CeedVector a, CeedVector b) {
+  if (a == b) return true;
+  return (MirrorIsBorrowed(&a->values) || MirrorIsBorrowed(&b->values)) && MirrorsOverlap(&a->values, &b->values, NULL);
+}
+
+// Raises an error that names the argument `name` unless `vec` is a vector of at least `length` entries.
+int VectorCheckLength(Ceed ceed, CeedVector vec, const char *name, CeedSize length);
