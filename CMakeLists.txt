@@ -25,7 +25,8 @@ else()
 endif()
 file(CONFIGURE OUTPUT include/ceed/precision.h CONTENT "#include <ceed/ceed-${precision}.h>\n")
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.c interface/*.c gallery/*.c backends/ref/*.c backends/device/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.c interface/*.c gallery/*.c backends/ref/*.c backends/jit/*.c
+     backends/device/*.c)
 # The soname has no version, because programs linked against libCEED ask the loader for plain libceed.so.
 add_library(ceed ${sources} backends/registry.c)
 add_library(ceed::ceed ALIAS ceed)

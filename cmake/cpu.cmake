@@ -1,7 +1,8 @@
 # The tuned host backend.
 option(SUMAC_OPENMP "Let the CPU backend start threads; they need no OpenMP" ON)
 
-file(GLOB cpu_sources CONFIGURE_DEPENDS backends/cpu/*.c backends/cpu/assembly/*.c)
+file(GLOB_RECURSE cpu_sources CONFIGURE_DEPENDS backends/cpu/*.c)
+list(FILTER cpu_sources EXCLUDE REGEX "/kernels/[^/]*$")
 set(kernels ${PROJECT_SOURCE_DIR}/backends/cpu/kernels)
 set(kernel_sources ${kernels}/baseline.c)
 
@@ -33,5 +34,5 @@ if(SUMAC_SANITIZE)  # Checked loops cannot be vectorised, and Clang warns of eac
 endif()
 target_sources(ceed PRIVATE ${cpu_sources} ${kernel_sources})
 
-set_property(SOURCE backends/cpu/threads.c APPEND PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE backends/cpu/threads/threads.c APPEND PROPERTY COMPILE_DEFINITIONS
              SUMAC_STARTS_THREADS=$<BOOL:${SUMAC_OPENMP}>)

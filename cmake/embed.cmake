@@ -1,4 +1,4 @@
-# Writes the table of backends/device/jit/embedded.h.
+# Writes the table of backends/jit/embedded.h.
 # cmake -DOUTPUT=<C file> -DNAMES=<list> -DPATHS=<list> -P embed.cmake
 set(table "")
 foreach(name path IN ZIP_LISTS NAMES PATHS)
@@ -6,7 +6,7 @@ foreach(name path IN ZIP_LISTS NAMES PATHS)
   string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
   string(APPEND table "    {\"${name}\", \"${bytes}\"},\n")
 endforeach()
-file(WRITE "${OUTPUT}" "#include \"backends/device/jit/embedded.h\"
+file(WRITE "${OUTPUT}" "#include \"backends/jit/embedded.h\"
 
 const EmbeddedFile embedded_files[] = {
 ${table}};

@@ -49,13 +49,14 @@ void PlanDescribe(const Plan *plan, Text *description) {
 }
 
 PlanKey PlanKeyOf(const Problem *problem) {
-  PlanKey key = {.context_size = problem->context_size, .points = problem->points, .jacobian = problem->jacobian};
+  PlanKey key = {
+      .context_size = problem->context_size, .points = problem->points, .assembled_qf = problem->assembled_qf};
 
   memcpy(key.user_kernels, problem->qf->user_kernels, sizeof key.user_kernels);
   return key;
 }
 
 bool PlanKeysEqual(const PlanKey *a, const PlanKey *b) {
-  return a->context_size == b->context_size && a->points == b->points && a->jacobian == b->jacobian &&
+  return a->context_size == b->context_size && a->points == b->points && a->assembled_qf == b->assembled_qf &&
          !memcmp(a->user_kernels, b->user_kernels, sizeof a->user_kernels);
 }

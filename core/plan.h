@@ -47,7 +47,7 @@ void PlanDestroy(Plan *plan);
 // one.
 typedef struct {
   size_t              context_size;
-  CeedElemRestriction points, jacobian;
+  CeedElemRestriction points, assembled_qf;
   void               *user_kernels[NUM_USER_KERNEL_KINDS];
 } PlanKey;
 

@@ -7,7 +7,7 @@
 typedef enum {
   ACTION_APPLY,
   // The others treat the QFunction as a linear map D from the active inputs to the active outputs, and write `result`.
-  ACTION_JACOBIAN,     // Stores D. Entry (a, b) is component a * out.active_size + b of the problem's `jacobian`.
+  ACTION_QFUNCTION,    // Stores D. Entry (a, b) is component a * out.active_size + b of the problem's `assembled_qf`.
   ACTION_DIAGONAL,     // Adds the exact diagonal.
   ACTION_POINT_BLOCK,  // Adds the exact blocks that couple each node's components.
   ACTION_MATRIX,       // Stores the element matrices, as core/analysis/matrix_blocks.h lays them out.
@@ -24,9 +24,9 @@ typedef struct {
   CeedInt             num_points;  // In an element; at points, the most in any.
   FieldList           in, out;
   CeedElemRestriction points;  // The restriction of the coordinates if the operator is at points, else NULL.
-  // The layout of a stored D: backend strides, or a points restriction. ACTION_JACOBIAN writes it. For later actions,
+  // The layout of a stored D: backend strides, or a points restriction. ACTION_QFUNCTION writes it. For later actions,
   // NULL means that they probe the QFunction; otherwise they read D, and get neither inputs nor context.
-  CeedElemRestriction jacobian;
+  CeedElemRestriction assembled_qf;
 } Problem;
 
 // An array to add to.
@@ -43,11 +43,11 @@ typedef struct {
   Target                   result;         // For the other actions. Those that store ignore `overwrite`.
   CeedSize                 result_offset;  // For ACTION_MATRIX: the position of this operator's first entry.
   const CeedScalar        *coordinates;    // For Problem.points.
-  const CeedScalar        *jacobian;       // For Problem.jacobian, where it is read.
+  const CeedScalar        *assembled_qf;   // For Problem.assembled_qf, where it is read.
   void                    *context;
 } Operands;
 
 // Whether an assembly takes D from memory. It then needs neither the QFunction, its context nor its passive inputs.
-static inline bool ReadsJacobian(const Problem *problem) {
-  return problem->jacobian && problem->action != ACTION_JACOBIAN;
+static inline bool ReadsAssembledQFunction(const Problem *problem) {
+  return problem->assembled_qf && problem->action != ACTION_QFUNCTION;
 }

@@ -66,6 +66,11 @@ static inline CeedInt RestrictionElemSize(CeedElemRestriction rstr, CeedInt e) {
   return RestrictionOffsets(rstr)[e + 1] - RestrictionOffsets(rstr)[e];
 }
 
+// The most nodes, or points, that any element has.
+static inline CeedInt RestrictionWidth(CeedElemRestriction rstr) {
+  return rstr->type == CEED_RESTRICTION_POINTS ? rstr->max_points : rstr->elem_size;
+}
+
 // The L-vector index of node (or point) `n` of component `c` of element `e`.
 static inline CeedSize RestrictionIndex(CeedElemRestriction rstr, CeedInt e, CeedInt c, CeedInt n) {
   if (rstr->type == CEED_RESTRICTION_STRIDED) {

@@ -1,6 +1,6 @@
 # The cache is no part of the public API, so the tool has its own copy of that code.
-add_executable(sumac-info sumac-info.c ${PROJECT_SOURCE_DIR}/backends/device/jit/cache.c
-                          ${PROJECT_SOURCE_DIR}/backends/device/jit/cache_folder.c)
+add_executable(sumac-info sumac-info.c ${PROJECT_SOURCE_DIR}/backends/jit/cache.c
+                          ${PROJECT_SOURCE_DIR}/backends/jit/cache_folder.c)
 target_include_directories(sumac-info PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(sumac-info PRIVATE ceed)
 install(TARGETS sumac-info)

@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "backends/device/jit/cache.h"
+#include "backends/jit/cache.h"
 
 enum { EXIT_USAGE = 2, NUM_TRIAL_FIELDS = 16, TEXT_CAPACITY = 1024 };
 

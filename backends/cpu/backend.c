@@ -5,8 +5,8 @@
 
 #include "backends/cpu/cpu.h"
 #include "backends/cpu/plan.h"
-#include "backends/cpu/threads.h"
-#include "backends/cpu/variables.h"
+#include "backends/cpu/threads/threads.h"
+#include "backends/cpu/threads/variables.h"
 #include "backends/cpu/vector.h"
 #include "backends/ref/basis.h"
 #include "backends/ref/plan.h"

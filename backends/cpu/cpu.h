@@ -1,7 +1,7 @@
 // What the CPU backend keeps for a Ceed.
 #pragma once
 
-#include "backends/cpu/kernels.h"
+#include "backends/cpu/kernels/kernels.h"
 #include "backends/cpu/tuning.h"
 #include "core/backend.h"
 

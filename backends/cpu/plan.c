@@ -1,12 +1,12 @@
 #include "backends/cpu/plan.h"
 
 #include "backends/cpu/assembly/assembly.h"
-#include "backends/cpu/basis.h"
 #include "backends/cpu/cpu.h"
-#include "backends/cpu/fields.h"
-#include "backends/cpu/shape.h"
-#include "backends/cpu/transfer.h"
-#include "backends/cpu/workers.h"
+#include "backends/cpu/program/shape.h"
+#include "backends/cpu/steps/basis.h"
+#include "backends/cpu/steps/fields.h"
+#include "backends/cpu/steps/transfer.h"
+#include "backends/cpu/threads/team.h"
 
 enum { MAX_WIDTH = 1024 };
 
@@ -43,7 +43,7 @@ static const char *Objection(const Problem *problem, CeedInt width, CeedSize row
 static Program EmptyProgram(const Problem *problem, const Cpu *cpu) {
   const Kernels     *kernels = cpu->kernels;
   const BatchTuning *tuning  = &cpu->tuning->batch;
-  const CeedInt      width = ChooseWidth(problem, kernels, tuning), num_slabs = ChooseSlabs(problem, tuning, width);
+  const CeedInt      width = ChooseWidth(problem, kernels, tuning), num_planes = ChoosePlanes(problem, tuning, width);
   const CeedSize     point_multiple = problem->points ? PointMultiple(problem, kernels) : 1;
 
   return (Program){.problem        = problem,
@@ -51,8 +51,8 @@ static Program EmptyProgram(const Problem *problem, const Cpu *cpu) {
                    .tuning         = cpu->tuning,
                    .width          = width,
                    .num_batches    = (CeedInt)DivideUp(problem->num_elem, width),
-                   .num_slabs      = num_slabs,
-                   .row_length     = RoundUp((CeedSize)problem->num_points / num_slabs * width, point_multiple),
+                   .num_planes     = num_planes,
+                   .row_length     = RoundUp((CeedSize)problem->num_points / num_planes * width, point_multiple),
                    .point_multiple = point_multiple};
 }
 
@@ -68,7 +68,7 @@ static int Create(Plan *base, Text *objection) {
     TextAppend(objection, "%s", reason);
     return CEED_ERROR_SUCCESS;
   }
-  if (!ReadsJacobian(problem)) CEED_CALL(QFunctionRequireHostFunction(problem->qf));
+  if (!ReadsAssembledQFunction(problem)) CEED_CALL(QFunctionRequireHostFunction(problem->qf));
   if (problem->action == ACTION_APPLY) AddApply(&plan->program);
   else AddAssembly(&plan->program);
   CEED_CALL(ProgramFinish(&plan->program));
@@ -84,9 +84,10 @@ static void Describe(const Plan *base, Text *description) {
 
   TextAppend(description, "instruction set: %s\n", program->kernels->name);
   TextAppend(description, "elements in a batch: %d\n", program->width);
-  TextAppend(description, "contractions: %d even-odd, %d dense\n", program->num_folded, program->num_products);
+  TextAppend(description, "contractions: %d even-odd, %d dense\n", program->num_even_odd, program->num_products);
   TextAppend(description, "scratch bytes for each thread: %zu\n", program->scratch_size * sizeof(CeedScalar));
-  TextAppend(description, "threads: %d, phases: %d\n", plan->team.schedule.num_threads, plan->team.schedule.num_phases);
+  TextAppend(description, "threads: %d, phases: %d\n", plan->team.colouring.num_threads,
+             plan->team.colouring.num_colours);
 }
 
 static void Clear(Plan *base) {

@@ -2,41 +2,41 @@
 
 #include <math.h>
 
-#include "backends/cpu/threads.h"
+#include "backends/cpu/threads/threads.h"
 #include "backends/ref/ref.h"
 #include "backends/ref/vector.h"
 #include "core/memory.h"
 
-// Below this many entries for each, threads cost more than they save.
-enum { SMALLEST_SHARE = 8192, MAX_SHARES = 512 };
+// A reduction keeps a partial result for each of at most this many threads.
+enum { MAX_PARTITIONS = 512 };
 // Independent partial results let the compiler vectorise a reduction without reordering it.
 enum { NUM_PARTIALS = 16 };
 
 typedef struct {
   CeedSize length;
   int      num_threads;
-} Shares;
+} Partitions;
 
-static Shares Share(Ceed ceed, CeedSize length) {
-  const CeedSize most = SizeMin(MAX_SHARES, length / SMALLEST_SHARE);
+static Partitions PartitionVector(Ceed ceed, CeedSize length) {
+  const CeedSize most = SizeMin(MAX_PARTITIONS, length / CpuOf(ceed)->tuning->threads.min_vector_partition);
 
-  return (Shares){length, (int)SizeMax(1, SizeMin(CpuOf(ceed)->num_threads, most))};
+  return (Partitions){length, (int)SizeMax(1, SizeMin(CpuOf(ceed)->num_threads, most))};
 }
 
-static CeedSize ShareStart(Shares shares, int thread) {
-  return SizeMin(shares.length, thread * RoundUp(DivideUp(shares.length, shares.num_threads), CACHE_LINE));
+static CeedSize PartitionStart(Partitions partitions, int thread) {
+  return SizeMin(partitions.length, thread * RoundUp(DivideUp(partitions.length, partitions.num_threads), CACHE_LINE));
 }
 
 typedef struct {
-  Shares              shares;
+  Partitions          partitions;
   const VectorUpdate *update;
 } Updating;
 
-static void UpdateShare(void *argument, int thread) {
+static void UpdatePartition(void *argument, int thread) {
   const Updating     *task   = argument;
   const VectorUpdate *update = task->update;
-  const CeedSize      start  = update->start + ShareStart(task->shares, thread);
-  const CeedSize      end    = update->start + ShareStart(task->shares, thread + 1);
+  const CeedSize      start  = update->start + PartitionStart(task->partitions, thread);
+  const CeedSize      end    = update->start + PartitionStart(task->partitions, thread + 1);
   const CeedScalar    alpha = update->alpha, beta = update->beta, *x = update->x, *y = update->y;
   CeedScalar         *w = update->w;
 
@@ -53,15 +53,15 @@ static void UpdateShare(void *argument, int thread) {
 }
 
 int CpuUpdateVector(Ceed ceed, const VectorUpdate *update) {
-  Updating task = {Share(ceed, update->count), update};
+  Updating task = {PartitionVector(ceed, update->count), update};
 
   if (update->step != 1) return RefUpdateVector(ceed, update);
-  return RunOnThreads(ceed, task.shares.num_threads, UpdateShare, &task);
+  return RunOnThreads(ceed, task.partitions.num_threads, UpdatePartition, &task);
 }
 
 // Sums are in double also in single precision, where a long one would stall.
 typedef struct {
-  Shares            shares;
+  Partitions        partitions;
   Reduction         kind;
   const CeedScalar *x, *y;
   double           *results;  // For each thread.
@@ -76,8 +76,8 @@ static inline double Term(Reduction kind, const Reducing *task, CeedSize i) {
 }
 
 __attribute__((always_inline)) static inline double Reduce(Reduction kind, const Reducing *task, int thread) {
-  const CeedSize end                    = ShareStart(task->shares, thread + 1);
-  CeedSize       i                      = ShareStart(task->shares, thread);
+  const CeedSize end                    = PartitionStart(task->partitions, thread + 1);
+  CeedSize       i                      = PartitionStart(task->partitions, thread);
   double         partials[NUM_PARTIALS] = {0}, total = 0;
 
   for (; i + NUM_PARTIALS <= end; i += NUM_PARTIALS) {
@@ -88,7 +88,7 @@ __attribute__((always_inline)) static inline double Reduce(Reduction kind, const
   return total;
 }
 
-static void ReduceShare(void *argument, int thread) {
+static void ReducePartition(void *argument, int thread) {
   Reducing *task = argument;
 
   task->results[thread] = task->kind == REDUCTION_DOT       ? Reduce(REDUCTION_DOT, task, thread)
@@ -98,11 +98,11 @@ static void ReduceShare(void *argument, int thread) {
 
 int CpuReduceVector(Ceed ceed, Reduction kind, CeedSize length, const CeedScalar *x, const CeedScalar *y,
                     CeedScalar *result) {
-  double   results[MAX_SHARES], total = 0;
-  Reducing task = {Share(ceed, length), kind, x, y, results};
+  double   results[MAX_PARTITIONS], total = 0;
+  Reducing task = {PartitionVector(ceed, length), kind, x, y, results};
 
-  CEED_CALL(RunOnThreads(ceed, task.shares.num_threads, ReduceShare, &task));
-  for (int t = 0; t < task.shares.num_threads; t++) total = Merge(kind, total, results[t]);
+  CEED_CALL(RunOnThreads(ceed, task.partitions.num_threads, ReducePartition, &task));
+  for (int t = 0; t < task.partitions.num_threads; t++) total = Merge(kind, total, results[t]);
   *result = (CeedScalar)total;
   return CEED_ERROR_SUCCESS;
 }

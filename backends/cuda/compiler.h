@@ -1,7 +1,7 @@
 // NVRTC, the compiler of the CUDA driver.
 #pragma once
 
-#include "backends/device/driver.h"
+#include "backends/device/runtime/driver.h"
 
 // Loads the newest NVRTC whose code the driver can run, unless one is loaded.
 bool NvrtcLoad(Device *device);

@@ -40,7 +40,8 @@ static bool ReadLimits(Device *device, CUdevice handle) {
   for (int i = 0; i < COUNT_OF(queries); i++) {
     if (!CALL(cuDeviceGetAttribute, queries[i].value, queries[i].attribute, handle)) return false;
   }
-  cuda->architecture                  = 10 * major + minor;
+  cuda->architecture = 10 * major + minor;
+  snprintf(device->architecture, sizeof device->architecture, "sm_%d", cuda->architecture);
   limits->max_thread_registers        = 255;
   limits->max_block_shared_bytes      = (size_t)SizeMax(block_shared, 48 << 10);
   limits->multiprocessor_shared_bytes = (size_t)multiprocessor_shared;

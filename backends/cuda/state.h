@@ -4,7 +4,7 @@
 #include <cuda.h>
 #include <nvrtc.h>
 
-#include "backends/device/driver.h"
+#include "backends/device/runtime/driver.h"
 
 // clang-format off
 #define DRIVER_FUNCTIONS(X)                                                                                           \

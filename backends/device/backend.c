@@ -4,9 +4,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backends/device/backend_state.h"
-#include "backends/device/jit/float_mode.h"
-#include "backends/device/planners.h"
+#include "backends/device/assembly/plan.h"
+#include "backends/device/fused/dense/plan.h"
+#include "backends/device/fused/tensor/plan.h"
+#include "backends/device/generic/basis_apply.h"
+#include "backends/device/generic/qfunction.h"
+#include "backends/device/generic/restriction.h"
+#include "backends/device/generic/vector.h"
+#include "backends/device/runtime/device.h"
+#include "backends/device/runtime/state.h"
+#include "backends/device/runtime/targets.h"
+#include "backends/device/staged/apply.h"
+#include "backends/device/staged/assembly.h"
+#include "backends/jit/float_mode.h"
 
 static int CheckTarget(Ceed ceed, const Driver *driver) {
   const char *target = ceed->settings.target, *prefix = driver->target_prefix ? driver->target_prefix : "";
@@ -87,7 +97,7 @@ static void Close(Ceed ceed) {
   BackendState *state = StateOf(ceed);
 
   if (!state) return;
-  if (state->runtime) KernelsClear(state);
+  if (state->runtime) KernelsClear(ceed);
   DeviceFreeKept(ceed);
   ceed->resource = state->resource;
   TextFree(&state->prelude);
@@ -131,6 +141,10 @@ static bool IsShared(Ceed ceed, Ceed other) {
   return a->queue_id > 0 && a->queue_id == b->queue_id && !a->stream && !b->stream;
 }
 
+static const Planner *const apply_planners[]     = {&fused_tensor_planner, &fused_dense_planner, &staged_planner, NULL};
+static const Planner *const qfunction_planners[] = {&staged_assembly_planner, NULL};
+static const Planner *const assembly_planners[]  = {&fused_assembly_planner, &staged_assembly_planner, NULL};
+
 const Backend device_backend = {
     .side              = CEED_MEM_DEVICE,
     .open              = Open,
@@ -145,9 +159,9 @@ const Backend device_backend = {
     .apply_restriction = DeviceApplyRestriction,
     .apply_basis       = DeviceApplyBasis,
     .apply_qfunction   = DeviceApplyQFunction,
-    .planners          = {[ACTION_APPLY]       = device_apply_planners,
-                          [ACTION_JACOBIAN]    = device_jacobian_planners,
-                          [ACTION_DIAGONAL]    = device_diagonal_planners,
-                          [ACTION_POINT_BLOCK] = device_point_block_planners,
-                          [ACTION_MATRIX]      = device_matrix_planners},
+    .planners          = {[ACTION_APPLY]       = apply_planners,
+                          [ACTION_QFUNCTION]   = qfunction_planners,
+                          [ACTION_DIAGONAL]    = assembly_planners,
+                          [ACTION_POINT_BLOCK] = assembly_planners,
+                          [ACTION_MATRIX]      = assembly_planners},
 };

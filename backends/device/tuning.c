@@ -59,6 +59,7 @@ static const Tuning tunings[] = {{
             .max_prefetch_elem_bytes = 2048,
             .max_tensor_entries      = 1 << 16,
         },
+    .zeroing = {.entries_per_thread = 64, .max_piece_factor = 64, .resident_waves = 5},
     .assembly =
         {
             .small_block        = 128,

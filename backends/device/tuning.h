@@ -72,6 +72,13 @@ typedef struct {
   int    max_tensor_entries;  // A tensor basis with a larger dense matrix is faster as separate kernels.
 } DenseTuning;
 
+// Zeroing an output inside a fused kernel.
+typedef struct {
+  int entries_per_thread;  // With about this many, a zeroing block takes no longer than a block of elements.
+  int max_piece_factor;    // Where few elements cover a long vector, a block zeroes up to this many times more.
+  int resident_waves;      // The device holds this many at once. With fewer, zeros leave L2 before they are needed.
+} ZeroingTuning;
+
 // Fused assembly.
 typedef struct {
   int small_block, large_block;  // Small blocks wait less at barriers; large ones leave fewer threads idle.
@@ -91,6 +98,7 @@ typedef struct {
   FusedTuning      fused;
   TensorTuning     tensor;
   DenseTuning      dense;
+  ZeroingTuning    zeroing;
   AssemblyTuning   assembly;
   ElementOrderRule element_order;    // A table of elements costs each block one more dependent load.
   size_t           workspace_bytes;  // Separate kernels work on chunks of this size, which stay in the L2 cache.

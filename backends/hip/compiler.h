@@ -1,7 +1,7 @@
 // hipRTC, the compiler of the HIP driver.
 #pragma once
 
-#include "backends/device/driver.h"
+#include "backends/device/runtime/driver.h"
 
 // Appends to Device.identity all that the compiler adds to a binary.
 void HiprtcIdentify(Device *device);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "backends/device/backend.h"
+#include "backends/device/runtime/targets.h"
 #include "backends/hip/compiler.h"
 #include "backends/hip/state.h"
 
@@ -88,6 +89,8 @@ static bool ReadLimits(Device *device) {
   DeviceLimits *limits = &device->limits;
   int           shared_bytes;
 
+  snprintf(device->architecture, sizeof device->architecture, "%.*s", (int)strcspn(hip->architecture, ":"),
+           hip->architecture);
   *limits = *NearestAmdLimits(hip->architecture);
   if (!CALL(hipDeviceGetAttribute, &limits->num_multiprocessors, hipDeviceAttributeMultiprocessorCount, hip->id) ||
       !CALL(hipDeviceGetAttribute, &limits->warp_size, hipDeviceAttributeWarpSize, hip->id) ||

@@ -5,7 +5,7 @@
 #include <hip/hip_runtime_api.h>
 #include <hip/hiprtc.h>
 
-#include "backends/device/driver.h"
+#include "backends/device/runtime/driver.h"
 
 // clang-format off
 #define RUNTIME_FUNCTIONS(X)                                                                                          \

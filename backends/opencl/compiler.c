@@ -77,7 +77,7 @@ static bool Build(Device *device, const Compilation *compilation, const HeaderFo
   const bool is_rejected = status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BINARY;
   const bool is_done     = ReadLog(device, program, compilation, folder->path, log) &&
                        (is_rejected || Check(device, "clBuildProgram", status)) &&
-                       (is_rejected || cl->skips_cache || ReadCode(device, program, binary));
+                       (is_rejected || device->caches_itself || ReadCode(device, program, binary));
 
   ReadAssemblerLog(TextString(log), &binary->attributes);
   if (is_done && !is_rejected) binary->module = program;

@@ -4,7 +4,7 @@
 
 #include <limits.h>
 
-#include "backends/device/driver.h"
+#include "backends/device/runtime/driver.h"
 
 // Starts zeroed.
 typedef struct {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "backends/device/backend.h"
+#include "backends/device/runtime/targets.h"
 #include "backends/opencl/compiler.h"
 #include "backends/opencl/state.h"
 
@@ -169,9 +170,9 @@ static void ReadLimits(Device *device) {
       .multiprocessor_shared_bytes = shared_bytes,
   };
   if (!cl->is_nvidia) return;
-  char target[32];
+  char *target = device->architecture;
 
-  snprintf(target, sizeof target, "sm_%d%d", (int)QueryNumber(cl, id, DEVICE_COMPUTE_CAPABILITY_MAJOR_NV),
+  snprintf(target, sizeof device->architecture, "sm_%d%d", (int)QueryNumber(cl, id, DEVICE_COMPUTE_CAPABILITY_MAJOR_NV),
            (int)QueryNumber(cl, id, DEVICE_COMPUTE_CAPABILITY_MAJOR_NV + 1));
   const DeviceLimits *typical = TargetLimits(target);
 
@@ -277,9 +278,9 @@ static bool Open(Device *device) {
   cl_device_id id = cl->connection.id;
 
   snprintf(device->name, sizeof device->name, "%s", QueryString(cl, id, CL_DEVICE_NAME).text);
-  cl->is_nvidia   = IsNvidiasPlatform(cl, id);
-  device->is_cpu  = QueryNumber(cl, id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
-  cl->skips_cache = SkipsCache(device);
+  cl->is_nvidia         = IsNvidiasPlatform(cl, id);
+  device->is_cpu        = QueryNumber(cl, id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
+  device->caches_itself = SkipsCache(device);
   ReadLimits(device);
   ChooseLanguage(device);
   if (!ChooseSums(device)) return false;

@@ -5,7 +5,7 @@
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 
-#include "backends/device/driver.h"
+#include "backends/device/runtime/driver.h"
 
 // clang-format off
 #define CORE_FUNCTIONS(X)                                                                                             \
@@ -38,7 +38,7 @@ typedef struct {
   } svm;
   Connection connection;
   char       options[64];
-  bool       is_nvidia, skips_cache;
+  bool       is_nvidia;
 } OpenCL;
 
 static inline OpenCL *OpenCLOf(const Device *device) { return device->state; }

@@ -15,8 +15,8 @@ static bool IsInGroup(const Field *field, Component component) {
   return field->is_active && field->group == component.field->group;
 }
 
-static CeedScalar *JacobianRow(const RefPlan *plan, CeedSize a, CeedSize b) {
-  return &plan->jacobian[(a * plan->base.problem->out.active_size + b) * plan->row_length];
+static CeedScalar *AssembledRow(const RefPlan *plan, CeedSize a, CeedSize b) {
+  return &plan->assembled_qf[(a * plan->base.problem->out.active_size + b) * plan->row_length];
 }
 
 // Sets active input `a` to one and the others to zero. The active outputs are then row `a` of D.
@@ -36,13 +36,13 @@ static int ProbeInput(RefPlan *plan, const Operands *operands, CeedInt a) {
     const Field *field = &problem->out.fields[f];
 
     if (!field->is_active) continue;
-    memcpy(JacobianRow(plan, a, field->first_active), FieldRow(plan, plan->out_rows, field, 0, 0),
+    memcpy(AssembledRow(plan, a, field->first_active), FieldRow(plan, plan->out_rows, field, 0, 0),
            sizeof(CeedScalar) * field->size * plan->row_length);
   }
   return CEED_ERROR_SUCCESS;
 }
 
-static int ProbeJacobian(RefPlan *plan, const Operands *operands) {
+static int ProbeQFunction(RefPlan *plan, const Operands *operands) {
   const FieldList *in = &plan->base.problem->in;
 
   for (int f = 0; f < in->num_fields; f++) {
@@ -52,17 +52,17 @@ static int ProbeJacobian(RefPlan *plan, const Operands *operands) {
   return CEED_ERROR_SUCCESS;
 }
 
-static void LoadJacobian(RefPlan *plan, const CeedScalar *stored) {
-  CeedElemRestriction layout = plan->base.problem->jacobian;
+static void LoadAssembled(RefPlan *plan, const CeedScalar *stored) {
+  CeedElemRestriction layout = plan->base.problem->assembled_qf;
 
-  for (CeedInt k = 0; k < layout->num_comp; k++) RefGather(layout, plan->elem, k, stored, JacobianRow(plan, 0, k), 1);
+  for (CeedInt k = 0; k < layout->num_comp; k++) RefGather(layout, plan->elem, k, stored, AssembledRow(plan, 0, k), 1);
 }
 
-static void StoreJacobian(const RefPlan *plan, CeedScalar *stored) {
-  CeedElemRestriction layout = plan->base.problem->jacobian;
+static void StoreAssembled(const RefPlan *plan, CeedScalar *stored) {
+  CeedElemRestriction layout = plan->base.problem->assembled_qf;
 
   for (CeedInt k = 0; k < layout->num_comp; k++) {
-    const CeedScalar *row = JacobianRow(plan, 0, k);
+    const CeedScalar *row = AssembledRow(plan, 0, k);
 
     for (CeedInt q = 0; q < plan->points.count; q++) stored[RestrictionIndex(layout, plan->elem, k, q)] = row[q];
   }
@@ -77,7 +77,7 @@ static void AddResponse(RefPlan *plan, CeedInt a, const CeedScalar *input) {
     CeedScalar  *rows  = FieldRow(plan, plan->out_rows, field, 0, 0);
 
     for (CeedSize k = 0; field->is_active && k < field->size; k++) {
-      const CeedScalar *slope = JacobianRow(plan, a, field->first_active + k);
+      const CeedScalar *slope = AssembledRow(plan, a, field->first_active + k);
 
       for (CeedInt q = 0; q < plan->points.count; q++) rows[k * plan->row_length + q] += slope[q] * input[q];
     }
@@ -174,10 +174,10 @@ static void AssembleColumn(RefPlan *plan, const Operands *operands, Component in
 int RefAssembleElement(RefPlan *plan, const Operands *operands) {
   const Problem *problem = plan->base.problem;
 
-  if (ReadsJacobian(problem)) LoadJacobian(plan, operands->jacobian);
-  else CEED_CALL(ProbeJacobian(plan, operands));
-  if (problem->action == ACTION_JACOBIAN) {
-    StoreJacobian(plan, operands->result.data);
+  if (ReadsAssembledQFunction(problem)) LoadAssembled(plan, operands->assembled_qf);
+  else CEED_CALL(ProbeQFunction(plan, operands));
+  if (problem->action == ACTION_QFUNCTION) {
+    StoreAssembled(plan, operands->result.data);
     return CEED_ERROR_SUCCESS;
   }
   for (int group = 0; group < problem->in.num_groups; group++) {

@@ -59,7 +59,7 @@ static int Create(Plan *base, Text *objection) {
   CEED_REQUIRE(ceed, row_length <= INT32_MAX, CEED_ERROR_DIMENSION,
                "%d points, padded to the vector length %d, make %td; that must fit in a CeedInt", problem->num_points,
                problem->qf->vector_length, row_length);
-  if (!ReadsJacobian(problem)) CEED_CALL(QFunctionRequireHostFunction(problem->qf));
+  if (!ReadsAssembledQFunction(problem)) CEED_CALL(QFunctionRequireHostFunction(problem->qf));
   MeasureFields(&problem->in, &num_nodes, &work_size);
   MeasureFields(&problem->out, &num_nodes, &work_size);
   CEED_CALL(CEED_NEW(ceed, num_nodes, &plan->nodes));
@@ -70,7 +70,8 @@ static int Create(Plan *base, Text *objection) {
   CEED_CALL(CEED_NEW(ceed, problem->out.size * row_length, &plan->out_rows));
   if (problem->points) CEED_CALL(CEED_NEW(ceed, problem->points->num_comp * row_length, &plan->coordinates));
   if (problem->action == ACTION_APPLY) return CEED_ERROR_SUCCESS;
-  return CEED_NEW(ceed, SizeProduct(problem->in.active_size, problem->out.active_size * row_length), &plan->jacobian);
+  return CEED_NEW(ceed, SizeProduct(problem->in.active_size, problem->out.active_size * row_length),
+                  &plan->assembled_qf);
 }
 
 static void Describe(const Plan *plan, Text *description) {
@@ -85,7 +86,7 @@ static void Clear(Plan *base) {
   free(plan->coordinates);
   free(plan->in_rows);
   free(plan->out_rows);
-  free(plan->jacobian);
+  free(plan->assembled_qf);
   free(plan->in);
   free(plan->out);
   free(plan->nodes);

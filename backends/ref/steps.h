@@ -12,7 +12,7 @@ typedef struct {
   CeedInt       elem, row_length;
   ElementPoints points;
   CeedScalar   *coordinates, *in_rows, *out_rows;
-  CeedScalar   *jacobian;  // In assembly, the rows of D: [active input][active output].
+  CeedScalar   *assembled_qf;  // In assembly, the rows of D: [active input][active output].
 
   const CeedScalar **in;  // The first row of each field.
   CeedScalar       **out;

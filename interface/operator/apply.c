@@ -10,7 +10,7 @@ typedef struct {
   CeedOperator op;
   CeedVector   in, out;  // NULL if there is none.
   bool         clears_out, clears_passive;
-  // Found by the checks, from the leaves that will run.
+  // Found by the checks, from the terms that will run.
   bool reads_in, writes_out, has_out_as_passive;
 } Application;
 
@@ -25,8 +25,8 @@ static bool WillBeCleared(const Application *app, CeedVector vec) {
   return (app->clears_out && vec == app->out) || (app->clears_passive && IsPassiveOutput(app->op, vec));
 }
 
-static int CheckSide(Application *app, CeedOperator leaf, SideIndex index) {
-  const Side  *side   = &leaf->sides[index];
+static int CheckSide(Application *app, CeedOperator term, SideIndex index) {
+  const Side  *side   = &term->sides[index];
   const Access access = index == INPUTS ? ACCESS_READ : ACCESS_UPDATE;
 
   for (const Slot *slot = side->slots; slot < side->slots + side->num_slots; slot++) {
@@ -42,18 +42,18 @@ static int CheckSide(Application *app, CeedOperator leaf, SideIndex index) {
   return CEED_ERROR_SUCCESS;
 }
 
-// Finds every reason to refuse the call, and gives each leaf its plan.
+// Finds every reason to refuse the call, and gives each term its plan.
 static int Prepare(Application *app) {
   CeedOperator op = app->op;
 
-  for (int i = 0; i < op->num_leaves; i++) {
-    CeedOperator leaf = op->leaves[i];
+  for (int i = 0; i < op->num_terms; i++) {
+    CeedOperator term = op->terms[i];
 
-    if (LeafIsEmpty(leaf)) continue;
-    CEED_CALL(CheckSide(app, leaf, INPUTS));
-    CEED_CALL(CheckSide(app, leaf, OUTPUTS));
-    CEED_CALL(LeafPlan(leaf, ACTION_APPLY, NULL));
-    for (int slot = 0; slot < leaf->sides[OUTPUTS].num_slots; slot++) leaf->outputs[slot].overwrite = false;
+    if (TermIsEmpty(term)) continue;
+    CEED_CALL(CheckSide(app, term, INPUTS));
+    CEED_CALL(CheckSide(app, term, OUTPUTS));
+    CEED_CALL(TermPlan(term, ACTION_APPLY, NULL));
+    for (int slot = 0; slot < term->sides[OUTPUTS].num_slots; slot++) term->outputs[slot].overwrite = false;
   }
   if (app->reads_in) CEED_CALL(RequireUsableVector(CeedOf(op), app->in, "in"));
   for (int i = 0; i < op->num_first_writes && app->clears_passive; i++) {
@@ -62,10 +62,10 @@ static int Prepare(Application *app) {
   return CEED_ERROR_SUCCESS;
 }
 
-// Leaves the zeroing of a vector to the plan that first writes it, if that can do it in time.
+// Terms the zeroing of a vector to the plan that first writes it, if that can do it in time.
 static bool HandOverZeroing(const FirstWrite *write) {
-  if (write->is_read_by_then || LeafIsEmpty(write->leaf)) return false;
-  return write->leaf->outputs[write->slot].overwrite = write->leaf->solvers[ACTION_APPLY].plan->overwrites;
+  if (write->is_read_by_then || TermIsEmpty(write->term)) return false;
+  return write->term->outputs[write->slot].overwrite = write->term->plans[ACTION_APPLY].plan->overwrites;
 }
 
 static int ClearOutputs(const Application *app, Target out) {
@@ -82,16 +82,16 @@ static int ClearOutputs(const Application *app, Target out) {
   return app->clears_out && !is_handed_over ? ZeroTarget(CeedOf(op), out, 0) : CEED_ERROR_SUCCESS;
 }
 
-static int RunLeaves(const Application *app, Call *call) {
+static int RunTerms(const Application *app, Call *call) {
   CeedOperator op = app->op;
 
   CEED_CALL(ClearOutputs(app, call->target));
   if (app->reads_in && app->in == call->out) {
     CEED_CALL(CopyToMirror(CeedOf(op), call->target.data, op->active_lengths[INPUTS], &op->input_copy, &call->in_copy));
   }
-  for (int i = 0; i < op->num_leaves; i++) {
-    if (!LeafIsEmpty(op->leaves[i])) CEED_CALL(LeafRun(op->leaves[i], call, NULL));
-    op->leaves[i]->is_setup_done = true;
+  for (int i = 0; i < op->num_terms; i++) {
+    if (!TermIsEmpty(op->terms[i])) CEED_CALL(TermRun(op->terms[i], call, NULL));
+    op->terms[i]->is_setup_done = true;
   }
   op->is_setup_done = true;
   return CEED_ERROR_SUCCESS;
@@ -113,13 +113,13 @@ static int Apply(CeedOperator op, CeedVector in, CeedVector out, bool clears_out
 
   CEED_CALL(ReconcileOverlaps(&used, &has_overlaps));
   if (has_overlaps) return ApplyWithOverlaps(&used, app.clears_out, clears_passive);
-  if (!used.out) return RunLeaves(&app, &call);
+  if (!used.out) return RunTerms(&app, &call);
   const Access access = app.clears_out ? ACCESS_WRITE : ACCESS_UPDATE;
 
   CEED_CALL(VectorAcquire(CeedOf(op), out, access, &call.target.data));
   call.out           = out;
   call.target.length = out->length;
-  const int err      = RunLeaves(&app, &call);
+  const int err      = RunTerms(&app, &call);
 
   return FirstError(err, VectorRelease(out, access));
 }

@@ -18,7 +18,7 @@ static bool HasOtherLength(const CeedSize own[NUM_SIDES], const CeedSize known[N
   return (own[INPUTS] >= 0 && own[INPUTS] != known[INPUTS]) || (own[OUTPUTS] >= 0 && own[OUTPUTS] != known[OUTPUTS]);
 }
 
-// The leaves are read again only if a term brings a length that the sum lacks, or seems to disagree. A disagreement
+// The terms are read again only if a term brings a length that the sum lacks, or seems to disagree. A disagreement
 // that arises from later changes to terms is left to the readiness check.
 static int LengthsWithTerm(CeedOperator op, CeedOperator term, CeedSize lengths[NUM_SIDES]) {
   CeedSize own[NUM_SIDES];

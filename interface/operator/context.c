@@ -9,10 +9,10 @@
 #include "interface/operator/assembly/stored.h"
 #include "interface/operator/terms.h"
 
-// Stands for the field of one name in all the leaves of a composite. It describes the first of them.
+// Stands for the field of one name in all the terms of a composite. It describes the first of them.
 typedef struct CompositeLabel {
   struct CeedContextFieldLabel_private label;
-  int                                  num_leaves;  // That the composite had when the label was last asked for.
+  int                                  num_terms;  // That the composite had when the label was last asked for.
   struct CompositeLabel               *next;
 } CompositeLabel;
 
@@ -30,22 +30,22 @@ void OperatorClearLabels(CeedOperator op) {
   }
 }
 
-static CeedContextFieldLabel LeafLabel(CeedOperator leaf, const char *name) {
-  return ContextFindLabel(leaf->qf->context, name);
+static CeedContextFieldLabel TermLabel(CeedOperator term, const char *name) {
+  return ContextFindLabel(term->qf->context, name);
 }
 
-// Finds the first leaf with the field, or gives NULL, and checks that the others agree with it.
-static int FindFirstLeaf(CeedOperator op, const char *name, CeedOperator *first_leaf) {
+// Finds the first term with the field, or gives NULL, and checks that the others agree with it.
+static int FindFirstTerm(CeedOperator op, const char *name, CeedOperator *first_term) {
   CeedContextFieldLabel first = NULL;
 
-  *first_leaf = NULL;
-  for (int i = 0; i < op->num_leaves; i++) {
-    CeedContextFieldLabel label = LeafLabel(op->leaves[i], name);
+  *first_term = NULL;
+  for (int i = 0; i < op->num_terms; i++) {
+    CeedContextFieldLabel label = TermLabel(op->terms[i], name);
 
     if (!label) continue;
     if (!first) {
       first       = label;
-      *first_leaf = op->leaves[i];
+      *first_term = op->terms[i];
     }
     CEED_REQUIRE(
         CeedOf(op), label->type == first->type && label->num_values == first->num_values, CEED_ERROR_INCOMPATIBLE,
@@ -79,13 +79,13 @@ done:
 
 int CeedOperatorGetContextFieldLabel(CeedOperator op, const char *field_name, CeedContextFieldLabel *field_label) {
   CEED_ENTER(op);
-  CeedOperator leaf;
+  CeedOperator term;
 
   CEED_REQUIRE_POINTER(CeedOf(op), field_name);
   CEED_REQUIRE_POINTER(CeedOf(op), field_label);
   CEED_CALL(OperatorFlatten(op));
-  CEED_CALL(FindFirstLeaf(op, field_name, &leaf));
-  CeedContextFieldLabel label = leaf ? LeafLabel(leaf, field_name) : NULL;
+  CEED_CALL(FindFirstTerm(op, field_name, &term));
+  CeedContextFieldLabel label = term ? TermLabel(term, field_name) : NULL;
 
   if (label && op->is_composite) {
     if (!FindCompositeLabel(op, field_name)) CEED_CALL(AddCompositeLabel(op, label));
@@ -94,27 +94,27 @@ int CeedOperatorGetContextFieldLabel(CeedOperator op, const char *field_name, Ce
     entry->label.type       = label->type;
     entry->label.offset     = label->offset;
     entry->label.num_values = label->num_values;
-    entry->num_leaves       = op->num_leaves;
+    entry->num_terms        = op->num_terms;
     label                   = &entry->label;
   }
   *field_label = label;
   return CEED_ERROR_SUCCESS;
 }
 
-// Checks that the label is one of this operator's, and finds the first leaf that it reaches.
-static int ResolveLabel(CeedOperator op, CeedContextFieldLabel label, CeedOperator *leaf) {
+// Checks that the label is one of this operator's, and finds the first term that it reaches.
+static int ResolveLabel(CeedOperator op, CeedContextFieldLabel label, CeedOperator *term) {
   const Ceed ceed = CeedOf(op);
 
   CEED_REQUIRE(ceed, label, CEED_ERROR_UNSUPPORTED, "field_label is NULL; it must name a field of a context");
   CEED_CALL(OperatorFlatten(op));
-  CEED_CALL(FindFirstLeaf(op, label->name, leaf));
-  CEED_REQUIRE(ceed, *leaf, CEED_ERROR_UNSUPPORTED, "The operator has no context with a field \"%s\"", label->name);
-  CeedContextFieldLabel own   = LeafLabel(*leaf, label->name);
+  CEED_CALL(FindFirstTerm(op, label->name, term));
+  CEED_REQUIRE(ceed, *term, CEED_ERROR_UNSUPPORTED, "The operator has no context with a field \"%s\"", label->name);
+  CeedContextFieldLabel own   = TermLabel(*term, label->name);
   const CompositeLabel *entry = FindCompositeLabel(op, label->name);
 
   CEED_REQUIRE(ceed, op->is_composite ? entry && label == &entry->label : label == own, CEED_ERROR_UNSUPPORTED,
                "The label \"%s\" is that of another operator or context; ask this operator for its own", label->name);
-  CEED_REQUIRE(ceed, !entry || (entry->num_leaves == op->num_leaves && label->num_values == own->num_values),
+  CEED_REQUIRE(ceed, !entry || (entry->num_terms == op->num_terms && label->num_values == own->num_values),
                CEED_ERROR_UNSUPPORTED, "The composite has changed since it gave the label \"%s\"; ask for it again",
                label->name);
   return CEED_ERROR_SUCCESS;
@@ -124,33 +124,33 @@ static int SetField(CeedOperator op, CeedContextFieldLabel label, CeedContextFie
   CeedOperator first;
 
   CEED_CALL(ResolveLabel(op, label, &first));
-  for (int i = 0; i < op->num_leaves; i++) {
-    CeedContextFieldLabel own = LeafLabel(op->leaves[i], label->name);
+  for (int i = 0; i < op->num_terms; i++) {
+    CeedContextFieldLabel own = TermLabel(op->terms[i], label->name);
 
-    if (own) CEED_CALL(ContextCheckSetField(op->leaves[i]->qf->context, own, type, values));
+    if (own) CEED_CALL(ContextCheckSetField(op->terms[i]->qf->context, own, type, values));
   }
-  for (int i = 0; i < op->num_leaves; i++) {
-    CeedContextFieldLabel own = LeafLabel(op->leaves[i], label->name);
+  for (int i = 0; i < op->num_terms; i++) {
+    CeedContextFieldLabel own = TermLabel(op->terms[i], label->name);
 
-    LeafOutdateJacobian(op->leaves[i]);
-    if (own) CEED_CALL(ContextSetField(op->leaves[i]->qf->context, own, type, values));
+    TermOutdateAssembled(op->terms[i]);
+    if (own) CEED_CALL(ContextSetField(op->terms[i]->qf->context, own, type, values));
   }
   return CEED_ERROR_SUCCESS;
 }
 
 static int ReadField(CeedOperator op, CeedContextFieldLabel label, CeedContextFieldType type, size_t *num_values,
                      void *address) {
-  CeedOperator leaf;
+  CeedOperator term;
 
-  CEED_CALL(ResolveLabel(op, label, &leaf));
-  return ContextReadField(leaf->qf->context, LeafLabel(leaf, label->name), type, num_values, address);
+  CEED_CALL(ResolveLabel(op, label, &term));
+  return ContextReadField(term->qf->context, TermLabel(term, label->name), type, num_values, address);
 }
 
 static int RestoreField(CeedOperator op, CeedContextFieldLabel label, CeedContextFieldType type, void *address) {
-  CeedOperator leaf;
+  CeedOperator term;
 
-  CEED_CALL(ResolveLabel(op, label, &leaf));
-  return ContextRestoreField(leaf->qf->context, LeafLabel(leaf, label->name), type, address);
+  CEED_CALL(ResolveLabel(op, label, &term));
+  return ContextRestoreField(term->qf->context, TermLabel(term, label->name), type, address);
 }
 
 int CeedOperatorGetContext(CeedOperator op, CeedQFunctionContext *ctx) {

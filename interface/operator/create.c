@@ -15,22 +15,22 @@ static int Clear(CeedObject object) {
   CeedOperator op  = (CeedOperator)object;
   int          err = CEED_ERROR_SUCCESS;
 
-  for (Action action = 0; action < NUM_ACTIONS; action++) LeafDropPlan(op, action);
-  LeafDropJacobian(op);
-  LeafDropAssemblyData(op);
+  for (Action action = 0; action < NUM_ACTIONS; action++) TermDropPlan(op, action);
+  TermDropAssembled(op);
+  TermDropAssemblyData(op);
   OperatorClearLabels(op);
   OperatorClearSlots(op);
   OperatorClearFields(op);
   MirrorClear(&op->input_copy);
   for (CeedInt i = 0; i < op->composite.num_subs; i++) err = FirstError(err, ObjectRelease(op->composite.subs[i]));
-  ObjectRelease(op->jacobian_layout);
+  ObjectRelease(op->assembled_layout);
   ObjectRelease(op->points);
   ObjectRelease(op->coordinates);
   err = FirstError(err, ObjectRelease(op->qf));
   err = FirstError(err, ObjectRelease(op->dqf));
   err = FirstError(err, ObjectRelease(op->dqfT));
   free(op->composite.subs);
-  free(op->leaves);
+  free(op->terms);
   free(op->first_writes);
   free(op->name);
   return err;
@@ -44,9 +44,9 @@ int OperatorCreate(Ceed ceed, CeedQFunction qf, bool is_at_points, CeedOperator 
   CeedOperator fresh = NULL;
 
   CEED_TRY(ObjectCreate(ceed, &operator_type, &fresh));
-  CEED_TRY(CEED_NEW(ceed, 1, &fresh->leaves));
-  fresh->leaves[0]    = fresh;
-  fresh->num_leaves   = 1;
+  CEED_TRY(CEED_NEW(ceed, 1, &fresh->terms));
+  fresh->terms[0]     = fresh;
+  fresh->num_terms    = 1;
   fresh->qf           = ObjectRetain(qf);
   fresh->is_at_points = is_at_points;
   *op                 = ObjectRetain(fresh);
@@ -55,8 +55,8 @@ done:
   return err;
 }
 
-static int CreateLeaf(Ceed ceed, CeedQFunction qf, CeedQFunction dqf, CeedQFunction dqfT, bool is_at_points,
-                      CeedOperator *op) {
+static int CreateSingle(Ceed ceed, CeedQFunction qf, CeedQFunction dqf, CeedQFunction dqfT, bool is_at_points,
+                        CeedOperator *op) {
   CEED_REQUIRE(ceed, IsObject(qf), CEED_ERROR_MINOR, "qf is %s; an operator needs a QFunction",
                qf ? "CEED_QFUNCTION_NONE" : "NULL");
   CEED_REQUIRE_POINTER(ceed, op);
@@ -69,12 +69,12 @@ static int CreateLeaf(Ceed ceed, CeedQFunction qf, CeedQFunction dqf, CeedQFunct
 
 int CeedOperatorCreate(Ceed ceed, CeedQFunction qf, CeedQFunction dqf, CeedQFunction dqfT, CeedOperator *op) {
   CEED_ENTER(ceed);
-  return CreateLeaf(ceed, qf, dqf, dqfT, false, op);
+  return CreateSingle(ceed, qf, dqf, dqfT, false, op);
 }
 
 int CeedOperatorCreateAtPoints(Ceed ceed, CeedQFunction qf, CeedQFunction dqf, CeedQFunction dqfT, CeedOperator *op) {
   CEED_ENTER(ceed);
-  return CreateLeaf(ceed, qf, dqf, dqfT, true, op);
+  return CreateSingle(ceed, qf, dqf, dqfT, true, op);
 }
 
 int CeedOperatorCreateComposite(Ceed ceed, CeedOperator *op) {

@@ -25,13 +25,13 @@ int CeedOperatorIsSetupDone(CeedOperator op, bool *is_setup_done) {
 
 int CeedOperatorGetNumElements(CeedOperator op, CeedInt *num_elem) {
   CEED_ENTER(op);
-  CEED_REQUIRE_LEAF(op);
+  CEED_REQUIRE_SINGLE(op);
   CEED_RETURN_VALUE(op, num_elem, op->num_elem);
 }
 
 int CeedOperatorGetNumQuadraturePoints(CeedOperator op, CeedInt *num_qpts) {
   CEED_ENTER(op);
-  CEED_REQUIRE_LEAF(op);
+  CEED_REQUIRE_SINGLE(op);
   CEED_RETURN_VALUE(op, num_qpts, op->is_at_points ? 0 : op->num_points);
 }
 
@@ -44,13 +44,13 @@ static CeedInt CountSetFields(const Side *side) {
 
 int CeedOperatorGetNumArgs(CeedOperator op, CeedInt *num_args) {
   CEED_ENTER(op);
-  CEED_REQUIRE_LEAF(op);
+  CEED_REQUIRE_SINGLE(op);
   CEED_RETURN_VALUE(op, num_args, CountSetFields(&op->sides[INPUTS]) + CountSetFields(&op->sides[OUTPUTS]));
 }
 
 int CeedOperatorGetQFunction(CeedOperator op, CeedQFunction *qf) {
   CEED_ENTER(op);
-  CEED_REQUIRE_LEAF(op);
+  CEED_REQUIRE_SINGLE(op);
   CEED_RETURN_VALUE(op, qf, ObjectRetain(op->qf));
 }
 
@@ -73,7 +73,7 @@ static bool HasTensorBases(const FieldList *list) {
 
 int CeedOperatorHasTensorBases(CeedOperator op, bool *has_tensor_bases) {
   CEED_ENTER(op);
-  CEED_CALL(RequireReadyLeaf(op));
+  CEED_CALL(RequireReadySingle(op));
   CEED_RETURN_VALUE(op, has_tensor_bases,
                     HasTensorBases(&op->sides[INPUTS].list) && HasTensorBases(&op->sides[OUTPUTS].list));
 }
@@ -81,7 +81,7 @@ int CeedOperatorHasTensorBases(CeedOperator op, bool *has_tensor_bases) {
 int CeedOperatorGetFields(CeedOperator op, CeedInt *num_input_fields, CeedOperatorField **input_fields,
                           CeedInt *num_output_fields, CeedOperatorField **output_fields) {
   CEED_ENTER(op);
-  CEED_CALL(RequireReadyLeaf(op));
+  CEED_CALL(RequireReadySingle(op));
   CEED_OFFER(num_input_fields, op->sides[INPUTS].num_fields);
   CEED_OFFER(input_fields, op->sides[INPUTS].fields);
   CEED_OFFER(num_output_fields, op->sides[OUTPUTS].num_fields);
@@ -92,12 +92,12 @@ int CeedOperatorGetFields(CeedOperator op, CeedInt *num_input_fields, CeedOperat
 int CeedOperatorGetFieldByName(CeedOperator op, const char *field_name, CeedOperatorField *op_field) {
   CEED_ENTER(op);
   CEED_REQUIRE_POINTER(CeedOf(op), field_name);
-  CEED_CALL(RequireReadyLeaf(op));
+  CEED_CALL(RequireReadySingle(op));
   CEED_RETURN_VALUE(op, op_field, OperatorFindField(op, field_name));
 }
 
-int LeafActiveField(CeedOperator leaf, SideIndex index, FieldPart shared, CeedOperatorField *first) {
-  const Side *side = &leaf->sides[index];
+int TermActiveField(CeedOperator term, SideIndex index, FieldPart shared, CeedOperatorField *first) {
+  const Side *side = &term->sides[index];
 
   *first = NULL;
   for (int i = 0; i < side->num_fields; i++) {
@@ -105,22 +105,22 @@ int LeafActiveField(CeedOperator leaf, SideIndex index, FieldPart shared, CeedOp
 
     if (!FieldIsActive(field)) continue;
     if (!*first) *first = field;
-    CEED_REQUIRE(CeedOf(leaf), shared == PART_BASIS ? field->basis == (*first)->basis : field->rstr == (*first)->rstr,
+    CEED_REQUIRE(CeedOf(term), shared == PART_BASIS ? field->basis == (*first)->basis : field->rstr == (*first)->rstr,
                  CEED_ERROR_MINOR, "The active %ss \"%s\" and \"%s\" have different %s; they must share one",
                  SideName(index), (*first)->declared->name, field->declared->name,
                  shared == PART_BASIS ? "bases" : "restrictions");
   }
-  CEED_REQUIRE(CeedOf(leaf), *first, CEED_ERROR_INCOMPLETE, "The operator \"%s\" has no active %s; it needs one",
-               OperatorName(leaf), SideName(index));
+  CEED_REQUIRE(CeedOf(term), *first, CEED_ERROR_INCOMPLETE, "The operator \"%s\" has no active %s; it needs one",
+               OperatorName(term), SideName(index));
   return CEED_ERROR_SUCCESS;
 }
 
 // Finds an active field on each side whose `result` is not NULL.
 static int FindActiveFields(CeedOperator op, FieldPart shared, const void *input_result, const void *output_result,
                             CeedOperatorField fields[NUM_SIDES]) {
-  CEED_CALL(RequireReadyLeaf(op));
-  if (input_result) CEED_CALL(LeafActiveField(op, INPUTS, shared, &fields[INPUTS]));
-  if (output_result) CEED_CALL(LeafActiveField(op, OUTPUTS, shared, &fields[OUTPUTS]));
+  CEED_CALL(RequireReadySingle(op));
+  if (input_result) CEED_CALL(TermActiveField(op, INPUTS, shared, &fields[INPUTS]));
+  if (output_result) CEED_CALL(TermActiveField(op, OUTPUTS, shared, &fields[OUTPUTS]));
   return CEED_ERROR_SUCCESS;
 }
 

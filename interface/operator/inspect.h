@@ -4,4 +4,4 @@
 #include "interface/operator/operator.h"
 
 // Finds the first active field of a side. There must be one, and all others must have the same handle for `shared`.
-int LeafActiveField(CeedOperator leaf, SideIndex index, FieldPart shared, CeedOperatorField *first);
+int TermActiveField(CeedOperator term, SideIndex index, FieldPart shared, CeedOperatorField *first);

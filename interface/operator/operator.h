@@ -1,4 +1,4 @@
-// Operators, as the files of this folder share them. A *leaf* is an operator that is not a composite.
+// Operators, as the files of this folder share them. A *term* is an operator that is not a composite.
 #pragma once
 
 #include "core/backend.h"
@@ -26,7 +26,7 @@ typedef struct {
   Mirror      stand_in;    // Takes the vector's place when that overlaps another operand.
 } Slot;
 
-// The inputs, or the outputs, of a leaf.
+// The inputs, or the outputs, of a term.
 typedef struct {
   CeedOperatorField *fields;  // In the QFunction's order. There are none until the first is set.
   int                num_fields;
@@ -36,23 +36,23 @@ typedef struct {
   int       num_slots;
 } Side;
 
-// The plan for one action of a leaf, with what it was made for.
+// The plan for one action of a term, with what it was made for.
 typedef struct {
   Problem problem;
   PlanKey key;       // The key holds references to its restrictions, so that no others can take their addresses.
   Plan   *plan;      // NULL until it is needed.
   Text    refusals;  // A line for each planner that declined.
-} Solver;
+} CachedPlan;
 
 // The place where an apply first writes a vector. A plan that overwrites there saves a pass of zeroing.
 typedef struct {
   CeedVector   vec;  // Or CEED_VECTOR_ACTIVE.
-  CeedOperator leaf;
+  CeedOperator term;
   int          slot;
-  bool         is_read_by_then;  // As a passive input of this leaf or of an earlier one.
+  bool         is_read_by_then;  // As a passive input of this term or of an earlier one.
 } FirstWrite;
 
-typedef struct JacobianCache JacobianCache;
+typedef struct AssembledCache AssembledCache;
 
 // What only a composite has.
 typedef struct {
@@ -64,7 +64,7 @@ typedef struct {
   bool is_sub;  // The composite is, or once was, a sub-operator of another.
   CeedSize
       lengths[NUM_SIDES];  // The active lengths as they were at each addition; an unfinished term can change its own.
-  CeedSize num_leaves;     // Held just above the limit.
+  CeedSize num_terms;      // Held just above the limit.
   uint64_t counted, searched;  // The revisions (terms.h) of the last count, and of the last search for a cycle.
 } Composite;
 
@@ -73,9 +73,9 @@ struct CeedOperator_private {
   char                     *name;
   bool                      is_composite, is_at_points, is_ready, is_setup_done;
 
-  // The terms of the sum, borrowed, with nested composites opened up. A leaf lists itself.
-  CeedOperator *leaves;
-  int           num_leaves;
+  // The terms of the sum, borrowed, with nested composites opened up. A term lists itself.
+  CeedOperator *terms;
+  int           num_terms;
   // Once the operator is ready:
   CeedSize    active_lengths[NUM_SIDES];  // -1 for a side with no active field.
   FirstWrite *first_writes;
@@ -92,14 +92,14 @@ struct CeedOperator_private {
   CeedVector               coordinates;
   const CeedScalar       **inputs;   // The arrays of a run, by slot.
   Target                  *outputs;  // Likewise.
-  Solver                   solvers[NUM_ACTIONS];
-  CeedElemRestriction      jacobian_layout;
-  JacobianCache           *jacobian_cache;
+  CachedPlan               plans[NUM_ACTIONS];
+  CeedElemRestriction      assembled_layout;
+  AssembledCache          *assembled_cache;
   CeedOperatorAssemblyData assembly_data;
   bool                     has_fitting_blocks;  // Its point blocks have been checked.
 };
 
-#define CEED_REQUIRE_LEAF(op) \
+#define CEED_REQUIRE_SINGLE(op) \
   CEED_REQUIRE(CeedOf(op), !(op)->is_composite, CEED_ERROR_MINOR, #op " is a composite; it must be a single operator")
 #define CEED_REQUIRE_COMPOSITE(op) \
   CEED_REQUIRE(CeedOf(op), (op)->is_composite, CEED_ERROR_MINOR, #op " is a single operator; it must be a composite")
@@ -110,8 +110,8 @@ static inline bool FieldIsActive(CeedOperatorField field) {
   return field->vec == CEED_VECTOR_ACTIVE && IsObject(field->rstr);
 }
 
-// A ready leaf with no elements or no points adds nothing, and gets no plan.
-static inline bool LeafIsEmpty(CeedOperator leaf) { return !leaf->num_elem || !leaf->num_points; }
+// A ready term with no elements or no points adds nothing, and gets no plan.
+static inline bool TermIsEmpty(CeedOperator term) { return !term->num_elem || !term->num_points; }
 
 int OperatorSetName(CeedOperator op, const char *name);
 

@@ -20,8 +20,8 @@ static int ReconcileVector(const ApplyVectors *vectors, CeedVector vec, SideInde
   for (int i = 0; i < op->num_first_writes; i++) CEED_CALL(ReconcilePair(vec, op->first_writes[i].vec, has_overlaps));
   if (index == INPUTS) return CEED_ERROR_SUCCESS;
   CEED_CALL(ReconcilePair(vec, vectors->in, has_overlaps));
-  for (int i = 0; i < op->num_leaves; i++) {
-    const Side *side = &op->leaves[i]->sides[INPUTS];
+  for (int i = 0; i < op->num_terms; i++) {
+    const Side *side = &op->terms[i]->sides[INPUTS];
 
     for (int s = 0; s < side->num_slots; s++) CEED_CALL(ReconcilePair(vec, side->slots[s].vec, has_overlaps));
   }
@@ -37,8 +37,8 @@ int ReconcileOverlaps(const ApplyVectors *vectors, bool *has_overlaps) {
   for (int i = 0; i < op->num_first_writes; i++) {
     CEED_CALL(ReconcileVector(vectors, op->first_writes[i].vec, OUTPUTS, has_overlaps));
   }
-  for (int i = 0; i < op->num_leaves; i++) {
-    const Side *side = &op->leaves[i]->sides[INPUTS];
+  for (int i = 0; i < op->num_terms; i++) {
+    const Side *side = &op->terms[i]->sides[INPUTS];
 
     for (int s = 0; s < side->num_slots; s++)
       CEED_CALL(ReconcileVector(vectors, side->slots[s].vec, INPUTS, has_overlaps));
@@ -59,17 +59,17 @@ static int Clear(const ApplyVectors *vectors, CeedVector vec) {
   return ShareResult(vectors);
 }
 
-static int AddTerm(const ApplyVectors *vectors, CeedOperator leaf, const Call *call) {
-  const Ceed  ceed = CeedOf(leaf);
-  const Side *side = &leaf->sides[OUTPUTS];
+static int RunAndAdd(const ApplyVectors *vectors, CeedOperator term, const Call *call) {
+  const Ceed  ceed = CeedOf(term);
+  const Side *side = &term->sides[OUTPUTS];
 
-  CEED_CALL(LeafRun(leaf, call, NULL));
+  CEED_CALL(TermRun(term, call, NULL));
   for (int s = 0; s < side->num_slots; s++) {
     CeedVector  vec = SlotIsActive(&side->slots[s]) ? vectors->out : side->slots[s].vec;
     CeedScalar *values;
 
     CEED_CALL(VectorAcquire(ceed, vec, ACCESS_UPDATE, &values));
-    const int err = AddTarget(ceed, leaf->outputs[s], values);
+    const int err = AddTarget(ceed, term->outputs[s], values);
 
     CEED_CALL(FirstError(err, VectorRelease(vec, ACCESS_UPDATE)));
     CEED_CALL(ShareResult(vectors));
@@ -98,9 +98,9 @@ int ApplyWithOverlaps(const ApplyVectors *vectors, bool clears_out, bool clears_
   if (vectors->in && vectors->out && VectorsOverlap(vectors->in, vectors->out)) {
     CEED_CALL(CopyInput(op, vectors->in, &call.in_copy));
   }
-  for (int i = 0; i < op->num_leaves; i++) {
-    if (!LeafIsEmpty(op->leaves[i])) CEED_CALL(AddTerm(vectors, op->leaves[i], &call));
-    op->leaves[i]->is_setup_done = true;
+  for (int i = 0; i < op->num_terms; i++) {
+    if (!TermIsEmpty(op->terms[i])) CEED_CALL(RunAndAdd(vectors, op->terms[i], &call));
+    op->terms[i]->is_setup_done = true;
   }
   op->is_setup_done = true;
   return CEED_ERROR_SUCCESS;

@@ -2,65 +2,65 @@
 
 #include "interface/qfunction/apply.h"
 
-void LeafDropPlan(CeedOperator leaf, Action action) {
-  Solver *solver = &leaf->solvers[action];
+void TermDropPlan(CeedOperator term, Action action) {
+  CachedPlan *cached = &term->plans[action];
 
-  PlanDestroy(solver->plan);
-  TextFree(&solver->refusals);
-  ObjectRelease(solver->key.points);
-  ObjectRelease(solver->key.jacobian);
-  *solver = (Solver){0};
+  PlanDestroy(cached->plan);
+  TextFree(&cached->refusals);
+  ObjectRelease(cached->key.points);
+  ObjectRelease(cached->key.assembled_qf);
+  *cached = (CachedPlan){0};
 }
 
-static int Replan(CeedOperator leaf, const Problem *problem) {
+static int Replan(CeedOperator term, const Problem *problem) {
   static const char *const purposes[] = {[ACTION_APPLY]       = "apply",
-                                         [ACTION_JACOBIAN]    = "assemble the QFunction of",
+                                         [ACTION_QFUNCTION]   = "assemble the QFunction of",
                                          [ACTION_DIAGONAL]    = "assemble the diagonal of",
                                          [ACTION_POINT_BLOCK] = "assemble the point blocks of",
                                          [ACTION_MATRIX]      = "assemble the matrix of"};
-  const Ceed               ceed       = CeedOf(leaf);
+  const Ceed               ceed       = CeedOf(term);
   const Action             action     = problem->action;
-  Solver                  *solver     = &leaf->solvers[action];
+  CachedPlan              *cached     = &term->plans[action];
 
-  LeafDropPlan(leaf, action);
-  *solver = (Solver){.problem = *problem, .key = PlanKeyOf(problem)};
-  ObjectRetain(solver->key.points);
-  ObjectRetain(solver->key.jacobian);
-  CEED_CALL(PlanCreate(&solver->problem, ceed->backend->planners[action], &solver->plan, &solver->refusals));
-  CEED_REQUIRE(ceed, solver->plan, CEED_ERROR_UNSUPPORTED, "%s has no way to %s the operator \"%s\":\n%s",
-               ceed->resource->name, purposes[action], OperatorName(leaf), TextString(&solver->refusals));
+  TermDropPlan(term, action);
+  *cached = (CachedPlan){.problem = *problem, .key = PlanKeyOf(problem)};
+  ObjectRetain(cached->key.points);
+  ObjectRetain(cached->key.assembled_qf);
+  CEED_CALL(PlanCreate(&cached->problem, ceed->backend->planners[action], &cached->plan, &cached->refusals));
+  CEED_REQUIRE(ceed, cached->plan, CEED_ERROR_UNSUPPORTED, "%s has no way to %s the operator \"%s\":\n%s",
+               ceed->resource->name, purposes[action], OperatorName(term), TextString(&cached->refusals));
   if (!ceed->is_debug) return CEED_ERROR_SUCCESS;
-  printf("To %s the operator \"%s\" on %s:\n", purposes[action], OperatorName(leaf), ceed->resource->name);
-  return LeafPrintPlan(leaf, action, CEED_TAB_WIDTH, stdout);
+  printf("To %s the operator \"%s\" on %s:\n", purposes[action], OperatorName(term), ceed->resource->name);
+  return TermPrintPlan(term, action, CEED_TAB_WIDTH, stdout);
 }
 
-int LeafPlan(CeedOperator leaf, Action action, CeedElemRestriction jacobian) {
-  const Solver *solver  = &leaf->solvers[action];
-  Problem       problem = {.ceed       = CeedOf(leaf),
-                           .action     = action,
-                           .qf         = leaf->qf,
-                           .num_elem   = leaf->num_elem,
-                           .num_points = leaf->num_points,
-                           .in         = leaf->sides[INPUTS].list,
-                           .out        = leaf->sides[OUTPUTS].list,
-                           .points     = leaf->points,
-                           .jacobian   = jacobian};
+int TermPlan(CeedOperator term, Action action, CeedElemRestriction assembled_qf) {
+  const CachedPlan *cached  = &term->plans[action];
+  Problem           problem = {.ceed         = CeedOf(term),
+                               .action       = action,
+                               .qf           = term->qf,
+                               .num_elem     = term->num_elem,
+                               .num_points   = term->num_points,
+                               .in           = term->sides[INPUTS].list,
+                               .out          = term->sides[OUTPUTS].list,
+                               .points       = term->points,
+                               .assembled_qf = assembled_qf};
 
-  if (!ReadsJacobian(&problem)) CEED_CALL(QFunctionPrepareContext(leaf->qf, &problem.context_size));
+  if (!ReadsAssembledQFunction(&problem)) CEED_CALL(QFunctionPrepareContext(term->qf, &problem.context_size));
   const PlanKey key = PlanKeyOf(&problem);
 
-  return solver->plan && PlanKeysEqual(&solver->key, &key) ? CEED_ERROR_SUCCESS : Replan(leaf, &problem);
+  return cached->plan && PlanKeysEqual(&cached->key, &key) ? CEED_ERROR_SUCCESS : Replan(term, &problem);
 }
 
-int LeafPrintPlan(CeedOperator leaf, Action action, int indent, FILE *stream) {
-  const Solver *solver      = &leaf->solvers[action];
-  Text          description = {0}, indented = {0};
+int TermPrintPlan(CeedOperator term, Action action, int indent, FILE *stream) {
+  const CachedPlan *cached      = &term->plans[action];
+  Text              description = {0}, indented = {0};
 
-  PlanDescribe(solver->plan, &description);
+  PlanDescribe(cached->plan, &description);
   TextAppendIndented(&indented, TextString(&description), indent);
-  TextAppendIndented(&indented, TextString(&solver->refusals), indent);
+  TextAppendIndented(&indented, TextString(&cached->refusals), indent);
   indented.has_failed |= description.has_failed;
-  const int err = TextCheck(CeedOf(leaf), &indented);
+  const int err = TextCheck(CeedOf(term), &indented);
 
   if (!err) fputs(TextString(&indented), stream);
   TextFree(&description);

@@ -3,10 +3,10 @@
 
 #include "interface/operator/operator.h"
 
-// Makes sure that a ready leaf, which is not empty, has a current plan. `jacobian` is that of the Problem.
-int LeafPlan(CeedOperator leaf, Action action, CeedElemRestriction jacobian);
+// Makes sure that a ready term, which is not empty, has a current plan. `assembled_qf` is that of the Problem.
+int TermPlan(CeedOperator term, Action action, CeedElemRestriction assembled_qf);
 
-void LeafDropPlan(CeedOperator leaf, Action action);
+void TermDropPlan(CeedOperator term, Action action);
 
-// Writes lines on the leaf's present plan, each after `indent` spaces.
-int LeafPrintPlan(CeedOperator leaf, Action action, int indent, FILE *stream);
+// Writes lines on the term's present plan, each after `indent` spaces.
+int TermPrintPlan(CeedOperator term, Action action, int indent, FILE *stream);

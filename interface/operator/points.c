@@ -8,11 +8,11 @@ int OperatorSetPoints(CeedOperator op, CeedElemRestriction points, CeedVector co
   CEED_CALL(OperatorCheckSamePoints(op, points, NULL));
   if (op->is_ready) CEED_CALL(OperatorCheckPoints(op, points));
   if (points != op->points) {
-    CEED_CALL(LeafDetachJacobian(op));
-    ObjectRelease(op->jacobian_layout);
-    op->jacobian_layout = NULL;
+    CEED_CALL(TermDetachAssembled(op));
+    ObjectRelease(op->assembled_layout);
+    op->assembled_layout = NULL;
   }
-  LeafOutdateJacobian(op);
+  TermOutdateAssembled(op);
   ObjectRetain(points);
   ObjectRetain(coordinates);
   ObjectRelease(op->points);
@@ -20,7 +20,7 @@ int OperatorSetPoints(CeedOperator op, CeedElemRestriction points, CeedVector co
   op->points      = points;
   op->coordinates = coordinates;
   op->num_points  = points->max_points;
-  if (op->is_ready) LeafBindPoints(op);
+  if (op->is_ready) TermBindPoints(op);
   return CEED_ERROR_SUCCESS;
 }
 

@@ -6,26 +6,26 @@
 #include "interface/operator/field.h"
 #include "interface/operator/terms.h"
 
-static int CheckComplete(CeedOperator leaf) {
-  const Ceed ceed            = CeedOf(leaf);
+static int CheckComplete(CeedOperator term) {
+  const Ceed ceed            = CeedOf(term);
   bool       has_restriction = false;
 
-  CEED_REQUIRE(ceed, leaf->sides[INPUTS].fields, CEED_ERROR_INCOMPLETE, "No field of the operator \"%s\" has been set",
-               OperatorName(leaf));
-  for (const Side *side = leaf->sides; side < leaf->sides + NUM_SIDES; side++) {
+  CEED_REQUIRE(ceed, term->sides[INPUTS].fields, CEED_ERROR_INCOMPLETE, "No field of the operator \"%s\" has been set",
+               OperatorName(term));
+  for (const Side *side = term->sides; side < term->sides + NUM_SIDES; side++) {
     for (int i = 0; i < side->num_fields; i++) {
       CEED_REQUIRE(ceed, side->fields[i]->vec, CEED_ERROR_INCOMPLETE,
                    "Field \"%s\" of the operator \"%s\" has not been set", side->fields[i]->declared->name,
-                   OperatorName(leaf));
+                   OperatorName(term));
       has_restriction |= IsObject(side->fields[i]->rstr);
     }
   }
   CEED_REQUIRE(ceed, has_restriction, CEED_ERROR_INCOMPLETE,
-               "No field of the operator \"%s\" has a restriction; one must give the elements", OperatorName(leaf));
-  if (!leaf->is_at_points) return CEED_ERROR_SUCCESS;
-  CEED_REQUIRE(ceed, leaf->points, CEED_ERROR_INCOMPLETE,
-               "The operator \"%s\" has no points; call CeedOperatorAtPointsSetPoints", OperatorName(leaf));
-  return OperatorCheckPoints(leaf, leaf->points);
+               "No field of the operator \"%s\" has a restriction; one must give the elements", OperatorName(term));
+  if (!term->is_at_points) return CEED_ERROR_SUCCESS;
+  CEED_REQUIRE(ceed, term->points, CEED_ERROR_INCOMPLETE,
+               "The operator \"%s\" has no points; call CeedOperatorAtPointsSetPoints", OperatorName(term));
+  return OperatorCheckPoints(term, term->points);
 }
 
 // The slot of a field's vector, which is added if it is new.
@@ -63,12 +63,12 @@ static int DescribeSide(Ceed ceed, int first_number, Side *side) {
   return FieldListAnalyse(ceed, first_number, list);
 }
 
-void LeafBindPoints(CeedOperator leaf) {
-  Side *side = &leaf->sides[INPUTS];
+void TermBindPoints(CeedOperator term) {
+  Side *side = &term->sides[INPUTS];
   Slot *slot = &side->slots[side->list.num_vectors];
 
-  slot->vec        = leaf->coordinates;
-  slot->length     = leaf->points->l_size;
+  slot->vec        = term->coordinates;
+  slot->length     = term->points->l_size;
   slot->field_name = "point coordinates";
   side->num_slots  = side->list.num_vectors + 1;
 }
@@ -86,19 +86,19 @@ void OperatorClearSlots(CeedOperator op) {
   op->outputs = NULL;
 }
 
-static int DescribeLeaf(CeedOperator leaf) {
-  const Ceed ceed = CeedOf(leaf);
+static int DescribeTerm(CeedOperator term) {
+  const Ceed ceed = CeedOf(term);
 
-  CEED_CALL(CheckComplete(leaf));
-  OperatorClearSlots(leaf);  // Of an attempt that ran out of memory.
-  CEED_CALL(DescribeSide(ceed, 0, &leaf->sides[INPUTS]));
-  CEED_CALL(DescribeSide(ceed, leaf->sides[INPUTS].list.num_evaluations, &leaf->sides[OUTPUTS]));
-  if (leaf->points) LeafBindPoints(leaf);
-  CEED_CALL(CEED_NEW(ceed, leaf->sides[INPUTS].num_slots, &leaf->inputs));
-  return CEED_NEW(ceed, leaf->sides[OUTPUTS].num_slots, &leaf->outputs);
+  CEED_CALL(CheckComplete(term));
+  OperatorClearSlots(term);  // Of an attempt that ran out of memory.
+  CEED_CALL(DescribeSide(ceed, 0, &term->sides[INPUTS]));
+  CEED_CALL(DescribeSide(ceed, term->sides[INPUTS].list.num_evaluations, &term->sides[OUTPUTS]));
+  if (term->points) TermBindPoints(term);
+  CEED_CALL(CEED_NEW(ceed, term->sides[INPUTS].num_slots, &term->inputs));
+  return CEED_NEW(ceed, term->sides[OUTPUTS].num_slots, &term->outputs);
 }
 
-// What the leaves so far do with an output vector.
+// What the terms so far do with an output vector.
 typedef struct {
   CeedVector  vec;
   FirstWrite *write;
@@ -115,8 +115,8 @@ static int CompareUses(const void *a, const void *b) {
 static size_t ListOutputs(CeedOperator op, VectorUse *uses) {
   size_t count = 0, num_distinct = 0;
 
-  for (int i = 0; i < op->num_leaves; i++) {
-    const Side *side = &op->leaves[i]->sides[OUTPUTS];
+  for (int i = 0; i < op->num_terms; i++) {
+    const Side *side = &op->terms[i]->sides[OUTPUTS];
 
     for (int slot = 0; slot < side->num_slots; slot++) uses[count++].vec = side->slots[slot].vec;
   }
@@ -135,21 +135,21 @@ static void NoteWrites(CeedOperator op, VectorUse *uses, size_t count) {
   bool has_points = false;  // Coordinates may be replaced later, so any vector may turn out to be them.
 
   op->num_first_writes = 0;
-  for (int i = 0; i < op->num_leaves; i++) {
-    CeedOperator leaf = op->leaves[i];
+  for (int i = 0; i < op->num_terms; i++) {
+    CeedOperator term = op->terms[i];
 
-    has_points |= leaf->is_at_points;
-    for (int slot = 0; slot < leaf->sides[INPUTS].num_slots; slot++) {
-      VectorUse *use = FindUse(uses, count, leaf->sides[INPUTS].slots[slot].vec);
+    has_points |= term->is_at_points;
+    for (int slot = 0; slot < term->sides[INPUTS].num_slots; slot++) {
+      VectorUse *use = FindUse(uses, count, term->sides[INPUTS].slots[slot].vec);
 
       if (use) use->is_read = true;
     }
-    for (int slot = 0; slot < leaf->sides[OUTPUTS].num_slots; slot++) {
-      VectorUse *use = FindUse(uses, count, leaf->sides[OUTPUTS].slots[slot].vec);
+    for (int slot = 0; slot < term->sides[OUTPUTS].num_slots; slot++) {
+      VectorUse *use = FindUse(uses, count, term->sides[OUTPUTS].slots[slot].vec);
 
       if (!use->write) use->write = &op->first_writes[op->num_first_writes++];
-      else if (use->write->leaf->num_elem) continue;
-      *use->write = (FirstWrite){use->vec, leaf, slot, IsObject(use->vec) && (use->is_read || has_points)};
+      else if (use->write->term->num_elem) continue;
+      *use->write = (FirstWrite){use->vec, term, slot, IsObject(use->vec) && (use->is_read || has_points)};
     }
   }
 }
@@ -158,7 +158,7 @@ static int FindFirstWrites(CeedOperator op) {
   CeedSize   num_slots = 0;
   VectorUse *uses;
 
-  for (int i = 0; i < op->num_leaves; i++) num_slots += op->leaves[i]->sides[OUTPUTS].num_slots;
+  for (int i = 0; i < op->num_terms; i++) num_slots += op->terms[i]->sides[OUTPUTS].num_slots;
   CEED_CALL(CEED_NEW(CeedOf(op), num_slots, &uses));
   const size_t count = ListOutputs(op, uses);
   const int    err   = CEED_RESIZE(CeedOf(op), count, &op->first_writes);
@@ -172,9 +172,9 @@ static void Freeze(CeedQFunction qf) {
   if (IsObject(qf)) qf->is_immutable = true;
 }
 
-// Only the direct terms get lists of leaves; a list at each level of a deep nesting would take quadratic space.
+// Only the direct terms get lists of terms; a list at each level of a deep nesting would take quadratic space.
 static int PrepareTerms(CeedOperator op) {
-  for (int i = 0; i < op->num_leaves; i++) CEED_CALL(OperatorMakeReady(op->leaves[i]));
+  for (int i = 0; i < op->num_terms; i++) CEED_CALL(OperatorMakeReady(op->terms[i]));
   for (CeedInt i = 0; i < op->composite.num_subs; i++) CEED_CALL(OperatorFlatten(op->composite.subs[i]));
   return CEED_ERROR_SUCCESS;
 }
@@ -182,9 +182,9 @@ static int PrepareTerms(CeedOperator op) {
 int OperatorMakeReady(CeedOperator op) {
   if (op->is_composite) CEED_CALL(OperatorFlatten(op));
   if (op->is_ready) return CEED_ERROR_SUCCESS;
-  CEED_CALL(op->is_composite ? PrepareTerms(op) : DescribeLeaf(op));
+  CEED_CALL(op->is_composite ? PrepareTerms(op) : DescribeTerm(op));
   CEED_CALL(OperatorActiveLengths(op, op->active_lengths));
-  if (!op->num_leaves) op->active_lengths[INPUTS] = op->active_lengths[OUTPUTS] = 0;
+  if (!op->num_terms) op->active_lengths[INPUTS] = op->active_lengths[OUTPUTS] = 0;
   CEED_CALL(FindFirstWrites(op));
   Freeze(op->dqf);
   Freeze(op->dqfT);

@@ -8,11 +8,11 @@ int OperatorMakeReady(CeedOperator op);
 
 void OperatorClearSlots(CeedOperator op);
 
-// Points the last input slot of a ready leaf at its present coordinates.
-void LeafBindPoints(CeedOperator leaf);
+// Points the last input slot of a ready term at its present coordinates.
+void TermBindPoints(CeedOperator term);
 
 // Acts as OperatorMakeReady, for a call that refuses composites.
-static inline int RequireReadyLeaf(CeedOperator op) {
-  CEED_REQUIRE_LEAF(op);
+static inline int RequireReadySingle(CeedOperator op) {
+  CEED_REQUIRE_SINGLE(op);
   return OperatorMakeReady(op);
 }

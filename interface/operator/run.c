@@ -76,13 +76,13 @@ static int Unlock(Side *side) {
 }
 
 // A passive output that is also the call's `out` is summed apart, because a plan takes its outputs to be distinct.
-static int BindOutputs(CeedOperator leaf, const Call *call) {
-  const Ceed ceed = CeedOf(leaf);
-  Side      *side = &leaf->sides[OUTPUTS];
+static int BindOutputs(CeedOperator term, const Call *call) {
+  const Ceed ceed = CeedOf(term);
+  Side      *side = &term->sides[OUTPUTS];
 
   for (int i = 0; i < side->num_slots; i++) {
     Slot   *slot   = &side->slots[i];
-    Target *target = &leaf->outputs[i];
+    Target *target = &term->outputs[i];
 
     if (call->sums_apart || slot->vec == call->out) {
       target->length = slot->length;
@@ -99,82 +99,82 @@ static int BindOutputs(CeedOperator leaf, const Call *call) {
   return CEED_ERROR_SUCCESS;
 }
 
-static int FinishOutputs(CeedOperator leaf, const Call *call) {
-  const Side *side = &leaf->sides[OUTPUTS];
+static int FinishOutputs(CeedOperator term, const Call *call) {
+  const Side *side = &term->sides[OUTPUTS];
 
   for (int i = 0; i < side->num_slots; i++) {
-    Target *target = &leaf->outputs[i];
+    Target *target = &term->outputs[i];
 
     target->overwrite = false;
-    if (side->slots[i].vec == call->out) CEED_CALL(AddTarget(CeedOf(leaf), *target, call->target.data));
+    if (side->slots[i].vec == call->out) CEED_CALL(AddTarget(CeedOf(term), *target, call->target.data));
   }
   return CEED_ERROR_SUCCESS;
 }
 
 // The target through which this run writes `vec`, or NULL.
-static const Target *FindTarget(CeedOperator leaf, const Call *call, CeedVector vec) {
-  const Side *side = &leaf->sides[OUTPUTS];
+static const Target *FindTarget(CeedOperator term, const Call *call, CeedVector vec) {
+  const Side *side = &term->sides[OUTPUTS];
 
   if (vec == call->out) return &call->target;
   for (int i = 0; i < side->num_slots; i++) {
-    if (side->slots[i].locked == vec) return &leaf->outputs[i];
+    if (side->slots[i].locked == vec) return &term->outputs[i];
   }
   return NULL;
 }
 
 // An input that the run also writes is read from a copy.
-static int BindInputs(CeedOperator leaf, const Call *call, const Problem *problem) {
-  Side *side = &leaf->sides[INPUTS];
+static int BindInputs(CeedOperator term, const Call *call, const Problem *problem) {
+  Side *side = &term->sides[INPUTS];
 
   for (int i = 0; i < side->num_slots; i++) {
     Slot      *slot = &side->slots[i];
     CeedVector vec  = SlotIsActive(slot) ? call->in : slot->vec;
 
-    leaf->inputs[i] = SlotIsActive(slot) ? call->in_copy : NULL;
-    if (leaf->inputs[i] || !vec) continue;
-    if (i < side->list.num_vectors && ReadsJacobian(problem)) continue;
-    const Target *written = FindTarget(leaf, call, vec);
+    term->inputs[i] = SlotIsActive(slot) ? call->in_copy : NULL;
+    if (term->inputs[i] || !vec) continue;
+    if (i < side->list.num_vectors && ReadsAssembledQFunction(problem)) continue;
+    const Target *written = FindTarget(term, call, vec);
 
-    if (written) CEED_CALL(CopyToMirror(problem->ceed, written->data, slot->length, &slot->stand_in, &leaf->inputs[i]));
-    else CEED_CALL(Lock(problem->ceed, slot, vec, ACCESS_READ, &leaf->inputs[i]));
+    if (written) CEED_CALL(CopyToMirror(problem->ceed, written->data, slot->length, &slot->stand_in, &term->inputs[i]));
+    else CEED_CALL(Lock(problem->ceed, slot, vec, ACCESS_READ, &term->inputs[i]));
   }
   return CEED_ERROR_SUCCESS;
 }
 
-static int RunPlan(const Solver *solver, CeedVector jacobian, Operands *operands) {
-  const Problem *problem = &solver->problem;
+static int RunPlan(const CachedPlan *cached, CeedVector assembled_qf, Operands *operands) {
+  const Problem *problem = &cached->problem;
 
-  if (jacobian) {
-    CEED_CALL(VectorAcquire(problem->ceed, jacobian, ACCESS_READ, &operands->jacobian));
-    const int err = PlanRun(solver->plan, operands);
+  if (assembled_qf) {
+    CEED_CALL(VectorAcquire(problem->ceed, assembled_qf, ACCESS_READ, &operands->assembled_qf));
+    const int err = PlanRun(cached->plan, operands);
 
-    return FirstError(err, VectorRelease(jacobian, ACCESS_READ));
+    return FirstError(err, VectorRelease(assembled_qf, ACCESS_READ));
   }
-  const CeedMemType side = solver->plan->runs_host_context ? CEED_MEM_HOST : problem->ceed->backend->side;
+  const CeedMemType side = cached->plan->runs_host_context ? CEED_MEM_HOST : problem->ceed->backend->side;
 
   CEED_CALL(QFunctionAcquireContext(problem->qf, side, &operands->context));
-  const int err = PlanRun(solver->plan, operands);
+  const int err = PlanRun(cached->plan, operands);
 
   return FirstError(err, QFunctionReleaseContext(problem->qf));
 }
 
-int LeafRun(CeedOperator leaf, const Call *call, CeedVector jacobian) {
-  const Solver *solver   = &leaf->solvers[call->action];
-  const bool    is_apply = call->action == ACTION_APPLY;
-  int           err      = CEED_ERROR_SUCCESS;
-  Operands      operands = {.inputs = leaf->inputs, .result_offset = call->offset};
+int TermRun(CeedOperator term, const Call *call, CeedVector assembled_qf) {
+  const CachedPlan *cached   = &term->plans[call->action];
+  const bool        is_apply = call->action == ACTION_APPLY;
+  int               err      = CEED_ERROR_SUCCESS;
+  Operands          operands = {.inputs = term->inputs, .result_offset = call->offset};
 
   if (is_apply) {
-    CEED_TRY(BindOutputs(leaf, call));
-    operands.outputs = leaf->outputs;
+    CEED_TRY(BindOutputs(term, call));
+    operands.outputs = term->outputs;
   } else {
     operands.result = call->target;
   }
-  CEED_TRY(BindInputs(leaf, call, &solver->problem));
-  if (leaf->points) operands.coordinates = leaf->inputs[solver->problem.in.num_vectors];
-  CEED_TRY(RunPlan(solver, jacobian, &operands));
-  if (is_apply) CEED_TRY(FinishOutputs(leaf, call));
+  CEED_TRY(BindInputs(term, call, &cached->problem));
+  if (term->points) operands.coordinates = term->inputs[cached->problem.in.num_vectors];
+  CEED_TRY(RunPlan(cached, assembled_qf, &operands));
+  if (is_apply) CEED_TRY(FinishOutputs(term, call));
 done:
-  err = FirstError(err, Unlock(&leaf->sides[INPUTS]));
-  return FirstError(err, Unlock(&leaf->sides[OUTPUTS]));
+  err = FirstError(err, Unlock(&term->sides[INPUTS]));
+  return FirstError(err, Unlock(&term->sides[OUTPUTS]));
 }

@@ -1,9 +1,9 @@
-// Running a leaf's plan on vectors. A call checks all its leaves before it runs any, so that a refusal changes nothing.
+// Running a term's plan on vectors. A call checks all its terms before it runs any, so that a refusal changes nothing.
 #pragma once
 
 #include "interface/operator/operator.h"
 
-// What the leaves of one call share.
+// What the terms of one call share.
 typedef struct {
   Action action;
   // The active input of an apply, and a copy of its values if the call also writes them.
@@ -13,7 +13,7 @@ typedef struct {
   CeedVector out;
   Target     target;
   CeedSize   offset;      // As Operands.result_offset.
-  bool       sums_apart;  // An apply with no `out` leaves all its terms in `leaf->outputs`, and writes no vector.
+  bool       sums_apart;  // An apply with no `out` terms all its terms in `term->outputs`, and writes no vector.
 } Call;
 
 static inline bool SlotIsActive(const Slot *slot) { return slot->vec == CEED_VECTOR_ACTIVE; }
@@ -21,9 +21,9 @@ static inline bool SlotIsActive(const Slot *slot) { return slot->vec == CEED_VEC
 // Raises an error unless `vec` is a vector of sufficient length to serve in `slot`.
 int SlotCheckVector(Ceed ceed, const Slot *slot, CeedVector vec);
 
-// Runs the leaf's present plan for the call's action. `jacobian` has the stored D, if the plan reads one. In an apply,
-// the caller has set `overwrite` in each of `leaf->outputs`; this clears it.
-int LeafRun(CeedOperator leaf, const Call *call, CeedVector jacobian);
+// Runs the term's present plan for the call's action. `assembled_qf` has the stored D, if the plan reads one. In an
+// apply, the caller has set `overwrite` in each of `term->outputs`; this clears it.
+int TermRun(CeedOperator term, const Call *call, CeedVector assembled_qf);
 
 // Zeroes the entries from `start` on of an array in the memory of the backend.
 int ZeroTarget(Ceed ceed, Target target, CeedSize start);

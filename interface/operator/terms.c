@@ -6,36 +6,36 @@ static _Atomic uint64_t revision = 1;
 
 uint64_t NextRevision(void) { return ++revision; }
 
-static CeedSize CountLeaves(CeedOperator op, uint64_t now) {
+static CeedSize CountTerms(CeedOperator op, uint64_t now) {
   Composite *composite = &op->composite;
   CeedSize   count     = 0;
 
   if (!op->is_composite) return 1;
-  if (composite->counted == now) return composite->num_leaves;
-  for (CeedInt i = 0; i < op->composite.num_subs; i++) count += CountLeaves(op->composite.subs[i], now);
-  composite->counted           = now;
-  return composite->num_leaves = SizeMin(count, (CeedSize)INT32_MAX + 1);
+  if (composite->counted == now) return composite->num_terms;
+  for (CeedInt i = 0; i < op->composite.num_subs; i++) count += CountTerms(op->composite.subs[i], now);
+  composite->counted          = now;
+  return composite->num_terms = SizeMin(count, (CeedSize)INT32_MAX + 1);
 }
 
 // Returns the end of what it wrote.
-static CeedOperator *ListLeaves(CeedOperator op, uint64_t now, CeedOperator *leaves) {
-  if (!CountLeaves(op, now)) return leaves;
-  if (!op->is_composite) *leaves++ = op;
-  for (CeedInt i = 0; i < op->composite.num_subs; i++) leaves = ListLeaves(op->composite.subs[i], now, leaves);
-  return leaves;
+static CeedOperator *ListTerms(CeedOperator op, uint64_t now, CeedOperator *terms) {
+  if (!CountTerms(op, now)) return terms;
+  if (!op->is_composite) *terms++ = op;
+  for (CeedInt i = 0; i < op->composite.num_subs; i++) terms = ListTerms(op->composite.subs[i], now, terms);
+  return terms;
 }
 
-// Composites only ever grow, so the count of leaves tells whether the list is current.
+// Composites only ever grow, so the count of terms tells whether the list is current.
 int OperatorFlatten(CeedOperator op) {
   const uint64_t now   = revision;
-  const CeedSize count = CountLeaves(op, now);
+  const CeedSize count = CountTerms(op, now);
 
-  if (count == op->num_leaves) return CEED_ERROR_SUCCESS;
+  if (count == op->num_terms) return CEED_ERROR_SUCCESS;
   CEED_REQUIRE(CeedOf(op), count <= INT32_MAX, CEED_ERROR_DIMENSION,
                "The composite has %td terms or more in all; it may have at most %d", count, INT32_MAX);
-  CEED_CALL(CEED_RESIZE(CeedOf(op), count, &op->leaves));
-  ListLeaves(op, now, op->leaves);
-  op->num_leaves = (int)count;
+  CEED_CALL(CEED_RESIZE(CeedOf(op), count, &op->terms));
+  ListTerms(op, now, op->terms);
+  op->num_terms = (int)count;
   op->is_ready = op->is_setup_done = false;
   return CEED_ERROR_SUCCESS;
 }
@@ -47,7 +47,7 @@ static CeedSize ActiveLength(const Side *side) {
   return -1;
 }
 
-static int MergeLeafLengths(Ceed ceed, CeedOperator term, CeedSize lengths[NUM_SIDES]) {
+static int MergeTermLengths(Ceed ceed, CeedOperator term, CeedSize lengths[NUM_SIDES]) {
   for (SideIndex side = INPUTS; side < NUM_SIDES; side++) {
     const CeedSize length = ActiveLength(&term->sides[side]);
 
@@ -62,7 +62,7 @@ static int MergeLeafLengths(Ceed ceed, CeedOperator term, CeedSize lengths[NUM_S
 
 int MergeActiveLengths(Ceed ceed, CeedOperator term, CeedSize lengths[NUM_SIDES]) {
   CEED_CALL(OperatorFlatten(term));
-  for (int i = 0; i < term->num_leaves; i++) CEED_CALL(MergeLeafLengths(ceed, term->leaves[i], lengths));
+  for (int i = 0; i < term->num_terms; i++) CEED_CALL(MergeTermLengths(ceed, term->terms[i], lengths));
   return CEED_ERROR_SUCCESS;
 }
 

@@ -3,7 +3,7 @@
 
 #include "interface/operator/operator.h"
 
-// Brings `leaves` up to date. A composite that has grown, at any depth, is no longer ready.
+// Brings `terms` up to date. A composite that has grown, at any depth, is no longer ready.
 int OperatorFlatten(CeedOperator op);
 
 // Gives the present lengths, also of an unfinished operator, and checks that the terms of a composite agree.

@@ -6,8 +6,8 @@
 #include "interface/operator/plan.h"
 #include "interface/operator/ready.h"
 
-// Prints the lines below the heading of a leaf.
-typedef int (*LeafPrinter)(CeedOperator leaf, int indent, FILE *stream);
+// Prints the lines below the heading of a term.
+typedef int (*TermPrinter)(CeedOperator term, int indent, FILE *stream);
 
 static const char *Plural(int count) { return count > 1 ? "s" : ""; }
 
@@ -21,14 +21,14 @@ static void PrintField(CeedOperatorField field, int indent, FILE *stream) {
   }
 }
 
-static int PrintFields(CeedOperator leaf, int indent, FILE *stream) {
-  const int num_fields = leaf->sides[INPUTS].num_fields + leaf->sides[OUTPUTS].num_fields;
+static int PrintFields(CeedOperator term, int indent, FILE *stream) {
+  const int num_fields = term->sides[INPUTS].num_fields + term->sides[OUTPUTS].num_fields;
 
-  fprintf(stream, "%*s%d elements with %d %s points each\n", indent, "", leaf->num_elem, leaf->num_points,
-          leaf->is_at_points ? "max" : "quadrature");
+  fprintf(stream, "%*s%d elements with %d %s points each\n", indent, "", term->num_elem, term->num_points,
+          term->is_at_points ? "max" : "quadrature");
   fprintf(stream, "%*s%d field%s\n", indent, "", num_fields, Plural(num_fields));
   for (SideIndex index = INPUTS; index < NUM_SIDES; index++) {
-    const Side *side = &leaf->sides[index];
+    const Side *side = &term->sides[index];
 
     fprintf(stream, "%*s%d %s field%s:\n", indent, "", side->num_fields, SideName(index), Plural(side->num_fields));
     for (int i = 0; i < side->num_fields; i++) {
@@ -40,46 +40,46 @@ static int PrintFields(CeedOperator leaf, int indent, FILE *stream) {
 }
 
 // The plan of the apply, and those of the assemblies made so far.
-static int PrintPlan(CeedOperator leaf, int indent, FILE *stream) {
-  static const char *const assemblies[NUM_ACTIONS] = {[ACTION_JACOBIAN]    = "QFunction assembly",
+static int PrintPlan(CeedOperator term, int indent, FILE *stream) {
+  static const char *const assemblies[NUM_ACTIONS] = {[ACTION_QFUNCTION]   = "QFunction assembly",
                                                       [ACTION_DIAGONAL]    = "diagonal",
                                                       [ACTION_POINT_BLOCK] = "point blocks",
                                                       [ACTION_MATRIX]      = "matrix"};
 
-  if (LeafIsEmpty(leaf)) {
-    fprintf(stream, "%*splan: none, for want of %s\n", indent, "", leaf->num_elem ? "points" : "elements");
+  if (TermIsEmpty(term)) {
+    fprintf(stream, "%*splan: none, for want of %s\n", indent, "", term->num_elem ? "points" : "elements");
     return CEED_ERROR_SUCCESS;
   }
-  CEED_CALL(LeafPrintPlan(leaf, ACTION_APPLY, indent, stream));
-  for (Action action = ACTION_JACOBIAN; action < NUM_ACTIONS; action++) {
-    if (!leaf->solvers[action].plan) continue;
+  CEED_CALL(TermPrintPlan(term, ACTION_APPLY, indent, stream));
+  for (Action action = ACTION_QFUNCTION; action < NUM_ACTIONS; action++) {
+    if (!term->plans[action].plan) continue;
     fprintf(stream, "%*s%s:\n", indent, "", assemblies[action]);
-    CEED_CALL(LeafPrintPlan(leaf, action, indent + CEED_TAB_WIDTH, stream));
+    CEED_CALL(TermPrintPlan(term, action, indent + CEED_TAB_WIDTH, stream));
   }
   return CEED_ERROR_SUCCESS;
 }
 
-// With no `print_leaf`, only the names of terms appear.
-static int PrintBody(CeedOperator op, LeafPrinter print_leaf, int indent, FILE *stream) {
-  if (!op->is_composite) return print_leaf ? print_leaf(op, indent, stream) : CEED_ERROR_SUCCESS;
+// With no `print_term`, only the names of terms appear.
+static int PrintBody(CeedOperator op, TermPrinter print_term, int indent, FILE *stream) {
+  if (!op->is_composite) return print_term ? print_term(op, indent, stream) : CEED_ERROR_SUCCESS;
   for (CeedInt i = 0; i < op->composite.num_subs; i++) {
     const char *name = op->composite.subs[i]->name;
 
     fprintf(stream, "%*sSubOperator %d%s%s%s\n", indent, "", i, name ? " - " : "", name ? name : "",
-            print_leaf ? ":" : "");
-    CEED_CALL(PrintBody(op->composite.subs[i], print_leaf, indent + CEED_TAB_WIDTH, stream));
+            print_term ? ":" : "");
+    CEED_CALL(PrintBody(op->composite.subs[i], print_term, indent + CEED_TAB_WIDTH, stream));
   }
   return CEED_ERROR_SUCCESS;
 }
 
-static int Print(CeedOperator op, LeafPrinter print_leaf, FILE *stream) {
+static int Print(CeedOperator op, TermPrinter print_term, FILE *stream) {
   const int   indent = CEED_TAB_WIDTH * op->object.num_tabs;
   const char *name   = OperatorName(op);
 
   CEED_REQUIRE_POINTER(CeedOf(op), stream);
   fprintf(stream, "%*s%sCeedOperator%s%s%s\n", indent, "", op->is_composite ? "Composite " : "",
           op->is_at_points ? " AtPoints" : "", *name ? " - " : "", name);
-  return PrintBody(op, print_leaf, indent + CEED_TAB_WIDTH, stream);
+  return PrintBody(op, print_term, indent + CEED_TAB_WIDTH, stream);
 }
 
 int OperatorView(CeedObject object, FILE *stream) {
@@ -100,8 +100,8 @@ int CeedOperatorViewTerse(CeedOperator op, FILE *stream) {
 int SumacOperatorViewPlan(CeedOperator op, FILE *stream) {
   CEED_ENTER(op);
   CEED_CALL(OperatorMakeReady(op));
-  for (int i = 0; i < op->num_leaves; i++) {
-    if (!LeafIsEmpty(op->leaves[i])) CEED_CALL(LeafPlan(op->leaves[i], ACTION_APPLY, NULL));
+  for (int i = 0; i < op->num_terms; i++) {
+    if (!TermIsEmpty(op->terms[i])) CEED_CALL(TermPlan(op->terms[i], ACTION_APPLY, NULL));
   }
   return Print(op, PrintPlan, stream);
 }

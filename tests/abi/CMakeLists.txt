@@ -5,7 +5,8 @@ function(add_script_test name script)
 endfunction()
 
 add_script_test(abi-symbols symbols.cmake NM=${CMAKE_NM} LIBRARY=$<TARGET_FILE:ceed>)
-add_script_test(abi-layers layers.cmake ROOT=${PROJECT_SOURCE_DIR})
+add_script_test(abi-layers layers.cmake ROOT=${PROJECT_SOURCE_DIR} NM=${CMAKE_NM}
+                OBJECTS=$<JOIN:$<TARGET_OBJECTS:ceed>,$<COMMA>>)
 
 check_language(CXX)
 set(cuda_headers ${SUMAC_CUDA_INCLUDE_DIR})

@@ -1,7 +1,6 @@
 # Checks that no files of the library depend on each other in a circle, by their includes or by the symbols that their
 # OBJECTS use. A source and its header count as one file.
-cmake_minimum_required(VERSION 3.25)
-
+string(REPLACE , ";" OBJECTS "${OBJECTS}")
 set(edges "")
 macro(add_edge from to)
   string(REGEX REPLACE "\\.[ch](\\.o)?( |$)" "\\2" edge "${from} ${to}")

@@ -7,7 +7,7 @@
 
 #include "backends/device/backend.h"
 #include "failure/mock_driver.h"
-#include "interface/ceed/ceed.h"
+#include "interface/ceed/resource.h"
 
 static FaultKind   scheduled_kind;
 static atomic_long countdown = -1, host_blocks, host_bytes;  // The CPU backend's threads allocate too.

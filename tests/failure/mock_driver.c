@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backends/device/runtime/targets.h"
+
 // A block of device memory. Handles point to these, so the library cannot use one as an address.
 typedef struct Buffer {
   struct Buffer *next;

@@ -1,5 +1,5 @@
 #pragma once
 
-#include "backends/device/driver.h"
+#include "backends/device/runtime/driver.h"
 
 extern const Driver mock_driver;

@@ -3,7 +3,7 @@
 #include <dirent.h>
 #include <inttypes.h>
 
-#include "backends/device/jit/build.h"
+#include "backends/device/runtime/build.h"
 #include "fuzz/sandbox.h"
 
 #define SOURCE "JIT_KERNEL(Empty)() {}\n"

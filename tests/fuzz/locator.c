@@ -4,7 +4,7 @@
 
 #include <ceed/jit-tools.h>
 
-#include "backends/device/jit/token.h"
+#include "backends/jit/token.h"
 #include "fuzz/sandbox.h"
 
 #define CONTENTS "the_contents_of_the_file"

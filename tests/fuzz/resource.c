@@ -1,6 +1,6 @@
 // A resource string is refused with a reason, or gives a resource that it starts to name and settings within range.
+#include "interface/ceed/resource.h"
 #include "fuzz/sandbox.h"
-#include "interface/ceed/ceed.h"
 
 int __real_ResourceParse(const char *request, const Resource **resource, Settings *settings, Text *reason);
 

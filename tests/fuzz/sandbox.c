@@ -3,6 +3,8 @@
 #include <dirent.h>
 #include <unistd.h>
 
+#include "backends/device/source/qfunction.h"
+
 static Ceed ceed;
 static char folder[PATH_MAX], home[PATH_MAX];
 

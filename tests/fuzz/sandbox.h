@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backends/device/backend_state.h"
-#include "backends/device/jit/includes.h"
+#include "backends/device/runtime/state.h"
+#include "backends/jit/includes.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

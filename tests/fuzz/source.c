@@ -1,6 +1,6 @@
 // The gathering of includes and the source adapter take any user's file, and the adapter keeps the user's lines, and
 // keeps them out of the kernel's. The input is a.h, the QFunction's file; what follows a form feed is b.h.
-#include "backends/device/jit/adapt.h"
+#include "backends/device/source/adapt.h"
 #include "fuzz/sandbox.h"
 
 static bool EndsWith(const Text *text, const char *end) {

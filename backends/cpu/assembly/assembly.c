@@ -3,9 +3,9 @@
 
 #include "backends/cpu/assembly/diagonal.h"
 #include "backends/cpu/assembly/matrices.h"
-#include "backends/cpu/call.h"
-#include "backends/cpu/fields.h"
-#include "backends/cpu/transfer.h"
+#include "backends/cpu/steps/call.h"
+#include "backends/cpu/steps/fields.h"
+#include "backends/cpu/steps/transfer.h"
 
 // Finds the columns of D by calling the QFunction on unit inputs.
 typedef struct {
@@ -20,7 +20,7 @@ static Probe ProbeCreate(Program *program) {
   const Problem *problem = program->problem;
   Probe          probe   = {.program = program};
 
-  if (ReadsJacobian(problem)) return probe;
+  if (ReadsAssembledQFunction(problem)) return probe;
   for (const Field *field = problem->in.fields; field < problem->in.fields + problem->in.num_fields; field++) {
     if (field->is_active && field->size > probe.largest_size) probe.largest_size = field->size;
   }
@@ -38,8 +38,8 @@ static void AddResponse(const Probe *probe, CeedInt entry, Place response) {
   const Problem *problem = program->problem;
 
   if (program->err) return;
-  if (ReadsJacobian(problem)) {
-    AddJacobianLoad(program, entry * problem->out.active_size, problem->out.active_size, response);
+  if (ReadsAssembledQFunction(problem)) {
+    AddAssembledLoad(program, entry * problem->out.active_size, problem->out.active_size, response);
     return;
   }
   for (int f = 0; f < problem->in.num_fields; f++) {
@@ -59,7 +59,7 @@ static void AddResponse(const Probe *probe, CeedInt entry, Place response) {
   AddCall(program, probe->in, probe->out);
 }
 
-static void AddJacobian(const Probe *probe) {
+static void AddQFunctionAssembly(const Probe *probe) {
   Program      *program = probe->program;
   const CeedInt size    = program->problem->out.active_size;
 
@@ -67,7 +67,7 @@ static void AddJacobian(const Probe *probe) {
     const Place response = ProgramAddBuffer(program, size * program->row_length);
 
     AddResponse(probe, entry, response);
-    AddJacobianStore(program, entry * size, size, response);
+    AddAssembledStore(program, entry * size, size, response);
   }
 }
 
@@ -110,8 +110,8 @@ void AddAssembly(Program *program) {
   if (!problem->in.active_size || !problem->out.active_size) return;
   const Probe probe = ProbeCreate(program);
 
-  if (problem->action == ACTION_JACOBIAN) {
-    AddJacobian(&probe);
+  if (problem->action == ACTION_QFUNCTION) {
+    AddQFunctionAssembly(&probe);
     return;
   }
   for (int g = 0; g < problem->in.num_groups && !program->err; g++) AddInputGroup(&probe, &problem->in.groups[g]);

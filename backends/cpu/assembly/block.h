@@ -5,8 +5,8 @@
 // along an axis. So diagonals and matrices are transposed contractions of D, like the second half of an apply.
 #pragma once
 
-#include "backends/cpu/basis.h"
-#include "backends/cpu/contraction.h"
+#include "backends/cpu/steps/basis.h"
+#include "backends/cpu/steps/contraction.h"
 
 // A group's basis in one direction, as a [point][node] matrix for each axis. NULL values stand for the identity.
 typedef struct {

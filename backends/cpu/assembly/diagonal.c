@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "backends/cpu/transfer.h"
+#include "backends/cpu/steps/transfer.h"
 #include "core/analysis/couplings.h"
 #include "core/atomic.h"
 

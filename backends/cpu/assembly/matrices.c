@@ -37,7 +37,7 @@ static void AddPartStep(StepFunction run, Part part, Place in, Place work) {
   ProgramAddStep(program, (Step){run, in, work, .data = ProgramKeep(program, &part, sizeof part)});
 }
 
-static void StoreSlab(const Step *step, Batch *batch) {
+static void StorePart(const Step *step, Batch *batch) {
   const Part     *part     = step->data;
   const Matrices *matrices = part->matrices;
 
@@ -75,7 +75,7 @@ static void AddTensorMatrix(Part part, Place response) {
     if (program->err) return;
     part.first_row = first * plane_rows;
     part.num_rows  = count * plane_rows;
-    AddPartStep(StoreSlab, part, terms.list[0].place, (Place){0});
+    AddPartStep(StorePart, part, terms.list[0].place, (Place){0});
   }
 }
 
@@ -103,7 +103,7 @@ static void MultiplyDense(const Step *step, Batch *batch) {
       }
     }
     product.c = PartOf(part, batch, l);
-    batch->kernels->product(&product, &batch->ahead);
+    batch->kernels->product(&product, &batch->cursor);
   }
 }
 

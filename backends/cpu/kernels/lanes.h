@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "backends/cpu/kernels.h"
+#include "backends/cpu/kernels/kernels.h"
 #include "core/memory.h"
 
 #ifdef __AVX2__
@@ -192,17 +192,17 @@ INLINE void StoreFirst(CeedScalar *to, int count, Lanes v) {
 // Hides how an address was found, so that the compiler spends no registers on other multiples of its stride.
 #define KEEP_WHOLE(address) __asm__("" : "+r"(address))
 
-INLINE void Fetch(Lookahead *ahead) {
-  FETCH_LINE(ahead->next - PAGE_BYTES);
-  FETCH_LINE(ahead->next);
-  ahead->next = (ahead->next + ahead->stride) | PAGE_BYTES;
-  KEEP_WHOLE(ahead->next);
+INLINE void Prefetch(PrefetchCursor *cursor) {
+  PREFETCH_LINE(cursor->next - PAGE_BYTES);
+  PREFETCH_LINE(cursor->next);
+  cursor->next = (cursor->next + cursor->stride) | PAGE_BYTES;
+  KEEP_WHOLE(cursor->next);
 }
 
-// Round `k` of a loop that FetchesInLoop describes.
-INLINE void FetchInRound(Lookahead *ahead, size_t k, int size) {
-  const int period = VectorsPerFetch(LANES);
+// Round `k` of a loop that PrefetchesInLoop describes.
+INLINE void PrefetchInRound(PrefetchCursor *cursor, size_t k, int size) {
+  const int period = VectorsPerPrefetch(LANES);
 
-  if (size < period && (k + 1) % (period / size) == 0) Fetch(ahead);
-  UNROLLED for (int i = 0; i < size / period; i++) Fetch(ahead);
+  if (size < period && (k + 1) % (period / size) == 0) Prefetch(cursor);
+  UNROLLED for (int i = 0; i < size / period; i++) Prefetch(cursor);
 }

@@ -14,14 +14,14 @@ typedef struct {
 // The most rows for which a tile's sums, a row of b and an entry of a fit in registers.
 #define TILE_ROWS(num_vectors) (NUM_REGISTERS == 32 || (num_vectors) == 1 ? MAX_TILE_ROWS : (num_vectors) == 2 ? 6 : 4)
 
-INLINE void MultiplyPanel(const Product *product, const Panel *panel, Lookahead *lookahead, int num_rows,
+INLINE void MultiplyPanel(const Product *product, const Panel *panel, PrefetchCursor *shared_cursor, int num_rows,
                           int num_vectors) {
   const CeedSize    depth = product->depth, b_stride = product->b_stride, c_stride = product->c_stride;
   const CeedScalar *a = product->a + panel->first_row * depth, *first_b = product->b + panel->first_column;
   CeedScalar       *c          = product->c + panel->first_row * c_stride + panel->first_column;
   const int         last_lanes = panel->last_lanes;
   const bool        add        = product->add;
-  Lookahead         ahead      = *lookahead;
+  PrefetchCursor    cursor     = *shared_cursor;
 
   if (num_rows > TILE_ROWS(num_vectors)) return;
   for (CeedSize t = panel->num_tiles; t > 0; t--, a += num_rows * depth, c += num_rows * c_stride) {
@@ -47,51 +47,52 @@ INLINE void MultiplyPanel(const Product *product, const Panel *panel, Lookahead 
       UNROLLED for (int v = 0; v < num_vectors - 1; v++) Store(c + r * c_stride + v * LANES, sums[r][v]);
       StoreFirst(c + r * c_stride + (num_vectors - 1) * LANES, last_lanes, sums[r][num_vectors - 1]);
       UNROLLED for (int v = 0; v < num_vectors; v++) {
-        if ((r * num_vectors + v) % 2 == 0) Fetch(&ahead);
+        if ((r * num_vectors + v) % 2 == 0) Prefetch(&cursor);
       }
     }
   }
-  *lookahead = ahead;
+  *shared_cursor = cursor;
 }
 
 #define EACH_HEIGHT(X, V) X(1, V) X(2, V) X(3, V) X(4, V) X(5, V) X(6, V) X(7, V) X(8, V)
-#define DEFINE_PANEL(R, V)                                                                   \
-  static void Panel##R##x##V(const Product *product, const Panel *panel, Lookahead *ahead) { \
-    MultiplyPanel(product, panel, ahead, R, V);                                              \
+#define DEFINE_PANEL(R, V)                                                                         \
+  static void Panel##R##x##V(const Product *product, const Panel *panel, PrefetchCursor *cursor) { \
+    MultiplyPanel(product, panel, cursor, R, V);                                                   \
   }
 #define LIST_PANEL(R, V) Panel##R##x##V,
 EACH_HEIGHT(DEFINE_PANEL, 1)
 EACH_HEIGHT(DEFINE_PANEL, 2)
 EACH_HEIGHT(DEFINE_PANEL, 3)
 
-static void (*const panel_kernels[MAX_TILE_VECTORS][MAX_TILE_ROWS])(const Product *, const Panel *, Lookahead *) = {
+static void (*const panel_kernels[MAX_TILE_VECTORS][MAX_TILE_ROWS])(const Product *, const Panel *,
+                                                                    PrefetchCursor *) = {
     {EACH_HEIGHT(LIST_PANEL, 1)}, {EACH_HEIGHT(LIST_PANEL, 2)}, {EACH_HEIGHT(LIST_PANEL, 3)}};
 
 // Tiles differ in height by one at most, because a flat one could not hide the latency of its sums.
-INLINE void MultiplyColumns(const Product *product, Lookahead *ahead, CeedSize first_column, int num_vectors,
+INLINE void MultiplyColumns(const Product *product, PrefetchCursor *cursor, CeedSize first_column, int num_vectors,
                             int last_lanes) {
   const uint32_t num_rows = product->num_rows, num_tiles = (num_rows - 1) / TILE_ROWS(num_vectors) + 1;
   const uint32_t height = num_rows / num_tiles, num_taller = num_rows % num_tiles;
 
   if (num_taller) {
-    panel_kernels[num_vectors - 1][height](product, &(Panel){0, num_taller, first_column, last_lanes}, ahead);
+    panel_kernels[num_vectors - 1][height](product, &(Panel){0, num_taller, first_column, last_lanes}, cursor);
   }
   const Panel rest = {num_taller * (height + 1), num_tiles - num_taller, first_column, last_lanes};
 
-  panel_kernels[num_vectors - 1][height - 1](product, &rest, ahead);
+  panel_kernels[num_vectors - 1][height - 1](product, &rest, cursor);
 }
 
-static void Multiply(const Product *product, Lookahead *ahead) {
+static void Multiply(const Product *product, PrefetchCursor *cursor) {
   CeedSize first = 0, remaining = product->num_columns;
 
   for (; remaining > 4 * LANES; first += 3 * LANES, remaining -= 3 * LANES) {
-    MultiplyColumns(product, ahead, first, 3, LANES);
+    MultiplyColumns(product, cursor, first, 3, LANES);
   }
   if (remaining > 3 * LANES) {
-    MultiplyColumns(product, ahead, first, 2, LANES);
+    MultiplyColumns(product, cursor, first, 2, LANES);
     first += 2 * LANES, remaining -= 2 * LANES;
   }
-  if (remaining > 2 * LANES) MultiplyColumns(product, ahead, first, 3, remaining - 2 * LANES);
-  else if (remaining > LANES) MultiplyColumns(product, ahead, first, 2, remaining - LANES);
-  else MultiplyColumns(product, ahead, first, 1, remaining);
+  if (remaining > 2 * LANES) MultiplyColumns(product, cursor, first, 3, remaining - 2 * LANES);
+  else if (remaining > LANES) MultiplyColumns(product, cursor, first, 2, remaining - LANES);
+  else MultiplyColumns(product, cursor, first, 1, remaining);
 }

@@ -1,11 +1,12 @@
 // Which sizes get a kernel of their own. Each costs build time, so the rest make do with slower, general ones.
 #pragma once
 
-#include "backends/cpu/kernels/fused.h"
+#include "backends/cpu/kernels/multi_axis.h"
 
 // The lists hold X(name, body, form, inputs, outputs, the body's arguments...).
 #define LINES(X, name, N, M, parity, add) X(name##N, ContractLines, LINE_FORM(parity, add), N, M, N, M, parity, add)
-#define FUSED(X, name, Shape, kind, N, M) X(Shape##name##N, Contract##Shape, Shape##Form + (kind), N, M, kind, N, M)
+#define MULTI_AXIS(X, name, Shape, kind, N, M) \
+  X(Shape##name##N, Contract##Shape, Shape##Form + (kind), N, M, kind, N, M)
 
 // A form tells the kernels of one size apart.
 #define LINE_FORM(parity, add) (2 + 2 * (parity) + (add))
@@ -17,29 +18,29 @@ enum { LanePlanesForm = 6, LaneCubesForm = 9, DoubleCubesForm = 12, QuadCubesFor
   LINES(X, Derive, N, N, -1, false) LINES(X, AddDerive, N, N, -1, true) LINES(X, Level, N, N, 1, false)
 #define ALL_LINES(X, N, FEWER) SQUARE_LINES(X, N) LINES(X, Up, FEWER, N, 1, false) LINES(X, Down, N, FEWER, 1, false)
 #define SQUARE(X, Shape, N) \
-  FUSED(X, Gradient, Shape, FUSED_GRADIENT, N, N) FUSED(X, Divergence, Shape, FUSED_DIVERGENCE, N, N) \
-  FUSED(X, Level, Shape, FUSED_INTERPOLATION, N, N)
+  MULTI_AXIS(X, Gradient, Shape, MULTI_AXIS_GRADIENT, N, N) MULTI_AXIS(X, GradientTranspose, Shape, MULTI_AXIS_GRADIENT_TRANSPOSE, N, N) \
+  MULTI_AXIS(X, Level, Shape, MULTI_AXIS_INTERPOLATION, N, N)
 #define ALL(X, Shape, N, FEWER) SQUARE(X, Shape, N) \
-  FUSED(X, Up, Shape, FUSED_INTERPOLATION, FEWER, N) FUSED(X, Down, Shape, FUSED_INTERPOLATION, N, FEWER)
+  MULTI_AXIS(X, Up, Shape, MULTI_AXIS_INTERPOLATION, FEWER, N) MULTI_AXIS(X, Down, Shape, MULTI_AXIS_INTERPOLATION, N, FEWER)
 
 #define TINY(X, Shape) SQUARE(X, Shape, 2) ALL(X, Shape, 3, 2)
 #define SMALL(X, N, FEWER) ALL_LINES(X, N, FEWER) ALL(X, LanePlanes, N, FEWER) ALL(X, LaneCubes, N, FEWER)
 #define LARGE(X, N, FEWER) ALL_LINES(X, N, FEWER) ALL(X, LanePlanes, N, FEWER) ALL(X, RowPlanes, N, FEWER)
-#define OPEN(X, N) LINES(X, Open, N, 0, 0, false) LINES(X, AddOpen, N, 0, 0, true)
+#define RUN_TIME_SIZE(X, N) LINES(X, Open, N, 0, 0, false) LINES(X, AddOpen, N, 0, 0, true)
 
 #define SMALL_SIZES(X) SQUARE_LINES(X, 2) SQUARE(X, LanePlanes, 2) SQUARE(X, LaneCubes, 2) SMALL(X, 3, 2) SMALL(X, 4, 3) \
   TINY(X, DoubleCubes) TINY(X, QuadCubes)
 #define LARGE_SIZES(X) LARGE(X, 5, 4) LARGE(X, 6, 5) LARGE(X, 7, 6) LARGE(X, 8, 7) LARGE(X, 9, 8) LARGE(X, 10, 9)
-#define OPEN_SIZES(X) \
-  OPEN(X, 2) OPEN(X, 3) OPEN(X, 4) OPEN(X, 5) OPEN(X, 6) OPEN(X, 7) OPEN(X, 8) OPEN(X, 9) OPEN(X, 10) OPEN(X, 11) \
-  OPEN(X, 12) OPEN(X, 13) OPEN(X, 14) OPEN(X, 15) OPEN(X, 16) OPEN(X, 17) OPEN(X, 18)
+#define RUN_TIME_SIZES(X) \
+  RUN_TIME_SIZE(X, 2) RUN_TIME_SIZE(X, 3) RUN_TIME_SIZE(X, 4) RUN_TIME_SIZE(X, 5) RUN_TIME_SIZE(X, 6) RUN_TIME_SIZE(X, 7) RUN_TIME_SIZE(X, 8) RUN_TIME_SIZE(X, 9) RUN_TIME_SIZE(X, 10) RUN_TIME_SIZE(X, 11) \
+  RUN_TIME_SIZE(X, 12) RUN_TIME_SIZE(X, 13) RUN_TIME_SIZE(X, 14) RUN_TIME_SIZE(X, 15) RUN_TIME_SIZE(X, 16) RUN_TIME_SIZE(X, 17) RUN_TIME_SIZE(X, 18)
 // clang-format on
 
 // Few x86-64 processors in use lack AVX2.
 #if defined(__x86_64__) && VECTOR_BYTES == 16
-#define EACH_KERNEL(X) SMALL_SIZES(X) OPEN_SIZES(X)
+#define EACH_KERNEL(X) SMALL_SIZES(X) RUN_TIME_SIZES(X)
 #else
-#define EACH_KERNEL(X) SMALL_SIZES(X) LARGE_SIZES(X) OPEN_SIZES(X)
+#define EACH_KERNEL(X) SMALL_SIZES(X) LARGE_SIZES(X) RUN_TIME_SIZES(X)
 #endif
 
 #define DEFINE_KERNEL(name, body, form, N, M, ...) \
@@ -68,7 +69,7 @@ static StepFunction FindLines(const Matrix *matrix, CeedSize inner, bool add) {
   return fixed ? fixed : FindSized(LINE_FORM(0, add), matrix->num_in, 0);
 }
 
-static StepFunction FindFused(const Matrix *matrix, Fusion kind, int num_axes, CeedInt width) {
+static StepFunction FindMultiAxis(const Matrix *matrix, MultiAxisKind kind, int num_axes, CeedInt width) {
   const CeedInt N = matrix->num_in, M = matrix->num_out;
 
   if (matrix->parity != ParityOf(kind)) return NULL;

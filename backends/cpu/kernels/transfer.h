@@ -74,14 +74,14 @@ INLINE void MoveLanePiece(int size, bool is_gather, const uint32_t *places, cons
 }
 
 INLINE void MoveLanePieces(bool is_gather, const Pieces *pieces, const uint32_t *offsets, const CeedScalar *from,
-                           CeedScalar *to, Lookahead *ahead) {
+                           CeedScalar *to, PrefetchCursor *cursor) {
   for (CeedInt e = 0; e < pieces->width; e += LANES) {
     const uint32_t *places = pieces->places;
 
     UNROLLED for (int s = 0; s < NUM_PIECE_SIZES; s++) {
       if (1 << s > MAX_LANE_PIECE) break;
       for (const uint32_t *end = offsets + (CeedSize)pieces->counts[s] * LANES; offsets < end; offsets += LANES) {
-        Fetch(ahead);
+        Prefetch(cursor);
         MoveLanePiece(1 << s, is_gather, places, offsets, from, to);
         places += 1 << s;
       }
@@ -91,13 +91,13 @@ INLINE void MoveLanePieces(bool is_gather, const Pieces *pieces, const uint32_t 
   }
 }
 
-INLINE void MoveLonePiece(int size, bool is_gather, uint32_t slot, uint32_t offset, const CeedScalar *from,
-                          CeedScalar *to) {
+INLINE void MoveSingleElementPiece(int size, bool is_gather, uint32_t slot, uint32_t offset, const CeedScalar *from,
+                                   CeedScalar *to) {
   MovePart(size, !is_gather, from + (is_gather ? offset : slot), to + (is_gather ? slot : offset));
 }
 
-INLINE void MoveLonePieces(bool is_gather, const Pieces *pieces, const uint32_t *offsets, const CeedScalar *from,
-                           CeedScalar *to, Lookahead *ahead) {
+INLINE void MoveSingleElementPieces(bool is_gather, const Pieces *pieces, const uint32_t *offsets,
+                                    const CeedScalar *from, CeedScalar *to, PrefetchCursor *cursor) {
   const uint32_t *slots = pieces->slots;
   CeedSize        p     = 0;
 
@@ -105,34 +105,35 @@ INLINE void MoveLonePieces(bool is_gather, const Pieces *pieces, const uint32_t 
     const CeedSize end = p + pieces->counts[s];
 
     for (; p < end - 1; p += 2) {
-      Fetch(ahead);
-      UNROLLED for (int k = 0; k < 2; k++) MoveLonePiece(1 << s, is_gather, slots[p + k], offsets[p + k], from, to);
+      Prefetch(cursor);
+      UNROLLED for (int k = 0; k < 2; k++)
+          MoveSingleElementPiece(1 << s, is_gather, slots[p + k], offsets[p + k], from, to);
     }
-    if (p < end) MoveLonePiece(1 << s, is_gather, slots[p], offsets[p], from, to), p++;
+    if (p < end) MoveSingleElementPiece(1 << s, is_gather, slots[p], offsets[p], from, to), p++;
   }
 }
 
 INLINE void MovePieces(bool is_gather, const Pieces *pieces, const uint32_t *offsets, const CeedScalar *from,
-                       CeedScalar *to, Lookahead *lookahead) {
-  Lookahead ahead = *lookahead;
+                       CeedScalar *to, PrefetchCursor *shared_cursor) {
+  PrefetchCursor cursor = *shared_cursor;
 
-  if (pieces->width == 1) MoveLonePieces(is_gather, pieces, offsets, from, to, &ahead);
-  else MoveLanePieces(is_gather, pieces, offsets, from, to, &ahead);
-  lookahead->next = ahead.next;
+  if (pieces->width == 1) MoveSingleElementPieces(is_gather, pieces, offsets, from, to, &cursor);
+  else MoveLanePieces(is_gather, pieces, offsets, from, to, &cursor);
+  shared_cursor->next = cursor.next;
 }
 
 static void GatherPieces(const Pieces *pieces, const uint32_t *offsets, const CeedScalar *from, CeedScalar *to,
-                         Lookahead *ahead) {
-  MovePieces(true, pieces, offsets, from, to, ahead);
+                         PrefetchCursor *cursor) {
+  MovePieces(true, pieces, offsets, from, to, cursor);
 }
 
 static void ScatterPieces(const Pieces *pieces, const uint32_t *offsets, const CeedScalar *from, CeedScalar *to,
-                          Lookahead *ahead) {
-  MovePieces(false, pieces, offsets, from, to, ahead);
+                          PrefetchCursor *cursor) {
+  MovePieces(false, pieces, offsets, from, to, cursor);
 }
 
 // Moves `size` values of each element, and steps past them.
-INLINE void GatherStretchPiece(int size, const Stretches *shape, const CeedScalar **from, CeedScalar **to) {
+INLINE void GatherRangePiece(int size, const Ranges *shape, const CeedScalar **from, CeedScalar **to) {
   const CeedScalar *sources[LANES];
   Lanes             v[MAX_LANE_PIECE];
 
@@ -144,8 +145,8 @@ INLINE void GatherStretchPiece(int size, const Stretches *shape, const CeedScala
 }
 
 // The width is a multiple of LANES.
-static void GatherStretches(const Stretches *stretches, const CeedScalar *from, CeedScalar *to, Lookahead ahead) {
-  const Stretches shape = *stretches;
+static void GatherRanges(const Ranges *ranges, const CeedScalar *from, CeedScalar *to, PrefetchCursor cursor) {
+  const Ranges shape = *ranges;
 
   for (CeedInt e = 0; e < shape.width; e += LANES) {
     const CeedScalar *source = from + e * shape.elem_stride;
@@ -153,17 +154,16 @@ static void GatherStretches(const Stretches *stretches, const CeedScalar *from, 
 
     for (CeedSize k = shape.count; k > 0; k--, source += shape.stride - shape.size) {
       for (CeedSize i = shape.size / 4; i > 0; i--) {
-        Fetch(&ahead);
-        UNROLLED for (int j = 0; j < 4; j += MAX_LANE_PIECE)
-            GatherStretchPiece(MAX_LANE_PIECE, &shape, &source, &target);
+        Prefetch(&cursor);
+        UNROLLED for (int j = 0; j < 4; j += MAX_LANE_PIECE) GatherRangePiece(MAX_LANE_PIECE, &shape, &source, &target);
       }
-      if (shape.size & 2) GatherStretchPiece(2, &shape, &source, &target);
-      if (shape.size & 1) GatherStretchPiece(1, &shape, &source, &target);
+      if (shape.size & 2) GatherRangePiece(2, &shape, &source, &target);
+      if (shape.size & 1) GatherRangePiece(1, &shape, &source, &target);
     }
   }
 }
 
-INLINE void ScatterStretchPiece(int size, Stretches shape, bool add, const CeedScalar *from, CeedScalar *to) {
+INLINE void ScatterRangePiece(int size, Ranges shape, bool add, const CeedScalar *from, CeedScalar *to) {
   const CeedScalar *sources[MAX_LANE_PIECE];
   CeedScalar       *targets[LANES];
 
@@ -172,7 +172,7 @@ INLINE void ScatterStretchPiece(int size, Stretches shape, bool add, const CeedS
   StoreTransposed(size, add, sources, targets);
 }
 
-static void ScatterStretches(Stretches shape, bool add, const CeedScalar *restrict from, CeedScalar *restrict to) {
+static void ScatterRanges(Ranges shape, bool add, const CeedScalar *restrict from, CeedScalar *restrict to) {
   if (shape.width == 1) {
     for (CeedSize i = 0; i < shape.size; i++) to[i] = add ? to[i] + from[i] : from[i];
     return;
@@ -181,8 +181,8 @@ static void ScatterStretches(Stretches shape, bool add, const CeedScalar *restri
     CeedSize i = 0;
 
     for (; i + MAX_LANE_PIECE <= shape.size; i += MAX_LANE_PIECE) {
-      ScatterStretchPiece(MAX_LANE_PIECE, shape, add, from + i * shape.width, to + i);
+      ScatterRangePiece(MAX_LANE_PIECE, shape, add, from + i * shape.width, to + i);
     }
-    for (; i < shape.size; i++) ScatterStretchPiece(1, shape, add, from + i * shape.width, to + i);
+    for (; i < shape.size; i++) ScatterRangePiece(1, shape, add, from + i * shape.width, to + i);
   }
 }

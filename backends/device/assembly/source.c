@@ -1,15 +1,16 @@
 #include "backends/device/assembly/source.h"
 
+#include "backends/device/source/qfunction.h"
+#include "backends/device/source/tables.h"
 #include "backends/device/staged/entries.h"
-#include "backends/device/tables.h"
 #include "core/analysis/matrix_blocks.h"
 
 typedef struct {
-  const Problem       *problem;
-  const PairWorkspace *workspace;
-  const PairSchedule  *schedule;
-  Signature           *signature;
-  Text                 body;
+  const Problem           *problem;
+  const AssemblyWorkspace *workspace;
+  const AssemblyConfig    *config;
+  Signature               *signature;
+  Text                     body;
 } Generator;
 
 static int NumberOf(const Generator *g, CeedElemRestriction rstr) {
@@ -17,19 +18,18 @@ static int NumberOf(const Generator *g, CeedElemRestriction rstr) {
 }
 
 static void DefineGroup(Text *source, const char *side, const Group *group, int tile) {
-  Emit(source, "#define PAIR_%s_COMPS %d", side, group->rstr->num_comp);
-  Emit(source, "#define PAIR_%s_NODES %d", side, group->basis->num_nodes);
-  Emit(source, "#define PAIR_%s_VALUES %d", side, group->num_values);
-  Emit(source, "#define PAIR_%s_DIRECTIONS %d", side, NumKernelDirections(group));
-  Emit(source, "#define PAIR_%s_P %d", side, group->basis->P);
-  Emit(source, "#define PAIR_%s_TILE %d", side, tile);
+  Emit(source, "#define ASSEMBLY_%s_COMPS %d", side, group->rstr->num_comp);
+  Emit(source, "#define ASSEMBLY_%s_NODES %d", side, group->basis->num_nodes);
+  Emit(source, "#define ASSEMBLY_%s_VALUES %d", side, group->num_values);
+  Emit(source, "#define ASSEMBLY_%s_DIRECTIONS %d", side, NumKernelDirections(group));
+  Emit(source, "#define ASSEMBLY_%s_P %d", side, group->basis->P);
+  Emit(source, "#define ASSEMBLY_%s_TILE %d", side, tile);
 }
 
-static void IncludeSchedule(Text *source, const Problem *problem, const PairSchedule *s) {
-  static const char *const files[] = {[SCHEDULE_DENSE]           = "dense",
-                                      [SCHEDULE_TENSOR_DIAGONAL] = "tensor-diagonal",
-                                      [SCHEDULE_TENSOR_MATRIX]   = "tensor-matrix"};
-  const CeedBasis          basis   = s->out->basis;
+static void IncludeMethod(Text *source, const Problem *problem, const AssemblyConfig *s) {
+  static const char *const files[] = {
+      [METHOD_DENSE] = "dense", [METHOD_TENSOR_DIAGONAL] = "tensor_diagonal", [METHOD_TENSOR_MATRIX] = "tensor_matrix"};
+  const CeedBasis basis = s->out->basis;
   const struct {
     const char *name;
     int         value;
@@ -48,14 +48,14 @@ static void IncludeSchedule(Text *source, const Problem *problem, const PairSche
       {"ITEM_STRIDE", s->item_stride},
   };
 
-  for (int i = 0; i < COUNT_OF(sizes); i++) Emit(source, "#define PAIR_%s %d", sizes[i].name, sizes[i].value);
+  for (int i = 0; i < COUNT_OF(sizes); i++) Emit(source, "#define ASSEMBLY_%s %d", sizes[i].name, sizes[i].value);
   DefineGroup(source, "IN", s->in, s->in_tile);
   DefineGroup(source, "OUT", s->out, s->out_tile);
-  if (s->kind == SCHEDULE_TENSOR_MATRIX) {
-    EmitLineMatrix(source, LineMatrixTransposed(BasisFactor(basis, CEED_EVAL_INTERP, 0, 0)), "PAIR_OUT_INTERP", 0);
-    EmitLineMatrix(source, LineMatrixTransposed(BasisFactor(basis, CEED_EVAL_GRAD, 0, 0)), "PAIR_OUT_GRAD", 0);
+  if (s->kind == METHOD_TENSOR_MATRIX) {
+    EmitLineMatrix(source, LineMatrixTransposed(BasisFactor(basis, CEED_EVAL_INTERP, 0, 0)), "ASSEMBLY_OUT_INTERP", 0);
+    EmitLineMatrix(source, LineMatrixTransposed(BasisFactor(basis, CEED_EVAL_GRAD, 0, 0)), "ASSEMBLY_OUT_GRAD", 0);
   }
-  Emit(source, "#include \"jit-source/pair-%s.h\"", files[s->kind]);
+  Emit(source, "#include \"jit-source/assembly/%s.h\"", files[s->kind]);
 }
 
 // Adds the parameter `<name><number>`, with the offset of a region in the workspace.
@@ -70,14 +70,16 @@ static void DeclareShapes(Generator *g, CeedBasis basis, Region region, int numb
   if (kind == SHAPES_AT_POINTS) {
     AddRegion(g, region, "tables", number);
     Emit(&g->body,
-         "const JitShapes shapes%d = {%d, %d, %d, num_points, workspace + tables%d, workspace + tables%d + %d * "
-         "stride, stride};",
+         "const JitShapes shapes%d = {/*kind=*/%d, /*dim=*/%d, /*P=*/%d, /*Q=*/num_points, /*values=*/workspace + "
+         "tables%d, /*derivatives=*/workspace + tables%d + %d * stride, /*stride=*/stride};",
          number, kind, basis->dim, basis->P, number, number, basis->dim * basis->P);
   } else {
     SignatureAdd(g->signature, MemoryArgument(table->data), "JIT_GLOBAL const CeedScalar *JIT_RESTRICT tables%d",
                  number);
-    Emit(&g->body, "const JitShapes shapes%d = {%d, %d, %d, %d, tables%d + %td, tables%d + %td, 0};", number, kind,
-         basis->dim, basis->P, basis->Q, number, table->interp, number, table->derivative);
+    Emit(&g->body,
+         "const JitShapes shapes%d = {/*kind=*/%d, /*dim=*/%d, /*P=*/%d, /*Q=*/%d, /*values=*/tables%d + %td, "
+         "/*derivatives=*/tables%d + %td, /*stride=*/0};",
+         number, kind, basis->dim, basis->P, basis->Q, number, table->interp, number, table->derivative);
   }
 }
 
@@ -91,28 +93,30 @@ static const char *DeclareResult(Generator *g) {
   if (g->problem->action != ACTION_MATRIX) return "result";
   SignatureAddOperand(g->signature, BINDING_RESULT_OFFSET, 0);
   const CeedSize start = MatrixBlockStart(&g->problem->in, &g->problem->out, g->problem->num_elem,
-                                          g->schedule->in->number, g->schedule->out->number);
+                                          g->config->in->number, g->config->out->number);
 
-  SignatureAdd(g->signature, SizeArgument(start), "JitSize pair_start");
-  return "result + result_offset + pair_start";
+  SignatureAdd(g->signature, SizeArgument(start), "JitSize block_start");
+  return "result + result_offset + block_start";
 }
 
-static int DeclareArguments(Generator *g, PairKernel *pair) {
-  const PairSchedule *s            = g->schedule;
-  const bool          is_one_basis = s->in->basis == s->out->basis;
+static int DeclareArguments(Generator *g, AssemblyPass *pass) {
+  const AssemblyConfig *s            = g->config;
+  const bool            is_one_basis = s->in->basis == s->out->basis;
 
   // Each launch sets these three.
-  pair->first_argument = SignatureAdd(g->signature, IntArgument(0), "int first");
+  pass->first_argument = SignatureAdd(g->signature, IntArgument(0), "int first");
   SignatureAdd(g->signature, IntArgument(0), "int count");
   SignatureAdd(g->signature, MemoryArgument(NULL), "JIT_GLOBAL CeedScalar *JIT_RESTRICT workspace");
   if (g->problem->points) SignatureAdd(g->signature, IntArgument(g->problem->num_points), "int num_points");
   else Emit(&g->body, "const int num_points = %d;", g->problem->num_points);
   Emit(&g->body, "const JitSize stride = (JitSize)count * num_points;");
-  DeclareShapes(g, s->in->basis, pair->in_shapes, 0);
-  if (!is_one_basis) DeclareShapes(g, s->out->basis, pair->out_shapes, 1);
+  DeclareShapes(g, s->in->basis, pass->in_shapes, 0);
+  if (!is_one_basis) DeclareShapes(g, s->out->basis, pass->out_shapes, 1);
   CEED_CALL(SignatureAddRestriction(g->signature, s->in->rstr));
   CEED_CALL(SignatureAddRestriction(g->signature, s->out->rstr));
-  Emit(&g->body, "const PairArguments pair = {rstr%d, rstr%d, shapes0, shapes%d, first, count, num_points, %s};",
+  Emit(&g->body,
+       "const AssemblyArguments args = {/*in=*/rstr%d, /*out=*/rstr%d, /*in_shapes=*/shapes0, /*out_shapes=*/shapes%d, "
+       "/*first=*/first, /*count=*/count, /*num_points=*/num_points, /*result=*/%s};",
        NumberOf(g, s->in->rstr), NumberOf(g, s->out->rstr), !is_one_basis, DeclareResult(g));
   return CEED_ERROR_SUCCESS;
 }
@@ -128,7 +132,7 @@ static int EmitPassiveInput(Generator *g, int index) {
   }
   CEED_CALL(SignatureAddRestriction(g->signature, field->rstr));
   SignatureAddOperand(g->signature, BINDING_INPUT, field->vector);
-  Emit(&g->body, "PairReadField(rstr%d, in%d, item.e, q, r_in + %d);", NumberOf(g, field->rstr), field->vector,
+  Emit(&g->body, "AssemblyReadField(rstr%d, in%d, item.e, q, r_in + %d);", NumberOf(g, field->rstr), field->vector,
        field->first);
   return CEED_ERROR_SUCCESS;
 }
@@ -151,27 +155,28 @@ static int EmitProbe(Generator *g) {
   for (int i = 0; i < in->num_fields; i++) {
     if (!in->fields[i].is_active) CEED_CALL(EmitPassiveInput(g, i));
   }
-  Emit(&g->body, "JIT_UNROLL for (int a = 0; a < PAIR_IN_DIRECTIONS; a++) {");
-  EmitForFields(g, in, g->schedule->in, "PairSetUnit", "r_in", ");");
+  Emit(&g->body, "JIT_UNROLL for (int a = 0; a < ASSEMBLY_IN_DIRECTIONS; a++) {");
+  EmitForFields(g, in, g->config->in, "AssemblySetUnit", "r_in", ");");
   Emit(&g->body, "QFunction(context, r_in, r_out);");
-  EmitForFields(g, &g->problem->out, g->schedule->out, "PairAddResponse", "r_out", ", r_d);");
+  EmitForFields(g, &g->problem->out, g->config->out, "AssemblyAddResponse", "r_out", ", r_d);");
   Emit(&g->body, "}");
   return CEED_ERROR_SUCCESS;
 }
 
 static int EmitStoredDerivative(Generator *g) {
-  const Group *ins = g->schedule->in, *outs = g->schedule->out;
+  const Group *ins = g->config->in, *outs = g->config->out;
 
-  CEED_CALL(SignatureAddRestriction(g->signature, g->problem->jacobian));
-  SignatureAddOperand(g->signature, BINDING_JACOBIAN, 0);
+  CEED_CALL(SignatureAddRestriction(g->signature, g->problem->assembled_qf));
+  SignatureAddOperand(g->signature, BINDING_ASSEMBLED_QF, 0);
   for (const Field *in = g->problem->in.fields; in < g->problem->in.fields + g->problem->in.num_fields; in++) {
     for (const Field *out = g->problem->out.fields; out < g->problem->out.fields + g->problem->out.num_fields; out++) {
       if (in->group != ins->number || out->group != outs->number) continue;
       Emit(&g->body, "JIT_UNROLL for (int d = 0; d < %d; d++) {", FieldNumDirections(in));
-      Emit(&g->body, "const int start = (%d + d * PAIR_IN_COMPS + item.c_in) * %d + %d;", in->first_active,
+      Emit(&g->body, "const int start = (%d + d * ASSEMBLY_IN_COMPS + item.c_in) * %d + %d;", in->first_active,
            g->problem->out.active_size, out->first_active);
-      Emit(&g->body, "PairAddStored(item, %d + d, %d, %d, rstr%d, jacobian, q, start, r_d);", FirstDirection(ins, in),
-           FirstDirection(outs, out), FieldNumDirections(out), NumberOf(g, g->problem->jacobian));
+      Emit(&g->body, "AssemblyAddStored(item, %d + d, %d, %d, rstr%d, assembled_qf, q, start, r_d);",
+           FirstDirection(ins, in), FirstDirection(outs, out), FieldNumDirections(out),
+           NumberOf(g, g->problem->assembled_qf));
       Emit(&g->body, "}");
     }
   }
@@ -181,50 +186,51 @@ static int EmitStoredDerivative(Generator *g) {
 static int EmitBatches(Generator *g) {
   Text *body = &g->body;
 
-  Emit(body, "CeedScalar r_sums[PAIR_NUM_SUMS];");
-  Emit(body, "PairBegin(pair, s_memory, r_sums);");
-  Emit(body, "for (int batch = 0; batch * PAIR_BATCH < num_points; batch++) {");
-  Emit(body, "for (int task = JIT_THREAD; task < PAIR_PROBES * PAIR_BATCH; task += PAIR_THREADS) {");
-  Emit(body, "const int probe = task / PAIR_BATCH, point = task %% PAIR_BATCH, q = batch * PAIR_BATCH + point;");
-  Emit(body, "const PairItem item = PairItemOf(pair, probe * PAIR_PROBE_ITEMS);");
-  Emit(body, "CeedScalar r_d[PAIR_PROBE_ITEMS * PAIR_D_SIZE] = {0};");
+  Emit(body, "CeedScalar r_sums[ASSEMBLY_NUM_SUMS];");
+  Emit(body, "AssemblyBegin(args, s_memory, r_sums);");
+  Emit(body, "for (int batch = 0; batch * ASSEMBLY_BATCH < num_points; batch++) {");
+  Emit(body, "for (int task = JIT_THREAD; task < ASSEMBLY_PROBES * ASSEMBLY_BATCH; task += ASSEMBLY_THREADS) {");
+  Emit(body,
+       "const int probe = task / ASSEMBLY_BATCH, point = task %% ASSEMBLY_BATCH, q = batch * ASSEMBLY_BATCH + point;");
+  Emit(body, "const AssemblyItem item = AssemblyItemOf(args, probe * ASSEMBLY_PROBE_ITEMS);");
+  Emit(body, "CeedScalar r_d[ASSEMBLY_PROBE_ITEMS * ASSEMBLY_D_SIZE] = {0};");
   if (g->problem->points) {
     CEED_CALL(SignatureAddRestriction(g->signature, g->problem->points));
     Emit(body, "if (item.exists && q < RestrictionElemSize(rstr%d, item.e)) {", NumberOf(g, g->problem->points));
   } else {
     Emit(body, "if (item.exists && q < num_points) {");
   }
-  CEED_CALL(ReadsJacobian(g->problem) ? EmitStoredDerivative(g) : EmitProbe(g));
+  CEED_CALL(ReadsAssembledQFunction(g->problem) ? EmitStoredDerivative(g) : EmitProbe(g));
   Emit(body, "}");
-  Emit(body, "PairShareTerms(probe, point, r_d, s_memory);");
+  Emit(body, "AssemblyShareTerms(probe, point, r_d, s_memory);");
   Emit(body, "}");
   Emit(body, "JIT_BARRIER();");
-  Emit(body, "PairAccumulate(pair, batch, s_memory, r_sums);");
+  Emit(body, "AssemblyAccumulate(args, batch, s_memory, r_sums);");
   Emit(body, "}");
-  Emit(body, "PairFinish(pair, s_memory, r_sums);");
+  Emit(body, "AssemblyFinish(args, s_memory, r_sums);");
   return CEED_ERROR_SUCCESS;
 }
 
-int PairKernelBuild(const PairWorkspace *workspace, PairKernel *pair, Text *objection) {
+int AssemblyPassBuild(const AssemblyWorkspace *workspace, AssemblyPass *pass, Text *objection) {
   const Problem *problem = workspace->pipeline.problem;
-  const Grid     grid    = PairGrid(problem, pair, 0);
-  Generator      g       = {problem, workspace, &pair->schedule, &pair->signature, {.depth = 1}};
+  const Grid     grid    = AssemblyGrid(problem, pass, 0);
+  Generator      g       = {problem, workspace, &pass->config, &pass->signature, {.depth = 1}};
   int            err     = CEED_ERROR_SUCCESS;
   Text           source  = {0};
 
-  CEED_TRY(DeclareArguments(&g, pair));
+  CEED_TRY(DeclareArguments(&g, pass));
   CEED_TRY(EmitBatches(&g));
-  if (!SignatureFits(&pair->signature)) {
-    TextAppend(objection, "its kernel would have %d arguments", pair->signature.count);
+  if (!SignatureFits(&pass->signature)) {
+    TextAppend(objection, "its kernel would have %d arguments", pass->signature.count);
     goto done;
   }
-  IncludeSchedule(&source, problem, &pair->schedule);
-  if (!ReadsJacobian(problem)) CEED_TRY(EmitQFunction(&source, problem->qf, problem->context_size));
-  EmitKernelHead(&source, &pair->signature, "FusedAssembly", grid,
+  IncludeMethod(&source, problem, &pass->config);
+  if (!ReadsAssembledQFunction(problem)) CEED_TRY(EmitQFunction(&source, problem->qf, problem->context_size));
+  EmitKernelHead(&source, &pass->signature, "FusedAssembly", grid,
                  (int)SizeMax(DeviceTuningOf(problem->ceed)->assembly.threads_per_sm / grid.num_threads, 1));
   TextAppend(&source, "%s}\n", TextString(&g.body));
   CEED_TRY(TextCheck(problem->ceed, &g.body));
-  CEED_TRY(KernelBuild(problem->ceed, problem->qf, &source, "FusedAssembly", &pair->kernel, objection));
+  CEED_TRY(KernelBuild(problem->ceed, problem->qf, &source, "FusedAssembly", &pass->kernel, objection));
 done:
   TextFree(&g.body);
   TextFree(&source);

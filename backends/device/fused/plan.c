@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 
-#include "backends/device/planners.h"
+#include "backends/device/fused/fusable.h"
 
 // What a device reserves for each block; the most blocks that any multiprocessor holds; and the parts of its registers,
 // of which a warp uses one.
-enum { BLOCK_OVERHEAD_BYTES = 1024, MAX_RESIDENT_BLOCKS = 32, REGISTER_FILES = 4 };
+enum { BLOCK_OVERHEAD_BYTES = 1024, MAX_BLOCKS_PER_SM = 32, REGISTER_FILES = 4 };
 
 int FusedBegin(FusedPlan *plan, Text *objection) {
   const Problem *problem = plan->plan.problem;
@@ -29,43 +29,43 @@ int FusedAddTable(FusedPlan *plan, const char *type, const void *values, size_t 
   return CEED_ERROR_SUCCESS;
 }
 
-static int DeclareInput(FusedPlan *plan, const Evaluation *channel) {
+static int DeclareInput(FusedPlan *plan, const Evaluation *eval) {
   const CeedScalar *weights;
 
-  if (channel->rstr) {
-    SignatureAddOperand(&plan->signature, BINDING_INPUT, channel->vector);
-    return SignatureAddRestriction(&plan->signature, channel->rstr);
+  if (eval->rstr) {
+    SignatureAddOperand(&plan->signature, BINDING_INPUT, eval->vector);
+    return SignatureAddRestriction(&plan->signature, eval->rstr);
   }
-  CEED_CALL(BasisDenseMatrix(channel->values->basis, CEED_EVAL_WEIGHT, &weights));
+  CEED_CALL(BasisDenseMatrix(eval->values->basis, CEED_EVAL_WEIGHT, &weights));
   return FusedAddTable(plan, "CeedScalar", weights, plan->plan.problem->num_points * sizeof *weights, "weights",
-                       channel->number);
+                       eval->number);
 }
 
 // Workers wait for the zeros at the barrier before the scatter, so only an output that has one can be cleared.
-static bool CanClear(const FusedPlan *plan, int index) {
-  const Evaluation *channel = &plan->out->evaluations[index];
-  const Output     *output  = &plan->outputs[index];
+static bool CanZeroInKernel(const FusedPlan *plan, int index) {
+  const Evaluation *eval   = &plan->out->evaluations[index];
+  const Output     *output = &plan->outputs[index];
 
-  return ClearingIsAvailable(plan->plan.problem->ceed) && output->is_only && output->method == OUTPUT_ATOMIC &&
-         channel->basis && RestrictionHasOffsets(channel->rstr);
+  return KernelZeroingIsAvailable(plan->plan.problem->ceed) && output->is_only && output->method == OUTPUT_ATOMIC &&
+         eval->basis && RestrictionHasOffsets(eval->rstr);
 }
 
-static CeedElemRestriction FirstWithOffsets(const FieldList *channels) {
-  for (const Evaluation *channel = channels->evaluations; channel < channels->evaluations + channels->num_evaluations;
-       channel++) {
-    if (channel->rstr && RestrictionHasOffsets(channel->rstr)) return channel->rstr;
+static CeedElemRestriction FirstWithOffsets(const FieldList *list) {
+  for (const Evaluation *eval = list->evaluations; eval < list->evaluations + list->num_evaluations; eval++) {
+    if (eval->rstr && RestrictionHasOffsets(eval->rstr)) return eval->rstr;
   }
   return NULL;
 }
 
 // Sums cost more than loads, so an output leads the way if one can.
-static int DeclareRoute(FusedPlan *plan) {
-  CeedElemRestriction guide = plan->clearing.channel ? plan->clearing.channel->rstr : FirstWithOffsets(plan->out);
+static int DeclareElementOrder(FusedPlan *plan) {
+  CeedElemRestriction guide = plan->zeroing.eval ? plan->zeroing.eval->rstr : FirstWithOffsets(plan->out);
 
   if (!guide) guide = FirstWithOffsets(plan->in);
-  if (guide) CEED_CALL(ElementOrderOf(guide, FusedTuningOf(plan)->element_order, &plan->route));
-  if (!FusedIsRouted(plan)) return CEED_ERROR_SUCCESS;
-  return FusedAddTable(plan, "int", plan->route->elements, plan->plan.problem->num_elem * sizeof(CeedInt), "route", 0);
+  if (guide) CEED_CALL(ElementOrderOf(guide, FusedTuningOf(plan)->element_order, &plan->element_order));
+  if (!FusedIsReordered(plan)) return CEED_ERROR_SUCCESS;
+  return FusedAddTable(plan, "int", plan->element_order->elements, plan->plan.problem->num_elem * sizeof(CeedInt),
+                       "element_order", 0);
 }
 
 int FusedDeclare(FusedPlan *plan, Text *objection) {
@@ -76,17 +76,17 @@ int FusedDeclare(FusedPlan *plan, Text *objection) {
   for (int i = 0; i < plan->in->num_evaluations; i++) CEED_CALL(DeclareInput(plan, &plan->in->evaluations[i]));
   CEED_CALL(CEED_NEW(problem->ceed, plan->out->num_evaluations, &plan->outputs));
   for (int i = 0; i < plan->out->num_evaluations && !HasDeclined(objection); i++) {
-    const Evaluation *channel = &plan->out->evaluations[i];
+    const Evaluation *eval = &plan->out->evaluations[i];
 
-    CEED_CALL(SignatureAddRestriction(&plan->signature, channel->rstr));
+    CEED_CALL(SignatureAddRestriction(&plan->signature, eval->rstr));
     CEED_CALL(OutputCreate(&plan->outputs[i], problem->ceed, plan->out, i, &plan->signature, objection));
-    if (!plan->clearing.channel && CanClear(plan, i)) ClearingDeclare(&plan->clearing, channel, &plan->signature);
+    if (!plan->zeroing.eval && CanZeroInKernel(plan, i)) KernelZeroingDeclare(&plan->zeroing, eval, &plan->signature);
   }
   plan->plan.overwrites = true;
-  return HasDeclined(objection) ? CEED_ERROR_SUCCESS : DeclareRoute(plan);
+  return HasDeclined(objection) ? CEED_ERROR_SUCCESS : DeclareElementOrder(plan);
 }
 
-int FusedNumResident(const FusedPlan *plan, int num_threads, size_t shared_bytes, int num_registers) {
+int FusedBlocksPerSm(const FusedPlan *plan, int num_threads, size_t shared_bytes, int num_registers) {
   const DeviceLimits *limits         = FusedLimits(plan);
   const CeedSize      num_warps      = DivideUp(num_threads, limits->warp_size);
   const CeedSize      warp_registers = limits->warp_size * RoundUp(SizeMax(num_registers, 1), REGISTER_GRANULE);
@@ -95,11 +95,11 @@ int FusedNumResident(const FusedPlan *plan, int num_threads, size_t shared_bytes
   const CeedSize by_threads = limits->max_multiprocessor_threads / limits->warp_size / num_warps;
   const CeedSize by_memory  = (CeedSize)(limits->multiprocessor_shared_bytes / (shared_bytes + BLOCK_OVERHEAD_BYTES));
 
-  return (int)SizeMax(SizeMin(SizeMin(by_registers, by_threads), SizeMin(by_memory, MAX_RESIDENT_BLOCKS)), 1);
+  return (int)SizeMax(SizeMin(SizeMin(by_registers, by_threads), SizeMin(by_memory, MAX_BLOCKS_PER_SM)), 1);
 }
 
-size_t FusedSharedBytesEach(const FusedPlan *plan, int num_resident) {
-  return SizeMax((CeedSize)FusedLimits(plan)->multiprocessor_shared_bytes / num_resident - BLOCK_OVERHEAD_BYTES, 0);
+size_t FusedSharedBytesEach(const FusedPlan *plan, int blocks_per_sm) {
+  return SizeMax((CeedSize)FusedLimits(plan)->multiprocessor_shared_bytes / blocks_per_sm - BLOCK_OVERHEAD_BYTES, 0);
 }
 
 int FusedBlockSize(const FusedPlan *plan, CeedSize num_threads) {
@@ -109,37 +109,37 @@ int FusedBlockSize(const FusedPlan *plan, CeedSize num_threads) {
 }
 
 static Grid WorkersOf(const FusedPlan *plan) {
-  const Schedule *schedule = &plan->schedule;
+  const LaunchConfig *config = &plan->config;
 
-  return (Grid){DivideUp(plan->plan.problem->num_elem, schedule->batch_size), schedule->num_threads,
-                schedule->shared_bytes};
+  return (Grid){DivideUp(plan->plan.problem->num_elem, config->batch_size), config->num_threads, config->shared_bytes};
 }
 
 int FusedFinish(FusedPlan *plan, Text *objection) {
-  const Schedule         *schedule   = &plan->schedule;
+  const LaunchConfig     *config     = &plan->config;
   const KernelAttributes *attributes = KernelAttributesOf(plan->kernel);
 
-  if (attributes->max_threads < schedule->num_threads) {
-    TextAppend(objection, "the kernel needs %d threads, but can run only %d", schedule->num_threads,
+  if (attributes->max_threads < config->num_threads) {
+    TextAppend(objection, "the kernel needs %d threads, but can run only %d", config->num_threads,
                attributes->max_threads);
     return CEED_ERROR_SUCCESS;
   }
-  if (!plan->clearing.channel) return CEED_ERROR_SUCCESS;
-  const int num_resident =
-      FusedNumResident(plan, schedule->num_threads, schedule->shared_bytes, attributes->num_registers);
+  if (!plan->zeroing.eval) return CEED_ERROR_SUCCESS;
+  const int blocks_per_sm =
+      FusedBlocksPerSm(plan, config->num_threads, config->shared_bytes, attributes->num_registers);
 
-  return ClearingArrange(&plan->clearing, plan->plan.problem->ceed, plan->route, &plan->signature, schedule->batch_size,
-                         schedule->num_threads, num_resident * FusedLimits(plan)->num_multiprocessors);
+  return KernelZeroingArrange(&plan->zeroing, plan->plan.problem->ceed, plan->element_order, &plan->signature,
+                              config->batch_size, config->num_threads,
+                              blocks_per_sm * FusedLimits(plan)->num_multiprocessors);
 }
 
-static bool ClearsInKernel(const FusedPlan *plan, const Operands *operands) {
-  const Evaluation *channel = plan->clearing.channel;
+static bool ZeroesInKernel(const FusedPlan *plan, const Operands *operands) {
+  const Evaluation *eval = plan->zeroing.eval;
 
-  if (!channel || !operands->outputs[channel->vector].overwrite) return false;
-  return operands->outputs[channel->vector].length == channel->rstr->l_size;
+  if (!eval || !operands->outputs[eval->vector].overwrite) return false;
+  return operands->outputs[eval->vector].length == eval->rstr->l_size;
 }
 
-// The target as the channel `index` finds it, once PrepareOutputs has zeroed what no channel overwrites.
+// The target as the eval `index` finds it, once PrepareOutputs has zeroed what no eval overwrites.
 static Target TargetOf(const FusedPlan *plan, const Operands *operands, int index) {
   Target target = operands->outputs[plan->out->evaluations[index].vector];
 
@@ -147,7 +147,7 @@ static Target TargetOf(const FusedPlan *plan, const Operands *operands, int inde
   return target;
 }
 
-static int PrepareOutputs(FusedPlan *plan, const Operands *operands, bool clears) {
+static int PrepareOutputs(FusedPlan *plan, const Operands *operands, bool zeroes) {
   for (int i = 0; i < plan->out->num_evaluations; i++) {
     const Output *output = &plan->outputs[i];
     const Target *target = &operands->outputs[plan->out->evaluations[i].vector];
@@ -156,7 +156,7 @@ static int PrepareOutputs(FusedPlan *plan, const Operands *operands, bool clears
       SignatureSet(&plan->signature, output->overwrite_position, IntArgument(target->overwrite));
     }
     if (!target->overwrite || !output->is_first || TargetOf(plan, operands, i).overwrite) continue;
-    if (clears && plan->clearing.channel == &plan->out->evaluations[i]) continue;
+    if (zeroes && plan->zeroing.eval == &plan->out->evaluations[i]) continue;
     CEED_CALL(DeviceZero(plan->plan.problem->ceed, target->data, target->length * sizeof *target->data));
   }
   return CEED_ERROR_SUCCESS;
@@ -164,7 +164,7 @@ static int PrepareOutputs(FusedPlan *plan, const Operands *operands, bool clears
 
 int FusedRun(Plan *base, const Operands *operands) {
   FusedPlan *plan   = (FusedPlan *)base;
-  const bool clears = ClearsInKernel(plan, operands);
+  const bool zeroes = ZeroesInKernel(plan, operands);
   const Grid grid   = WorkersOf(plan);
   const Ceed ceed   = base->problem->ceed;
 
@@ -172,9 +172,9 @@ int FusedRun(Plan *base, const Operands *operands) {
     if (plan->outputs[i].method == OUTPUT_ATOMIC)
       CEED_CALL(DeviceCheckAtomicSums(ceed, operands->outputs[plan->out->evaluations[i].vector].data));
   }
-  CEED_CALL(PrepareOutputs(plan, operands, clears));
-  CEED_CALL(plan->clearing.channel
-                ? ClearingLaunch(&plan->clearing, ceed, clears, &plan->signature, plan->kernel, grid, operands)
+  CEED_CALL(PrepareOutputs(plan, operands, zeroes));
+  CEED_CALL(plan->zeroing.eval
+                ? KernelZeroingLaunch(&plan->zeroing, ceed, zeroes, &plan->signature, plan->kernel, grid, operands)
                 : SignatureLaunch(&plan->signature, plan->kernel, grid, operands));
   for (int i = 0; i < plan->out->num_evaluations; i++) {
     if (plan->outputs[i].method == OUTPUT_ORDERED)
@@ -187,16 +187,16 @@ void FusedDescribe(const Plan *base, Text *description) {
   static const char *const methods[] = {
       [OUTPUT_EXCLUSIVE] = "plain stores", [OUTPUT_ATOMIC] = "atomic sums", [OUTPUT_ORDERED] = "ordered sums"};
   const FusedPlan *plan  = (const FusedPlan *)base;
-  size_t           bytes = plan->table_bytes + plan->clearing.counter_bytes;
+  size_t           bytes = plan->table_bytes + plan->zeroing.counter_bytes;
 
   TextAppend(description, "elements %sin batches of %d, points in columns of %d\n",
-             FusedIsRouted(plan) ? "sorted by their nodes, " : "", plan->schedule.batch_size,
-             plan->schedule.column_length);
+             FusedIsReordered(plan) ? "sorted by their nodes, " : "", plan->config.batch_size,
+             plan->config.column_length);
   KernelDescribe(plan->kernel, WorkersOf(plan), description);
   for (int i = 0; i < plan->out->num_evaluations; i++) {
     TextAppend(description, "output %d: %s%s%s\n", i, methods[plan->outputs[i].method],
-               plan->outputs[i].num_pairs ? " in a pattern" : "",
-               plan->clearing.channel == &plan->out->evaluations[i] ? ", zeroed in the kernel" : "");
+               plan->outputs[i].num_pairs ? " in a pattern sorted by address" : "",
+               plan->zeroing.eval == &plan->out->evaluations[i] ? ", zeroed in the kernel" : "");
     bytes += plan->outputs[i].sum.held_bytes;
   }
   TextAppend(description, "device memory held: %zu bytes\n", bytes);
@@ -208,7 +208,7 @@ void FusedClear(Plan *base) {
 
   for (int i = 0; plan->outputs && i < plan->out->num_evaluations; i++) OrderedSumClear(&plan->outputs[i].sum, ceed);
   for (int i = 0; i < plan->num_tables; i++) DeviceFree(ceed, plan->tables[i]);
-  ClearingFree(&plan->clearing, ceed);
+  KernelZeroingFree(&plan->zeroing, ceed);
   SignatureFree(&plan->signature);
   free(plan->outputs);
 }

@@ -2,8 +2,8 @@
 // input vectors, through the QFunction, to the output vectors. They differ only in how nodes get to points and back.
 #pragma once
 
-#include "backends/device/fused/clearing.h"
-#include "backends/device/fused/output.h"
+#include "backends/device/fused/scatter/output.h"
+#include "backends/device/fused/scatter/zeroing.h"
 #include "core/analysis/factors.h"
 
 // A scalar takes so many 32-bit registers, and a thread gets its registers in multiples of the granule.
@@ -12,19 +12,19 @@ enum { SCALAR_REGISTERS = sizeof(CeedScalar) / 4, REGISTER_GRANULE = 8 };
 typedef struct {
   int    batch_size;  // Elements to a block.
   int    num_threads;
-  int    num_resident;   // The blocks that a multiprocessor should hold, which bounds the compiler's use of registers.
+  int    blocks_per_sm;  // The blocks that a multiprocessor should hold, which bounds the compiler's use of registers.
   int    column_length;  // The points that a thread takes through the QFunction together.
   size_t shared_bytes;
   bool   prefetches;  // Point data is asked for before the gather.
-} Schedule;
+} LaunchConfig;
 
 typedef struct {
   Plan                plan;
   const FieldList    *in, *out;
   Output             *outputs;  // For each of `out`.
-  Clearing            clearing;
-  const ElementOrder *route;  // NULL if no channel has offsets.
-  Schedule            schedule;
+  KernelZeroing       zeroing;
+  const ElementOrder *element_order;  // NULL if no eval has offsets.
+  LaunchConfig        config;
   Signature           signature;
   Kernel             *kernel;
   void               *tables[MAX_KERNEL_ARGUMENTS];  // Constant arrays on the device.
@@ -39,9 +39,11 @@ static inline const DeviceLimits *FusedLimits(const FusedPlan *plan) {
 static inline const Tuning *FusedTuningOf(const FusedPlan *plan) { return DeviceTuningOf(plan->plan.problem->ceed); }
 
 // Whether the kernel visits the elements in an order of its own.
-static inline bool FusedIsRouted(const FusedPlan *plan) { return plan->route && plan->route->elements; }
+static inline bool FusedIsReordered(const FusedPlan *plan) {
+  return plan->element_order && plan->element_order->elements;
+}
 
-// The channels that have a basis, inputs first.
+// The list that have a basis, inputs first.
 static inline int FusedNumContracted(const FusedPlan *plan) {
   return plan->in->num_with_basis + plan->out->num_with_basis;
 }
@@ -51,18 +53,18 @@ static inline const Evaluation *FusedContracted(const FusedPlan *plan, int index
                                           : &plan->out->evaluations[index - plan->in->num_with_basis];
 }
 
-static inline const FieldList *FusedSideOf(const FusedPlan *plan, const Evaluation *channel) {
-  return channel->number < plan->in->num_evaluations ? plan->in : plan->out;
+static inline const FieldList *FusedSideOf(const FusedPlan *plan, const Evaluation *eval) {
+  return eval->number < plan->in->num_evaluations ? plan->in : plan->out;
 }
 
 // Whether a column evaluates this input point by point, because its few nodes take fewer registers than its values.
-static inline bool IsEvaluatedLate(const FusedPlan *plan, const Evaluation *channel, int column_length) {
+static inline bool IsEvaluatedLate(const FusedPlan *plan, const Evaluation *eval, int column_length) {
   // An active input's registers are needed for the outputs anyway.
-  return channel->basis->P < column_length && channel->basis->P <= FusedTuningOf(plan)->fused.max_late_nodes &&
-         (!EvaluationField(channel)->is_active || 2 * channel->basis->P <= column_length);
+  return eval->basis->P < column_length && eval->basis->P <= FusedTuningOf(plan)->fused.max_late_nodes &&
+         (!EvaluationField(eval)->is_active || 2 * eval->basis->P <= column_length);
 }
 
-// Declines what no fused apply can do, and otherwise finds the channels.
+// Declines what no fused apply can do, and otherwise finds the list.
 int FusedBegin(FusedPlan *plan, Text *objection);
 
 // Gives the kernel its parameters for vectors, restrictions and weights. It may still decline.
@@ -72,10 +74,10 @@ int FusedDeclare(FusedPlan *plan, Text *objection);
 int FusedAddTable(FusedPlan *plan, const char *type, const void *values, size_t bytes, const char *name, int number);
 
 // The most blocks of this size that a multiprocessor can hold, if each thread has `num_registers`.
-int FusedNumResident(const FusedPlan *plan, int num_threads, size_t shared_bytes, int num_registers);
+int FusedBlocksPerSm(const FusedPlan *plan, int num_threads, size_t shared_bytes, int num_registers);
 
 // The shared memory that each of so many resident blocks can have.
-size_t FusedSharedBytesEach(const FusedPlan *plan, int num_resident);
+size_t FusedSharedBytesEach(const FusedPlan *plan, int blocks_per_sm);
 
 // The smallest block of whole warps that has `num_threads`, or the largest that the device allows.
 int FusedBlockSize(const FusedPlan *plan, CeedSize num_threads);

@@ -1,13 +1,14 @@
 #include "backends/device/fused/source.h"
 
+#include "backends/device/source/qfunction.h"
+
 static void EmitPointPrefetches(const FusedPlan *plan, Text *source) {
   for (int i = plan->in->num_with_basis; i < plan->in->num_evaluations; i++) {
-    const Evaluation *channel = &plan->in->evaluations[i];
+    const Evaluation *eval = &plan->in->evaluations[i];
 
-    if (!channel->rstr || !RestrictionNumRanges(channel->rstr)) continue;
-    Emit(source, "PrefetchPoints(batch, rstr%d, in%d, %d);",
-         SignatureRestrictionNumber(&plan->signature, channel->rstr), channel->vector,
-         RestrictionNumRanges(channel->rstr));
+    if (!eval->rstr || !RestrictionNumRanges(eval->rstr)) continue;
+    Emit(source, "PrefetchPoints(batch, rstr%d, in%d, %d);", SignatureRestrictionNumber(&plan->signature, eval->rstr),
+         eval->vector, RestrictionNumRanges(eval->rstr));
   }
 }
 
@@ -15,43 +16,44 @@ static int LineLength(const FusedShape *shape, CeedBasis basis) {
   return shape->gathers_lines && basis->dim > 1 ? basis->P : 1;
 }
 
-// The most nodes of a channel that one thread has.
+// The most nodes of a eval that one thread has.
 static CeedSize CountThreadNodes(const FusedPlan *plan, const FusedShape *shape, CeedBasis basis) {
   const CeedSize length    = LineLength(shape, basis),
-                 num_lines = (CeedSize)plan->schedule.batch_size * basis->num_comp * basis->num_nodes / length;
+                 num_lines = (CeedSize)plan->config.batch_size * basis->num_comp * basis->num_nodes / length;
 
-  return length * DivideUp(num_lines, plan->schedule.num_threads);
+  return length * DivideUp(num_lines, plan->config.num_threads);
 }
 
-static void EmitChannels(const FusedPlan *plan, const FusedShape *shape, const FieldList *channels, Text *source) {
-  for (const Evaluation *channel = channels->evaluations; channel < channels->evaluations + channels->num_with_basis;
-       channel++) {
-    const CeedBasis basis = channel->basis;
+static void EmitEvaluations(const FusedPlan *plan, const FusedShape *shape, const FieldList *list, Text *source) {
+  for (const Evaluation *eval = list->evaluations; eval < list->evaluations + list->num_with_basis; eval++) {
+    const CeedBasis basis = eval->basis;
 
-    Emit(source, "const Nodes nodes%d = {%d, %d, %d, %d, %d};", channel->number, basis->num_comp, basis->num_nodes,
-         LineLength(shape, basis), LineLength(shape, basis), RestrictionIsInterlaced(channel->rstr));
-    Emit(source, "int r_offsets%d[%td];", channel->number, CountThreadNodes(plan, shape, basis));
-    shape->emit_channel(plan, channel, source);
+    Emit(source,
+         "const Nodes nodes%d = {/*num_comp=*/%d, /*num_nodes=*/%d, /*length=*/%d, /*step=*/%d, /*is_interlaced=*/%d};",
+         eval->number, basis->num_comp, basis->num_nodes, LineLength(shape, basis), LineLength(shape, basis),
+         RestrictionIsInterlaced(eval->rstr));
+    Emit(source, "int r_offsets%d[%td];", eval->number, CountThreadNodes(plan, shape, basis));
+    shape->emit_evaluation(plan, eval, source);
   }
 }
 
 static void EmitGather(const FusedPlan *plan, const FusedShape *shape, Text *source) {
   const Evaluation *end = plan->in->evaluations + plan->in->num_with_basis;
 
-  for (const Evaluation *channel = plan->in->evaluations; channel < end; channel++) {
-    Emit(source, "FindNodes(batch, nodes%d, rstr%d, r_offsets%d);", channel->number,
-         SignatureRestrictionNumber(&plan->signature, channel->rstr), channel->number);
+  for (const Evaluation *eval = plan->in->evaluations; eval < end; eval++) {
+    Emit(source, "FindNodes(batch, nodes%d, rstr%d, r_offsets%d);", eval->number,
+         SignatureRestrictionNumber(&plan->signature, eval->rstr), eval->number);
   }
-  if (plan->schedule.prefetches) EmitPointPrefetches(plan, source);
-  for (const Evaluation *channel = plan->in->evaluations; channel < end; channel++) {
-    const int number = channel->number;
+  if (plan->config.prefetches) EmitPointPrefetches(plan, source);
+  for (const Evaluation *eval = plan->in->evaluations; eval < end; eval++) {
+    const int number = eval->number;
 
-    Emit(source, "CeedScalar r_nodes%d[%td];", number, CountThreadNodes(plan, shape, channel->basis));
+    Emit(source, "CeedScalar r_nodes%d[%td];", number, CountThreadNodes(plan, shape, eval->basis));
     Emit(source, "GatherNodes(batch, nodes%d, rstr%d, in%d, r_offsets%d, r_nodes%d);", number,
-         SignatureRestrictionNumber(&plan->signature, channel->rstr), channel->vector, number, number);
+         SignatureRestrictionNumber(&plan->signature, eval->rstr), eval->vector, number, number);
   }
-  for (const Evaluation *channel = plan->in->evaluations; channel < end; channel++) {
-    Emit(source, "ShareNodes(batch, channel%d, r_nodes%d);", channel->number, channel->number);
+  for (const Evaluation *eval = plan->in->evaluations; eval < end; eval++) {
+    Emit(source, "ShareNodes(batch, eval%d, r_nodes%d);", eval->number, eval->number);
   }
 }
 
@@ -68,41 +70,42 @@ static void EmitPairLookups(const FusedPlan *plan, Text *source) {
   for (int i = 0; i < plan->out->num_with_basis; i++) {
     const int      n = plan->out->evaluations[i].number, num_pairs = plan->outputs[i].num_pairs;
     const CeedSize count =
-        2 * DivideUp(num_pairs * plan->out->evaluations[i].basis->num_comp, plan->schedule.num_threads);
+        2 * DivideUp(num_pairs * plan->out->evaluations[i].basis->num_comp, plan->config.num_threads);
 
     if (!num_pairs) continue;
-    Emit(source, "const Pattern pattern%d = {nodes%d, pairs%d, %d};", n, n, n, num_pairs);
+    Emit(source, "const SortedScatter sorted%d = {/*nodes=*/nodes%d, /*table=*/pairs%d, /*num_pairs=*/%d};", n, n, n,
+         num_pairs);
     Emit(source, "unsigned r_entries%d[%td];", n, count);
     Emit(source, "int r_pair_offsets%d[%td];", n, count);
-    Emit(source, "FindPairs(batch, pattern%d, scatter%d.r, r_entries%d, r_pair_offsets%d);", n, n, n, n);
+    Emit(source, "FindPairs(batch, sorted%d, scatter%d.r, r_entries%d, r_pair_offsets%d);", n, n, n, n);
   }
 }
 
 static void EmitScatters(const FusedPlan *plan, const FusedShape *shape, Text *source) {
   bool has_kept = false;
 
-  if (plan->clearing.channel) Emit(source, "const unsigned first_look = PeekAtClearing(clearing, role);");
+  if (plan->zeroing.eval) Emit(source, "const unsigned first_look = PeekAtZeroing(zeroing, role);");
   EmitNodeLookups(plan, source);
   Emit(source, "JIT_BARRIER();");
   shape->emit_stages(plan, plan->out, true, source);
   for (int i = 0; i < plan->out->num_with_basis; i++) {
     if (!plan->outputs[i].num_pairs || plan->out->evaluations[i].basis->dim == 1) continue;
     if (!has_kept) Emit(source, "JIT_BARRIER();");
-    Emit(source, "KeepNodes(batch, channel%d);", plan->out->evaluations[i].number);
+    Emit(source, "KeepNodes(batch, eval%d);", plan->out->evaluations[i].number);
     has_kept = true;
   }
   EmitPairLookups(plan, source);
-  Emit(source, "%s;", plan->clearing.channel ? "AwaitClearing(clearing, role, first_look)" : "JIT_BARRIER()");
+  Emit(source, "%s;", plan->zeroing.eval ? "AwaitZeroing(zeroing, role, first_look)" : "JIT_BARRIER()");
   for (int i = 0; i < plan->out->num_with_basis; i++) {
     const int n = plan->out->evaluations[i].number;
 
     if (plan->outputs[i].num_pairs) {
       Emit(source,
-           "ScatterPairs(batch, pattern%d, scatter%d, channel%d.s_start, channel%d.comp_stride, r_entries%d, "
+           "ScatterPairs(batch, sorted%d, scatter%d, eval%d.s_start, eval%d.comp_stride, r_entries%d, "
            "r_pair_offsets%d);",
            n, n, n, n, n, n);
     } else {
-      Emit(source, "ScatterNodes(batch, channel%d, scatter%d, r_offsets%d);", n, n, n);
+      Emit(source, "ScatterNodes(batch, eval%d, scatter%d, r_offsets%d);", n, n, n);
     }
   }
 }
@@ -110,39 +113,38 @@ static void EmitScatters(const FusedPlan *plan, const FusedShape *shape, Text *s
 static CeedInt FirstOf(const Field *field) { return field ? field->first : 0; }
 
 static void EmitPointReads(const FusedPlan *plan, Text *source) {
-  for (const Evaluation *channel = plan->in->evaluations + plan->in->num_with_basis;
-       channel < plan->in->evaluations + plan->in->num_evaluations; channel++) {
-    if (channel->rstr) {
+  for (const Evaluation *eval = plan->in->evaluations + plan->in->num_with_basis;
+       eval < plan->in->evaluations + plan->in->num_evaluations; eval++) {
+    if (eval->rstr) {
       Emit(source, "ReadPoint(batch, column, k, rstr%d, in%d, r_point_in + %d);",
-           SignatureRestrictionNumber(&plan->signature, channel->rstr), channel->vector, channel->values->first);
+           SignatureRestrictionNumber(&plan->signature, eval->rstr), eval->vector, eval->values->first);
     } else {
-      Emit(source, "r_point_in[%d] = weights%d[column.q + k * column.step];", channel->values->first, channel->number);
+      Emit(source, "r_point_in[%d] = weights%d[column.q + k * column.step];", eval->values->first, eval->number);
     }
   }
 }
 
 static void EmitCallAndPointWrites(const FusedPlan *plan, Text *source) {
   Emit(source, "QFunction(context, r_point_in, r_point_out);");
-  for (const Evaluation *channel = plan->out->evaluations + plan->out->num_with_basis;
-       channel < plan->out->evaluations + plan->out->num_evaluations; channel++) {
-    Emit(source, "ScatterPoint(batch, column, k, scatter%d, r_point_out + %d);", channel->number,
-         channel->values->first);
+  for (const Evaluation *eval = plan->out->evaluations + plan->out->num_with_basis;
+       eval < plan->out->evaluations + plan->out->num_evaluations; eval++) {
+    Emit(source, "ScatterPoint(batch, column, k, scatter%d, r_point_out + %d);", eval->number, eval->values->first);
   }
 }
 
 static void EmitColumnReads(const FusedPlan *plan, bool is_late, Text *source) {
-  for (const Evaluation *channel = plan->in->evaluations; channel < plan->in->evaluations + plan->in->num_with_basis;
-       channel++) {
-    if (IsEvaluatedLate(plan, channel, plan->schedule.column_length) != is_late) continue;
-    Emit(source, "ReadColumn(channel%d, column, %s, r_in + %d, r_in + %d, %d);", channel->number,
-         is_late ? "k, k + 1" : "0, column.length", FirstOf(channel->values), FirstOf(channel->derivative),
+  for (const Evaluation *eval = plan->in->evaluations; eval < plan->in->evaluations + plan->in->num_with_basis;
+       eval++) {
+    if (IsEvaluatedLate(plan, eval, plan->config.column_length) != is_late) continue;
+    Emit(source, "ReadColumn(eval%d, column, %s, r_in + %d, r_in + %d, %d);", eval->number,
+         is_late ? "k, k + 1" : "0, column.length", FirstOf(eval->values), FirstOf(eval->derivative),
          plan->plan.problem->in.size);
   }
 }
 
 static void EmitUnrolledColumn(const FusedPlan *plan, Text *source) {
   const Problem *problem = plan->plan.problem;
-  const int      length  = plan->schedule.column_length;
+  const int      length  = plan->config.column_length;
 
   Emit(source, "CeedScalar r_in[%td], r_out[%td] = {0};", SizeMax(length * problem->in.size, 1),
        SizeMax(length * problem->out.size, 1));
@@ -154,10 +156,10 @@ static void EmitUnrolledColumn(const FusedPlan *plan, Text *source) {
   EmitColumnReads(plan, true, source);
   EmitCallAndPointWrites(plan, source);
   Emit(source, "}");
-  for (const Evaluation *channel = plan->out->evaluations; channel < plan->out->evaluations + plan->out->num_with_basis;
-       channel++) {
-    Emit(source, "WriteColumn(channel%d, column, r_out + %d, r_out + %d, %d);", channel->number,
-         FirstOf(channel->values), FirstOf(channel->derivative), problem->out.size);
+  for (const Evaluation *eval = plan->out->evaluations; eval < plan->out->evaluations + plan->out->num_with_basis;
+       eval++) {
+    Emit(source, "WriteColumn(eval%d, column, r_out + %d, r_out + %d, %d);", eval->number, FirstOf(eval->values),
+         FirstOf(eval->derivative), problem->out.size);
   }
 }
 
@@ -168,7 +170,7 @@ static bool RollsColumns(const FusedPlan *plan) {
   for (int i = 0; i < plan->in->num_with_basis; i++) {
     if (plan->in->evaluations[i].basis->P != 2) return false;
   }
-  return !plan->out->num_with_basis && plan->schedule.column_length > FusedTuningOf(plan)->fused.max_unrolled_column;
+  return !plan->out->num_with_basis && plan->config.column_length > FusedTuningOf(plan)->fused.max_unrolled_column;
 }
 
 static void EmitRolledColumn(const FusedPlan *plan, Text *source) {
@@ -179,10 +181,10 @@ static void EmitRolledColumn(const FusedPlan *plan, Text *source) {
   Emit(source, "CeedScalar r_point_in[%td], r_point_out[%td] = {0};", SizeMax(problem->in.size, 1),
        SizeMax(problem->out.size, 1));
   EmitPointReads(plan, source);
-  for (const Evaluation *channel = plan->in->evaluations; channel < plan->in->evaluations + plan->in->num_with_basis;
-       channel++) {
-    Emit(source, "ReadColumnPoint(channel%d, column, k, r_point_in + %d, r_point_in + %d);", channel->number,
-         FirstOf(channel->values), FirstOf(channel->derivative));
+  for (const Evaluation *eval = plan->in->evaluations; eval < plan->in->evaluations + plan->in->num_with_basis;
+       eval++) {
+    Emit(source, "ReadColumnPoint(eval%d, column, k, r_point_in + %d, r_point_in + %d);", eval->number,
+         FirstOf(eval->values), FirstOf(eval->derivative));
   }
   EmitCallAndPointWrites(plan, source);
   Emit(source, "}");
@@ -191,7 +193,7 @@ static void EmitRolledColumn(const FusedPlan *plan, Text *source) {
 static void EmitColumns(const FusedPlan *plan, Text *source) {
   const FusedTuning *tuning  = &FusedTuningOf(plan)->fused;
   const Problem     *problem = plan->plan.problem;
-  const int          length = plan->schedule.column_length, num_columns = problem->num_points / length;
+  const int          length = plan->config.column_length, num_columns = problem->num_points / length;
 
   Emit(source, "#pragma unroll %d",
        length == 1 && problem->in.size + problem->out.size <= tuning->max_unrolled_size ? tuning->unroll_factor : 1);
@@ -204,13 +206,14 @@ static void EmitColumns(const FusedPlan *plan, Text *source) {
 }
 
 static void EmitDeclarations(const FusedPlan *plan, const FusedShape *shape, Text *source) {
-  if (plan->clearing.channel) EmitClearing(source, &plan->clearing, plan->schedule.num_threads);
-  Emit(source, "const Mesh mesh = {num_elem, %s};", FusedIsRouted(plan) ? "true, route0" : "false, 0");
+  if (plan->zeroing.eval) EmitZeroing(source, &plan->zeroing, plan->config.num_threads);
+  Emit(source, "const Mesh mesh = {/*num_elem=*/num_elem, /*is_reordered=*/%d, /*element_order=*/%s};",
+       FusedIsReordered(plan), FusedIsReordered(plan) ? "element_order0" : "0");
   Emit(source, "const Batch batch = %s, %d, %d, mesh);",
-       plan->clearing.channel ? "BatchOfRole(role" : "BatchOfBlock(JIT_BLOCK", plan->schedule.batch_size,
-       plan->schedule.num_threads);
-  EmitChannels(plan, shape, plan->in, source);
-  EmitChannels(plan, shape, plan->out, source);
+       plan->zeroing.eval ? "BatchOfRole(role" : "BatchOfBlock(JIT_BLOCK", plan->config.batch_size,
+       plan->config.num_threads);
+  EmitEvaluations(plan, shape, plan->in, source);
+  EmitEvaluations(plan, shape, plan->out, source);
   for (int i = 0; i < plan->out->num_evaluations; i++)
     EmitScatter(source, &plan->signature, &plan->outputs[i], &plan->out->evaluations[i]);
 }
@@ -228,17 +231,17 @@ static void EmitBody(const FusedPlan *plan, const FusedShape *shape, Text *sourc
 }
 
 static int BuildKernel(FusedPlan *plan, const FusedShape *shape, Text *objection) {
-  const Problem  *problem  = plan->plan.problem;
-  const Schedule *schedule = &plan->schedule;
-  Text            source   = {0};
-  int             err      = CEED_ERROR_SUCCESS;
+  const Problem      *problem = plan->plan.problem;
+  const LaunchConfig *config  = &plan->config;
+  Text                source  = {0};
+  int                 err     = CEED_ERROR_SUCCESS;
 
   shape->emit_include(plan, &source);
-  if (plan->clearing.channel) Emit(&source, "#include \"jit-source/clearing.h\"");
+  if (plan->zeroing.eval) Emit(&source, "#include \"jit-source/fused/zeroing.h\"");
   CEED_TRY(EmitQFunction(&source, problem->qf, problem->context_size));
   if (shape->emit_tables) shape->emit_tables(plan, &source);
-  EmitKernelHead(&source, &plan->signature, shape->kernel_name,
-                 (Grid){0, schedule->num_threads, schedule->shared_bytes}, schedule->num_resident);
+  EmitKernelHead(&source, &plan->signature, shape->kernel_name, (Grid){0, config->num_threads, config->shared_bytes},
+                 config->blocks_per_sm);
   EmitBody(plan, shape, &source);
   Emit(&source, "}");
   CEED_TRY(KernelBuild(problem->ceed, problem->qf, &source, shape->kernel_name, &plan->kernel, objection));
@@ -254,14 +257,14 @@ int FusedCompile(FusedPlan *plan, const FusedShape *shape, Text *objection) {
     return CEED_ERROR_SUCCESS;
   }
   CEED_CALL(BuildKernel(plan, shape, objection));
-  // The schedule saw only the QFunction's sizes. If it is hungrier than they suggest, it gets the registers.
+  // The config saw only the QFunction's sizes. If it is hungrier than they suggest, it gets the registers.
   while (plan->kernel &&
          KernelAttributesOf(plan->kernel)->spilled_bytes > (size_t)FusedTuningOf(plan)->fused.max_spilled_bytes &&
-         plan->schedule.num_resident > 1) {
+         plan->config.blocks_per_sm > 1) {
     const int num_registers = KernelAttributesOf(plan->kernel)->num_registers;
 
     if (num_registers + REGISTER_GRANULE > FusedLimits(plan)->max_thread_registers) break;
-    plan->schedule.num_resident /= 2;
+    plan->config.blocks_per_sm /= 2;
     CEED_CALL(BuildKernel(plan, shape, objection));
     if (plan->kernel && KernelAttributesOf(plan->kernel)->num_registers == num_registers) break;
   }

@@ -3,17 +3,17 @@
 
 #include "backends/device/fused/plan.h"
 
-// What a planner adds. Its header defines Channel, ShareNodes, ReadColumn, WriteColumn and ScatterNodes.
+// What a planner adds. Its header defines Evaluation, ShareNodes, ReadColumn, WriteColumn and ScatterNodes.
 typedef struct {
   const char *kernel_name;
   void (*emit_include)(const FusedPlan *plan, Text *source);  // Of that header.
   void (*emit_tables)(const FusedPlan *plan, Text *source);   // Optional. They go at file scope.
-  // Declares `const Channel channel<number>`, which starts with `nodes<number>`.
-  void (*emit_channel)(const FusedPlan *plan, const Evaluation *channel, Text *source);
+  // Declares `const Evaluation eval<number>`, which starts with `nodes<number>`.
+  void (*emit_evaluation)(const FusedPlan *plan, const Evaluation *eval, Text *source);
   bool gathers_lines;  // A thread takes the nodes of a y line together, where there are such lines.
   // Appends the stages between nodes and points, with a barrier between each two; transposed for the outputs.
-  void (*emit_stages)(const FusedPlan *plan, const FieldList *channels, bool is_transposed, Text *source);
+  void (*emit_stages)(const FusedPlan *plan, const FieldList *list, bool is_transposed, Text *source);
 } FusedShape;
 
-// Writes and compiles the kernel for the plan's schedule, and completes the plan. It may still decline.
+// Writes and compiles the kernel for the plan's config, and completes the plan. It may still decline.
 int FusedCompile(FusedPlan *plan, const FusedShape *shape, Text *objection);

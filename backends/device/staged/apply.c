@@ -1,6 +1,6 @@
-// Any apply, as separate restriction, basis and QFunction kernels over chunks of elements.
-#include "backends/device/planners.h"
-#include "backends/device/qfunction.h"
+#include "backends/device/staged/apply.h"
+
+#include "backends/device/generic/qfunction.h"
 #include "backends/device/staged/pipeline.h"
 
 typedef struct {

@@ -1,9 +1,9 @@
-// Any assembly, as separate kernels over chunks of elements. The QFunction's derivative is found for one input
-// component at a time, so that scratch memory does not grow with the square of the number of components.
+#include "backends/device/staged/assembly.h"
+
 #include <stdlib.h>
 
-#include "backends/device/planners.h"
-#include "backends/device/qfunction.h"
+#include "backends/device/generic/qfunction.h"
+#include "backends/device/generic/vector.h"
 #include "backends/device/staged/entries.h"
 
 // The list's first active field from `field` on, or NULL.
@@ -33,7 +33,7 @@ static bool CollectsBlocks(const Problem *problem) {
 }
 
 static bool Tabulates(const Problem *problem, const Field *field) {
-  return problem->points && field->basis && problem->action != ACTION_JACOBIAN;
+  return problem->points && field->basis && problem->action != ACTION_QFUNCTION;
 }
 
 static CeedSize ShapesLength(const Problem *problem, const Field *field) {
@@ -41,8 +41,8 @@ static CeedSize ShapesLength(const Problem *problem, const Field *field) {
 }
 
 static int PrepareActiveField(const Problem *problem, const Field *field, CeedTransposeMode t_mode) {
-  if (problem->action == ACTION_JACOBIAN) return CEED_ERROR_SUCCESS;
-  CEED_CALL(StockBuild(problem->ceed, STOCK_ASSEMBLY));
+  if (problem->action == ACTION_QFUNCTION) return CEED_ERROR_SUCCESS;
+  CEED_CALL(GenericBuild(problem->ceed, GENERIC_ASSEMBLY));
   CEED_CALL(RestrictionPrepare(problem->ceed, field->rstr, t_mode));
   return field->basis ? BasisPrepare(problem->ceed, field->basis) : CEED_ERROR_SUCCESS;
 }
@@ -85,13 +85,13 @@ static int Create(Plan *base, Text *objection) {
   AssemblyPlan  *plan    = (AssemblyPlan *)base;
   const Problem *problem = base->problem;
 
-  plan->probes = !ReadsJacobian(problem);
+  plan->probes = !ReadsAssembledQFunction(problem);
   if (plan->probes) {
     CEED_CALL(QFunctionStageCreate(&plan->qfunction, problem->ceed, problem->qf, problem->context_size));
     base->runs_host_context = QFunctionStageIsOnHost(&plan->qfunction);
   }
-  if (problem->jacobian) CEED_CALL(RestrictionPrepare(problem->ceed, problem->jacobian, CEED_NOTRANSPOSE));
-  CEED_CALL(StockBuild(problem->ceed, STOCK_VECTOR));
+  if (problem->assembled_qf) CEED_CALL(RestrictionPrepare(problem->ceed, problem->assembled_qf, CEED_NOTRANSPOSE));
+  CEED_CALL(GenericBuild(problem->ceed, GENERIC_VECTOR));
   CEED_CALL(PipelineStart(&plan->pipeline, problem));
   CEED_CALL(AddInputs(plan));
   CEED_CALL(AddOutputs(plan));
@@ -124,14 +124,15 @@ static int Respond(AssemblyPlan *plan, Chunk chunk, const Field *in, CeedInt ent
     CEED_CALL(QFunctionStageRun(&plan->qfunction, operands->context, inputs, response));
     CEED_CALL(FillRows(problem->ceed, 1, 0, unit));
   }
-  if (!problem->jacobian) return CEED_ERROR_SUCCESS;
+  if (!problem->assembled_qf) return CEED_ERROR_SUCCESS;
   FOR_EACH_ACTIVE(out, problem->out) {
     const ComponentRange comps = {(in->first_active + entry) * problem->out.active_size + out->first_active, out->size};
     const Rows           rows  = RowsFrom(response, out->first);
 
-    CEED_CALL(plan->probes
-                  ? RestrictionStore(problem->ceed, problem->jacobian, chunk, comps, rows, operands->result.data)
-                  : RestrictionGather(problem->ceed, problem->jacobian, chunk, comps, operands->jacobian, rows));
+    CEED_CALL(
+        plan->probes
+            ? RestrictionStore(problem->ceed, problem->assembled_qf, chunk, comps, rows, operands->result.data)
+            : RestrictionGather(problem->ceed, problem->assembled_qf, chunk, comps, operands->assembled_qf, rows));
   }
   return CEED_ERROR_SUCCESS;
 }
@@ -152,7 +153,7 @@ static int AssembleInput(AssemblyPlan *plan, Chunk chunk, const Field *in, const
       CEED_CALL(Respond(plan, chunk, in, d * FieldNumComponents(in) + form.in_comp, operands,
                         RowsFrom(form.responses, (CeedSize)d * problem->out.size)));
     }
-    if (problem->action == ACTION_JACOBIAN) continue;
+    if (problem->action == ACTION_QFUNCTION) continue;
     FOR_EACH_ACTIVE(out, problem->out) {
       form.out        = out;
       form.out_shapes = PipelinePoints(pipeline, plan->out_groups[out->group].shapes, chunk);

@@ -2,7 +2,7 @@
 
 #include "core/analysis/matrix_blocks.h"
 
-// The counts of SIDE_PARAMETERS and FORM_PARAMETERS in jit-source/stock-assembly.h, with the two before the latter.
+// The counts of SIDE_PARAMETERS and FORM_PARAMETERS in jit-source/generic/assembly.h, with the two before the latter.
 enum { NUM_SIDE_ARGUMENTS = NUM_RESTRICTION_ARGUMENTS + 10, NUM_FORM_ARGUMENTS = 2 + 2 * NUM_SIDE_ARGUMENTS + 8 };
 
 typedef struct {
@@ -41,8 +41,8 @@ static void PushSide(Arguments *arguments, const Problem *problem, const Field *
 }
 
 // Runs a thread for each entry of `num_rows` rows of `v`.
-static int Launch(const Form *form, StockKernel kernel, CeedSize num_rows, CeedSize row_length, const Argument *options,
-                  int num_options, Rows v) {
+static int Launch(const Form *form, GenericKernel kernel, CeedSize num_rows, CeedSize row_length,
+                  const Argument *options, int num_options, Rows v) {
   const Problem *problem   = form->problem;
   const void    *starts    = problem->points ? problem->points->arrays->offsets.sides[CEED_MEM_DEVICE].data : NULL;
   const Rows     responses = RowsFrom(form->responses, form->out->first);
@@ -56,7 +56,7 @@ static int Launch(const Form *form, StockKernel kernel, CeedSize num_rows, CeedS
        SizeArgument(problem->out.size));
   Push(&arguments, options, num_options);
   PUSH(&arguments, ROWS_ARGUMENTS(v));
-  return StockLaunch(problem->ceed, kernel, num_rows * row_length, arguments.values, arguments.count);
+  return GenericLaunch(problem->ceed, kernel, num_rows * row_length, arguments.values, arguments.count);
 }
 
 CeedInt NumBlockRows(const Problem *problem, const Field *field) {

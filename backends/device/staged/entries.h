@@ -4,7 +4,12 @@
 
 #include "backends/device/staged/pipeline.h"
 
-typedef enum { SHAPES_IDENTITY, SHAPES_DENSE, SHAPES_TENSOR, SHAPES_AT_POINTS } ShapesKind;  // See jit-source/shapes.h.
+typedef enum {
+  SHAPES_IDENTITY,
+  SHAPES_DENSE,
+  SHAPES_TENSOR,
+  SHAPES_AT_POINTS
+} ShapesKind;  // See jit-source/common/shapes.h.
 
 ShapesKind ShapesKindOf(const Problem *problem, CeedBasis basis);
 

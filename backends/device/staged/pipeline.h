@@ -2,8 +2,8 @@
 // QFunction's arrays.
 #pragma once
 
-#include "backends/device/basis.h"
-#include "backends/device/restriction.h"
+#include "backends/device/generic/basis.h"
+#include "backends/device/generic/restriction.h"
 
 // A part of the workspace, known by the scalars for each element that lie before it.
 typedef CeedSize Region;

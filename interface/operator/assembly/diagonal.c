@@ -49,8 +49,8 @@ static int CheckBlocksFit(Ceed ceed, CeedElemRestriction rstr) {
 }
 
 // All active restrictions must shape their blocks like `*first`, which is set if it is NULL.
-static int CheckBlocks(CeedOperator leaf, const FieldList *list, CeedElemRestriction *first) {
-  const Ceed ceed = CeedOf(leaf);
+static int CheckBlocks(CeedOperator term, const FieldList *list, CeedElemRestriction *first) {
+  const Ceed ceed = CeedOf(term);
 
   for (int group = 0; group < list->num_groups; group++) {
     CeedElemRestriction rstr = list->groups[group].rstr;
@@ -62,7 +62,7 @@ static int CheckBlocks(CeedOperator leaf, const FieldList *list, CeedElemRestric
     CEED_REQUIRE(ceed, ComponentStride(rstr) == ComponentStride(*first), CEED_ERROR_DIMENSION,
                  "Active restrictions have the component strides %td and %td; for point blocks they must agree",
                  ComponentStride(*first), ComponentStride(rstr));
-    if (!leaf->has_fitting_blocks) CEED_CALL(CheckBlocksFit(ceed, rstr));
+    if (!term->has_fitting_blocks) CEED_CALL(CheckBlocksFit(ceed, rstr));
   }
   return CEED_ERROR_SUCCESS;
 }
@@ -72,12 +72,12 @@ static int CountBlockEntries(CeedOperator op, CeedSize *count) {
   CeedElemRestriction first = NULL;
 
   CEED_CALL(RequireSquare(op));
-  for (int i = 0; i < op->num_leaves; i++) {
-    CeedOperator leaf = op->leaves[i];
+  for (int i = 0; i < op->num_terms; i++) {
+    CeedOperator term = op->terms[i];
 
-    CEED_CALL(CheckBlocks(leaf, &leaf->sides[INPUTS].list, &first));
-    CEED_CALL(CheckBlocks(leaf, &leaf->sides[OUTPUTS].list, &first));
-    leaf->has_fitting_blocks = true;
+    CEED_CALL(CheckBlocks(term, &term->sides[INPUTS].list, &first));
+    CEED_CALL(CheckBlocks(term, &term->sides[OUTPUTS].list, &first));
+    term->has_fitting_blocks = true;
   }
   *count = first ? SizeProduct(first->l_size, first->num_comp) : 0;
   return CEED_ERROR_SUCCESS;
@@ -125,14 +125,14 @@ int CeedOperatorLinearAssemblePointBlockDiagonalSymbolic(CeedOperator op, CeedSi
 
   CEED_CALL(CountBlockEntries(op, &count));
   CEED_CALL(RequireIntIndices(op));
-  for (int i = 0; i < op->num_leaves; i++) {
-    if (LeafHasMatrix(op->leaves[i])) CEED_CALL(LeafActiveField(op->leaves[i], INPUTS, PART_RESTRICTION, &field));
+  for (int i = 0; i < op->num_terms; i++) {
+    if (TermHasMatrix(op->terms[i])) CEED_CALL(TermActiveField(op->terms[i], INPUTS, PART_RESTRICTION, &field));
   }
   CEED_CALL(CreateIndexArrays(CeedOf(op), count, num_entries, rows, cols));
-  for (int i = 0; i < op->num_leaves; i++) {
-    CeedOperator leaf = op->leaves[i];
+  for (int i = 0; i < op->num_terms; i++) {
+    CeedOperator term = op->terms[i];
 
-    if (LeafHasMatrix(leaf)) ListBlockIndices(leaf->sides[INPUTS].list.groups[0].rstr, *rows, *cols);
+    if (TermHasMatrix(term)) ListBlockIndices(term->sides[INPUTS].list.groups[0].rstr, *rows, *cols);
   }
   return CEED_ERROR_SUCCESS;
 }

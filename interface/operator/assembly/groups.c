@@ -12,32 +12,32 @@ struct CeedOperatorAssemblyData_private {
   const CeedScalar **matrices[NUM_SIDES];  // Each is built when first asked for, because they can be large.
 };
 
-void LeafDropAssemblyData(CeedOperator leaf) {
-  CeedOperatorAssemblyData data = leaf->assembly_data;
+void TermDropAssemblyData(CeedOperator term) {
+  CeedOperatorAssemblyData data = term->assembly_data;
 
   for (SideIndex side = INPUTS; side < NUM_SIDES && data; side++) {
-    for (int group = 0; group < leaf->sides[side].list.num_groups && data->matrices[side]; group++) {
+    for (int group = 0; group < term->sides[side].list.num_groups && data->matrices[side]; group++) {
       free((void *)data->matrices[side][group]);
     }
     free(data->matrices[side]);
     free(data->bases[side]);
   }
   free(data);
-  leaf->assembly_data = NULL;
+  term->assembly_data = NULL;
 }
 
-static int CreateAssemblyData(CeedOperator leaf) {
+static int CreateAssemblyData(CeedOperator term) {
   int err = CEED_ERROR_SUCCESS;
 
-  CEED_CALL(CEED_NEW(CeedOf(leaf), 1, &leaf->assembly_data));
-  CeedOperatorAssemblyData data = leaf->assembly_data;
+  CEED_CALL(CEED_NEW(CeedOf(term), 1, &term->assembly_data));
+  CeedOperatorAssemblyData data = term->assembly_data;
 
-  data->op = leaf;
+  data->op = term;
   for (SideIndex side = INPUTS; side < NUM_SIDES; side++) {
-    const FieldList *list = &leaf->sides[side].list;
+    const FieldList *list = &term->sides[side].list;
 
-    CEED_TRY(CEED_NEW(CeedOf(leaf), list->num_groups, &data->bases[side]));
-    CEED_TRY(CEED_NEW(CeedOf(leaf), list->num_groups, &data->matrices[side]));
+    CEED_TRY(CEED_NEW(CeedOf(term), list->num_groups, &data->bases[side]));
+    CEED_TRY(CEED_NEW(CeedOf(term), list->num_groups, &data->matrices[side]));
     for (int group = 0; group < list->num_groups; group++) {
       CeedBasis basis = list->groups[group].basis;
 
@@ -45,7 +45,7 @@ static int CreateAssemblyData(CeedOperator leaf) {
     }
   }
 done:
-  if (err) LeafDropAssemblyData(leaf);
+  if (err) TermDropAssemblyData(term);
   return err;
 }
 

@@ -3,4 +3,4 @@
 
 #include "interface/operator/operator.h"
 
-void LeafDropAssemblyData(CeedOperator leaf);
+void TermDropAssemblyData(CeedOperator term);

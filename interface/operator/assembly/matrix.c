@@ -7,16 +7,16 @@
 static int CountEntries(CeedOperator op, CeedSize *count) {
   CEED_CALL(OperatorMakeReady(op));
   *count = 0;
-  for (int i = 0; i < op->num_leaves; i++) {
-    CeedOperator leaf = op->leaves[i];
+  for (int i = 0; i < op->num_terms; i++) {
+    CeedOperator term = op->terms[i];
 
     CEED_REQUIRE(
-        CeedOf(op), !LeafHasMatrix(leaf) || !LeafIsActiveAtPoints(leaf), CEED_ERROR_UNSUPPORTED,
+        CeedOf(op), !TermHasMatrix(term) || !TermIsActiveAtPoints(term), CEED_ERROR_UNSUPPORTED,
         "The operator \"%s\" has an active field on a restriction at points; a matrix needs each to have a basis",
-        OperatorName(leaf));
-    CEED_REQUIRE(CeedOf(op), LeafCountEntries(leaf) < PTRDIFF_MAX - *count, CEED_ERROR_DIMENSION,
+        OperatorName(term));
+    CEED_REQUIRE(CeedOf(op), TermCountEntries(term) < PTRDIFF_MAX - *count, CEED_ERROR_DIMENSION,
                  "The matrix has more entries than a CeedSize can count");
-    *count += LeafCountEntries(leaf);
+    *count += TermCountEntries(term);
   }
   return CEED_ERROR_SUCCESS;
 }
@@ -65,8 +65,8 @@ int CeedOperatorLinearAssembleSymbolic(CeedOperator op, CeedSize *num_entries, C
   CEED_CALL(CreateIndexArrays(CeedOf(op), count, num_entries, rows, cols));
   Cursor cursor = {*rows, *cols};
 
-  for (int i = 0; i < op->num_leaves; i++) {
-    const FieldList *in = &op->leaves[i]->sides[INPUTS].list, *out = &op->leaves[i]->sides[OUTPUTS].list;
+  for (int i = 0; i < op->num_terms; i++) {
+    const FieldList *in = &op->terms[i]->sides[INPUTS].list, *out = &op->terms[i]->sides[OUTPUTS].list;
 
     for (int in_group = 0; in_group < in->num_groups; in_group++) {
       for (int out_group = 0; out_group < out->num_groups; out_group++) {

@@ -23,8 +23,8 @@ int CeedOperatorLinearAssembleQFunction(CeedOperator op, CeedVector *assembled, 
 
   CompleteRequest(request);
   CEED_TRY(CheckArguments(op, assembled, rstr));
-  CEED_TRY(LeafCreateJacobianLayout(op, &layout));
-  CEED_TRY(LeafEvaluateJacobian(op, assembled));
+  CEED_TRY(TermCreateAssembledLayout(op, &layout));
+  CEED_TRY(TermEvaluateAssembled(op, assembled));
   *rstr = ObjectRetain(layout);
 done:
   ObjectRelease(layout);
@@ -36,24 +36,24 @@ int CeedOperatorLinearAssembleQFunctionBuildOrUpdate(CeedOperator op, CeedVector
   CEED_ENTER(op);
   CompleteRequest(request);
   CEED_CALL(CheckArguments(op, assembled, rstr));
-  CEED_CALL(LeafUpdateJacobian(op));
+  CEED_CALL(TermUpdateAssembled(op));
   if (!*assembled) *rstr = NULL;
-  CEED_CALL(ObjectAssign(op->jacobian_cache->values, assembled));
-  return ObjectAssign(op->jacobian_cache->layout, rstr);
+  CEED_CALL(ObjectAssign(op->assembled_cache->values, assembled));
+  return ObjectAssign(op->assembled_cache->layout, rstr);
 }
 
 static int EnsureCaches(CeedOperator op) {
   CEED_CALL(OperatorFlatten(op));
-  for (int i = 0; i < op->num_leaves; i++) CEED_CALL(LeafEnsureJacobianCache(op->leaves[i]));
+  for (int i = 0; i < op->num_terms; i++) CEED_CALL(TermEnsureAssembledCache(op->terms[i]));
   return CEED_ERROR_SUCCESS;
 }
 
 int CeedOperatorSetQFunctionAssemblyReuse(CeedOperator op, bool reuse_assembly_data) {
   CEED_ENTER(op);
   CEED_CALL(EnsureCaches(op));
-  for (int i = 0; i < op->num_leaves; i++) {
-    op->leaves[i]->jacobian_cache->is_reused   = reuse_assembly_data;
-    op->leaves[i]->jacobian_cache->is_outdated = true;
+  for (int i = 0; i < op->num_terms; i++) {
+    op->terms[i]->assembled_cache->is_reused   = reuse_assembly_data;
+    op->terms[i]->assembled_cache->is_outdated = true;
   }
   return CEED_ERROR_SUCCESS;
 }
@@ -61,17 +61,17 @@ int CeedOperatorSetQFunctionAssemblyReuse(CeedOperator op, bool reuse_assembly_d
 int CeedOperatorSetQFunctionAssemblyDataUpdateNeeded(CeedOperator op, bool needs_data_update) {
   CEED_ENTER(op);
   CEED_CALL(EnsureCaches(op));
-  for (int i = 0; i < op->num_leaves; i++) op->leaves[i]->jacobian_cache->is_outdated = needs_data_update;
+  for (int i = 0; i < op->num_terms; i++) op->terms[i]->assembled_cache->is_outdated = needs_data_update;
   return CEED_ERROR_SUCCESS;
 }
 
 int CeedOperatorAssemblyDataStrip(CeedOperator op) {
   CEED_ENTER(op);
   CEED_CALL(OperatorFlatten(op));
-  for (int i = 0; i < op->num_leaves; i++) {
-    LeafDropJacobian(op->leaves[i]);
-    LeafDropAssemblyData(op->leaves[i]);
-    for (Action action = ACTION_JACOBIAN; action < NUM_ACTIONS; action++) LeafDropPlan(op->leaves[i], action);
+  for (int i = 0; i < op->num_terms; i++) {
+    TermDropAssembled(op->terms[i]);
+    TermDropAssemblyData(op->terms[i]);
+    for (Action action = ACTION_QFUNCTION; action < NUM_ACTIONS; action++) TermDropPlan(op->terms[i], action);
   }
   return CEED_ERROR_SUCCESS;
 }

@@ -4,27 +4,27 @@
 #include "interface/operator/operator.h"
 
 // The levels of a multigrid hierarchy share one.
-struct JacobianCache {
+struct AssembledCache {
   int                 num_users;
   bool                is_reused, is_outdated;
   CeedVector          values;  // NULL until first built.
   CeedElemRestriction layout;
 };
 
-// Gives the leaf an empty cache, unless it has one.
-int LeafEnsureJacobianCache(CeedOperator leaf);
+// Gives the term an empty cache, unless it has one.
+int TermEnsureAssembledCache(CeedOperator term);
 
 // The stored D that assembly is to read, borrowed. NULL means that it probes the QFunction.
-CeedVector LeafStoredJacobian(CeedOperator leaf);
+CeedVector TermAssembledValues(CeedOperator term);
 
-// Lets a new leaf use the stored D of another, and the settings for its reuse.
-int LeafShareJacobian(CeedOperator owner, CeedOperator leaf);
+// Lets a new term use the stored D of another, and the settings for its reuse.
+int TermShareAssembled(CeedOperator owner, CeedOperator term);
 
 // Lets go of the assembled QFunction, and of the settings for its reuse.
-void LeafDropJacobian(CeedOperator leaf);
+void TermDropAssembled(CeedOperator term);
 
-// After a change of the leaf's data, marks the assembled QFunction as out of date.
-void LeafOutdateJacobian(CeedOperator leaf);
+// After a change of the term's data, marks the assembled QFunction as out of date.
+void TermOutdateAssembled(CeedOperator term);
 
 // After a change of its shape, lets go of it, but keeps the setting for reuse.
-int LeafDetachJacobian(CeedOperator leaf);
+int TermDetachAssembled(CeedOperator term);

@@ -74,14 +74,14 @@ static void FillSpectrum(const FieldList *inputs, CeedBasis basis, const CeedSca
 }
 
 // The mean of D over the quadrature weight, leaving out the entries that are only rounding.
-static double MeanCoefficient(CeedElemRestriction layout, const CeedScalar *jacobian, const CeedScalar *weights,
+static double MeanCoefficient(CeedElemRestriction layout, const CeedScalar *assembled_qf, const CeedScalar *weights,
                               double negligible, CeedInt e) {
   double   sum   = 0;
   CeedSize count = 0;
 
   for (CeedInt k = 0; k < layout->num_comp; k++) {
     for (CeedInt q = 0; q < layout->elem_size; q++) {
-      const double entry = jacobian[RestrictionIndex(layout, e, k, q)];
+      const double entry = assembled_qf[RestrictionIndex(layout, e, k, q)];
 
       if (fabs(entry) <= negligible) continue;
       sum += entry / weights[q];
@@ -93,22 +93,22 @@ static double MeanCoefficient(CeedElemRestriction layout, const CeedScalar *jaco
 
 static int FindCoefficients(CeedOperator op, CeedBasis basis, double *coefficients) {
   const CeedScalar *weights, *entries;
-  CeedVector        jacobian = NULL;
-  double            largest  = 0;
-  int               err      = CEED_ERROR_SUCCESS;
+  CeedVector        assembled_qf = NULL;
+  double            largest      = 0;
+  int               err          = CEED_ERROR_SUCCESS;
 
   CEED_CALL(BasisDenseMatrix(basis, CEED_EVAL_WEIGHT, &weights));
-  CEED_CALL(LeafRefreshJacobian(op));
-  jacobian = ObjectRetain(LeafStoredJacobian(op));
-  if (!jacobian) CEED_CALL(LeafEvaluateJacobian(op, &jacobian));
-  CEED_TRY(VectorAcquireOnHost(jacobian, ACCESS_READ, &entries));
-  for (CeedSize i = 0; i < jacobian->length; i++) largest = fmax(largest, fabs(entries[i]));
+  CEED_CALL(TermRefreshAssembled(op));
+  assembled_qf = ObjectRetain(TermAssembledValues(op));
+  if (!assembled_qf) CEED_CALL(TermEvaluateAssembled(op, &assembled_qf));
+  CEED_TRY(VectorAcquireOnHost(assembled_qf, ACCESS_READ, &entries));
+  for (CeedSize i = 0; i < assembled_qf->length; i++) largest = fmax(largest, fabs(entries[i]));
   for (CeedInt e = 0; e < op->num_elem; e++) {
-    coefficients[e] = MeanCoefficient(op->jacobian_layout, entries, weights, 100 * CEED_EPSILON * largest, e);
+    coefficients[e] = MeanCoefficient(op->assembled_layout, entries, weights, 100 * CEED_EPSILON * largest, e);
   }
-  err = VectorRelease(jacobian, ACCESS_READ);
+  err = VectorRelease(assembled_qf, ACCESS_READ);
 done:
-  ObjectRelease(jacobian);
+  ObjectRelease(assembled_qf);
   return err;
 }
 
@@ -162,7 +162,7 @@ int CeedOperatorCreateFDMElementInverse(CeedOperator op, CeedOperator *fdm_inv, 
 
   CompleteRequest(request);
   CEED_REQUIRE_POINTER(ceed, fdm_inv);
-  CEED_CALL(RequireReadyLeaf(op));
+  CEED_CALL(RequireReadySingle(op));
   CEED_REQUIRE(ceed, !op->is_at_points, CEED_ERROR_UNSUPPORTED,
                "op is at points; fast diagonalisation needs a tensor quadrature rule");
   CEED_REQUIRE(ceed, op->sides[INPUTS].list.num_groups, CEED_ERROR_BACKEND, "op has no active input; it needs one");

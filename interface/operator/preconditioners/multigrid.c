@@ -54,7 +54,7 @@ static int CreateCoarse(const Level *level, CeedOperator *result) {
                coarse->num_elem, coarse->num_points, fine->num_elem, fine->num_points);
   CEED_CALL(OperatorSetName(coarse, fine->name));
   CEED_CALL(OperatorMakeReady(coarse));
-  return LeafShareJacobian(fine, coarse);
+  return TermShareAssembled(fine, coarse);
 }
 
 static int CreateInterpolation(const Level *level, CeedBasis fine, CeedBasis *basis) {
@@ -153,7 +153,7 @@ static int CreateLevel(const Level *level, CeedOperator *op_coarse, CeedOperator
   CEED_REQUIRE_NAMED_OBJECT(ceed, level->coarse.rstr, "rstr_coarse");
   CEED_REQUIRE(ceed, level->coarse.basis, CEED_ERROR_INCOMPATIBLE, "basis_coarse is NULL; it must not be");
   CEED_REQUIRE_POINTER(ceed, op_coarse);
-  if (!is_only_coarse) CEED_CALL(LeafActiveField(level->fine, INPUTS, PART_BASIS, &field));
+  if (!is_only_coarse) CEED_CALL(TermActiveField(level->fine, INPUTS, PART_BASIS, &field));
   CEED_TRY(CreateCoarse(level, &coarse));
   if (has_transfers) CEED_TRY(CreateTransfers(level, field, &prolongation, &restriction));
   *op_coarse = ObjectRetain(coarse);

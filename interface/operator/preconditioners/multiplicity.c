@@ -9,20 +9,20 @@
 
 typedef struct {
   CeedScalar *counts;
-  int        *last_leaf;  // For each entry, the number of the last leaf that touched it, from 1.
-  int         num_leaves;
+  int        *last_term;  // For each entry, the number of the last term that touched it, from 1.
+  int         num_terms;
 } Tally;
 
-static void CountLeaf(CeedElemRestriction rstr, Tally *tally) {
-  const int leaf = ++tally->num_leaves;
+static void CountTerm(CeedElemRestriction rstr, Tally *tally) {
+  const int term = ++tally->num_terms;
 
   for (CeedInt e = 0; e < rstr->num_elem; e++) {
     for (CeedInt c = 0; c < rstr->num_comp; c++) {
       for (CeedInt n = 0; n < RestrictionElemSize(rstr, e); n++) {
         const CeedSize index = RestrictionIndex(rstr, e, c, n);
 
-        tally->counts[index] += tally->last_leaf[index] != leaf;
-        tally->last_leaf[index] = leaf;
+        tally->counts[index] += tally->last_term[index] != term;
+        tally->last_term[index] = term;
       }
     }
   }
@@ -35,11 +35,11 @@ static int CountTerms(CeedOperator op, CeedInt num_skipped, const CeedInt *skipp
     bool         is_skipped = false;
 
     for (CeedInt k = 0; k < num_skipped; k++) is_skipped |= skipped[k] == i;
-    for (int k = 0; k < term->num_leaves && !is_skipped; k++) {
+    for (int k = 0; k < term->num_terms && !is_skipped; k++) {
       CeedOperatorField field;
 
-      CEED_CALL(LeafActiveField(term->leaves[k], INPUTS, PART_RESTRICTION, &field));
-      if (tally) CountLeaf(field->rstr, tally);
+      CEED_CALL(TermActiveField(term->terms[k], INPUTS, PART_RESTRICTION, &field));
+      if (tally) CountTerm(field->rstr, tally);
     }
   }
   return CEED_ERROR_SUCCESS;
@@ -63,12 +63,12 @@ int CeedOperatorCompositeGetMultiplicity(CeedOperator op, CeedInt num_skip_indic
   }
   CEED_CALL(CountTerms(op, num_skip_indices, skip_indices, NULL));
   CEED_CALL(VectorCheckLength(ceed, mult, "mult", op->active_lengths[INPUTS]));
-  CEED_TRY(CEED_NEW(ceed, mult->length, &tally.last_leaf));
+  CEED_TRY(CEED_NEW(ceed, mult->length, &tally.last_term));
   CEED_TRY(VectorAcquireOnHost(mult, ACCESS_WRITE, &tally.counts));
   if (mult->length) memset(tally.counts, 0, (size_t)mult->length * sizeof *tally.counts);
   CountTerms(op, num_skip_indices, skip_indices, &tally);
   err = VectorRelease(mult, ACCESS_WRITE);
 done:
-  free(tally.last_leaf);
+  free(tally.last_term);
   return err;
 }

@@ -1,7 +1,0 @@
-// The step that calls the QFunction.
-#pragma once
-
-#include "backends/cpu/program.h"
-
-// The places of the fields' arrays are copied. An input with no place is read straight from its vector.
-void AddCall(Program *program, const Place *in, const Place *out);

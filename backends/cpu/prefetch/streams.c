@@ -1,0 +1,104 @@
+#include "backends/cpu/prefetch/streams.h"
+
+// How many bytes ahead the lists that steer the prefetches are themselves prefetched.
+enum { LIST_LEAD = 4 * CACHE_LINE };
+
+static const CeedScalar *ArrayOf(const Operands *operands, VectorName name) {
+  return name.is_output ? TargetOf(operands, name.vector) : SourceOf(operands, name.vector);
+}
+
+static Span SpanOf(const void *start, CeedSize bytes) { return (Span){(uintptr_t)start, (uintptr_t)start + bytes}; }
+
+typedef struct {
+  VectorName name;
+  CeedSize   first, batch_stride;
+} Range;
+
+static Span FindRange(const Stream *stream, const Operands *operands, CeedInt batch) {
+  const Range *range = stream->data;
+
+  return SpanOf(ArrayOf(operands, range->name) + range->first + batch * range->batch_stride, stream->bytes);
+}
+
+void AddRangeStream(Program *program, VectorName name, CeedSize first, CeedSize elem_stride, CeedSize size) {
+  const Range range = {name, first, elem_stride * program->width};
+
+  ProgramAddStream(program, (Stream){FindRange, ProgramKeep(program, &range, sizeof range),
+                                     .bytes = size * program->width * (CeedSize)sizeof(CeedScalar)});
+}
+
+static Span FindOffsets(const Stream *stream, const Operands *operands, CeedInt batch) {
+  return SpanOf(RunsOffsets(stream->data, batch), stream->bytes);
+}
+
+// The values that one pass over the runs moves.
+typedef struct {
+  VectorName  name;
+  const Runs *runs;
+  CeedSize    first;
+} Pass;
+
+// The nodes above those of all earlier batches. Where the numbering follows the elements, these are the new ones.
+static Span FindNewNodes(const Stream *stream, const Operands *operands, CeedInt batch) {
+  const Pass     *pass        = stream->data;
+  const uint32_t *running_max = pass->runs->running_max;
+  const CeedSize  start = batch ? running_max[batch - 1] : 0, bytes = (running_max[batch] - start) * sizeof(CeedScalar);
+
+  PREFETCH_LINE((uintptr_t)&running_max[batch] + LIST_LEAD);
+  return SpanOf(ArrayOf(operands, pass->name) + pass->first + start, SizeMin(bytes, 2 * stream->bytes));
+}
+
+static void AddNewNodes(Program *program, VectorName name, CeedElemRestriction rstr, const Runs *runs) {
+  const CeedSize most  = (CeedSize)rstr->elem_size * rstr->num_comp * program->width;
+  const CeedSize bytes = SizeMin(most, DivideUp(rstr->l_size, program->num_batches)) * sizeof(CeedScalar);
+
+  for (CeedInt c = 0; c < runs->num_passes; c++) {
+    const Pass pass = {name, runs, c * runs->comp_stride};
+
+    ProgramAddStream(
+        program, (Stream){FindNewNodes, ProgramKeep(program, &pass, sizeof pass), .bytes = bytes / runs->num_passes});
+  }
+}
+
+// Some of a batch's evicted lines, in all passes.
+typedef struct {
+  VectorName  name;
+  const Runs *runs;
+  CeedSize    first, end;
+} EvictedPart;
+
+static void PrefetchEvictedPart(const Step *step, Batch *batch) {
+  const EvictedPart *part   = step->data;
+  const Runs        *runs   = part->runs;
+  const CeedScalar  *array  = ArrayOf(batch->operands, part->name);
+  const CeedSize    *starts = runs->evicted.starts + batch->next_index;
+  const uint32_t    *lines  = runs->evicted.lines + starts[0];
+  const CeedSize     end    = SizeMin(part->end, starts[1] - starts[0]);
+
+  if (!part->first) PREFETCH_LINE((uintptr_t)starts + LIST_LEAD);
+  PREFETCH_LINE((uintptr_t)lines + part->first * sizeof *lines + LIST_LEAD);
+  for (CeedInt c = 0; c < runs->num_passes; c++) {
+    for (CeedSize i = part->first; i < end; i++) PREFETCH_LINE(array + c * runs->comp_stride + lines[i]);
+  }
+}
+
+// In a batch with more evicted lines than most, the last part takes the rest.
+static void AddEvictedParts(Program *program, VectorName name, const Runs *runs) {
+  const PrefetchTuning *tuning  = &program->tuning->prefetch;
+  const CeedSize        typical = DivideUp(runs->evicted.starts[program->num_batches], program->num_batches);
+  const CeedSize size = SizeMax(tuning->lines_at_once / runs->num_passes, DivideUp(typical, tuning->max_list_parts));
+
+  for (CeedSize first = 0; first < typical; first += size) {
+    const EvictedPart part = {name, runs, first, first + size < typical ? first + size : PTRDIFF_MAX};
+
+    ProgramAddPrefetchStep(program, (Step){PrefetchEvictedPart, .data = ProgramKeep(program, &part, sizeof part)});
+  }
+}
+
+void AddRunStreams(Program *program, VectorName name, CeedElemRestriction rstr, const Runs *runs) {
+  const CeedSize num_offsets = (CeedSize)runs->num_pieces * runs->pieces.width;
+
+  ProgramAddStream(program, (Stream){FindOffsets, runs, .bytes = num_offsets * (CeedSize)sizeof *runs->offsets});
+  if (runs->num_passes <= program->tuning->prefetch.max_component_streams) AddNewNodes(program, name, rstr, runs);
+  if (runs->evicted.lines) AddEvictedParts(program, name, runs);
+}

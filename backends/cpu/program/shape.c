@@ -1,0 +1,126 @@
+#include "backends/cpu/program/shape.h"
+
+#include "core/analysis/factors.h"
+#include "core/analysis/index_map.h"
+#include "core/memory.h"
+
+enum { DENSE_VECTORS = 3 };  // The vectors in a row of the matrix product's register tile.
+
+static CeedSize LeastCommonMultiple(CeedSize a, CeedSize b) {
+  CeedSize divisor = a;
+
+  for (CeedSize rest = b, next; rest; divisor = rest, rest = next) next = divisor % rest;
+  return a / divisor * b;
+}
+
+CeedSize PointMultiple(const Problem *problem, const Kernels *kernels) {
+  return LeastCommonMultiple(problem->qf->vector_length, kernels->lanes);
+}
+
+bool IsLinear(const Field *field) {
+  CeedBasis basis = field->basis;
+
+  // With fewer points, whole elements have kernels of fixed size.
+  return field->rstr && basis && BasisNumAxes(basis) == 3 && basis->P == 2 && basis->Q > 3;
+}
+
+typedef struct {
+  bool     has_dense;
+  CeedInt  shortest_row;    // Of the points of any tensor basis, or of the element if there is none.
+  CeedSize bytes;           // Of an element's arrays.
+  CeedSize in_place_bytes;  // Of those that a lone element reads in place.
+  CeedSize linear_bytes;    // Of those that a batch with planes never holds whole.
+} ElementFootprint;
+
+static void MeasureFields(const FieldList *list, bool is_input, CeedInt num_points, ElementFootprint *footprint) {
+  for (const Field *field = list->fields; field < list->fields + list->num_fields; field++) {
+    const CeedSize bytes = (CeedSize)field->size * num_points * sizeof(CeedScalar);
+
+    footprint->bytes += bytes;
+    if (is_input && !field->basis && RestrictionHasContiguousElements(field->rstr)) footprint->in_place_bytes += bytes;
+    if (is_input && IsLinear(field)) footprint->linear_bytes += bytes;
+    if (!field->rstr || !field->basis) continue;
+    if (BasisNumAxes(field->basis) == 1) footprint->has_dense = true;
+    else footprint->shortest_row = (CeedInt)SizeMin(footprint->shortest_row, field->basis->Q);
+  }
+}
+
+static ElementFootprint FootprintOf(const Problem *problem) {
+  ElementFootprint footprint = {.shortest_row = problem->num_points, .bytes = 1};
+
+  MeasureFields(&problem->in, true, problem->num_points, &footprint);
+  MeasureFields(&problem->out, false, problem->num_points, &footprint);
+  return footprint;
+}
+
+// Whether each field's array can be made a plane at a time, where an element has Q planes.
+static bool HasPlanes(const FieldList *list, bool is_input, CeedInt Q) {
+  for (const Field *field = list->fields; field < list->fields + list->num_fields; field++) {
+    CeedBasis basis = field->basis;
+
+    if (!field->rstr) continue;
+    if (!basis && is_input && RestrictionHasContiguousElements(field->rstr)) continue;
+    if (!basis || BasisNumAxes(basis) != 3 || basis->Q != Q) return false;
+    if (basis->is_collocated && field->mode == CEED_EVAL_INTERP) return false;
+  }
+  return true;
+}
+
+static bool CanHavePlanes(const Problem *problem, const ElementFootprint *footprint) {
+  const CeedInt Q = footprint->shortest_row;
+
+  return problem->action == ACTION_APPLY && Q != problem->num_points && HasPlanes(&problem->in, true, Q) &&
+         HasPlanes(&problem->out, false, Q);
+}
+
+// A lone element saves transposing its point data, which costs more in wider vectors. But it leaves lanes idle in its
+// contractions, more so if its rows are short.
+static bool PrefersSingleElement(const Problem *problem, const BatchTuning *tuning, const ElementFootprint *footprint,
+                                 CeedInt lanes) {
+  if (problem->num_points % problem->qf->vector_length) return false;
+  const CeedSize held_bytes = footprint->bytes - (CanHavePlanes(problem, footprint) ? footprint->linear_bytes : 0);
+
+  if (held_bytes * lanes > (footprint->has_dense ? tuning->dense_batch_factor : 1) * tuning->max_batch_bytes)
+    return true;
+  if (footprint->has_dense || footprint->shortest_row < tuning->min_single_row ||
+      problem->num_points < tuning->min_single_points)
+    return false;
+  if (problem->action == ACTION_MATRIX) return problem->num_points >= tuning->min_single_matrix_points;
+  if (footprint->in_place_bytes && footprint->shortest_row == lanes) return true;  // No lane is idle.
+  return footprint->in_place_bytes * footprint->shortest_row * lanes >=
+         tuning->min_single_saving * (footprint->bytes - footprint->in_place_bytes);
+}
+
+static CeedSize ChooseVectors(const Problem *problem, const BatchTuning *tuning, const ElementFootprint *footprint,
+                              CeedInt lanes) {
+  const CeedSize most = SizeMin(tuning->small_batch_bytes / (footprint->bytes * lanes), tuning->max_vectors);
+  const CeedInt  Q    = footprint->shortest_row;
+
+  if (footprint->has_dense) return RoundUp(most + !most, DENSE_VECTORS);
+  // The kernels for the smallest cubes take one, two or four vectors.
+  if ((Q == 2 || Q == 3) && problem->num_points == Q * Q * Q) return most >= 4 ? 4 : most >= 2 ? 2 : 1;
+  // Those for planes take one, and are worth more than a few.
+  return most <= 2 ? 1 : most;
+}
+
+CeedInt ChooseWidth(const Problem *problem, const Kernels *kernels, const BatchTuning *tuning) {
+  const CeedInt          lanes     = kernels->lanes;
+  const ElementFootprint footprint = FootprintOf(problem);
+
+  if (problem->points || PrefersSingleElement(problem, tuning, &footprint, lanes)) return 1;
+
+  const CeedSize num_vectors =
+      SizeMin(ChooseVectors(problem, tuning, &footprint, lanes), DivideUp(problem->num_elem, lanes));
+
+  if (num_vectors * lanes * problem->num_points % problem->qf->vector_length == 0) return (CeedInt)num_vectors * lanes;
+  return (CeedInt)SizeMin(PointMultiple(problem, kernels), INT32_MAX);
+}
+
+CeedInt ChoosePlanes(const Problem *problem, const BatchTuning *tuning, CeedInt width) {
+  const ElementFootprint footprint = FootprintOf(problem);
+  const CeedInt          Q         = footprint.shortest_row;
+
+  if (width == 1 || !CanHavePlanes(problem, &footprint)) return 1;
+  if ((footprint.bytes + footprint.in_place_bytes) * width <= tuning->max_whole_batch_bytes) return 1;
+  return (CeedSize)Q * Q * width % problem->qf->vector_length ? 1 : Q;
+}

@@ -1,0 +1,133 @@
+#include "backends/cpu/steps/call.h"
+
+#include "core/ceed.h"
+
+// A field's array. A call copies what it needs of the problem, because small batches feel each pointer that it follows.
+typedef struct {
+  Place    place;
+  CeedInt  num_rows;
+  int      vector;  // With `elem_stride`, locates an input that has no place.
+  CeedSize elem_stride;
+} Argument;
+
+typedef struct {
+  CeedQFunction       qf;
+  CeedElemRestriction points;
+  CeedInt             width;
+  int                 num_in, num_out;
+  Place               packed;       // On a serial resource: room for all the arrays, without their padding.
+  Argument            arguments[];  // The inputs, and then the outputs.
+} Call;
+
+static inline void LocateInputs(const Call *call, Batch *batch) {
+  for (int f = 0; f < call->num_in; f++) {
+    const Argument *in = &call->arguments[f];
+
+    if (in->place.buffer) batch->in[f] = batch->scratch + in->place.offset;
+    else batch->in[f] = batch->operands->inputs[in->vector] + batch->first * in->elem_stride;
+  }
+}
+
+// An output that the function leaves unwritten reads as zero. Which entries it writes may depend on its inputs, so
+// every call starts from zeros.
+static inline void StartOutputs(const Call *call, Batch *batch) {
+  for (int f = 0; f < call->num_out; f++) {
+    const Argument *out = &call->arguments[call->num_in + f];
+
+    batch->out[f] = batch->scratch + out->place.offset;
+    batch->kernels->zero(batch->out[f], (CeedSize)out->num_rows * batch->row_length);
+  }
+}
+
+static void RunCall(const Step *step, Batch *batch) {
+  const Call *call = step->data;
+
+  LocateInputs(call, batch);
+  StartOutputs(call, batch);
+  batch->failure = QFunctionCall(call->qf, batch->operands->context, batch->row_length, batch->in, batch->out);
+}
+
+// A batch's rows, and the same rows with only their real points.
+typedef struct {
+  CeedSize row_length, width, num_elem;
+  CeedSize num_real, Q;  // They differ only to reach a multiple of the QFunction's vector length.
+} Packing;
+
+static CeedSize PaddedIndex(const Packing *packing, CeedSize row, CeedSize q) {
+  return row * packing->row_length + q / packing->num_elem * packing->width + q % packing->num_elem;
+}
+
+static void Pack(const Packing *packing, CeedInt num_rows, const CeedScalar *padded, CeedScalar *packed) {
+  for (CeedInt row = 0; row < num_rows; row++) {
+    for (CeedSize q = 0; q < packing->Q; q++) {
+      *packed++ = padded[PaddedIndex(packing, row, SizeMin(q, packing->num_real - 1))];
+    }
+  }
+}
+
+static void Unpack(const Packing *packing, CeedInt num_rows, const CeedScalar *packed, CeedScalar *padded) {
+  for (CeedInt row = 0; row < num_rows; row++, packed += packing->Q) {
+    for (CeedSize q = 0; q < packing->num_real; q++) padded[PaddedIndex(packing, row, q)] = packed[q];
+  }
+}
+
+static void CallPacked(const Call *call, Batch *batch, const Packing *packing) {
+  const Argument *in = call->arguments, *out = in + call->num_in;
+  CeedScalar     *packed = batch->scratch + call->packed.offset;
+
+  LocateInputs(call, batch);
+  StartOutputs(call, batch);  // Later steps also read the padding.
+  for (int f = 0; f < call->num_in; packed += in[f++].num_rows * packing->Q) {
+    Pack(packing, in[f].num_rows, batch->in[f], packed);
+    batch->in[f] = packed;
+  }
+  for (int f = 0; f < call->num_out; packed += out[f++].num_rows * packing->Q) {
+    batch->kernels->zero(packed, out[f].num_rows * packing->Q);
+    batch->out[f] = packed;
+  }
+  batch->failure = QFunctionCall(call->qf, batch->operands->context, (CeedInt)packing->Q, batch->in, batch->out);
+  for (int f = 0; f < call->num_out; f++) {
+    Unpack(packing, out[f].num_rows, batch->out[f], batch->scratch + out[f].place.offset);
+  }
+}
+
+// A function that may write its context could count or sum over its points, so it gets each of them once.
+static void RunSerialCall(const Step *step, Batch *batch) {
+  const Call    *call     = step->data;
+  const CeedSize num_real = call->points ? RestrictionElemSize(call->points, batch->first)
+                                         : (CeedSize)batch->row_length / call->width * batch->count;
+
+  if (num_real == batch->row_length || !call->qf->is_context_writable) {
+    RunCall(step, batch);
+    return;
+  }
+  const CeedSize Q = RoundUp(num_real, call->qf->vector_length);
+
+  CallPacked(call, batch, &(Packing){batch->row_length, call->width, batch->count, num_real, Q});
+}
+
+static void AddArguments(Program *program, const FieldList *list, const Place *places, Argument *arguments) {
+  for (int f = 0; f < list->num_fields; f++) {
+    const Field *field = &list->fields[f];
+
+    arguments[f] = (Argument){places[f], field->size, field->vector, field->rstr ? field->rstr->l_strides.elem : 0};
+    ProgramUse(program, &arguments[f].place);
+  }
+}
+
+void AddCall(Program *program, const Place *in, const Place *out) {
+  const Problem *problem = program->problem;
+  const int      num_in = problem->in.num_fields, num_out = problem->out.num_fields;
+  const bool     packs = problem->ceed->resource->is_serial && (problem->points || problem->num_elem % program->width);
+  Call          *call  = ProgramAllocate(program, 1, sizeof *call + (num_in + num_out) * sizeof(Argument));
+
+  if (!call) return;
+  *call = (Call){problem->qf, problem->points, program->width, num_in, .num_out = num_out};
+  if (packs) {
+    call->packed = ProgramAddBuffer(program, ((CeedSize)problem->in.size + problem->out.size) * program->row_length);
+  }
+  ProgramAddStep(program, (Step){packs ? RunSerialCall : RunCall, .data = call});
+  AddArguments(program, &problem->in, in, call->arguments);
+  AddArguments(program, &problem->out, out, call->arguments + num_in);
+  ProgramUse(program, &call->packed);
+}

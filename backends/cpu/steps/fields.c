@@ -1,0 +1,180 @@
+#include "backends/cpu/steps/fields.h"
+
+#include "backends/cpu/program/shape.h"
+#include "backends/cpu/steps/basis.h"
+#include "backends/cpu/steps/call.h"
+#include "backends/cpu/steps/points.h"
+#include "backends/cpu/steps/transfer.h"
+
+Place AddFieldBuffer(Program *program, const Field *field) {
+  return ProgramAddBuffer(program, field->size * program->row_length * program->num_planes);
+}
+
+static void FillOnes(const Constant *constant, CeedScalar *values) {
+  for (CeedSize i = 0; i < constant->count; i++) values[i] = 1;
+}
+
+Place AddOnes(Program *program, CeedSize before, CeedSize count, CeedSize after) {
+  return ProgramAddConstant(program, before + count + after,
+                            (Constant){FillOnes, .count = count, .place.offset = before});
+}
+
+static void FillWeights(const Constant *constant, CeedScalar *values) {
+  const CeedScalar *weights = constant->data;
+
+  for (CeedSize q = 0; q < constant->count; q++) {
+    for (CeedInt l = 0; l < constant->width; l++) *values++ = weights[q];
+  }
+}
+
+static Place AddWeights(Program *program, CeedBasis basis) {
+  const CeedScalar *weights = NULL;
+
+  if (program->problem->points) return AddOnes(program, 0, program->row_length, 0);
+  if (!program->err) ProgramCheck(program, BasisDenseMatrix(basis, CEED_EVAL_WEIGHT, &weights));
+  return ProgramAddConstant(program, program->row_length * program->num_planes,
+                            (Constant){FillWeights, weights, .count = basis->num_points, .width = program->width});
+}
+
+// `places` has the array of each field of `list`.
+static PointArrays ArraysOf(const FieldList *list, const Evaluation *eval, const Place *places) {
+  return (PointArrays){eval, eval->values ? places[eval->values - list->fields] : (Place){0},
+                       eval->derivative ? places[eval->derivative - list->fields] : (Place){0}};
+}
+
+static void AddEvaluation(Program *program, const PointArrays *arrays, Place coordinates) {
+  const Evaluation *eval  = arrays->eval;
+  const Place       nodal = AddNodalBuffer(program, arrays);
+
+  AddGather(program, eval->rstr, eval->vector, nodal);
+  if (!eval->basis) return;
+  if (program->problem->points) AddBasisAtPoints(program, arrays, CEED_NOTRANSPOSE, coordinates, nodal);
+  else AddBasis(program, arrays, CEED_NOTRANSPOSE, nodal);
+}
+
+static void AddIntegration(Program *program, const PointArrays *arrays, Place coordinates) {
+  const Evaluation *eval  = arrays->eval;
+  const Place       nodal = AddNodalBuffer(program, arrays);
+
+  if (eval->basis && program->problem->points) AddBasisAtPoints(program, arrays, CEED_TRANSPOSE, coordinates, nodal);
+  else if (eval->basis) AddBasis(program, arrays, CEED_TRANSPOSE, nodal);
+  AddScatter(program, eval->rstr, eval->vector, nodal);
+}
+
+static CeedSize PlaneSize(const Program *program, const Field *field) { return field->size * program->row_length; }
+
+// How far an output lies before the input whose memory it reuses. The extra line keeps them from being whole pages
+// apart.
+static CeedSize SlideOf(const Program *program, const Field *field) { return PlaneSize(program, field) + LINE_SCALARS; }
+
+// Inputs that have no array until the QFunction is called.
+static bool IsDeferred(const Program *program, const Field *field) {
+  return !field->basis && (program->width == 1 || program->num_planes > 1) &&
+         RestrictionHasContiguousElements(field->rstr);
+}
+
+// Inputs whose place holds their nodal values, from which each plane is evaluated just before its call.
+static bool IsLate(const Program *program, const Field *field) { return program->num_planes > 1 && IsLinear(field); }
+
+// Whether the input's whole array is filled before the first call of the QFunction.
+static bool IsEvaluatedAhead(const Program *program, const Field *field) {
+  return field->rstr && !IsLate(program, field) && !IsDeferred(program, field);
+}
+
+static Place AddInputPlace(Program *program, const Evaluation *eval, const Field *field) {
+  const CeedSize spare = program->num_planes > 1 ? SlideOf(program, field) : 0;  // See AddOutputBuffer.
+
+  if (IsEvaluatedAhead(program, field)) {
+    return Shifted(ProgramAddBuffer(program, spare + program->num_planes * PlaneSize(program, field)), spare);
+  }
+  if (!field->rstr) return AddWeights(program, field->basis);
+  if (!IsLate(program, field)) {
+    if (program->width == 1) AddInPlaceStream(program, field->rstr, field->vector);
+    return (Place){0};
+  }
+  const Place nodal = AddNodalBuffer(program, &(PointArrays){.eval = eval});
+
+  AddGather(program, field->rstr, field->vector, nodal);
+  return nodal;
+}
+
+static Place *AddInputsAt(Program *program, bool with_active, Place coordinates) {
+  const FieldList  *list   = &program->problem->in;
+  const Evaluation *end    = list->evaluations + list->num_evaluations;
+  Place            *places = PROGRAM_NEW(program, list->num_fields, Place);
+
+  for (const Evaluation *eval = list->evaluations; places && eval < end; eval++) {
+    if (EvaluationField(eval)->is_active && !with_active) continue;
+    const Place first = AddInputPlace(program, eval, EvaluationField(eval));
+
+    places[EvaluationField(eval) - list->fields] = first;
+    if (!eval->values || !eval->derivative) continue;
+    places[eval->derivative - list->fields] =
+        IsLate(program, eval->values) ? first : AddInputPlace(program, eval, eval->derivative);
+  }
+  // Point data comes last among the evaluations, so the contractions can borrow its memory.
+  for (const Evaluation *eval = list->evaluations; places && eval < end; eval++) {
+    const PointArrays arrays = ArraysOf(list, eval, places);
+    const Field      *field  = EvaluationField(eval);
+
+    if (IsEvaluatedAhead(program, field) && (with_active || !field->is_active))
+      AddEvaluation(program, &arrays, coordinates);
+  }
+  return program->err ? NULL : places;
+}
+
+Place *AddInputs(Program *program, bool with_active) { return AddInputsAt(program, with_active, (Place){0}); }
+
+// Each plane of an output goes where the plane before it was in an input of the same size, which is still in cache.
+static Place AddOutputBuffer(Program *program, const Field *field, const Place *in, bool *is_reused) {
+  const FieldList *inputs = &program->problem->in;
+
+  for (int f = 0; f < inputs->num_fields && program->num_planes > 1; f++) {
+    const Field *input = &inputs->fields[f];
+
+    if (is_reused[f] || !input->rstr || !input->basis || IsLate(program, input) || input->size != field->size) continue;
+    is_reused[f] = true;
+    return Shifted(in[f], -SlideOf(program, field));
+  }
+  return AddFieldBuffer(program, field);
+}
+
+// The array of one plane of an input that AddInputsAt has given `place`.
+static Place AddPlaneInput(Program *program, const Field *field, CeedInt plane, Place place) {
+  if (program->width == 1 || (place.buffer && !IsLate(program, field)))
+    return Shifted(place, plane * PlaneSize(program, field));
+  const Place array = ProgramAddBuffer(program, PlaneSize(program, field));
+
+  if (place.buffer) AddLinearPlane(program, field, plane, place, array);
+  else AddPlaneGather(program, field->rstr, field->vector, plane, array);
+  return array;
+}
+
+static void AddPlaneCall(Program *program, CeedInt plane, const Place *in, const Place *out) {
+  const FieldList *inputs = &program->problem->in, *outputs = &program->problem->out;
+  Place           *plane_in  = PROGRAM_NEW(program, inputs->num_fields, Place);
+  Place           *plane_out = PROGRAM_NEW(program, outputs->num_fields, Place);
+
+  if (!plane_out) return;
+  for (int f = 0; f < inputs->num_fields; f++) plane_in[f] = AddPlaneInput(program, &inputs->fields[f], plane, in[f]);
+  for (int f = 0; f < outputs->num_fields; f++)
+    plane_out[f] = Shifted(out[f], plane * PlaneSize(program, &outputs->fields[f]));
+  AddCall(program, plane_in, plane_out);
+}
+
+void AddApply(Program *program) {
+  const FieldList *list        = &program->problem->out;
+  const Place      coordinates = program->problem->points ? AddCoordinates(program) : (Place){0};
+  const Place     *in          = AddInputsAt(program, true, coordinates);
+  Place           *out         = PROGRAM_NEW(program, list->num_fields, Place);
+  bool            *is_reused   = PROGRAM_NEW(program, program->problem->in.num_fields, bool);
+
+  if (!is_reused) return;
+  for (int f = 0; f < list->num_fields; f++) out[f] = AddOutputBuffer(program, &list->fields[f], in, is_reused);
+  for (CeedInt plane = 0; plane < program->num_planes; plane++) AddPlaneCall(program, plane, in, out);
+  for (int i = 0; i < list->num_evaluations; i++) {
+    const PointArrays arrays = ArraysOf(list, &list->evaluations[i], out);
+
+    AddIntegration(program, &arrays, coordinates);
+  }
+}

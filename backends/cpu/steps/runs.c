@@ -1,0 +1,187 @@
+#include "backends/cpu/steps/runs.h"
+
+#include <stdlib.h>
+
+#include "core/analysis/index_map.h"
+#include "core/memory.h"
+
+typedef struct {
+  Attachment attachment;
+  Runs      *list;  // One for each shape of batch.
+} RunsCache;
+
+static void FreeRuns(Runs *runs) {
+  if (!runs) return;
+  free(runs->pieces.slots);
+  free(runs->pieces.places);
+  free(runs->offsets);
+  free(runs->running_max);
+  EvictedLinesFree(&runs->evicted);
+  free(runs->bands);
+  free(runs);
+}
+
+static void DestroyCache(Attachment *attachment) {
+  RunsCache *cache = (RunsCache *)attachment;
+
+  for (Runs *next; cache->list; cache->list = next) {
+    next = cache->list->next;
+    FreeRuns(cache->list);
+  }
+  free(cache);
+}
+
+bool RestrictionHasRuns(CeedElemRestriction rstr) {
+  if (rstr->type == CEED_RESTRICTION_STRIDED) return rstr->l_size <= UINT32_MAX;
+  return rstr->type != CEED_RESTRICTION_POINTS;
+}
+
+// Of the components that are in the runs.
+static CeedInt ValuesPerNode(CeedElemRestriction rstr, const Runs *runs) { return rstr->num_comp / runs->num_passes; }
+
+// Flags the nodes that start a run, and the end of the element.
+static void FindStarts(CeedElemRestriction rstr, CeedInt per_node, bool *starts) {
+  starts[0] = starts[rstr->elem_size] = true;
+  for (CeedInt e = 0; e < rstr->num_elem; e++) {
+    for (CeedInt n = 1; n < rstr->elem_size; n++) {
+      starts[n] |= RestrictionIndex(rstr, e, 0, n) != RestrictionIndex(rstr, e, 0, n - 1) + per_node;
+    }
+  }
+}
+
+// Cuts each run into the largest pieces that the kernels take.
+static void CutPieces(CeedElemRestriction rstr, const bool *starts, Runs *runs) {
+  Pieces        *pieces   = &runs->pieces;
+  const CeedInt  per_node = ValuesPerNode(rstr, runs);
+  const CeedSize largest  = pieces->width == 1 ? 1 << (NUM_PIECE_SIZES - 1) : SizeMin(4, runs->kernels->lanes);
+
+  for (int s = 0, size = 1; size <= largest; s++, size *= 2) {
+    for (CeedInt first = 0, end = 1; end <= rstr->elem_size; end++) {
+      if (!starts[end]) continue;
+      const CeedInt length = (end - first) * per_node;
+
+      for (CeedInt shift = size == largest ? 0 : length & -(2 * size); shift + size <= length; shift += size) {
+        pieces->slots[runs->num_pieces++] = first * per_node + shift;
+        pieces->counts[s]++;
+      }
+      first = end;
+    }
+  }
+}
+
+static int FindPieces(CeedElemRestriction rstr, Runs *runs) {
+  Pieces       *pieces   = &runs->pieces;
+  const CeedInt per_node = ValuesPerNode(rstr, runs), count = rstr->elem_size * per_node;
+  bool         *starts;
+
+  CEED_CALL(CEED_NEW(CeedOf(rstr), count, &pieces->slots));
+  CEED_CALL(CEED_NEW(CeedOf(rstr), count, &pieces->places));
+  CEED_CALL(CEED_NEW(CeedOf(rstr), rstr->elem_size + 1, &starts));
+  FindStarts(rstr, per_node, starts);
+  CutPieces(rstr, starts, runs);
+  free(starts);
+
+  uint32_t *place = pieces->places, *slot = pieces->slots;
+
+  for (int s = 0; s < NUM_PIECE_SIZES; s++) {
+    for (CeedInt p = 0; p < pieces->counts[s]; p++, slot++) {
+      for (uint32_t k = *slot; k < *slot + (1U << s); k++) {
+        *place++ = (k % per_node * rstr->elem_size + k / per_node) * pieces->width;
+      }
+    }
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+static CeedInt ElementAt(CeedElemRestriction rstr, CeedSize position) {
+  return (CeedInt)SizeMin(position, rstr->num_elem - 1);
+}
+
+// Lists the pieces of the `count` elements from `first` on.
+static void ListVector(CeedElemRestriction rstr, const Runs *runs, CeedSize first, CeedInt count, uint32_t *offsets) {
+  const CeedInt   per_node = ValuesPerNode(rstr, runs);
+  const uint32_t *slot     = runs->pieces.slots;
+
+  for (int s = 0; s < NUM_PIECE_SIZES; s++) {
+    for (CeedInt p = 0; p < runs->pieces.counts[s]; p++, slot++) {
+      const CeedInt comp = (CeedInt)*slot % per_node, node = (CeedInt)*slot / per_node;
+
+      for (CeedInt l = 0; l < count; l++) {
+        *offsets++ = (uint32_t)RestrictionIndex(rstr, ElementAt(rstr, first + l), comp, node);
+      }
+    }
+  }
+}
+
+static void ListOffsets(CeedElemRestriction rstr, CeedSize num_padded, Runs *runs) {
+  const CeedInt lanes = (CeedInt)SizeMin(runs->pieces.width, runs->kernels->lanes);
+
+  for (CeedSize first = 0; first < num_padded; first += lanes) {
+    ListVector(rstr, runs, first, lanes, runs->offsets + first * runs->num_pieces);
+  }
+}
+
+static void FindRunningMax(CeedElemRestriction rstr, CeedSize num_batches, Runs *runs) {
+  RestrictionFindRunningMax(rstr, NULL, runs->pieces.width, runs->running_max);
+  for (CeedSize b = 0; b < num_batches; b++) runs->running_max[b] += ValuesPerNode(rstr, runs) - 1;
+}
+
+static void ListBands(CeedElemRestriction rstr, CeedSize num_batches, Runs *runs) {
+  static const int shifts[] = {0, -1, 1};
+  CeedInt8        *entry    = runs->bands;
+
+  for (CeedSize b = 0; b < num_batches; b++) {
+    for (CeedInt k = 0; k < runs->num_bands; k++) {
+      for (CeedInt n = 0; n < rstr->elem_size; n++) {
+        for (CeedInt l = 0; l < runs->pieces.width; l++) {
+          *entry++ =
+              (CeedInt8)RestrictionCoefficient(rstr, ElementAt(rstr, b * runs->pieces.width + l), n, n + shifts[k]);
+        }
+      }
+    }
+  }
+}
+
+static int FillRuns(CeedElemRestriction rstr, Runs *runs) {
+  Ceed           ceed        = CeedOf(rstr);
+  const CeedSize num_batches = DivideUp(rstr->num_elem, runs->pieces.width),
+                 num_padded  = num_batches * runs->pieces.width;
+
+  runs->comp_stride = RestrictionComponentStride(rstr);
+  runs->num_passes  = runs->comp_stride == 1 ? 1 : rstr->num_comp;
+  CEED_CALL(FindPieces(rstr, runs));
+  CEED_CALL(CEED_NEW_ALIGNED(ceed, SizeProduct(num_padded, runs->num_pieces), &runs->offsets));
+  CEED_CALL(CEED_NEW(ceed, num_batches, &runs->running_max));
+  ListOffsets(rstr, num_padded, runs);
+  FindRunningMax(rstr, num_batches, runs);
+  const PieceTable table = {&runs->pieces, runs->kernels->lanes, runs->offsets, runs->running_max};
+
+  CEED_CALL(EvictedLinesCreate(rstr, &table, &CpuTuningFor(runs->kernels->name)->prefetch, &runs->evicted));
+  if (rstr->orientation == ORIENTATION_NONE) return CEED_ERROR_SUCCESS;
+  runs->num_bands = rstr->orientation == ORIENTATION_SIGNS ? 1 : 3;
+  CEED_CALL(CEED_NEW(ceed, SizeProduct(num_padded * runs->num_bands, rstr->elem_size), &runs->bands));
+  ListBands(rstr, num_batches, runs);
+  return CEED_ERROR_SUCCESS;
+}
+
+int RunsOf(CeedElemRestriction rstr, const Kernels *kernels, CeedInt width, const Runs **runs) {
+  int        err   = CEED_ERROR_SUCCESS;
+  RunsCache *cache = ObjectFindAttachment(rstr, DestroyCache);
+  Runs      *fresh = NULL;
+
+  if (!cache) {
+    CEED_CALL(CEED_NEW(CeedOf(rstr), 1, &cache));
+    ObjectAttach(rstr, &cache->attachment, DestroyCache);
+  }
+  for (*runs = cache->list; *runs; *runs = (*runs)->next) {
+    if ((*runs)->kernels == kernels && (*runs)->pieces.width == width) return CEED_ERROR_SUCCESS;
+  }
+  CEED_TRY(CEED_NEW(CeedOf(rstr), 1, &fresh));
+  *fresh = (Runs){kernels, .pieces.width = width, .next = cache->list};
+  CEED_TRY(FillRuns(rstr, fresh));
+  *runs = cache->list = fresh;
+  fresh               = NULL;
+done:
+  FreeRuns(fresh);
+  return err;
+}

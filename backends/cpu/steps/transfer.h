@@ -1,0 +1,27 @@
+// Steps that apply a restriction, or its transpose, to a batch.
+#pragma once
+
+#include "backends/cpu/program/program.h"
+#include "core/analysis/index_map.h"
+
+// Fills `out` with [component][node][element], oriented. At points, rows are padded to the batch's row length.
+void AddGather(Program *program, CeedElemRestriction rstr, int vector, Place out);
+
+// The same for the points of one plane of a contiguous restriction.
+void AddPlaneGather(Program *program, CeedElemRestriction rstr, int vector, CeedInt plane, Place out);
+
+// Adds the transpose of the same to an output of an apply.
+void AddScatter(Program *program, CeedElemRestriction rstr, int vector, Place in);
+
+// Adds the diagonals of the element matrices to the result. For point blocks, `in` has a component for each entry.
+void AddDiagonalScatter(Program *program, CeedElemRestriction rstr, Place in);
+
+// Load and store `count` components of the problem's assembled QFunction.
+void AddAssembledLoad(Program *program, CeedInt first, CeedInt count, Place out);
+void AddAssembledStore(Program *program, CeedInt first, CeedInt count, Place in);
+
+// Prefetches a contiguous input that the QFunction reads in place.
+void AddInPlaceStream(Program *program, CeedElemRestriction rstr, int vector);
+
+// Zeroes an output of an apply up to entry `end`, as far as it still holds garbage.
+void ZeroOutput(Batch *batch, int vector, CeedSize end);

@@ -1,0 +1,150 @@
+#include "backends/cpu/threads/colouring.h"
+
+#include <stdlib.h>
+
+#include "core/analysis/index_map.h"
+
+enum { WAITING = -1 };  // In place of a colour.
+
+// There are no more colours than partitions, so with this many a owner fits in 32 bits.
+enum { MAX_PARTITIONS = 1 << 15 };
+
+// A owner on an entry of an output says which share adds to it in the present colour: it is first_owner + share.
+// Smaller numbers are left from earlier colours.
+typedef struct {
+  const Program *program;
+  uint32_t     **owners;  // For each output vector on which elements can meet.
+  uint32_t       first_owner;
+  Zeroing       *zeroings;  // That are told of the owners; NULL if there are none.
+} Owners;
+
+static bool IsAdded(const Problem *problem, const Field *field) {
+  if (problem->action == ACTION_APPLY) return true;
+  return field->is_active && (problem->action == ACTION_DIAGONAL || problem->action == ACTION_POINT_BLOCK);
+}
+
+// The length of the part of a vector in which elements can meet.
+static CeedSize ContestedLength(const Problem *problem, int vector) {
+  CeedSize length     = 0;
+  int      num_fields = 0;
+  bool     is_apart   = true;
+
+  for (const Field *field = problem->out.fields; field < problem->out.fields + problem->out.num_fields; field++) {
+    if (field->vector != vector || !IsAdded(problem, field)) continue;
+    CeedElemRestriction rstr = field->rstr;
+
+    length = SizeMax(length, rstr->l_size);
+    is_apart &= RestrictionHasNestedStrides(rstr);
+    num_fields++;
+  }
+  return is_apart && num_fields == 1 ? 0 : length;
+}
+
+static void Take(const Owners *owners, int vector, CeedSize index, CeedInt batch, uint32_t owner) {
+  owners->owners[vector][index] = owner;
+  if (owners->zeroings) ZeroingNote(&owners->zeroings[vector], index, batch, owner, owners->first_owner);
+}
+
+// Whether no other share has claimed an entry of the batch. If so, and with `takes`, owners them all.
+static bool VisitBatch(const Owners *owners, CeedInt batch, uint32_t owner, bool takes) {
+  const Problem *problem = owners->program->problem;
+  const CeedInt  first   = batch * owners->program->width;
+  const CeedInt  end     = (CeedInt)SizeMin((CeedSize)first + owners->program->width, problem->num_elem);
+
+  for (const Field *field = problem->out.fields; field < problem->out.fields + problem->out.num_fields; field++) {
+    const uint32_t *entries = owners->owners[field->vector];
+
+    for (CeedInt e = first; e < end && entries && IsAdded(problem, field); e++) {
+      const CeedInt size = RestrictionElemSize(field->rstr, e);
+
+      for (CeedInt c = 0; c < field->rstr->num_comp; c++) {
+        for (CeedInt n = 0; n < size; n++) {
+          const CeedSize index = RestrictionIndex(field->rstr, e, c, n);
+
+          if (takes) Take(owners, field->vector, index, batch, owner);
+          else if (entries[index] >= owners->first_owner && entries[index] != owner) return false;
+        }
+      }
+    }
+  }
+  return true;
+}
+
+// Returns the number of batches that the colour takes. Each share owners all that it can before the next one starts,
+// which keeps its batches in long rows.
+static CeedInt FillColour(const Owners *owners, Colouring *colouring) {
+  CeedInt count = 0;
+
+  for (CeedSize partition = 0; partition < ColouringNumPartitions(colouring); partition++) {
+    const uint32_t owner = owners->first_owner + (uint32_t)partition;
+    const CeedInt  end   = ColouringStart(colouring, partition + 1);
+
+    for (CeedInt batch = ColouringStart(colouring, partition); batch < end; batch++) {
+      if (colouring->colours[batch] != WAITING || !VisitBatch(owners, batch, owner, false)) continue;
+      VisitBatch(owners, batch, owner, true);
+      colouring->colours[batch] = colouring->num_colours;
+      count++;
+    }
+  }
+  return count;
+}
+
+static Colouring Partition(const ThreadTuning *tuning, CeedInt num_batches, int most_threads) {
+  const int      num_threads    = (int)SizeMin(most_threads, num_batches);
+  const CeedSize num_partitions = SizeMin(num_batches / tuning->min_partition_batches, MAX_PARTITIONS);
+  const CeedSize partitions_per_thread =
+      SizeMin(SizeMax(num_partitions / num_threads, 1), tuning->max_partitions_per_thread);
+
+  return (Colouring){num_threads, 1, num_threads > 1 ? (int)partitions_per_thread : 1, .num_batches = num_batches};
+}
+
+static int CreateOwners(Colouring *colouring, Owners *owners) {
+  const Problem *problem = owners->program->problem;
+
+  if (problem->action == ACTION_APPLY) {
+    CEED_CALL(CEED_NEW(problem->ceed, problem->out.num_vectors, &colouring->zeroings));
+    colouring->num_zeroings = problem->out.num_vectors;
+    owners->zeroings        = colouring->zeroings;
+  }
+  for (int v = 0; v < problem->out.num_vectors; v++) {
+    const CeedSize length = ContestedLength(problem, v);
+
+    if (!length) continue;
+    CEED_CALL(CEED_NEW(problem->ceed, length, &owners->owners[v]));
+    if (owners->zeroings) CEED_CALL(ZeroingCreate(problem->ceed, length, colouring->num_batches, &owners->zeroings[v]));
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+static void FillColours(Owners *owners, Colouring *colouring) {
+  for (CeedInt b = 0; b < colouring->num_batches; b++) colouring->colours[b] = WAITING;
+  colouring->num_colours = 0;
+  for (CeedInt num_waiting = colouring->num_batches; num_waiting > 0; colouring->num_colours++) {
+    num_waiting -= FillColour(owners, colouring);
+    owners->first_owner += (uint32_t)ColouringNumPartitions(colouring);
+  }
+  for (int v = 0; v < colouring->num_zeroings; v++) ZeroingFinish(&colouring->zeroings[v]);
+}
+
+int ColouringCreate(const Program *program, int num_threads, Colouring *colouring) {
+  int            err     = CEED_ERROR_SUCCESS;
+  const Problem *problem = program->problem;
+  Owners         owners  = {program, .first_owner = 1};
+
+  *colouring = Partition(&program->tuning->threads, program->num_batches, num_threads);
+  if (colouring->num_threads == 1) return CEED_ERROR_SUCCESS;
+  CEED_CALL(CEED_NEW(problem->ceed, problem->out.num_vectors, &owners.owners));
+  CEED_TRY(CreateOwners(colouring, &owners));
+  CEED_TRY(CEED_NEW(problem->ceed, program->num_batches, &colouring->colours));
+  FillColours(&owners, colouring);
+done:
+  for (int v = 0; v < problem->out.num_vectors; v++) free(owners.owners[v]);
+  free(owners.owners);
+  return err;
+}
+
+void ColouringFree(Colouring *colouring) {
+  for (int v = 0; v < colouring->num_zeroings; v++) ZeroingFree(&colouring->zeroings[v]);
+  free(colouring->zeroings);
+  free(colouring->colours);
+}

@@ -1,0 +1,28 @@
+// The backend's own threads. All Ceeds share them: there is one pool for each caller that needs one at the same time.
+#pragma once
+
+#include "backends/cpu/threads/pool.h"
+
+// A Ceed that may use threads holds a reference. Threads start at first need, and end with the last reference.
+void RetainThreads(void);
+void ReleaseThreads(void);
+
+typedef struct Slot Slot;
+
+// A caller's hold on some threads.
+typedef struct {
+  int   count;
+  bool  may_spin;
+  Slot *slot;  // NULL if the caller does the work of all.
+} Threads;
+
+// Fails if the threads cannot start. Otherwise they must be returned.
+int  BorrowThreads(Ceed ceed, int count, Threads *threads);
+void ReturnThreads(const Threads *threads);
+
+// Runs task(argument, t) for each t < count, and waits. Inside a parallel region the tasks run one after another, so
+// they must not wait for each other.
+void ForEachThread(const Threads *threads, ThreadTask task, void *argument);
+
+// Borrows threads for one ForEachThread.
+int RunOnThreads(Ceed ceed, int count, ThreadTask task, void *argument);

@@ -1,0 +1,32 @@
+// How the fused assembly kernel of one pair of groups divides its work. jit-source/assembly/assembly.h explains the
+// terms.
+#pragma once
+
+#include "backends/device/runtime/kernel.h"
+
+// A kernel sees each mode of a group once, values first, however many fields use the mode.
+static inline int NumKernelDirections(const Group *group) { return group->num_values + group->num_derivatives; }
+
+// The group's first direction that belongs to the field.
+static inline int FirstDirection(const Group *group, const Field *field) {
+  return field->mode == CEED_EVAL_INTERP ? 0 : group->num_values;
+}
+
+typedef enum { METHOD_DENSE, METHOD_TENSOR_DIAGONAL, METHOD_TENSOR_MATRIX } AssemblyMethod;
+
+typedef struct {
+  const Group   *in, *out;
+  AssemblyMethod kind;
+  bool           is_symmetric;
+  int            num_threads;
+  int            num_probes, probe_items;  // A block has the product of these two as items.
+  int            num_parts, in_tile, out_tile;
+  int            batch, item_stride;  // The points in a batch, and the places in shared memory that they take.
+  size_t         shared_bytes;
+} AssemblyConfig;
+
+// Chooses for two groups that have bases. Returns false if nothing fits the device.
+bool ChooseAssemblyConfig(const Problem *problem, const Group *in, const Group *out, AssemblyConfig *config);
+
+// The blocks that `num_elem` elements need.
+CeedSize AssemblyNumBlocks(const Problem *problem, const AssemblyConfig *config, CeedSize num_elem);

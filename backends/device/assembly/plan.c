@@ -1,0 +1,178 @@
+#include "backends/device/assembly/plan.h"
+
+#include <stdlib.h>
+
+#include "backends/device/assembly/source.h"
+#include "backends/device/fused/fusable.h"
+#include "backends/device/staged/entries.h"
+#include "core/analysis/couplings.h"
+
+typedef struct {
+  Plan              base;
+  AssemblyWorkspace workspace;
+  AssemblyPass     *passes;  // Those that contribute.
+  int               num_passes;
+} FusedAssemblyPlan;
+
+static bool HasBases(const FieldList *list) {
+  for (int group = 0; group < list->num_groups; group++) {
+    if (!list->groups[group].basis) return false;
+  }
+  return true;
+}
+
+// A kernel finds the entries that couple each of an element's unknowns with itself, orientations included. Those are
+// the pair's whole share of the diagonal if its two restrictions list the same entries, once each.
+static int CheckCouplings(const Problem *problem, const Group *in, const Group *out, bool *contributes,
+                          Text *objection) {
+  struct CeedElemRestriction_private plain_in = *in->rstr, plain_out = *out->rstr;
+  Couplings                          couplings;
+
+  plain_in.orientation = plain_out.orientation = ORIENTATION_NONE;
+  CEED_CALL(CouplingsFind(problem->action, &plain_in, in->rstr == out->rstr ? &plain_in : &plain_out, &couplings));
+  free(couplings.list);
+  *contributes = couplings.is_aligned;
+  if (couplings.count) TextAppend(objection, "an element lists an unknown in two places");
+  return CEED_ERROR_SUCCESS;
+}
+
+static int AddPass(FusedAssemblyPlan *plan, const Group *in, const Group *out, Text *objection) {
+  const Problem *problem     = plan->base.problem;
+  AssemblyPass  *pass        = &plan->passes[plan->num_passes];
+  bool           contributes = true;
+
+  if (problem->action != ACTION_MATRIX) CEED_CALL(CheckCouplings(problem, in, out, &contributes, objection));
+  if (!contributes || HasDeclined(objection)) return CEED_ERROR_SUCCESS;
+  plan->num_passes++;
+  if (!ChooseAssemblyConfig(problem, in, out, &pass->config) ||
+      AssemblyGrid(problem, pass, problem->num_elem).num_blocks > INT32_MAX) {
+    TextAppend(objection, "it is too large for the device's shared memory or grid");
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+static int ClaimForPasses(FusedAssemblyPlan *plan) {
+  const Problem *problem       = plan->base.problem;
+  Pipeline      *pipeline      = &plan->workspace.pipeline;
+  CeedSize       blocks_length = 0;
+
+  for (AssemblyPass *pass = plan->passes; pass < plan->passes + plan->num_passes; pass++) {
+    const Group *in = pass->config.in, *out = pass->config.out;
+
+    CEED_CALL(problem->points ? BasisPrepare(problem->ceed, in->basis) : BasisUpload(in->basis));
+    CEED_CALL(problem->points ? BasisPrepare(problem->ceed, out->basis) : BasisUpload(out->basis));
+    if (problem->points) {
+      pass->in_shapes = PipelineClaim(pipeline, BasisScratchLength(in->basis, problem->num_points));
+      pass->out_shapes =
+          PipelineClaim(pipeline, in->basis == out->basis ? 0 : BasisScratchLength(out->basis, problem->num_points));
+    }
+    if (CollectsInWorkspace(problem)) {
+      blocks_length = SizeMax(blocks_length, (CeedSize)NumBlockRows(problem, out->first_field) * out->rstr->elem_size);
+      CEED_CALL(RestrictionPrepare(problem->ceed, out->rstr, CEED_TRANSPOSE));
+    }
+  }
+  plan->workspace.blocks = PipelineClaim(pipeline, blocks_length);
+  return CEED_ERROR_SUCCESS;
+}
+
+static int LayOutWorkspace(FusedAssemblyPlan *plan) {
+  const Problem *problem  = plan->base.problem;
+  Pipeline      *pipeline = &plan->workspace.pipeline;
+
+  CEED_CALL(PipelineStart(pipeline, problem));
+  CEED_CALL(CEED_NEW(problem->ceed, problem->in.num_fields, &plan->workspace.inputs));
+  for (int i = 0; i < problem->in.num_fields; i++) {
+    const Field *field = &problem->in.fields[i];
+
+    if (!IsStagedInput(problem, field)) continue;
+    plan->workspace.inputs[i] = PipelineClaim(pipeline, (CeedSize)field->size * problem->num_points);
+    CEED_CALL(PipelineAddField(pipeline, field, CEED_NOTRANSPOSE));
+  }
+  CEED_CALL(ClaimForPasses(plan));
+  return PipelineFinish(pipeline, 1);
+}
+
+static int Create(Plan *base, Text *objection) {
+  FusedAssemblyPlan *plan       = (FusedAssemblyPlan *)base;
+  const Problem     *problem    = base->problem;
+  const int          num_ins    = problem->in.num_groups;
+  const CeedSize     num_passes = (CeedSize)num_ins * problem->out.num_groups;
+
+  CEED_CALL(CheckFusable(problem, objection));
+  if (!HasDeclined(objection) && !(HasBases(&problem->in) && HasBases(&problem->out))) {
+    TextAppend(objection, "an active field has no basis");
+  }
+  CEED_CALL(CEED_NEW(problem->ceed, num_passes, &plan->passes));
+  for (CeedSize i = 0; i < num_passes && !HasDeclined(objection); i++) {
+    CEED_CALL(AddPass(plan, &problem->in.groups[i % num_ins], &problem->out.groups[i / num_ins], objection));
+  }
+  if (!HasDeclined(objection)) CEED_CALL(LayOutWorkspace(plan));
+  for (AssemblyPass *pass = plan->passes; pass < plan->passes + plan->num_passes && !HasDeclined(objection); pass++) {
+    CEED_CALL(AssemblyPassBuild(&plan->workspace, pass, objection));
+    if (pass->kernel && KernelAttributesOf(pass->kernel)->max_threads < pass->config.num_threads) {
+      TextAppend(objection, "its kernel cannot run with %d threads in a block", pass->config.num_threads);
+    }
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+static int RunPass(const AssemblyWorkspace *workspace, AssemblyPass *pass, Chunk chunk, const Operands *operands) {
+  const Pipeline *pipeline = &workspace->pipeline;
+  const Problem  *problem  = pipeline->problem;
+  const Group    *in = pass->config.in, *out = pass->config.out;
+
+  if (problem->points) {
+    CEED_CALL(PipelineTabulate(pipeline, chunk, in->basis, pass->in_shapes));
+    if (out->basis != in->basis) CEED_CALL(PipelineTabulate(pipeline, chunk, out->basis, pass->out_shapes));
+  }
+  SignatureSet(&pass->signature, pass->first_argument, IntArgument(chunk.first));
+  SignatureSet(&pass->signature, pass->first_argument + 1, IntArgument(chunk.count));
+  SignatureSet(&pass->signature, pass->first_argument + 2, MemoryArgument(Workspace(problem->ceed)));
+  CEED_CALL(SignatureLaunch(&pass->signature, pass->kernel, AssemblyGrid(problem, pass, chunk.count), operands));
+  if (!CollectsInWorkspace(problem)) return CEED_ERROR_SUCCESS;
+  return ScatterBlocks(problem, chunk, out->first_field,
+                       PipelineRows(pipeline, workspace->blocks, chunk, out->rstr->elem_size), operands);
+}
+
+static int Run(Plan *base, const Operands *operands) {
+  FusedAssemblyPlan *plan     = (FusedAssemblyPlan *)base;
+  const Pipeline    *pipeline = &plan->workspace.pipeline;
+  const FieldList   *in       = &base->problem->in;
+
+  if (base->problem->action != ACTION_MATRIX && !CollectsInWorkspace(base->problem)) {
+    CEED_CALL(DeviceCheckAtomicSums(base->problem->ceed, operands->result.data));
+  }
+  FOR_EACH_CHUNK(chunk, pipeline) {
+    CEED_CALL(PipelineEnter(pipeline, chunk, operands));
+    for (int i = 0; i < in->num_fields; i++) {
+      if (!IsStagedInput(base->problem, &in->fields[i])) continue;
+      CEED_CALL(PipelineRead(pipeline, chunk, &in->fields[i], operands,
+                             PipelinePoints(pipeline, plan->workspace.inputs[i], chunk)));
+    }
+    for (int i = 0; i < plan->num_passes; i++) CEED_CALL(RunPass(&plan->workspace, &plan->passes[i], chunk, operands));
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+static void Describe(const Plan *base, Text *description) {
+  const FusedAssemblyPlan *plan = (const FusedAssemblyPlan *)base;
+
+  PipelineDescribe(&plan->workspace.pipeline, description);
+  for (const AssemblyPass *pass = plan->passes; pass < plan->passes + plan->num_passes; pass++) {
+    const AssemblyConfig *s = &pass->config;
+
+    Emit(description, "Input group %d to output group %d: %s", s->in->number, s->out->number,
+         s->kind == METHOD_DENSE ? "blocked products" : "sum-factorised");
+    KernelDescribe(pass->kernel, AssemblyGrid(base->problem, pass, plan->workspace.pipeline.chunk_size), description);
+  }
+}
+
+static void Clear(Plan *base) {
+  FusedAssemblyPlan *plan = (FusedAssemblyPlan *)base;
+
+  for (int i = 0; i < plan->num_passes; i++) SignatureFree(&plan->passes[i].signature);
+  free(plan->passes);
+  free(plan->workspace.inputs);
+}
+
+const Planner fused_assembly_planner = {"fused assembly", sizeof(FusedAssemblyPlan), Create, Run, Describe, Clear};

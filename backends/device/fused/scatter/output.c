@@ -1,0 +1,65 @@
+#include "backends/device/fused/scatter/output.h"
+
+#include "core/analysis/index_map.h"
+
+static CeedSize NumValues(CeedElemRestriction rstr) {
+  return (CeedSize)rstr->num_elem * rstr->elem_size * rstr->num_comp;
+}
+
+static int CountWriters(const FieldList *list, int end, int vector) {
+  int count = 0;
+
+  for (int i = 0; i < end; i++) count += list->evaluations[i].vector == vector;
+  return count;
+}
+
+int OutputCreate(Output *output, Ceed ceed, const FieldList *list, int index, Signature *signature, Text *objection) {
+  const Evaluation         *eval         = &list->evaluations[index];
+  const CeedElemRestriction rstr         = eval->rstr;
+  bool                      is_exclusive = false;
+
+  output->is_first       = CountWriters(list, index, eval->vector) == 0;
+  output->is_only        = CountWriters(list, list->num_evaluations, eval->vector) == 1;
+  output->covered_length = -1;
+  if (output->is_only && !RestrictionMixesNodes(rstr)) CEED_CALL(RestrictionFindInjective(rstr, &is_exclusive));
+  if (is_exclusive) {
+    output->method             = OUTPUT_EXCLUSIVE;
+    output->overwrite_position = SignatureAdd(signature, IntArgument(0), "int overwrite%d", eval->number);
+    if (NumValues(rstr) == rstr->l_size) output->covered_length = rstr->l_size;
+  } else if (!ceed->resource->is_deterministic) {
+    output->method = OUTPUT_ATOMIC;
+  } else {
+    output->method = OUTPUT_ORDERED;
+    CEED_CALL(OrderedSumCreate(&output->sum, ceed, rstr, objection));
+    output->covered_length = output->sum.covered_length;
+    SignatureAdd(signature, MemoryArgument(output->sum.e_vector), "JIT_GLOBAL CeedScalar *JIT_RESTRICT e_vector%d",
+                 eval->number);
+    return CEED_ERROR_SUCCESS;
+  }
+  SignatureAddOperand(signature, BINDING_OUTPUT, eval->vector);
+  return CEED_ERROR_SUCCESS;
+}
+
+void EmitScatter(Text *source, const Signature *signature, const Output *output, const Evaluation *eval) {
+  const int number = eval->number, rstr = SignatureRestrictionNumber(signature, eval->rstr);
+
+  switch (output->method) {
+    case OUTPUT_EXCLUSIVE:
+      Emit(source,
+           "const Scatter scatter%d = {/*r=*/rstr%d, /*v=*/out%d, /*is_exclusive=*/true, /*overwrite=*/overwrite%d != "
+           "0};",
+           number, rstr, eval->vector, number);
+      break;
+    case OUTPUT_ATOMIC:
+      Emit(source,
+           "const Scatter scatter%d = {/*r=*/rstr%d, /*v=*/out%d, /*is_exclusive=*/false, /*overwrite=*/false};",
+           number, rstr, eval->vector);
+      break;
+    case OUTPUT_ORDERED:
+      Emit(source,
+           "const Scatter scatter%d = {/*r=*/EVectorLayout(rstr%d, %d), /*v=*/e_vector%d, /*is_exclusive=*/true, "
+           "/*overwrite=*/true};",
+           number, rstr, RestrictionIsInterlaced(eval->rstr), number);
+      break;
+  }
+}

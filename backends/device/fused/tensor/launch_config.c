@@ -1,0 +1,193 @@
+// Weighs what a thread must hold against what a multiprocessor has. TensorTuning explains the constants.
+#include "backends/device/fused/tensor/launch_config.h"
+
+#include <math.h>
+
+static const TensorTuning *TuningOf(const FusedPlan *plan) { return &FusedTuningOf(plan)->tensor; }
+
+// The values that a point has, by how they reach it.
+typedef struct {
+  int contracted;  // Through the column's z stage: the larger of the inputs' and the outputs' count.
+  int late;        // Evaluated point by point.
+  int direct;      // Straight from or to memory.
+  int num_comp;    // The most of any basis.
+} PointSizes;
+
+static PointSizes PointSizesOf(const FusedPlan *plan, const SharedLayout *layout) {
+  const Problem *problem  = plan->plan.problem;
+  PointSizes     sizes    = {.direct = problem->in.size + problem->out.size};
+  int            sides[2] = {0};
+
+  for (int i = 0; i < FusedNumContracted(plan); i++) {
+    const Evaluation *eval     = FusedContracted(plan, i);
+    const bool        is_input = i < plan->in->num_with_basis;
+
+    *(is_input && IsEvaluatedLate(plan, eval, layout->Q) ? &sizes.late : &sides[is_input]) += EvaluationSize(eval);
+    sizes.direct -= EvaluationSize(eval);
+    sizes.num_comp = (int)SizeMax(sizes.num_comp, eval->basis->num_comp);
+  }
+  sizes.contracted = (int)SizeMax(sides[0], sides[1]);
+  return sizes;
+}
+
+static int PointRegisters(const TensorTuning *tuning, PointSizes sizes) {
+  return tuning->point_base_registers + SCALAR_REGISTERS * (tuning->stored_value_copies * sizes.direct + sizes.late);
+}
+
+static int ColumnRegisters(const TensorTuning *tuning, PointSizes sizes, int Q) {
+  return PointRegisters(tuning, sizes) + SCALAR_REGISTERS * sizes.contracted * Q;
+}
+
+// The registers with which all the loads of a column are in flight at once.
+static int UnhinderedRegisters(const TensorTuning *tuning, PointSizes sizes, int Q) {
+  return tuning->column_base_registers + tuning->component_registers * sizes.num_comp +
+         SCALAR_REGISTERS * (Q * (sizes.contracted + sizes.direct) + tuning->late_value_copies * sizes.late);
+}
+
+static size_t BatchBytes(const FusedPlan *plan, SharedLayout *layout, CeedSize batch_size) {
+  layout->batch_size = (int)batch_size;
+  SharedLayoutPack(layout);
+  return SharedLayoutBytes(layout, plan);
+}
+
+// Places in shared memory are 16-bit numbers.
+static size_t MaxBytes(const FusedPlan *plan) {
+  return SizeMin((CeedSize)FusedLimits(plan)->max_block_shared_bytes, UINT16_MAX * sizeof(CeedScalar));
+}
+
+// The batch is cut down until a few blocks fit on a multiprocessor.
+static int FitBatch(const FusedPlan *plan, SharedLayout *layout, CeedSize wanted) {
+  const CeedSize room = SizeMin((CeedSize)MaxBytes(plan), (CeedSize)FusedLimits(plan)->multiprocessor_shared_bytes /
+                                                              TuningOf(plan)->min_blocks_per_sm);
+
+  return (int)SizeMax(SizeMin(wanted, room / (CeedSize)BatchBytes(plan, layout, 1)), 1);
+}
+
+// Each thread takes a column, or two light ones. Of the blocks near the preferred size, this picks the one that keeps
+// the most columns resident.
+static void ChooseColumnBlock(FusedPlan *plan, SharedLayout *layout, int num_registers, int preferred,
+                              int columns_per_thread) {
+  const TensorTuning *tuning = TuningOf(plan);
+  const int           area   = layout->Q * layout->Q;
+  double              best   = 0;
+
+  for (int limit = tuning->small_block; limit <= tuning->large_block; limit *= 2) {
+    const int    batch_size  = FitBatch(plan, layout, limit * columns_per_thread / area);
+    const int    num_threads = FusedBlockSize(plan, DivideUp(batch_size * area, columns_per_thread));
+    const int    resident    = FusedBlocksPerSm(plan, num_threads, BatchBytes(plan, layout, batch_size), num_registers);
+    const double octaves     = fabs(log2((double)num_threads / preferred));
+    const double score       = resident * batch_size * area * pow(tuning->block_size_penalty, octaves);
+
+    if (score <= best) continue;
+    best                     = score;
+    plan->config.batch_size  = batch_size;
+    plan->config.num_threads = num_threads;
+  }
+}
+
+static int PreferredColumnBlock(const TensorTuning *tuning, PointSizes sizes, int Q) {
+  if (sizes.contracted == 1 && !sizes.late) return tuning->large_block;
+  const bool is_heavy = sizes.contracted >= tuning->min_small_block_values && Q <= tuning->max_small_block_column;
+
+  return is_heavy ? tuning->small_block : tuning->medium_block;
+}
+
+static int ColumnsPerThread(const TensorTuning *tuning, PointSizes sizes, int Q) {
+  const bool is_scalar = sizes.contracted == 1 && !sizes.late;
+
+  if (sizes.contracted != sizes.num_comp) return 1;
+  return Q <= (is_scalar ? tuning->max_paired_scalar_column : tuning->max_paired_vector_column) ? 2 : 1;
+}
+
+// Schedules the z stage in registers. Returns the registers that a thread should get.
+static int ConfigureColumns(FusedPlan *plan, SharedLayout *layout, PointSizes sizes) {
+  const TensorTuning *tuning = TuningOf(plan);
+  const int           Q = layout->Q, unhindered = UnhinderedRegisters(tuning, sizes, Q);
+  const int           needed        = (int)(ColumnRegisters(tuning, sizes, Q) * tuning->register_slack);
+  const int           num_registers = (int)SizeMin(unhindered, SizeMax(tuning->ample_registers, needed));
+
+  ChooseColumnBlock(plan, layout, num_registers, PreferredColumnBlock(tuning, sizes, Q),
+                    ColumnsPerThread(tuning, sizes, Q));
+  plan->config.column_length = Q;
+  // A prefetch is more traffic for the cache. It pays where loads must wait for registers and there is work to overlap.
+  plan->config.prefetches =
+      unhindered > num_registers + tuning->prefetch_register_deficit && !FusedContracted(plan, 0)->basis->is_collocated;
+  return num_registers;
+}
+
+static int LargestPointBlock(const TensorTuning *tuning, size_t blocks_per_sm, int num_registers) {
+  if (blocks_per_sm < 2) return 2 * tuning->large_block;
+  const bool is_heavy =
+      num_registers > tuning->heavy_registers && blocks_per_sm >= (size_t)tuning->min_heavy_blocks_per_sm;
+
+  return is_heavy ? tuning->medium_block : tuning->large_block;
+}
+
+// Schedules all contractions in shared memory, with a thread for each point. Returns the registers for a thread.
+static int ConfigurePoints(FusedPlan *plan, SharedLayout *layout, PointSizes sizes) {
+  const TensorTuning *tuning     = TuningOf(plan);
+  const int           num_points = plan->plan.problem->num_points;
+  const int live_lines = sizes.contracted > sizes.num_comp ? tuning->live_lines_with_derivative : tuning->live_lines;
+  const int num_registers =
+      (int)SizeMax(PointRegisters(tuning, sizes) + SCALAR_REGISTERS * (sizes.contracted + sizes.late),
+                   SCALAR_REGISTERS * layout->longest * live_lines);
+  LaunchConfig *config = &plan->config;
+
+  config->column_length = 1;
+  if (layout->dim < 3) {
+    config->batch_size  = FitBatch(plan, layout, tuning->points_per_block / num_points);
+    config->num_threads = FusedBlockSize(plan, SizeMin(config->batch_size * num_points, tuning->large_block));
+    return num_registers;
+  }
+  const int num_lines = sizes.num_comp * layout->Q * layout->Q;
+
+  config->batch_size   = FitBatch(plan, layout, (tuning->large_block - 1) / num_lines);
+  const size_t num_fit = FusedLimits(plan)->multiprocessor_shared_bytes / BatchBytes(plan, layout, config->batch_size);
+
+  config->num_threads = FusedBlockSize(plan, SizeMin(RoundUp(config->batch_size * num_lines, tuning->small_block),
+                                                     LargestPointBlock(tuning, num_fit, num_registers)));
+  return num_registers;
+}
+
+void ChooseTensorConfig(FusedPlan *plan, SharedLayout *layout, Text *objection) {
+  const TensorTuning *tuning           = TuningOf(plan);
+  const PointSizes    sizes            = PointSizesOf(plan, layout);
+  LaunchConfig       *config           = &plan->config;
+  const int           column_registers = ColumnRegisters(tuning, sizes, layout->Q);
+  const bool          is_long =
+      layout->longest > (sizes.num_comp > 1 && !sizes.late ? tuning->max_line_of_components : tuning->max_line);
+
+  layout->shares_z = layout->dim == 3 && (layout->Q == 1 || is_long || column_registers > tuning->max_column_registers);
+  // Columns need less shared memory, and even if they spill they are far faster than separate kernels.
+  if (layout->shares_z && layout->Q > 1 && BatchBytes(plan, layout, 1) > MaxBytes(plan)) {
+    layout->shares_z = column_registers > tuning->max_spilling_registers;
+  }
+  if (BatchBytes(plan, layout, 1) > MaxBytes(plan)) {
+    TextAppend(objection, "an element needs %zu bytes of shared memory, and a block has %zu",
+               SharedLayoutBytes(layout, plan), MaxBytes(plan));
+    return;
+  }
+  const int num_registers = layout->dim == 3 && !layout->shares_z ? ConfigureColumns(plan, layout, sizes)
+                                                                  : ConfigurePoints(plan, layout, sizes);
+
+  // Padding may not cost a resident block.
+  const int resident =
+      FusedBlocksPerSm(plan, config->num_threads, BatchBytes(plan, layout, config->batch_size), num_registers);
+  const size_t share = FusedSharedBytesEach(plan, resident);
+
+  SharedLayoutPad(layout, plan, SizeMin((CeedSize)MaxBytes(plan), (CeedSize)share));
+  config->shared_bytes  = SharedLayoutBytes(layout, plan);
+  config->blocks_per_sm = resident;
+}
+
+bool WantsSortedScatter(const FusedPlan *plan, const SharedLayout *layout, const Evaluation *eval) {
+  const TensorTuning *tuning       = TuningOf(plan);
+  const CeedBasis     basis        = eval->basis;
+  const PointSizes    sizes        = PointSizesOf(plan, layout);
+  const double        data_per_sum = (double)sizes.direct * basis->num_points / (basis->num_comp * basis->num_nodes);
+
+  // The lines of a linear element with several components fill their sectors as they are.
+  if (basis->P == 2 && basis->num_comp > 1) return false;
+  return !layout->shares_z && sizes.contracted + sizes.late <= tuning->max_sorted_scatter_values &&
+         data_per_sum <= tuning->max_sorted_scatter_data;
+}

@@ -1,0 +1,167 @@
+#include "backends/device/fused/tensor/plan.h"
+
+#include <stdlib.h>
+
+#include "backends/device/fused/scatter/sorted.h"
+#include "backends/device/fused/source.h"
+#include "backends/device/fused/tensor/launch_config.h"
+#include "backends/device/source/tables.h"
+
+// Longer lines would fit in no thread's registers, and their unrolled contractions take long to compile.
+enum { MAX_LINE = 32 };
+
+typedef struct {
+  FusedPlan    fused;
+  SharedLayout layout;
+} TensorPlan;
+
+static const SharedLayout *LayoutOf(const FusedPlan *plan) { return &((const TensorPlan *)plan)->layout; }
+
+// Tables are named after the first eval with their basis.
+static int BasisNumber(const FusedPlan *plan, CeedBasis basis) {
+  int index = 0;
+
+  while (FusedContracted(plan, index)->basis != basis) index++;
+  return index;
+}
+
+static void EmitInclude(const FusedPlan *plan, Text *source) {
+  Emit(source, "#define MAX_LINE %d", LayoutOf(plan)->longest);
+  Emit(source, "#include \"jit-source/fused/tensor.h\"");
+}
+
+static void EmitTables(const FusedPlan *plan, Text *source) {
+  for (int i = 0; i < FusedNumContracted(plan); i++) {
+    const CeedBasis basis = FusedContracted(plan, i)->basis;
+
+    if (BasisNumber(plan, basis) != i) continue;
+    EmitLineMatrix(source, BasisFactor(basis, CEED_EVAL_INTERP, 0, 0), "INTERP", i);
+    EmitLineMatrix(source, BasisFactor(basis, CEED_EVAL_GRAD, 0, 0), "GRAD", i);
+  }
+}
+
+static void EmitEvaluation(const FusedPlan *plan, const Evaluation *eval, Text *source) {
+  const SharedLayout *layout = LayoutOf(plan);
+  const FieldList    *side   = FusedSideOf(plan, eval);
+  const int           basis  = BasisNumber(plan, eval->basis);
+
+  Emit(source,
+       "const Evaluation eval%d = {/*nodes=*/nodes%d, /*dim=*/%d, /*has_values=*/%d, /*has_grad=*/%d, "
+       "/*row_stride=*/%d, /*elem_stride=*/%d, /*plane_stride=*/%d, /*comp_stride=*/%d, /*interp=*/INTERP%d, "
+       "/*grad=*/GRAD%d, /*s_start=*/s_memory + %td};",
+       eval->number, eval->number, layout->dim, eval->values != NULL, eval->derivative != NULL, layout->row_stride,
+       layout->elem_stride, layout->plane_stride, (int)SharedLayoutComponentStride(layout, eval), basis, basis,
+       SharedLayoutStart(layout, side, (int)(eval - side->evaluations)));
+}
+
+// Of the table that lists the lines of the x or the z stage.
+static const char *LinesName(Stage stage) { return stage == STAGE_X ? "x_lines" : "z_lines"; }
+
+static void EmitStage(const FusedPlan *plan, const FieldList *list, Stage stage, bool is_transposed, Text *source) {
+  for (const Evaluation *eval = list->evaluations; eval < list->evaluations + list->num_with_basis; eval++) {
+    Emit(source, "ContractShared(batch, eval%d, %s, %d, %s%d, %d);", eval->number,
+         stage == STAGE_X ? "STAGE_X" : "STAGE_Z", is_transposed, LinesName(stage), eval->number,
+         SharedLayoutNumLines(LayoutOf(plan), eval, stage));
+  }
+}
+
+static void EmitStages(const FusedPlan *plan, const FieldList *list, bool is_transposed, Text *source) {
+  const bool shares_z = LayoutOf(plan)->shares_z;
+
+  EmitStage(plan, list, shares_z && is_transposed ? STAGE_Z : STAGE_X, is_transposed, source);
+  if (!shares_z) return;
+  Emit(source, "JIT_BARRIER();");
+  EmitStage(plan, list, is_transposed ? STAGE_X : STAGE_Z, is_transposed, source);
+}
+
+static const FusedShape shape = {"FusedTensor", EmitInclude, EmitTables, EmitEvaluation, true, EmitStages};
+
+static void FindShape(const FusedPlan *plan, SharedLayout *layout, Text *objection) {
+  if (FusedNumContracted(plan) == 0) TextAppend(objection, "no field has a basis");
+  for (int i = 0; i < FusedNumContracted(plan) && !HasDeclined(objection); i++) {
+    const CeedBasis basis = FusedContracted(plan, i)->basis, first = FusedContracted(plan, 0)->basis;
+
+    if (!basis->is_tensor) {
+      TextAppend(objection, "a basis is not a tensor product");
+    } else if (basis->dim != first->dim || basis->dim > MAX_AXES) {
+      TextAppend(objection, "the bases do not have one dimension of at most 3");
+    } else if (basis->P > MAX_LINE || basis->Q > MAX_LINE) {
+      TextAppend(objection, "a basis has more than %d nodes or points to a line", MAX_LINE);
+    }
+    layout->dim     = basis->dim;
+    layout->Q       = basis->Q;
+    layout->longest = (int)SizeMax(layout->longest, SizeMax(basis->P, basis->Q));
+  }
+}
+
+static int AddLines(FusedPlan *plan, const Evaluation *eval, Stage stage) {
+  const int count = SharedLayoutNumLines(LayoutOf(plan), eval, stage);
+  uint16_t *starts;
+
+  CEED_CALL(CEED_NEW(plan->plan.problem->ceed, count, &starts));
+  SharedLayoutListLines(LayoutOf(plan), eval, stage, starts);
+  const int err = FusedAddTable(plan, "unsigned short", starts, count * sizeof *starts, LinesName(stage), eval->number);
+
+  free(starts);
+  return err;
+}
+
+// As SortedScatter in jit-source/fused/sorted_scatter.h describes it.
+static uint32_t SortedScatterEntry(const SharedLayout *layout, CeedBasis basis, int node) {
+  const int P = basis->P, n = node % basis->num_nodes;
+
+  if (node == NO_NODE) return UINT32_MAX;
+  return (uint32_t)node << 16 | (node / basis->num_nodes * layout->elem_stride + n % P +
+                                 n / P % P * layout->row_stride + n / P / P * layout->plane_stride);
+}
+
+static int AddSortedScatter(FusedPlan *plan, const Evaluation *eval, Output *output) {
+  const Ceed                ceed  = plan->plan.problem->ceed;
+  const CeedElemRestriction rstr  = eval->rstr;
+  int                       err   = CEED_ERROR_SUCCESS;
+  uint32_t                 *table = NULL;
+  SortedScatter             sorted;
+
+  if (output->method != OUTPUT_ATOMIC || !RestrictionHasOffsets(rstr) || rstr->orientation != ORIENTATION_NONE ||
+      rstr->num_elem < plan->config.batch_size || eval->basis->P > eval->basis->Q ||
+      !WantsSortedScatter(plan, LayoutOf(plan), eval)) {
+    return CEED_ERROR_SUCCESS;
+  }
+  CEED_CALL(FindSortedScatter(ceed, rstr, plan->element_order, plan->config.batch_size, &sorted));
+  // The kernel is compiled for the table's width. Whole rounds cost no more, and serve nearly all meshes alike.
+  const CeedSize width = RoundUp(sorted.count * rstr->num_comp, plan->config.num_threads) / rstr->num_comp;
+
+  CEED_TRY(CEED_NEW(ceed, 2 * width, &table));
+  for (int i = 0; i < width; i++) {
+    const NodePair pair = i < sorted.count ? sorted.pairs[i] : (NodePair){NO_NODE, NO_NODE};
+
+    table[i]         = SortedScatterEntry(LayoutOf(plan), eval->basis, pair.first);
+    table[width + i] = SortedScatterEntry(LayoutOf(plan), eval->basis, pair.second);
+  }
+  CEED_TRY(FusedAddTable(plan, "unsigned", table, 2 * width * sizeof *table, "pairs", eval->number));
+  output->num_pairs = (int)width;
+done:
+  free(table);
+  free(sorted.pairs);
+  return err;
+}
+
+static int Create(Plan *base, Text *objection) {
+  FusedPlan    *plan   = (FusedPlan *)base;
+  SharedLayout *layout = &((TensorPlan *)base)->layout;
+
+  CEED_CALL(FusedBegin(plan, objection));
+  if (!HasDeclined(objection)) FindShape(plan, layout, objection);
+  if (!HasDeclined(objection)) ChooseTensorConfig(plan, layout, objection);
+  if (!HasDeclined(objection)) CEED_CALL(FusedDeclare(plan, objection));
+  if (HasDeclined(objection)) return CEED_ERROR_SUCCESS;
+  for (int i = 0; i < FusedNumContracted(plan); i++) {
+    CEED_CALL(AddLines(plan, FusedContracted(plan, i), STAGE_X));
+    if (layout->shares_z) CEED_CALL(AddLines(plan, FusedContracted(plan, i), STAGE_Z));
+  }
+  for (int i = 0; i < plan->out->num_with_basis; i++)
+    CEED_CALL(AddSortedScatter(plan, &plan->out->evaluations[i], &plan->outputs[i]));
+  return FusedCompile(plan, &shape, objection);
+}
+
+const Planner fused_tensor_planner = {"fused tensor", sizeof(TensorPlan), Create, FusedRun, FusedDescribe, FusedClear};

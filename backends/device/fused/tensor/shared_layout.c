@@ -1,0 +1,201 @@
+#include "backends/device/fused/tensor/shared_layout.h"
+
+#include <float.h>
+#include <string.h>
+
+// In a cycle, shared memory serves this many neighbouring threads, if each wants a different bank.
+enum { NUM_BANKS = 128 / sizeof(CeedScalar), SAMPLED_THREADS = 8 * NUM_BANKS };
+
+// Four nested loops over places in shared memory, the fastest first.
+typedef struct {
+  int counts[4], strides[4];
+} Walk;
+
+static int ExtentOf(const SharedLayout *layout, int axis, int count) { return axis < layout->dim ? count : 1; }
+
+// The arrays that a component needs once it has derivatives along `num_axes` axes.
+static int NumArrays(const SharedLayout *layout, const Evaluation *eval, int num_axes) {
+  if (!eval->derivative) return 1;
+  return num_axes < layout->dim ? 1 + num_axes : layout->dim + (eval->values != NULL);
+}
+
+static int NumSharedArrays(const SharedLayout *layout, const Evaluation *eval) {
+  return NumArrays(layout, eval, layout->shares_z ? 3 : 2);
+}
+
+CeedSize SharedLayoutComponentStride(const SharedLayout *layout, const Evaluation *eval) {
+  return (CeedSize)layout->plane_stride * ExtentOf(layout, 2, layout->shares_z ? layout->longest : eval->basis->P) +
+         layout->comp_pad;
+}
+
+CeedSize SharedLayoutStart(const SharedLayout *layout, const FieldList *list, int index) {
+  CeedSize start = 0;
+
+  for (const Evaluation *eval = list->evaluations; eval < list->evaluations + index; eval++) {
+    start += SharedLayoutComponentStride(layout, eval) * eval->basis->num_comp * NumSharedArrays(layout, eval);
+  }
+  return start;
+}
+
+size_t SharedLayoutBytes(const SharedLayout *layout, const FusedPlan *plan) {
+  return sizeof(CeedScalar) * SizeMax(SharedLayoutStart(layout, plan->in, plan->in->num_with_basis),
+                                      SharedLayoutStart(layout, plan->out, plan->out->num_with_basis));
+}
+
+static void SetStrides(SharedLayout *layout, int row_pad, int elem_pad, int plane_pad, int comp_pad) {
+  layout->row_stride   = layout->longest + row_pad;
+  layout->elem_stride  = layout->row_stride * ExtentOf(layout, 1, layout->Q) + elem_pad;
+  layout->plane_stride = layout->elem_stride * layout->batch_size + plane_pad;
+  layout->comp_pad     = comp_pad;
+}
+
+void SharedLayoutPack(SharedLayout *layout) { SetStrides(layout, 0, 0, 0, 0); }
+
+static int NumPlaces(Walk walk) { return walk.counts[0] * walk.counts[1] * walk.counts[2] * walk.counts[3]; }
+
+// Returns the place that `digits` stands for, and moves on to the next.
+static unsigned Step(const Walk *walk, int digits[4]) {
+  unsigned place = 0;
+
+  for (int i = 0; i < 4; i++) place += digits[i] * walk->strides[i];
+  for (int i = 0; i < 4 && ++digits[i] == walk->counts[i]; i++) digits[i] = 0;
+  return place;
+}
+
+// The lines of a stage. Those of the y stage are in the order of the threads, which global memory dictates.
+static Walk LinesOf(const SharedLayout *layout, const Evaluation *eval, Stage stage) {
+  const int P = eval->basis->P, Pz = ExtentOf(layout, 2, P), Qy = ExtentOf(layout, 1, layout->Q),
+            size     = layout->batch_size;
+  const int num_comp = eval->basis->num_comp, comp = (int)SharedLayoutComponentStride(layout, eval);
+  const int row = layout->row_stride, elem = layout->elem_stride, plane = layout->plane_stride;
+
+  if (stage == STAGE_Z) return (Walk){{layout->Q, Qy, size, num_comp}, {1, row, elem, comp}};
+  if (stage == STAGE_X) return (Walk){{Qy, size, Pz, num_comp}, {row, elem, plane, comp}};
+  if (RestrictionIsInterlaced(eval->rstr)) return (Walk){{num_comp, P, Pz, size}, {comp, 1, plane, elem}};
+  return (Walk){{P, Pz, size, num_comp}, {1, plane, elem, comp}};
+}
+
+static Walk ColumnsOf(const SharedLayout *layout) {
+  return (Walk){{layout->Q, ExtentOf(layout, 1, layout->Q), layout->shares_z ? layout->Q : 1, layout->batch_size},
+                {1, layout->row_stride, layout->plane_stride, layout->elem_stride}};
+}
+
+int SharedLayoutNumLines(const SharedLayout *layout, const Evaluation *eval, Stage stage) {
+  return NumPlaces(LinesOf(layout, eval, stage));
+}
+
+// Sorted by bank and dealt out like cards, no group of threads gets a bank twice unless it has more lines than there
+// are groups. The last group may be short, and drops out of the deal when it is full.
+void SharedLayoutListLines(const SharedLayout *layout, const Evaluation *eval, Stage stage, uint16_t *starts) {
+  const Walk walk  = LinesOf(layout, eval, stage);
+  const int  count = NumPlaces(walk);
+  int        slot  = 0;
+
+  for (unsigned bank = 0; bank < NUM_BANKS; bank++) {
+    for (int i = 0, digits[4] = {0}; i < count; i++) {
+      const unsigned place = Step(&walk, digits);
+
+      if (place % NUM_BANKS != bank) continue;
+      starts[slot] = (uint16_t)place;
+      slot         = slot + NUM_BANKS < count ? slot + NUM_BANKS : slot % NUM_BANKS + 1;
+    }
+  }
+}
+
+// The cycles that it takes for threads in the walk's order to access one scalar each.
+static double CyclesInOrder(Walk walk) {
+  const int num_sampled = (int)SizeMin(NumPlaces(walk), SAMPLED_THREADS);
+  int       cycles = 0, digits[4] = {0};
+
+  for (int first = 0; first < num_sampled; first += NUM_BANKS) {
+    int loads[NUM_BANKS] = {0}, worst = 0;
+
+    for (int i = first; i < first + NUM_BANKS && i < num_sampled; i++)
+      worst = (int)SizeMax(worst, ++loads[Step(&walk, digits) % NUM_BANKS]);
+    cycles += worst;
+  }
+  return (double)cycles * NumPlaces(walk) / num_sampled;
+}
+
+// The same in the order of SharedLayoutListLines, roughly: each line by which a bank is over its share costs a cycle.
+static double CyclesWhenDealt(Walk walk) {
+  const int num_groups       = (int)DivideUp(NumPlaces(walk), NUM_BANKS);
+  int       loads[NUM_BANKS] = {1}, excess = 0, worst = 0;
+
+  for (int i = 0; i < 4; i++) {
+    int next[NUM_BANKS] = {0};
+
+    for (int j = 0; j < walk.counts[i] && j < NUM_BANKS; j++) {
+      const int repeats = (int)DivideUp(walk.counts[i] - j, NUM_BANKS);
+
+      for (unsigned bank = 0; bank < NUM_BANKS; bank++)
+        next[(bank + j * walk.strides[i]) % NUM_BANKS] += repeats * loads[bank];
+    }
+    memcpy(loads, next, sizeof loads);
+  }
+  for (int bank = 0; bank < NUM_BANKS; bank++) {
+    excess += (int)SizeMax(loads[bank] - num_groups, 0);
+    worst = (int)SizeMax(worst, loads[bank]);
+  }
+  return (double)SizeMax(worst, num_groups + SizeMin(excess, num_groups));
+}
+
+static double EvaluationCycles(const SharedLayout *layout, const Evaluation *eval) {
+  const int P = eval->basis->P, Q = layout->Q, num_comp = eval->basis->num_comp, shared = NumSharedArrays(layout, eval);
+  const int after_y = NumArrays(layout, eval, layout->dim > 1), after_x = NumArrays(layout, eval, 2);
+  const bool   is_collocated = eval->basis->is_collocated;
+  const double y             = CyclesInOrder(LinesOf(layout, eval, STAGE_Y)) * after_y * ExtentOf(layout, 1, Q);
+  const double x =
+      CyclesWhenDealt(LinesOf(layout, eval, STAGE_X)) * (is_collocated ? 2 * P : after_y * P + after_x * Q);
+  const double columns = CyclesInOrder(ColumnsOf(layout)) * num_comp * shared;
+
+  if (!layout->shares_z) return y + x + columns * ExtentOf(layout, 2, P);
+  return y + x + columns +
+         CyclesWhenDealt(LinesOf(layout, eval, STAGE_Z)) * (is_collocated ? 2 * P : after_x * P + shared * Q);
+}
+
+static double TotalCycles(const SharedLayout *layout, const FusedPlan *plan) {
+  double cycles = 0;
+
+  for (int i = 0; i < plan->in->num_with_basis; i++) cycles += EvaluationCycles(layout, &plan->in->evaluations[i]);
+  for (int i = 0; i < plan->out->num_with_basis; i++) cycles += EvaluationCycles(layout, &plan->out->evaluations[i]);
+  return cycles;
+}
+
+// The length of a side's array number `index`, or zero if it has no such array.
+static CeedSize ArrayLength(const SharedLayout *layout, const FieldList *list, int index) {
+  for (const Evaluation *eval = list->evaluations; eval < list->evaluations + list->num_with_basis; eval++) {
+    index -= eval->basis->num_comp * NumSharedArrays(layout, eval);
+    if (index < 0) return SharedLayoutComponentStride(layout, eval);
+  }
+  return 0;
+}
+
+// Threads write their outputs over the inputs with no barrier, so a place must belong to the same column on both sides.
+// Padding between arrays keeps that true only if the two sides' arrays end at the same places.
+static bool MayPadArrays(const SharedLayout *layout, const FusedPlan *plan) {
+  for (int index = 0;; index++) {
+    const CeedSize in = ArrayLength(layout, plan->in, index), out = ArrayLength(layout, plan->out, index);
+
+    if (!in || !out) return true;
+    if (in != out) return false;
+  }
+}
+
+void SharedLayoutPad(SharedLayout *layout, const FusedPlan *plan, size_t max_bytes) {
+  const size_t packed_bytes = SharedLayoutBytes(layout, plan);
+  const int    num_choices  = 4 * NUM_BANKS * (MayPadArrays(layout, plan) ? NUM_BANKS : 1);
+  SharedLayout trial        = *layout;
+  double       least        = DBL_MAX;
+
+  for (int choice = 0; choice < num_choices; choice++) {
+    SetStrides(&trial, choice % 2, choice / 2 % 2, choice / 4 % NUM_BANKS, choice / 4 / NUM_BANKS);
+    const size_t bytes = SharedLayoutBytes(&trial, plan);
+
+    if (bytes > max_bytes) continue;
+    const double growth = (double)(bytes - packed_bytes) / (double)packed_bytes;
+    const double cost   = TotalCycles(&trial, plan) * (1 + FusedTuningOf(plan)->tensor.padding_cost * growth);
+
+    if (cost < least) *layout = trial, least = cost;
+  }
+}

@@ -1,0 +1,34 @@
+// Where a batch of tensor elements lies in shared memory (jit-source/fused/tensor.h), arranged against bank conflicts.
+#pragma once
+
+#include "backends/device/fused/plan.h"
+
+typedef enum { STAGE_Y, STAGE_X, STAGE_Z } Stage;
+
+// Strides count scalars. All list share them, so that a thread's column has the same place in each.
+typedef struct {
+  int  dim, Q, longest;  // The longest line of any eval.
+  int  batch_size;
+  bool shares_z;  // The z stage is done in shared memory, and columns are single points.
+  int  row_stride, elem_stride, plane_stride;
+  int  comp_pad;
+} SharedLayout;
+
+// Sets the strides without padding, which is enough to compare schedules.
+void SharedLayoutPack(SharedLayout *layout);
+
+// Adds the padding that costs the fewest shared-memory cycles, within `max_bytes`.
+void SharedLayoutPad(SharedLayout *layout, const FusedPlan *plan, size_t max_bytes);
+
+size_t SharedLayoutBytes(const SharedLayout *layout, const FusedPlan *plan);
+
+CeedSize SharedLayoutComponentStride(const SharedLayout *layout, const Evaluation *eval);
+
+// Where eval `index` of a side starts.
+CeedSize SharedLayoutStart(const SharedLayout *layout, const FieldList *list, int index);
+
+// The lines of the x or the z stage.
+int SharedLayoutNumLines(const SharedLayout *layout, const Evaluation *eval, Stage stage);
+
+// Lists where those lines start, in an order that gives neighbouring threads different banks.
+void SharedLayoutListLines(const SharedLayout *layout, const Evaluation *eval, Stage stage, uint16_t *starts);

@@ -1,0 +1,6 @@
+// A basis applied to the caller's own arrays.
+#pragma once
+
+#include "backends/device/runtime/device.h"
+
+int DeviceApplyBasis(const BasisApplication *application);

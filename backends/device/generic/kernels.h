@@ -1,0 +1,56 @@
+// The generic kernels, which take every size as an argument, and the scratch memory in which they work. A Ceed has one
+// set of each, made at first use.
+#pragma once
+
+#include "backends/device/runtime/kernel.h"
+
+// Each is one file, jit-source/generic-*.h, so that a program compiles only what it uses.
+typedef enum { GENERIC_VECTOR, GENERIC_RESTRICTION, GENERIC_BASIS, GENERIC_ASSEMBLY } GenericSource;
+
+typedef enum {
+  KERNEL_UPDATE,
+  KERNEL_REDUCE,
+  KERNEL_COPY_ROWS,
+  KERNEL_GATHER,
+  KERNEL_SCATTER,
+  KERNEL_CONTRACT,
+  KERNEL_WEIGH,
+  KERNEL_TABULATE,
+  KERNEL_EVALUATE_AT_POINTS,
+  KERNEL_INTEGRATE_AT_POINTS,
+  KERNEL_BLOCK_ENTRIES,
+  KERNEL_MATRIX_ENTRIES,
+  NUM_GENERIC_KERNELS,
+} GenericKernel;
+
+enum { GENERIC_THREADS = 256 };  // In a block, as in jit-source/generic/rows.h.
+
+// Builds the kernels of `source`, unless that is done. Plans call it so that their runs need not.
+int GenericBuild(Ceed ceed, GenericSource source);
+
+// Runs at least `num_threads` threads.
+int GenericLaunch(Ceed ceed, GenericKernel which, CeedSize num_threads, const Argument *arguments, int num_arguments);
+
+#define GENERIC_LAUNCH(ceed, which, num_threads, ...) \
+  GenericLaunch((ceed), (which), (num_threads), (const Argument[]){__VA_ARGS__}, COUNT_OF(((Argument[]){__VA_ARGS__})))
+
+// A two-dimensional array in device memory, whose row r starts at offset + r * stride.
+typedef struct {
+  const CeedScalar *data;
+  CeedSize          offset, stride;
+} Rows;
+
+#define ROWS_ARGUMENTS(rows) MemoryArgument((rows).data), SizeArgument((rows).offset), SizeArgument((rows).stride)
+
+static inline Rows RowsFrom(Rows rows, CeedSize first_row) {
+  return (Rows){rows.data, rows.offset + first_row * rows.stride, rows.stride};
+}
+
+// Makes the workspace at least `length` long. It never shrinks, but it may move. All work shares it, because all runs
+// in one queue; so it keeps nothing from one call to the next.
+int WorkspaceReserve(Ceed ceed, CeedSize length);
+
+CeedScalar *Workspace(Ceed ceed);  // Once reserved.
+
+// How many of `count` items, each of which needs `length` scalars, make a chunk. It is a multiple of `multiple`.
+CeedSize ChunkSize(Ceed ceed, CeedSize count, CeedSize length, CeedSize multiple);

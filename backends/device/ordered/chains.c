@@ -1,0 +1,65 @@
+#include "backends/device/ordered/chains.h"
+
+#include <stdlib.h>
+
+#include "core/analysis/index_map.h"
+
+static void DestroyTransposeChains(Attachment *attachment) {
+  TransposeChains *chains = (TransposeChains *)attachment;
+
+  DeviceFree(chains->ceed, chains->distances);
+  free(chains);
+}
+
+const TransposeChains *TransposeChainsOf(CeedElemRestriction rstr) {
+  return ObjectFindAttachment(RestrictionOwner(rstr), DestroyTransposeChains);
+}
+
+// `latest` ends up with one more than the last node at each index. Returns whether there is any link.
+static bool Chain(CeedElemRestriction rstr, CeedSize *latest, int32_t *distances) {
+  bool has_links = false;
+
+  for (CeedInt e = 0; e < rstr->num_elem; e++) {
+    for (CeedInt n = 0; n < RestrictionElemSize(rstr, e); n++) {
+      const CeedSize node = (CeedSize)e * RestrictionWidth(rstr) + n, index = RestrictionIndex(rstr, e, 0, n);
+      const CeedSize previous = latest[index] - 1;
+
+      latest[index] = node + 1;
+      if (previous < 0 || node - previous > MAX_CHAIN_DISTANCE) continue;
+      distances[2 * node] = distances[2 * previous + 1] = (int32_t)(node - previous);
+      has_links                                         = true;
+    }
+  }
+  return has_links;
+}
+
+static int FindTransposeChains(CeedElemRestriction rstr, TransposeChains *chains) {
+  const CeedSize bound = RestrictionIndexBound(rstr), length = 2 * (CeedSize)rstr->num_elem * RestrictionWidth(rstr);
+  int            err       = CEED_ERROR_SUCCESS;
+  CeedSize      *latest    = NULL;
+  int32_t       *distances = NULL;
+
+  CEED_TRY(RestrictionFindOverlap(rstr, &chains->components_overlap));
+  CEED_TRY(CEED_NEW(chains->ceed, bound, &latest));
+  CEED_TRY(CEED_NEW(chains->ceed, length, &distances));
+  if (Chain(rstr, latest, distances)) {
+    CEED_TRY(DeviceUpload(chains->ceed, distances, (size_t)length * sizeof *distances, &chains->distances));
+  }
+done:
+  free(latest);
+  free(distances);
+  return err;
+}
+
+int TransposeChainsBuild(CeedElemRestriction rstr) {
+  TransposeChains *chains;
+
+  if (TransposeChainsOf(rstr)) return CEED_ERROR_SUCCESS;
+  CEED_CALL(CEED_NEW(CeedOf(rstr), 1, &chains));
+  chains->ceed  = CeedOf(rstr);
+  const int err = RestrictionHasNestedStrides(rstr) ? 0 : FindTransposeChains(rstr, chains);
+
+  if (err) free(chains);
+  else ObjectAttach(RestrictionOwner(rstr), &chains->attachment, DestroyTransposeChains);
+  return err;
+}

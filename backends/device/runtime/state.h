@@ -1,0 +1,46 @@
+// What the device backend keeps for a Ceed. Only the code below device.h sees it.
+#pragma once
+
+#include "backends/device/runtime/driver.h"
+#include "backends/device/runtime/idle.h"
+#include "backends/device/tuning.h"
+#include "backends/jit/cache.h"
+
+typedef struct CachedModule CachedModule;
+typedef struct Kernel       Kernel;
+
+typedef struct {
+  Device         device;
+  const Driver  *driver;
+  const Tuning  *tuning;
+  const Runtime *runtime;  // NULL until the device is open.
+  Text           prelude;  // What comes before every source, with its includes in place.
+  CachedModule  *modules;  // A list.
+  Kernel        *kernels;  // Likewise.
+  Cache          cache;
+  // For a device that lacks atomic sums, the Ceed points to a deterministic copy of its resource.
+  Resource        ordered;
+  const Resource *resource;
+  void          **kept;  // Uploads made during a capture. The graph may outlive their owners, so the Ceed frees them.
+  int             num_kept;
+} BackendState;
+
+static inline BackendState *StateOf(Ceed ceed) { return ceed->backend_state; }
+
+static inline bool Enter(BackendState *state, int *previous) {
+  *previous = 0;
+  if (!DriverCheckProcess(&state->device)) state->runtime = &forked_runtime;
+  return !state->runtime->enter || state->runtime->enter(&state->device, previous);
+}
+
+// Passes `result` through, so that it can wrap the call: `Enter(s, &previous) && Leave(s, previous, Call())`.
+static inline bool Leave(BackendState *state, int previous, bool result) {
+  if (state->runtime->leave) state->runtime->leave(&state->device, previous);
+  return result;
+}
+
+// Raises the driver's failure unless `succeeded`.
+#define DRIVER_CHECK(ceed, succeeded) \
+  ((succeeded)                        \
+       ? CEED_ERROR_SUCCESS           \
+       : CEED_RAISE(ceed, CEED_ERROR_BACKEND, "%s: %s", StateOf(ceed)->driver->name, StateOf(ceed)->device.failure))

@@ -1,0 +1,163 @@
+// The parts of a generated source that come from the user: the QFunction, and numbers.
+#include <float.h>
+#include <math.h>
+
+#include "backends/device/runtime/state.h"
+#include "backends/device/source/adapt.h"
+#include "backends/device/source/qfunction.h"
+#include "backends/jit/token.h"
+
+// Each thread has two copies on its stack.
+enum { MAX_COPIED_CONTEXT_BYTES = 2048 };
+
+// Hexadecimal, and by hand, because printf would take its decimal point from the caller's locale.
+void AppendLiteral(Text *source, CeedScalar value) {
+  const char *sign = signbit(value) ? "-" : "", *suffix = CEED_SCALAR_TYPE == CEED_SCALAR_FP32 ? "f" : "";
+  int         exponent;
+
+  if (!isfinite(value)) {
+    TextAppend(source, "%s%s", sign, isnan(value) ? "JIT_NAN" : "JIT_INFINITY");
+  } else if (fabs(value) < 1e6 && value == floor(value)) {
+    TextAppend(source, "%s%ld.0%s", sign, (long)fabs(value), suffix);
+  } else {
+    const unsigned long long bits = (unsigned long long)ldexp(frexp(fabs(value), &exponent), 53);
+
+    TextAppend(source, "%s0x1.%013llxp%+d%s", sign, bits - (1ULL << 52), exponent - 1, suffix);
+  }
+}
+
+// `NAME` or `NAME=value`, as with a compiler's -D, which also stops at a newline.
+static void EmitDefine(Text *source, const char *define) {
+  const int   name_length = (int)strcspn(define, "=\r\n");
+  const char *value       = define[name_length] == '=' ? define + name_length + 1 : "1";
+
+  // The comment keeps a backslash at the end from splicing lines.
+  TextAppend(source, "#define %.*s %.*s /**/\n", name_length, define, (int)strcspn(value, "\r\n"), value);
+}
+
+// A function's name, which in C++ may have template arguments.
+static bool IsFunctionName(const char *name) {
+  for (const char *at = name; *at;) {
+    const Token token = FirstToken(at);
+
+    if (token.start != at + strspn(at, " ")) return false;
+    if (token.kind != TOKEN_WORD && (at == name || (token.kind != TOKEN_NUMBER && !TokenIsOneOf(token, "< , >")))) {
+      return false;
+    }
+    at = token.end;
+  }
+  return *name;
+}
+
+static int EmitInclude(Text *source, CeedQFunction qf) {
+  const char *path    = qf->source.file;
+  Text        literal = {0};
+
+  if (qf->source.kind == SOURCE_FILE) CEED_CALL(QFunctionSourcePath(qf, &path));
+  // The dot keeps a relative path from naming an embedded file.
+  TextAppend(&literal, "%s%s", qf->source.kind == SOURCE_EMBEDDED || *path == '/' ? "" : "./", path);
+  TextAppend(source, "#include ");
+  AppendQuoted(source, TextString(&literal));
+  TextAppend(source, "\n");
+  source->has_failed |= literal.has_failed;
+  TextFree(&literal);
+  return CEED_ERROR_SUCCESS;
+}
+
+// What the stand-ins for the standard headers need to know of the host.
+static void EmitHostFacts(Text *source, CeedQFunction qf) {
+#define FACT(name) \
+  { #name, name }
+  static const struct {
+    const char *name;
+    int         value;
+  } facts[]             = {FACT(CHAR_MIN),     FACT(CHAR_MAX),      FACT(FP_ILOGB0),       FACT(FP_ILOGBNAN),
+                           FACT(DECIMAL_DIG),  FACT(LDBL_MANT_DIG), FACT(LDBL_DIG),        FACT(LDBL_DECIMAL_DIG),
+                           FACT(LDBL_MIN_EXP), FACT(LDBL_MAX_EXP),  FACT(LDBL_MIN_10_EXP), FACT(LDBL_MAX_10_EXP)};
+  const char *extension = strrchr(qf->source.file, '.');
+
+  for (int i = 0; i < COUNT_OF(facts); i++) {
+    // The least `int` is no literal.
+    Emit(source, "#define JIT_HOST_%s (%d - %d)", facts[i].name, facts[i].value + (facts[i].value < 0),
+         facts[i].value < 0);
+  }
+  if (extension && !strcmp(extension, ".c")) Emit(source, USER_SOURCE_IS_C);
+}
+
+// Ends with JitUserFunction, the only name that the code after it can rely on.
+static int EmitUserSource(Text *source, CeedQFunction qf) {
+  Ceed ceed = CeedOf(qf);
+
+  if (qf->source.kind == SOURCE_NONE) {
+    CEED_REQUIRE(ceed, !StateOf(ceed)->driver->compiles_cxx, CEED_ERROR_BACKEND,
+                 "The QFunction has no source file; %s needs one, or a kernel of the user's", ceed->resource->name);
+    Emit(source, "#error The QFunction has no source file");
+    Emit(source, "#define JitUserFunction(context, in, out)");
+    return CEED_ERROR_SUCCESS;
+  }
+  CEED_REQUIRE(ceed, IsFunctionName(qf->source.function), CEED_ERROR_BACKEND,
+               "The QFunction's source ends in \":%s\"; it must end in the name of a function", qf->source.function);
+  EmitHostFacts(source, qf);
+  Emit(source, "#include \"jit-source/prelude/library.h\"");
+  Emit(source, "JIT_BEGIN_DEVICE_CODE");
+  Emit(source, USER_SOURCE_BEGIN);
+  for (CeedInt i = 0; i < ceed->defines.count && qf->source.kind == SOURCE_FILE; i++)
+    EmitDefine(source, ceed->defines.strings[i]);
+  if (qf->gallery_size) Emit(source, "#define SUMAC_GALLERY_SIZE %d", qf->gallery_size);
+  CEED_CALL(EmitInclude(source, qf));
+  Emit(source, "JIT_INLINE void JitUserFunction(void *jit_ctx, const CeedScalar **jit_in, CeedScalar **jit_out) {");
+  Emit(source, "%s(jit_ctx, 1, jit_in, jit_out);", qf->source.function);
+  Emit(source, "}");
+  Emit(source, USER_SOURCE_END);
+  Emit(source, "JIT_END_DEVICE_CODE");
+  return CEED_ERROR_SUCCESS;
+}
+
+// Declares the array of a pointer to each field's values. A spare entry keeps it from being empty.
+static void EmitFieldPointers(Text *source, const char *qualifier, const char *side, const CeedQFunctionField *fields,
+                              CeedInt count) {
+  CeedSize first = 0;
+
+  TextAppend(source, "  %sCeedScalar *%s[] = {", qualifier, side);
+  for (CeedInt i = 0; i < count; first += fields[i++]->size) TextAppend(source, "r_%s + %td, ", side, first);
+  TextAppend(source, "0};\n");
+}
+
+static void EmitCall(Text *source, Addresses addresses, size_t context_size) {
+  if (!context_size) {
+    Emit(source, "JitUserFunction(0, in, out);");
+  } else if (addresses == ADDRESSES_GENERIC) {
+    Emit(source, "JitUserFunction((void *)context, in, out);");
+  } else if (addresses == ADDRESSES_FLAT) {
+    Emit(source, "JitUserFunction((void *)(size_t)context, in, out);");
+  } else if (context_size <= MAX_COPIED_CONTEXT_BYTES) {
+    Emit(source, "JIT_CALL_WITH_CONTEXT_COPY(%zu);", context_size);
+  } else {
+    Emit(source, "#error This device copies the context, which has %zu bytes and may have at most %d", context_size,
+         MAX_COPIED_CONTEXT_BYTES);
+  }
+}
+
+// An output that the function leaves unwritten reads as zero. The compiler drops the stores to the others.
+static void EmitZeroOutputs(Text *source, CeedQFunction qf) {
+  CeedSize size = 0;
+
+  for (CeedInt i = 0; i < qf->num_outputs; i++) size += qf->outputs[i]->size;
+  Emit(source, "JIT_UNROLL for (int jit_k = 0; jit_k < %td; jit_k++) r_out[jit_k] = 0;", size);
+}
+
+int EmitQFunction(Text *source, CeedQFunction qf, size_t context_size) {
+  Ceed ceed = CeedOf(qf);
+
+  CEED_CALL(EmitUserSource(source, qf));
+  // With `restrict`, a compiler that sees no write reads the context through the read-only path, and only once.
+  Emit(source,
+       "JIT_INLINE void QFunction(JIT_GLOBAL void *JIT_RESTRICT context, const CeedScalar *r_in, "
+       "CeedScalar *r_out) {");
+  EmitFieldPointers(source, "const ", "in", qf->inputs, qf->num_inputs);
+  EmitFieldPointers(source, "", "out", qf->outputs, qf->num_outputs);
+  EmitZeroOutputs(source, qf);
+  EmitCall(source, StateOf(ceed)->device.addresses, context_size);
+  Emit(source, "}");
+  return TextCheck(ceed, source);
+}

@@ -1,0 +1,9 @@
+// One-dimensional matrices as the literal tables that jit-source/common/contract.h multiplies by.
+#pragma once
+
+#include "core/math/line_matrix.h"
+#include "core/text.h"
+
+// Appends a table at file scope, and a macro `<name><number>` that initialises a kernel's LineMatrix with it. The form
+// is the cheapest that the numbers allow; a matrix with two columns and more rows is plain.
+void EmitLineMatrix(Text *source, LineMatrix m, const char *name, int number);

@@ -1,0 +1,6 @@
+// Any apply, as separate restriction, basis and QFunction kernels over chunks of elements.
+#pragma once
+
+#include "core/plan.h"
+
+extern const Planner staged_planner;

@@ -1,0 +1,140 @@
+// Fused assembly for a pair of an input and an output group: what all its schedules share.
+//
+// An *item* is the block of one element's matrix for one input and one output component; a diagonal has only those
+// whose two components agree. A block of threads takes ASSEMBLY_ITEMS items, or one of ASSEMBLY_PARTS parts of them.
+// For a batch of points at a time it probes the QFunction and leaves the derivative D in shared memory, where a config
+// contracts it. Each config defines ASSEMBLY_NUM_SUMS, the sums that a thread keeps, and
+//   AssemblyBegin(args, s_memory, r_sums)
+//   AssemblyAccumulate(args, batch, s_memory, r_sums)   After it, D may be overwritten.
+//   AssemblyFinish(args, s_memory, r_sums)
+//
+// A *direction* of a group is a value or a derivative of its shape functions, values first. The generator defines:
+//   ASSEMBLY_IS_MATRIX, ASSEMBLY_IS_DIAGONAL    Neither means point blocks.
+//   ASSEMBLY_IS_ATOMIC                      Diagonals and blocks are added to the result, not stored as an E-vector.
+//   ASSEMBLY_IS_SYMMETRIC                   Directions (a, b) and (b, a) have the same factor, and so are one term.
+//   ASSEMBLY_{IN,OUT}_{COMPS,NODES,VALUES,DIRECTIONS,P,TILE}, ASSEMBLY_DIM, ASSEMBLY_Q
+//   ASSEMBLY_THREADS, ASSEMBLY_PROBES, ASSEMBLY_PROBE_ITEMS, ASSEMBLY_PARTS, ASSEMBLY_BATCH, ASSEMBLY_ITEM_STRIDE
+// One probe serves ASSEMBLY_PROBE_ITEMS items: one, or those of all output components.
+#pragma once
+
+#include "jit-source/common/shapes.h"
+#include "jit-source/generic/rows.h"
+
+#define ASSEMBLY_ITEMS (ASSEMBLY_PROBES * ASSEMBLY_PROBE_ITEMS)
+#define ASSEMBLY_ELEM_ITEMS (ASSEMBLY_IS_DIAGONAL ? ASSEMBLY_IN_COMPS : ASSEMBLY_IN_COMPS * ASSEMBLY_OUT_COMPS)
+#define ASSEMBLY_D_SIZE (ASSEMBLY_OUT_DIRECTIONS * ASSEMBLY_IN_DIRECTIONS)
+#define ASSEMBLY_TERMS (ASSEMBLY_IS_SYMMETRIC ? (ASSEMBLY_D_SIZE + ASSEMBLY_IN_DIRECTIONS) / 2 : ASSEMBLY_D_SIZE)
+#define ASSEMBLY_D_LENGTH (ASSEMBLY_TERMS * ASSEMBLY_ITEMS * ASSEMBLY_ITEM_STRIDE)  // D starts the shared memory.
+
+// Runs a statement for each term, with output direction b and input direction a.
+#define ASSEMBLY_FOR_EACH_TERM(b, a)                           \
+  JIT_UNROLL for (int b = 0; b < ASSEMBLY_OUT_DIRECTIONS; b++) \
+      JIT_UNROLL for (int a = 0; a < ASSEMBLY_IN_DIRECTIONS; a++) if (!ASSEMBLY_IS_SYMMETRIC || a <= b)
+
+JIT_INLINE int AssemblyTerm(int b, int a) {
+  return ASSEMBLY_IS_SYMMETRIC ? b * (b + 1) / 2 + a : b * ASSEMBLY_IN_DIRECTIONS + a;
+}
+
+JIT_INLINE int AssemblyDIndex(int term, int item, int point) {
+  return (term * ASSEMBLY_ITEMS + item) * ASSEMBLY_ITEM_STRIDE + point;
+}
+
+JIT_INLINE int AssemblyMin(int a, int b) { return a < b ? a : b; }
+
+// The arguments of a launch, which covers `count` elements from `first` on.
+typedef struct {
+  Restriction            in, out;
+  JitShapes              in_shapes, out_shapes;
+  int                    first, count, num_points;
+  JIT_GLOBAL CeedScalar *result;  // For matrices, where those of the operator's first element start.
+} AssemblyArguments;
+
+typedef struct {
+  JitSize number;  // In the launch.
+  bool    exists;
+  int     slot, e, c_in, c_out;
+} AssemblyItem;
+
+// The block's item `item`. One that does not exist takes the last element, so that reads stay in bounds.
+JIT_INLINE AssemblyItem AssemblyItemOf(AssemblyArguments args, int item) {
+  const JitSize number = (JitSize)(JIT_BLOCK / ASSEMBLY_PARTS) * ASSEMBLY_ITEMS + item,
+                slot   = number / ASSEMBLY_ELEM_ITEMS;
+  const int    comps   = (int)(number % ASSEMBLY_ELEM_ITEMS);
+  AssemblyItem result;
+
+  result.number = number;
+  result.exists = item < ASSEMBLY_ITEMS && slot < args.count;
+  result.slot   = slot < args.count ? (int)slot : args.count - 1;
+  result.e      = args.first + result.slot;
+  result.c_in   = ASSEMBLY_IS_DIAGONAL ? comps : comps / ASSEMBLY_OUT_COMPS;
+  result.c_out  = ASSEMBLY_IS_DIAGONAL ? comps : comps % ASSEMBLY_OUT_COMPS;
+  return result;
+}
+
+// Probing. `r_d` is [item of the probe][b][a]. A field has `count` of its group's directions, from `first` on.
+
+JIT_INLINE void AssemblyReadField(Restriction r, JIT_GLOBAL const CeedScalar *u, int e, int q, CeedScalar *r_field) {
+  JIT_UNROLL for (int c = 0; c < r.num_comp; c++) r_field[c] = RestrictionRead(r, u, e, c, q);
+}
+
+// Components are chosen by comparing, because a private array with a varying index cannot stay in registers.
+JIT_INLINE void AssemblySetUnit(AssemblyItem item, int a, int first, int count, CeedScalar *r_field) {
+  JIT_UNROLL for (int k = 0; k < count * ASSEMBLY_IN_COMPS; k++) {
+    r_field[k] = first + k / ASSEMBLY_IN_COMPS == a && k % ASSEMBLY_IN_COMPS == item.c_in ? 1 : 0;
+  }
+}
+
+JIT_INLINE void AssemblyAddResponse(AssemblyItem item, int a, int first, int count, const CeedScalar *r_field,
+                                    CeedScalar *r_d) {
+  JIT_UNROLL for (int d = 0; d < count; d++) {
+    JIT_UNROLL for (int k = 0; k < ASSEMBLY_PROBE_ITEMS; k++) {
+      CeedScalar r_chosen = r_field[d * ASSEMBLY_OUT_COMPS + k];
+
+      JIT_UNROLL for (int c = 1; c < ASSEMBLY_OUT_COMPS / ASSEMBLY_PROBE_ITEMS; c++) {
+        const CeedScalar r_other = r_field[d * ASSEMBLY_OUT_COMPS + c];
+
+        r_chosen = c == item.c_out ? r_other : r_chosen;
+      }
+      r_d[k * ASSEMBLY_D_SIZE + (first + d) * ASSEMBLY_IN_DIRECTIONS + a] += r_chosen;
+    }
+  }
+}
+
+// In place of probing: adds the response to input direction `a`, which a stored D has from component `start` on.
+JIT_INLINE void AssemblyAddStored(AssemblyItem item, int a, int first, int count, Restriction r,
+                                  JIT_GLOBAL const CeedScalar *assembled_qf, int q, int start, CeedScalar *r_d) {
+  JIT_UNROLL for (int d = 0; d < count; d++) {
+    JIT_UNROLL for (int k = 0; k < ASSEMBLY_PROBE_ITEMS; k++) {
+      r_d[k * ASSEMBLY_D_SIZE + (first + d) * ASSEMBLY_IN_DIRECTIONS + a] +=
+          RestrictionRead(r, assembled_qf, item.e, start + d * ASSEMBLY_OUT_COMPS + item.c_out + k, q);
+    }
+  }
+}
+
+JIT_INLINE void AssemblyShareTerms(int probe, int point, const CeedScalar *r_d, JIT_SHARED CeedScalar *s_d) {
+  JIT_UNROLL for (int k = 0; k < ASSEMBLY_PROBE_ITEMS; k++, r_d += ASSEMBLY_D_SIZE) {
+    ASSEMBLY_FOR_EACH_TERM(b, a) {
+      CeedScalar r_term = r_d[b * ASSEMBLY_IN_DIRECTIONS + a];
+
+      if (ASSEMBLY_IS_SYMMETRIC && a != b) r_term += r_d[a * ASSEMBLY_IN_DIRECTIONS + b];
+      s_d[AssemblyDIndex(AssemblyTerm(b, a), probe * ASSEMBLY_PROBE_ITEMS + k, point)] = r_term;
+    }
+  }
+}
+
+// Writes the item's entry for output node `i` and input node `j`; these are equal unless it is a matrix.
+JIT_INLINE void AssemblyWrite(AssemblyArguments args, AssemblyItem item, int i, int j, CeedScalar value) {
+  const int row = ASSEMBLY_IS_DIAGONAL ? item.c_out : item.c_out * ASSEMBLY_IN_COMPS + item.c_in;
+
+  if (ASSEMBLY_IS_MATRIX) {
+    const JitSize number = (JitSize)args.first * ASSEMBLY_ELEM_ITEMS + item.number;
+
+    args.result[(number * ASSEMBLY_OUT_NODES + i) * ASSEMBLY_IN_NODES + j] = value;
+  } else if (!ASSEMBLY_IS_ATOMIC) {
+    args.result[((JitSize)row * args.count + item.slot) * ASSEMBLY_OUT_NODES + i] = value;
+  } else if (ASSEMBLY_IS_DIAGONAL) {
+    JitAtomicAdd(args.result + RestrictionIndex(args.out, item.e, row, i), value);
+  } else {
+    JitAtomicAdd(args.result + RestrictionPointBlockStart(args.out, item.e, i) + row, value);
+  }
+}

@@ -1,0 +1,165 @@
+// What all fused kernels share: a block's batch of elements, and the fields that go straight between memory and points.
+#pragma once
+
+#include "jit-source/common/intrinsics.h"
+#include "jit-source/fused/scatter.h"
+
+typedef struct {
+  int                   num_elem;
+  bool                  is_reordered;   // A literal.
+  JIT_GLOBAL const int *element_order;  // The elements, in the order in which they are visited.
+} Mesh;
+
+typedef struct {
+  int  size, num_threads;  // Literals.
+  int  first, num_live;    // Of the visits. The last batch of a mesh may have fewer than its size.
+  Mesh mesh;
+} Batch;
+
+JIT_INLINE Batch BatchOfBlock(int block, int size, int num_threads, Mesh mesh) {
+  const int   first = block * size, rest = mesh.num_elem - first;
+  const Batch batch = {size, num_threads, first, size == 1 || rest > size ? size : rest, mesh};
+
+  return batch;
+}
+
+// The mesh's number for element `e` of the batch, which must be live.
+JIT_INLINE int BatchElement(Batch batch, int e) {
+  return batch.mesh.is_reordered ? batch.mesh.element_order[batch.first + e] : batch.first + e;
+}
+
+// A stage deals its items to the threads in rounds, so that idle threads make up whole warps.
+JIT_INLINE int BatchNumRounds(Batch batch, int num_items) {
+  return (num_items + batch.num_threads - 1) / batch.num_threads;
+}
+
+JIT_INLINE unsigned BatchItem(Batch batch, int round) { return round * batch.num_threads + JIT_THREAD; }
+
+// Whether this thread has an item in this round. The compiler sees that all rounds but the last are full.
+JIT_INLINE bool BatchHasItem(Batch batch, int round, int num_items) {
+  return (round + 1) * batch.num_threads <= num_items || BatchItem(batch, round) < num_items;
+}
+
+// How threads divide the nodes of a eval: into lines of `length` nodes that are `step` apart.
+typedef struct {
+  int  num_comp, num_nodes, length, step;
+  bool is_interlaced;
+} Nodes;
+
+typedef struct {
+  int  e, c, index;  // In the batch, and among the lines of a component.
+  int  node;         // Its first.
+  bool is_live;
+  int  source;  // The element of the mesh; if the line is not live, one that is safe to read.
+} NodeLine;
+
+JIT_INLINE int NumNodeLines(Batch batch, Nodes nodes) {
+  return batch.size * nodes.num_comp * nodes.num_nodes / nodes.length;
+}
+JIT_INLINE int NumNodeRounds(Batch batch, Nodes nodes) { return BatchNumRounds(batch, NumNodeLines(batch, nodes)); }
+
+// Neighbouring threads get neighbouring addresses: where components are interlaced, they run fastest.
+JIT_INLINE NodeLine NodeLineOf(Batch batch, Nodes nodes, int round) {
+  const unsigned count = nodes.num_nodes / nodes.length, num_comp = nodes.num_comp, item = BatchItem(batch, round);
+  const unsigned rest = nodes.is_interlaced ? item / num_comp : item, index = rest % count;
+  NodeLine       line;
+
+  line.e       = nodes.is_interlaced || num_comp == 1 ? rest / count : rest / count % batch.size;
+  line.c       = (nodes.is_interlaced ? item : rest / count / batch.size) % num_comp;
+  line.index   = index;
+  line.node    = index + index / nodes.step * nodes.step * (nodes.length - 1);
+  line.is_live = BatchHasItem(batch, round, NumNodeLines(batch, nodes)) && line.e < batch.num_live;
+  line.source  = BatchElement(batch, line.is_live ? line.e : 0);
+  return line;
+}
+
+// This and GatherNodes have no branch, so the loads of all rounds, and of all list, are in flight together.
+JIT_INLINE void FindNodes(Batch batch, Nodes nodes, Restriction r, int *r_offsets) {
+  JIT_UNROLL for (int round = 0; round < NumNodeRounds(batch, nodes); round++) {
+    const NodeLine line = NodeLineOf(batch, nodes, round);
+
+    JIT_UNROLL for (int i = 0; i < nodes.length; i++) {
+      r_offsets[round * nodes.length + i] =
+          r.kind == RESTRICTION_STRIDED
+              ? 0
+              : JitLoadIntNow(r.offsets + ((JitSize)line.source * r.elem_size + line.node) + i * nodes.step);
+    }
+  }
+}
+
+JIT_INLINE void GatherNodes(Batch batch, Nodes nodes, Restriction r, JIT_GLOBAL const CeedScalar *u,
+                            const int *r_offsets, CeedScalar *r_nodes) {
+  JIT_UNROLL for (int slot = 0; slot < NumNodeRounds(batch, nodes) * nodes.length; slot++) {
+    const NodeLine line = NodeLineOf(batch, nodes, slot / nodes.length);
+    const int      e = line.source, n = line.node + slot % nodes.length * nodes.step;
+
+    if (r.kind == RESTRICTION_STRIDED || RestrictionMixesNodes(r)) {
+      r_nodes[slot] = RestrictionRead(r, u, e, line.c, n);
+    } else {
+      r_nodes[slot] = RestrictionCoefficient(r, e, n, 0) * JitLoadNow(u + line.c * r.comp_stride + r_offsets[slot]);
+    }
+  }
+}
+
+// Scatters node `i` of a line, with the offset that FindNodes gave it.
+JIT_INLINE void ScatterNode(Scatter s, Nodes nodes, NodeLine line, int i, int offset, CeedScalar value) {
+  const int  n          = line.node + i * nodes.step;
+  const bool is_strided = s.r.kind == RESTRICTION_STRIDED;
+
+  ScatterValue(s, line.source, line.c, n,
+               is_strided
+                   ? s.v + RestrictionIndex(s.r, line.source, line.c, line.node) + i * nodes.step * s.r.node_stride
+                   : s.v + line.c * s.r.comp_stride + offset,
+               value);
+}
+
+// Asks the cache for the batch's point data, which for consecutive elements lies in `num_runs` contiguous runs. It is
+// needed last and is most of the traffic, so it can travel while the nodes are gathered and contracted.
+JIT_INLINE void PrefetchPoints(Batch batch, Restriction r, JIT_GLOBAL const CeedScalar *u, int num_runs) {
+  const int elem_bytes = (int)(r.elem_stride * sizeof *u), from_last = batch.num_threads - 1 - JIT_THREAD;
+  const int num_parts = batch.mesh.is_reordered ? batch.num_live : 1,
+            part_size = batch.mesh.is_reordered ? 1 : batch.num_live;
+
+  // The last warp has the least to gather.
+  if (from_last >= num_parts) return;
+  JIT_UNROLL for (int run = 0; run < num_runs; run++) {
+    JitPrefetchRange(u + RestrictionIndex(r, BatchElement(batch, batch.mesh.is_reordered ? from_last : 0), run, 0),
+                     part_size * elem_bytes);
+  }
+}
+
+// The points that one thread takes through the QFunction together: q, q + step, and so on.
+typedef struct {
+  int e, q, length, step;
+} Column;
+
+JIT_INLINE Column ColumnOf(unsigned item, int length, int num_points) {
+  const int    step   = num_points / length;
+  const Column column = {(int)(item / step), (int)(item % step), length, step};
+
+  return column;
+}
+
+// These two serve point `k` of a column, for a field with no basis.
+JIT_INLINE void ReadPoint(Batch batch, Column column, int k, Restriction r, JIT_GLOBAL const CeedScalar *u,
+                          CeedScalar *r_values) {
+  const int e = BatchElement(batch, column.e);
+
+  JIT_UNROLL for (int c = 0; c < r.num_comp; c++) {
+    if (r.kind != RESTRICTION_STRIDED) {
+      r_values[c] = RestrictionRead(r, u, e, c, column.q + k * column.step);
+      continue;
+    }
+    JIT_GLOBAL const CeedScalar *value = u + RestrictionIndex(r, e, c, column.q) + k * column.step * r.node_stride;
+
+    // Data that one warp uses up should not push shared nodes out of the cache.
+    r_values[c] = r.node_stride == 1 && r.elem_stride != 0 ? JitLoadOnce(value) : *value;
+  }
+}
+
+JIT_INLINE void ScatterPoint(Batch batch, Column column, int k, Scatter s, const CeedScalar *r_values) {
+  const int e = BatchElement(batch, column.e), q = column.q + k * column.step;
+
+  JIT_UNROLL for (int c = 0; c < s.r.num_comp; c++)
+      ScatterValue(s, e, c, q, s.v + RestrictionIndex(s.r, e, c, q), r_values[c]);
+}
