@@ -3,7 +3,7 @@
 // derivative at the chunk's points. At points, `starts` has the offsets of the restriction that counts them.
 #pragma once
 
-#define JIT_AXIS_LOOP GENERIC_ROLLED
+#define JIT_AXIS_LOOP _Pragma("unroll 1")
 #include "jit-source/common/shapes.h"
 #include "jit-source/generic/restriction_parameters.h"
 #include "jit-source/generic/rows.h"
