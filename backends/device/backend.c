@@ -53,7 +53,7 @@ static bool OpenDevice(const Driver *driver, Device *device) {
   return is_open;
 }
 
-// Planners choose their sums by the resource.
+// Makes the Ceed's resource deterministic, which is how planners know to avoid atomicAdd.
 static void OrderAllSums(Ceed ceed, BackendState *state) {
   state->ordered                  = *ceed->resource;
   state->ordered.is_deterministic = true;
@@ -84,7 +84,7 @@ static int Open(Ceed ceed) {
   state->runtime            = device->only_compiles ? &idle_runtime : &driver->runtime;
   ceed->device_name         = device->name;
   ceed->lends_device_memory = device->has_pointers;
-  // No client can make OpenCL memory, so they lend host arrays, and some read those without asking.
+  // No client can make OpenCL memory, so clients lend host arrays, and some read them back without a sync.
   ceed->syncs_borrowed_outputs = !driver->compiles_cxx;
   CacheOpen(&state->cache);
   if (ceed->is_debug && !state->cache.is_open) {

@@ -8,18 +8,20 @@ static const Tuning tunings[] = {{
     .architecture = "sm_90",
     .fused =
         {
-            .max_spilled_bytes   = 128,
-            .max_unrolled_size   = 8,
-            .unroll_factor       = 4,
-            .max_unrolled_column = 4,
-            .max_late_nodes      = 3,
-            .ordered_sum_threads = 256,
+            .max_spilled_bytes        = 128,
+            .max_unrolled_size        = 8,
+            .unroll_factor            = 4,
+            .max_unrolled_column      = 4,
+            .max_late_nodes           = 3,
+            .min_late_points_per_node = 2,
+            .ordered_sum_threads      = 256,
         },
     .tensor =
         {
             .small_block                = 64,
             .medium_block               = 128,
             .large_block                = 256,
+            .lone_block                 = 512,
             .block_size_penalty         = 0.9,
             .min_blocks_per_sm          = 3,
             .point_base_registers       = 20,
@@ -51,6 +53,8 @@ static const Tuning tunings[] = {{
         {
             .block_threads           = 128,
             .min_blocks_per_sm       = 8,
+            .crowded_block_threads   = 256,
+            .basis_free_block_points = 256,
             .batches                 = {{192, 64}, {768, 32}, {SIZE_MAX, 16}},
             .min_busy_fraction       = 0.625,
             .product_registers       = 80,

@@ -1,5 +1,6 @@
-// The constants of the device planners that were fitted by measurement, each with its reason. They choose among
-// schedules that are all correct. Registers are 32-bit words, and a column is the points along z that one thread takes.
+// The constants of the device planners that were fitted by measurement, each with its reason. They choose among launch
+// configurations that are all correct. Registers are 32-bit words, and a column is the points along z that one thread
+// takes.
 #pragma once
 
 #include "core/analysis/element_order.h"
@@ -12,13 +13,15 @@ typedef struct {
   int max_unrolled_column;  // A kernel that only makes point data rolls longer columns, and compiles much sooner.
   // An input with at most this many nodes on an axis holds its nodes in fewer registers than its column of values.
   int max_late_nodes;
-  int ordered_sum_threads;  // The block size of the kernel that sums an E-vector in order.
+  int min_late_points_per_node;  // An active input needs this many, since the outputs need its registers anyway.
+  int ordered_sum_threads;       // The block size of the kernel that sums an E-vector in order.
 } FusedTuning;
 
 // Fused kernels for tensor bases.
 typedef struct {
   // The block sizes to choose among. Small blocks wait less at barriers, and large ones leave fewer threads idle.
   int    small_block, medium_block, large_block;
+  int    lone_block;  // The largest block where shared memory admits only one per SM, which must hide latency alone.
   double block_size_penalty;  // The factor by which a block of twice or half the preferred size must win on occupancy.
   int    min_blocks_per_sm;   // A batch shrinks until this many fit in shared memory, so that their stages overlap.
 
@@ -49,8 +52,8 @@ typedef struct {
 
   double padding_cost;  // Doubling shared memory by padding takes room from other blocks; it counts as this slowdown.
 
-  // Sorting the atomic sums pays while the cache, and not the multiprocessor or main memory, limits the kernel: with
-  // few values to contract at a point, and few stored values for each value that is scattered.
+  // A sorted scatter pays while L2, and not the SM or global memory, limits the kernel: with few values to contract at
+  // a point, and few stored values for each value that is scattered.
   int    max_sorted_scatter_values;
   double max_sorted_scatter_data;
 } TensorTuning;
@@ -58,7 +61,9 @@ typedef struct {
 // Fused kernels for dense bases.
 typedef struct {
   int block_threads;
-  int min_blocks_per_sm;  // Where shared memory admits fewer blocks, each gets twice the threads.
+  // Where shared memory admits fewer than `min_blocks_per_sm`, larger blocks make up the occupancy.
+  int min_blocks_per_sm, crowded_block_threads;
+  int basis_free_block_points;  // With no basis a point is little work, so a block takes more points than threads.
   // Small elements come in larger batches, to fill the block. Large ones still share each matrix entry among two tiles.
   struct {
     size_t max_elem_bytes;
@@ -67,7 +72,7 @@ typedef struct {
   double min_busy_fraction;  // Wide tasks load the matrix least often, but this part of the block must get one.
   int    product_registers;  // What the matrix product needs.
   double value_copies;       // The QFunction keeps about this many copies of its arguments in registers.
-  // The product of a smaller element ends too soon to hide a prefetch, and that of a larger one needs the cache itself.
+  // The product of a smaller element ends too soon to hide a prefetch, and that of a larger one needs L2 itself.
   size_t min_prefetch_elem_bytes, max_prefetch_elem_bytes;
   int    max_tensor_entries;  // A tensor basis with a larger dense matrix is faster as separate kernels.
 } DenseTuning;
@@ -76,7 +81,7 @@ typedef struct {
 typedef struct {
   int entries_per_thread;  // With about this many, a zeroing block takes no longer than a block of elements.
   int max_piece_factor;    // Where few elements cover a long vector, a block zeroes up to this many times more.
-  int resident_waves;      // The device holds this many at once. With fewer, zeros leave L2 before they are needed.
+  int resident_waves;  // The device holds this many waves at once. With fewer, zeros leave L2 before they are needed.
 } ZeroingTuning;
 
 // Fused assembly.
@@ -90,7 +95,7 @@ typedef struct {
   int matrix_tile_rows, diagonal_tile_rows, indexed_tile_rows;
   int min_paired_columns;  // A tile takes two columns of a matrix that has this many, and so reuses each load.
   int max_items;           // More pairs of components in a block leave too few points in a batch.
-  int points_per_batch;    // At points, where the kernel must not depend on their number.
+  int points_per_batch;    // The batch at points, where the kernel must not depend on their number.
 } AssemblyTuning;
 
 typedef struct {
@@ -101,7 +106,7 @@ typedef struct {
   ZeroingTuning    zeroing;
   AssemblyTuning   assembly;
   ElementOrderRule element_order;    // A table of elements costs each block one more dependent load.
-  size_t           workspace_bytes;  // Separate kernels work on chunks of this size, which stay in the L2 cache.
+  size_t           workspace_bytes;  // Generic kernels work on chunks of this size, which stay in the L2 cache.
 } Tuning;
 
 // The table of an architecture such as "sm_90". One that has no table of its own gets the H100's.

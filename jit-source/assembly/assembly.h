@@ -1,17 +1,18 @@
-// Fused assembly for a pair of an input and an output group: what all its schedules share.
+// Fused assembly for one input and one output group: what its methods (dense.h, tensor_diagonal.h and tensor_matrix.h)
+// share.
 //
-// An *item* is the block of one element's matrix for one input and one output component; a diagonal has only those
-// whose two components agree. A block of threads takes ASSEMBLY_ITEMS items, or one of ASSEMBLY_PARTS parts of them.
-// For a batch of points at a time it probes the QFunction and leaves the derivative D in shared memory, where a config
-// contracts it. Each config defines ASSEMBLY_NUM_SUMS, the sums that a thread keeps, and
+// An *item* is the block of one element's matrix for one input and one output component; a diagonal has only the items
+// whose two components agree. A thread block takes ASSEMBLY_ITEMS items, or one of ASSEMBLY_PARTS parts of them. For a
+// batch of points at a time it *probes* the QFunction with unit inputs and leaves the derivative D in shared memory,
+// where a method contracts it. Each method defines ASSEMBLY_NUM_SUMS, the sums that a thread keeps, and
 //   AssemblyBegin(args, s_memory, r_sums)
 //   AssemblyAccumulate(args, batch, s_memory, r_sums)   After it, D may be overwritten.
 //   AssemblyFinish(args, s_memory, r_sums)
 //
 // A *direction* of a group is a value or a derivative of its shape functions, values first. The generator defines:
 //   ASSEMBLY_IS_MATRIX, ASSEMBLY_IS_DIAGONAL    Neither means point blocks.
-//   ASSEMBLY_IS_ATOMIC                      Diagonals and blocks are added to the result, not stored as an E-vector.
-//   ASSEMBLY_IS_SYMMETRIC                   Directions (a, b) and (b, a) have the same factor, and so are one term.
+//   ASSEMBLY_IS_ATOMIC                          Diagonals and point blocks go to the result, not to an E-vector.
+//   ASSEMBLY_IS_SYMMETRIC                       Directions (a, b) and (b, a) have the same factor, and so are one term.
 //   ASSEMBLY_{IN,OUT}_{COMPS,NODES,VALUES,DIRECTIONS,P,TILE}, ASSEMBLY_DIM, ASSEMBLY_Q
 //   ASSEMBLY_THREADS, ASSEMBLY_PROBES, ASSEMBLY_PROBE_ITEMS, ASSEMBLY_PARTS, ASSEMBLY_BATCH, ASSEMBLY_ITEM_STRIDE
 // One probe serves ASSEMBLY_PROBE_ITEMS items: one, or those of all output components.
@@ -50,28 +51,29 @@ typedef struct {
 } AssemblyArguments;
 
 typedef struct {
-  JitSize number;  // In the launch.
+  JitSize number;  // The item's number in the launch.
   bool    exists;
-  int     slot, e, c_in, c_out;
+  int     e_in_chunk, e, c_in, c_out;
 } AssemblyItem;
 
-// The block's item `item`. One that does not exist takes the last element, so that reads stay in bounds.
+// The thread block's item `item`. An item that does not exist takes the last element, so that reads stay in bounds.
 JIT_INLINE AssemblyItem AssemblyItemOf(AssemblyArguments args, int item) {
-  const JitSize number = (JitSize)(JIT_BLOCK / ASSEMBLY_PARTS) * ASSEMBLY_ITEMS + item,
-                slot   = number / ASSEMBLY_ELEM_ITEMS;
-  const int    comps   = (int)(number % ASSEMBLY_ELEM_ITEMS);
+  const JitSize number     = (JitSize)(JIT_BLOCK / ASSEMBLY_PARTS) * ASSEMBLY_ITEMS + item,
+                e_in_chunk = number / ASSEMBLY_ELEM_ITEMS;
+  const int    comps       = (int)(number % ASSEMBLY_ELEM_ITEMS);
   AssemblyItem result;
 
-  result.number = number;
-  result.exists = item < ASSEMBLY_ITEMS && slot < args.count;
-  result.slot   = slot < args.count ? (int)slot : args.count - 1;
-  result.e      = args.first + result.slot;
-  result.c_in   = ASSEMBLY_IS_DIAGONAL ? comps : comps / ASSEMBLY_OUT_COMPS;
-  result.c_out  = ASSEMBLY_IS_DIAGONAL ? comps : comps % ASSEMBLY_OUT_COMPS;
+  result.number     = number;
+  result.exists     = item < ASSEMBLY_ITEMS && e_in_chunk < args.count;
+  result.e_in_chunk = e_in_chunk < args.count ? (int)e_in_chunk : args.count - 1;
+  result.e          = args.first + result.e_in_chunk;
+  result.c_in       = ASSEMBLY_IS_DIAGONAL ? comps : comps / ASSEMBLY_OUT_COMPS;
+  result.c_out      = ASSEMBLY_IS_DIAGONAL ? comps : comps % ASSEMBLY_OUT_COMPS;
   return result;
 }
 
-// Probing. `r_d` is [item of the probe][b][a]. A field has `count` of its group's directions, from `first` on.
+// The next functions probe the QFunction. `r_d` is [item of the probe][b][a]. A field has `count` of its group's
+// directions, from `first` on.
 
 JIT_INLINE void AssemblyReadField(Restriction r, JIT_GLOBAL const CeedScalar *u, int e, int q, CeedScalar *r_field) {
   JIT_UNROLL for (int c = 0; c < r.num_comp; c++) r_field[c] = RestrictionRead(r, u, e, c, q);
@@ -100,7 +102,8 @@ JIT_INLINE void AssemblyAddResponse(AssemblyItem item, int a, int first, int cou
   }
 }
 
-// In place of probing: adds the response to input direction `a`, which a stored D has from component `start` on.
+// In place of probing: adds the response to input direction `a`, which the assembled QFunction has from component
+// `start` on.
 JIT_INLINE void AssemblyAddStored(AssemblyItem item, int a, int first, int count, Restriction r,
                                   JIT_GLOBAL const CeedScalar *assembled_qf, int q, int start, CeedScalar *r_d) {
   JIT_UNROLL for (int d = 0; d < count; d++) {
@@ -122,7 +125,7 @@ JIT_INLINE void AssemblyShareTerms(int probe, int point, const CeedScalar *r_d, 
   }
 }
 
-// Writes the item's entry for output node `i` and input node `j`; these are equal unless it is a matrix.
+// Writes the item's entry for output node `i` and input node `j`; the two are equal except in a matrix.
 JIT_INLINE void AssemblyWrite(AssemblyArguments args, AssemblyItem item, int i, int j, CeedScalar value) {
   const int row = ASSEMBLY_IS_DIAGONAL ? item.c_out : item.c_out * ASSEMBLY_IN_COMPS + item.c_in;
 
@@ -131,7 +134,7 @@ JIT_INLINE void AssemblyWrite(AssemblyArguments args, AssemblyItem item, int i, 
 
     args.result[(number * ASSEMBLY_OUT_NODES + i) * ASSEMBLY_IN_NODES + j] = value;
   } else if (!ASSEMBLY_IS_ATOMIC) {
-    args.result[((JitSize)row * args.count + item.slot) * ASSEMBLY_OUT_NODES + i] = value;
+    args.result[((JitSize)row * args.count + item.e_in_chunk) * ASSEMBLY_OUT_NODES + i] = value;
   } else if (ASSEMBLY_IS_DIAGONAL) {
     JitAtomicAdd(args.result + RestrictionIndex(args.out, item.e, row, i), value);
   } else {

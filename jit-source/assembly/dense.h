@@ -1,5 +1,5 @@
-// The config for any basis: a product of D with the shape functions, blocked so that each thread keeps a tile of
-// entries in registers. A tile has ASSEMBLY_OUT_TILE neighbouring rows. In a matrix it has ASSEMBLY_IN_TILE columns,
+// The assembly method for any basis: a product of D with the shape functions, blocked so that each thread keeps a tile
+// of entries in registers. A tile has ASSEMBLY_OUT_TILE neighbouring rows. In a matrix it has ASSEMBLY_IN_TILE columns,
 // spread out so that neighbouring threads write neighbouring entries; otherwise each row has only its diagonal entry.
 #pragma once
 
@@ -12,7 +12,7 @@
 
 typedef struct {
   bool exists;
-  int  item, row, column;  // Of its first entry.
+  int  item, row, column;  // The place of the tile's first entry.
 } AssemblyTile;
 
 // Along a diagonal, neighbouring threads have the same tile of different items, so they read the same shape values.
@@ -28,14 +28,14 @@ JIT_INLINE AssemblyTile AssemblyTileOfThread(void) {
   return tile;
 }
 
-// All directions of node `n`, or of the last node if a tile overhangs.
+// Loads all directions of node `n`, or of the last node if a tile overhangs.
 JIT_INLINE void AssemblyLoadShapes(JitShapes shapes, Restriction r, int num_values, int num_directions,
                                    AssemblyItem item, int q, int n, CeedScalar *r_shapes) {
   JIT_UNROLL for (int d = 0; d < num_directions; d++) {
     const bool is_derivative = d >= num_values;
 
-    r_shapes[d] = JitOrientedShape(shapes, r, is_derivative, is_derivative ? d - num_values : d, item.e, item.slot, q,
-                                   AssemblyMin(n, r.elem_size - 1));
+    r_shapes[d] = JitOrientedShape(shapes, r, is_derivative, is_derivative ? d - num_values : d, item.e,
+                                   item.e_in_chunk, q, AssemblyMin(n, r.elem_size - 1));
   }
 }
 

@@ -1,5 +1,5 @@
-// What the two sum-factorised schedules share. Along each axis, a term's factor is the product of an output and an
-// input 1D function, each differentiated if the term's direction is that axis. So an entry of B^T D B is a tensor
+// What the two sum-factorised assembly methods share. Along each axis, a term's factor is the product of an output and
+// an input 1D function, each differentiated if the term's direction is that axis. So an entry of B^T D B is a tensor
 // contraction of D, which can be done an axis at a time. Two dimensions are three with a single plane.
 #pragma once
 
@@ -79,7 +79,7 @@ JIT_INLINE void AssemblyContractX(JIT_SHARED CeedScalar *s_memory, int item, int
   JIT_UNROLL for (int t = 0; t < ASSEMBLY_TERMS; t++) s_memory[ASSEMBLY_X_START + t * stride + place] = r_terms[t];
 }
 
-// Adds one point's share of the contraction along y to the four kinds, from terms that AssemblyContractX stored.
+// Adds one point's part of the contraction along y to the four kinds, from terms that AssemblyContractX stored.
 JIT_INLINE void AssemblyAddY(JIT_SHARED const CeedScalar *s_memory, AssemblyFactors r_factors, int place, int stride,
                              CeedScalar *r_kinds) {
   ASSEMBLY_FOR_EACH_TERM(b, a) {
@@ -88,7 +88,7 @@ JIT_INLINE void AssemblyAddY(JIT_SHARED const CeedScalar *s_memory, AssemblyFact
   }
 }
 
-// These schedules take only orientations that are signs.
+// Writes an entry with its orientations. The tensor methods take only orientations that are signs.
 JIT_INLINE void AssemblyWriteSigned(AssemblyArguments args, AssemblyItem item, int i, int j, CeedScalar value) {
   AssemblyWrite(args, item, i, j,
                 RestrictionCoefficient(args.out, item.e, i, 0) * RestrictionCoefficient(args.in, item.e, j, 0) * value);

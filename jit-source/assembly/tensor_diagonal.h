@@ -1,5 +1,5 @@
 // The sum-factorised diagonal of an item. A batch is one plane of points, so shared memory grows only with the square
-// of the degree. A thread owns the nodes of one line along z, and adds each plane's share to them.
+// of the degree. A thread owns the nodes of one line along z, and adds each plane's contribution to them.
 #pragma once
 
 #include "jit-source/assembly/tensor.h"

@@ -28,10 +28,10 @@ JIT_INLINE void AssemblyBegin(AssemblyArguments args, JIT_SHARED CeedScalar *s_m
 JIT_INLINE void AssemblyAccumulate(AssemblyArguments args, int batch, JIT_SHARED CeedScalar *s_memory,
                                    CeedScalar *r_sums) {
   for (int task = JIT_THREAD; task < ASSEMBLY_ITEMS * ASSEMBLY_BATCH_LINES * ASSEMBLY_TILE; task += ASSEMBLY_THREADS) {
-    const int spot = task % ASSEMBLY_TILE, line = task / ASSEMBLY_TILE % ASSEMBLY_BATCH_LINES,
+    const int tile_entry = task % ASSEMBLY_TILE, line = task / ASSEMBLY_TILE % ASSEMBLY_BATCH_LINES,
               item = task / (ASSEMBLY_TILE * ASSEMBLY_BATCH_LINES);
-    const int i = AssemblyOutNode(spot / ASSEMBLY_IN_TILE), j = AssemblyInNode(spot % ASSEMBLY_IN_TILE);
-    const int place = (item * ASSEMBLY_LINES + batch * ASSEMBLY_BATCH_LINES + line) * ASSEMBLY_TILE + spot;
+    const int i = AssemblyOutNode(tile_entry / ASSEMBLY_IN_TILE), j = AssemblyInNode(tile_entry % ASSEMBLY_IN_TILE);
+    const int place = (item * ASSEMBLY_LINES + batch * ASSEMBLY_BATCH_LINES + line) * ASSEMBLY_TILE + tile_entry;
 
     if (i < ASSEMBLY_OUT_P && j < ASSEMBLY_IN_P)
       AssemblyContractX(s_memory, item, line, i, j, place, ASSEMBLY_X_STRIDE);
@@ -45,21 +45,21 @@ JIT_INLINE void AssemblyWriteLines(AssemblyArguments args, AssemblyItem item, in
   const LineMatrix interp = ASSEMBLY_OUT_INTERP0, grad = ASSEMBLY_OUT_GRAD0;
 
   for (int column = 0; column < ASSEMBLY_IN_P; column++) {
-    CeedScalar r_slots[2][MAX_LINE];
+    CeedScalar r_lines[2][MAX_LINE];
 
     JIT_UNROLL for (int z = 0; z < ASSEMBLY_PLANES; z++) {
       const AssemblyFactors r_factors = AssemblyFactorsAt(s_memory, z, 0, column);
 
       JIT_UNROLL for (int side = 0; side < 2; side++) {
-        r_slots[side][z] = r_factors.in[0] * r_kinds[4 * z + 2 * side];
-        if (AssemblyHasKind(2 * side + 1)) r_slots[side][z] += r_factors.in[1] * r_kinds[4 * z + 2 * side + 1];
+        r_lines[side][z] = r_factors.in[0] * r_kinds[4 * z + 2 * side];
+        if (AssemblyHasKind(2 * side + 1)) r_lines[side][z] += r_factors.in[1] * r_kinds[4 * z + 2 * side + 1];
       }
     }
-    if (AssemblyHasKind(2)) ContractLinePair(interp, r_slots[0], grad, r_slots[1], r_slots[0]);
-    else ContractLine(interp, r_slots[0], r_slots[0]);
+    if (AssemblyHasKind(2)) ContractLinePair(interp, r_lines[0], grad, r_lines[1], r_lines[0]);
+    else ContractLine(interp, r_lines[0], r_lines[0]);
     JIT_UNROLL for (int row = 0; row < ASSEMBLY_OUT_P; row++) {
       AssemblyWriteSigned(args, item, i + row * ASSEMBLY_OUT_P * ASSEMBLY_OUT_P,
-                          j + column * ASSEMBLY_IN_P * ASSEMBLY_IN_P, r_slots[0][row]);
+                          j + column * ASSEMBLY_IN_P * ASSEMBLY_IN_P, r_lines[0][row]);
     }
   }
 }
@@ -71,9 +71,9 @@ JIT_INLINE void AssemblyFinish(AssemblyArguments args, JIT_SHARED CeedScalar *s_
     const int columns = task % (ASSEMBLY_IN_P * ASSEMBLY_IN_TILE), rows = task / (ASSEMBLY_IN_P * ASSEMBLY_IN_TILE);
     const int j_x = columns % ASSEMBLY_IN_TILE, j_y = columns / ASSEMBLY_IN_TILE;
     const int i_x = rows % ASSEMBLY_OUT_TILE, i_y = rows / ASSEMBLY_OUT_TILE % ASSEMBLY_OUT_P,
-              in_block   = rows / (ASSEMBLY_OUT_TILE * ASSEMBLY_OUT_P);
+              block_item = rows / (ASSEMBLY_OUT_TILE * ASSEMBLY_OUT_P);
     const int          i = i_y * ASSEMBLY_OUT_P + AssemblyOutNode(i_x), j = j_y * ASSEMBLY_IN_P + AssemblyInNode(j_x);
-    const AssemblyItem item = AssemblyItemOf(args, in_block);
+    const AssemblyItem item = AssemblyItemOf(args, block_item);
     CeedScalar         r_kinds[4 * ASSEMBLY_PLANES];
 
     if (!item.exists || AssemblyOutNode(i_x) >= ASSEMBLY_OUT_P || AssemblyInNode(j_x) >= ASSEMBLY_IN_P) continue;
@@ -83,7 +83,7 @@ JIT_INLINE void AssemblyFinish(AssemblyArguments args, JIT_SHARED CeedScalar *s_
 
       JIT_UNROLL for (int z = 0; z < ASSEMBLY_PLANES; z++) {
         const int place =
-            (in_block * ASSEMBLY_LINES + z * ASSEMBLY_Q + y) * ASSEMBLY_TILE + i_x * ASSEMBLY_IN_TILE + j_x;
+            (block_item * ASSEMBLY_LINES + z * ASSEMBLY_Q + y) * ASSEMBLY_TILE + i_x * ASSEMBLY_IN_TILE + j_x;
 
         AssemblyAddY(s_memory, r_factors, place, ASSEMBLY_X_STRIDE, r_kinds + 4 * z);
       }

@@ -2,9 +2,9 @@
 // a table of literals, so its loops unroll into straight multiply-adds. Define MAX_LINE, the longest line, first.
 #pragma once
 
-// Folding a line replaces each pair of mirrored entries by their sum, in the first half, and their difference, in the
-// second. Between folded lines, a matrix with mirror symmetry is half zeros: an even one keeps the halves apart, and an
-// odd one swaps them. Tables of these two forms hold the matrix as it acts between folded lines.
+// The even-odd decomposition of a line replaces each two mirrored entries by their sum, in the first half, and their
+// difference, in the second. Between lines in this form, a matrix with mirror symmetry is half zeros: an even matrix
+// keeps the halves apart, and an odd one swaps them. Even and odd tables hold the matrix as it acts between such lines.
 enum { MATRIX_PLAIN, MATRIX_IDENTITY, MATRIX_EVEN, MATRIX_ODD };
 
 typedef struct {
@@ -26,8 +26,8 @@ JIT_INLINE LineMatrix LineMatrixRow(LineMatrix m, int row) {
 
 JIT_INLINE bool LineMatrixIsEvenOdd(LineMatrix m) { return m.form >= MATRIX_EVEN; }
 
-// Folding is its own transpose, so this also unfolds a result.
-JIT_INLINE void FoldLine(int n, CeedScalar *r_line) {
+// The even-odd decomposition is its own transpose, so this function also recombines a result.
+JIT_INLINE void EvenOddTransform(int n, CeedScalar *r_line) {
   JIT_UNROLL for (int i = 0; i < n / 2; i++) {
     const CeedScalar a = r_line[i], b = r_line[n - 1 - i];
 
@@ -45,12 +45,12 @@ JIT_INLINE void StartSums(int n, CeedScalar *r_sums) {
   JIT_UNROLL for (int i = 0; i < n; i++) r_sums[i] = -(CeedScalar)0;
 }
 
-// r_sums += m r_in, where the sums are folded if the matrix is.
+// r_sums += m r_in, where the sums are in even-odd form if the matrix is.
 JIT_INLINE void AccumulateLine(LineMatrix m, const CeedScalar *r_in, CeedScalar *r_sums) {
   CeedScalar r_line[MAX_LINE];
 
   CopyLine(m.num_in, r_in, r_line);
-  if (LineMatrixIsEvenOdd(m)) FoldLine(m.num_in, r_line);
+  if (LineMatrixIsEvenOdd(m)) EvenOddTransform(m.num_in, r_line);
   JIT_UNROLL for (int o = 0; o < m.num_out; o++) {
     const bool takes_sums = (2 * o < m.num_out) == (m.form == MATRIX_EVEN);
     const int  num_sums   = (m.num_in + 1) / 2;
@@ -72,11 +72,11 @@ JIT_INLINE void ContractLine(LineMatrix m, const CeedScalar *r_in, CeedScalar *r
 
   StartSums(m.num_out, r_sums);
   AccumulateLine(m, r_in, r_sums);
-  if (LineMatrixIsEvenOdd(m)) FoldLine(m.num_out, r_sums);
+  if (LineMatrixIsEvenOdd(m)) EvenOddTransform(m.num_out, r_sums);
   CopyLine(m.num_out, r_sums, r_out);
 }
 
-// r_out = a r_a + b r_b, with one unfolding for both. Any two of the lines may be one array.
+// r_out = a r_a + b r_b, with one even-odd recombination for both. Any two of the lines may be one array.
 JIT_INLINE void ContractLinePair(LineMatrix a, const CeedScalar *r_a, LineMatrix b, const CeedScalar *r_b,
                                  CeedScalar *r_out) {
   CeedScalar r_sums[MAX_LINE];
@@ -84,7 +84,7 @@ JIT_INLINE void ContractLinePair(LineMatrix a, const CeedScalar *r_a, LineMatrix
   StartSums(a.num_out, r_sums);
   if (LineMatrixIsEvenOdd(a)) AccumulateLine(a, r_a, r_sums);
   if (LineMatrixIsEvenOdd(b)) AccumulateLine(b, r_b, r_sums);
-  if (LineMatrixIsEvenOdd(a) || LineMatrixIsEvenOdd(b)) FoldLine(a.num_out, r_sums);
+  if (LineMatrixIsEvenOdd(a) || LineMatrixIsEvenOdd(b)) EvenOddTransform(a.num_out, r_sums);
   if (!LineMatrixIsEvenOdd(a)) AccumulateLine(a, r_a, r_sums);
   if (!LineMatrixIsEvenOdd(b)) AccumulateLine(b, r_b, r_sums);
   CopyLine(a.num_out, r_sums, r_out);

@@ -1,15 +1,15 @@
-// Words for the special instructions of the fused kernels, which extend those of prelude.h.
+// Portable names for the special instructions of the fused kernels, beyond the names in prelude.h.
 //
 //   JitFence()                         Acquires and releases, among all threads of the device.
 //   JitAcquire()                       Only acquires, where that costs less.
 //   JitGlobalBarrier()                 JIT_BARRIER, which also orders the block's accesses to global memory.
-//   JitPoll(address)                   Reads a counter, a global `volatile unsigned`. This and the next are relaxed.
+//   JitPoll(address)                   Reads a counter, a global `volatile unsigned`. Counter accesses are relaxed.
 //   JitCounterAdd(address, value), JitCounterFetchAdd(address, value)   Add to a counter; the second gives the old one.
 //   JitCounterReplace(address, expected, value)   Compares and swaps, and says whether it swapped.
 //   JitStoreZero(address)              Zeroes a scalar that other blocks of the launch will add to.
 //   JitLoadNow(address), JitLoadIntNow(address)   Read what the kernel does not write. The compiler may not put the
 //       load off until its value is needed, which it otherwise likes to.
-//   JitPrefetchRange(address, bytes)   Starts to bring a range into the last-level cache, where one instruction can.
+//   JitPrefetchRange(address, bytes)   Starts to bring a range into L2, where one instruction can.
 //   JitTileProduct(upper, lower, b, r_sums)   Only with matrix cores. A warp adds the product of a 16 x 4 and a
 //       4 x 8 matrix to a 16 x 8 one. Lane 4 i + j gives entries (i, j) and (i + 8, j) of the first and (j, i) of the
 //       second, and holds entries (i, 2 j), (i, 2 j + 1), (i + 8, 2 j) and (i + 8, 2 j + 1) of the sum.
@@ -31,7 +31,7 @@
 #define JitCounterReplace(address, expected, value) (atomicCAS((unsigned *)(address), expected, value) == (expected))
 #endif
 
-// The rest of the words for counters exist only where DeviceLimits.blocks_can_wait may be set.
+// The other functions for counters exist only where DeviceLimits.blocks_can_wait may be set.
 #if JIT_PTX_ARCHITECTURE >= 70
 #define JitFence() asm volatile("fence.acq_rel.gpu;" ::: "memory")
 #define JitCounterAdd(address, value) \

@@ -7,12 +7,12 @@
 typedef struct {
   int                   num_elem;
   bool                  is_reordered;   // A literal.
-  JIT_GLOBAL const int *element_order;  // The elements, in the order in which they are visited.
+  JIT_GLOBAL const int *element_order;  // The elements, in the order in which the kernel takes them.
 } Mesh;
 
 typedef struct {
   int  size, num_threads;  // Literals.
-  int  first, num_live;    // Of the visits. The last batch of a mesh may have fewer than its size.
+  int  first, num_live;    // Positions in the element order. The last batch may have fewer live elements than its size.
   Mesh mesh;
 } Batch;
 
@@ -40,15 +40,15 @@ JIT_INLINE bool BatchHasItem(Batch batch, int round, int num_items) {
   return (round + 1) * batch.num_threads <= num_items || BatchItem(batch, round) < num_items;
 }
 
-// How threads divide the nodes of a eval: into lines of `length` nodes that are `step` apart.
+// How threads divide the nodes of an evaluation: into lines of `length` nodes that are `step` apart.
 typedef struct {
   int  num_comp, num_nodes, length, step;
   bool is_interlaced;
 } Nodes;
 
 typedef struct {
-  int  e, c, index;  // In the batch, and among the lines of a component.
-  int  node;         // Its first.
+  int  e, c, index;  // The element in the batch, the component, and the line's number within the component.
+  int  node;         // The line's first node.
   bool is_live;
   int  source;  // The element of the mesh; if the line is not live, one that is safe to read.
 } NodeLine;
@@ -58,7 +58,7 @@ JIT_INLINE int NumNodeLines(Batch batch, Nodes nodes) {
 }
 JIT_INLINE int NumNodeRounds(Batch batch, Nodes nodes) { return BatchNumRounds(batch, NumNodeLines(batch, nodes)); }
 
-// Neighbouring threads get neighbouring addresses: where components are interlaced, they run fastest.
+// Neighbouring threads get neighbouring addresses: where components are interlaced, they range fastest.
 JIT_INLINE NodeLine NodeLineOf(Batch batch, Nodes nodes, int round) {
   const unsigned count = nodes.num_nodes / nodes.length, num_comp = nodes.num_comp, item = BatchItem(batch, round);
   const unsigned rest = nodes.is_interlaced ? item / num_comp : item, index = rest % count;
@@ -73,7 +73,8 @@ JIT_INLINE NodeLine NodeLineOf(Batch batch, Nodes nodes, int round) {
   return line;
 }
 
-// This and GatherNodes have no branch, so the loads of all rounds, and of all list, are in flight together.
+// Loads the offsets of a thread's nodes. FindNodes and GatherNodes have no branch, so the loads of all rounds and all
+// evaluations are in flight together.
 JIT_INLINE void FindNodes(Batch batch, Nodes nodes, Restriction r, int *r_offsets) {
   JIT_UNROLL for (int round = 0; round < NumNodeRounds(batch, nodes); round++) {
     const NodeLine line = NodeLineOf(batch, nodes, round);
@@ -89,14 +90,14 @@ JIT_INLINE void FindNodes(Batch batch, Nodes nodes, Restriction r, int *r_offset
 
 JIT_INLINE void GatherNodes(Batch batch, Nodes nodes, Restriction r, JIT_GLOBAL const CeedScalar *u,
                             const int *r_offsets, CeedScalar *r_nodes) {
-  JIT_UNROLL for (int slot = 0; slot < NumNodeRounds(batch, nodes) * nodes.length; slot++) {
-    const NodeLine line = NodeLineOf(batch, nodes, slot / nodes.length);
-    const int      e = line.source, n = line.node + slot % nodes.length * nodes.step;
+  JIT_UNROLL for (int i = 0; i < NumNodeRounds(batch, nodes) * nodes.length; i++) {
+    const NodeLine line = NodeLineOf(batch, nodes, i / nodes.length);
+    const int      e = line.source, n = line.node + i % nodes.length * nodes.step;
 
     if (r.kind == RESTRICTION_STRIDED || RestrictionMixesNodes(r)) {
-      r_nodes[slot] = RestrictionRead(r, u, e, line.c, n);
+      r_nodes[i] = RestrictionRead(r, u, e, line.c, n);
     } else {
-      r_nodes[slot] = RestrictionCoefficient(r, e, n, 0) * JitLoadNow(u + line.c * r.comp_stride + r_offsets[slot]);
+      r_nodes[i] = RestrictionCoefficient(r, e, n, 0) * JitLoadNow(u + line.c * r.comp_stride + r_offsets[i]);
     }
   }
 }
@@ -113,17 +114,17 @@ JIT_INLINE void ScatterNode(Scatter s, Nodes nodes, NodeLine line, int i, int of
                value);
 }
 
-// Asks the cache for the batch's point data, which for consecutive elements lies in `num_runs` contiguous runs. It is
-// needed last and is most of the traffic, so it can travel while the nodes are gathered and contracted.
-JIT_INLINE void PrefetchPoints(Batch batch, Restriction r, JIT_GLOBAL const CeedScalar *u, int num_runs) {
+// Prefetches the batch's point data into L2. For consecutive elements it lies in `num_ranges` contiguous ranges. The
+// data is needed last and is most of the traffic, so it can travel while the nodes are gathered and contracted.
+JIT_INLINE void PrefetchPoints(Batch batch, Restriction r, JIT_GLOBAL const CeedScalar *u, int num_ranges) {
   const int elem_bytes = (int)(r.elem_stride * sizeof *u), from_last = batch.num_threads - 1 - JIT_THREAD;
   const int num_parts = batch.mesh.is_reordered ? batch.num_live : 1,
             part_size = batch.mesh.is_reordered ? 1 : batch.num_live;
 
   // The last warp has the least to gather.
   if (from_last >= num_parts) return;
-  JIT_UNROLL for (int run = 0; run < num_runs; run++) {
-    JitPrefetchRange(u + RestrictionIndex(r, BatchElement(batch, batch.mesh.is_reordered ? from_last : 0), run, 0),
+  JIT_UNROLL for (int range = 0; range < num_ranges; range++) {
+    JitPrefetchRange(u + RestrictionIndex(r, BatchElement(batch, batch.mesh.is_reordered ? from_last : 0), range, 0),
                      part_size * elem_bytes);
   }
 }
@@ -140,7 +141,7 @@ JIT_INLINE Column ColumnOf(unsigned item, int length, int num_points) {
   return column;
 }
 
-// These two serve point `k` of a column, for a field with no basis.
+// ReadPoint and ScatterPoint serve point `k` of a column, for a field with no basis.
 JIT_INLINE void ReadPoint(Batch batch, Column column, int k, Restriction r, JIT_GLOBAL const CeedScalar *u,
                           CeedScalar *r_values) {
   const int e = BatchElement(batch, column.e);

@@ -4,11 +4,11 @@
 
 #include "jit-source/fused/batch.h"
 
-// The nodal values that one restriction and one basis share between the fields of one vector. All but the pointers are
-// literals. An element's nodes are [component][node] and its points [component][direction][point], where the directions
-// of the values come before those of the derivative.
+// An evaluation holds the fields that share one vector, restriction and basis, and so one gather. All members but the
+// pointers are literals. An element's nodes are [component][node] and its points [component][direction][point], where
+// the directions of the values come before those of the derivative.
 typedef struct {
-  Nodes                  nodes;  // In lines of one.
+  Nodes                  nodes;  // Each line is a single node.
   int                    num_points, value_directions, derivative_directions;
   int                    elem_stride;
   JIT_SHARED CeedScalar *s_nodes, *s_points;
@@ -28,13 +28,15 @@ typedef struct {
   JIT_SHARED CeedScalar       *s_out;
 } Product;
 
-JIT_INLINE int NumDirections(Evaluation f) { return f.value_directions + f.derivative_directions; }
+JIT_INLINE int NumDirections(Evaluation eval) { return eval.value_directions + eval.derivative_directions; }
 JIT_INLINE int NumDepthTiles(Product p) { return (p.depth + TILE_DEPTH - 1) / TILE_DEPTH; }
 
-JIT_INLINE Product ProductOf(Evaluation f, JIT_GLOBAL const CeedScalar *tiles, bool is_transposed) {
-  const int     size      = NumDirections(f) * f.num_points;
-  const Product to_points = {size, f.nodes.num_nodes, f.nodes.num_comp, f.elem_stride, tiles, f.s_nodes, f.s_points};
-  const Product to_nodes  = {f.nodes.num_nodes, size, f.nodes.num_comp, f.elem_stride, tiles, f.s_points, f.s_nodes};
+JIT_INLINE Product ProductOf(Evaluation eval, JIT_GLOBAL const CeedScalar *tiles, bool is_transposed) {
+  const int     size      = NumDirections(eval) * eval.num_points;
+  const Product to_points = {size,  eval.nodes.num_nodes, eval.nodes.num_comp, eval.elem_stride,
+                             tiles, eval.s_nodes,         eval.s_points};
+  const Product to_nodes  = {eval.nodes.num_nodes, size,        eval.nodes.num_comp, eval.elem_stride, tiles,
+                             eval.s_points,        eval.s_nodes};
 
   if (is_transposed) return to_nodes;
   return to_points;
@@ -111,48 +113,49 @@ JIT_INLINE void MultiplyByTiles(Batch batch, Product p, int width) {
 }
 #endif
 
-JIT_INLINE JIT_SHARED CeedScalar *NodeAddress(Evaluation f, NodeLine line) {
-  return f.s_nodes + line.e * f.elem_stride + line.c * f.nodes.num_nodes + line.node;
+JIT_INLINE JIT_SHARED CeedScalar *NodeAddress(Evaluation eval, NodeLine line) {
+  return eval.s_nodes + line.e * eval.elem_stride + line.c * eval.nodes.num_nodes + line.node;
 }
 
 // The round that may be partial comes first: the compiler moves its loads here, where they still overlap the others.
-JIT_INLINE void ShareNodes(Batch batch, Evaluation f, const CeedScalar *r_nodes) {
-  JIT_UNROLL for (int round = NumNodeRounds(batch, f.nodes) - 1; round >= 0; round--) {
-    if (BatchHasItem(batch, round, NumNodeLines(batch, f.nodes)))
-      *NodeAddress(f, NodeLineOf(batch, f.nodes, round)) = r_nodes[round];
+JIT_INLINE void ShareNodes(Batch batch, Evaluation eval, const CeedScalar *r_nodes) {
+  JIT_UNROLL for (int round = NumNodeRounds(batch, eval.nodes) - 1; round >= 0; round--) {
+    if (BatchHasItem(batch, round, NumNodeLines(batch, eval.nodes)))
+      *NodeAddress(eval, NodeLineOf(batch, eval.nodes, round)) = r_nodes[round];
   }
 }
 
-JIT_INLINE void ScatterNodes(Batch batch, Evaluation f, Scatter scatter, const int *r_offsets) {
-  JIT_UNROLL for (int round = 0; round < NumNodeRounds(batch, f.nodes); round++) {
-    const NodeLine line = NodeLineOf(batch, f.nodes, round);
+JIT_INLINE void ScatterNodes(Batch batch, Evaluation eval, Scatter scatter, const int *r_offsets) {
+  JIT_UNROLL for (int round = 0; round < NumNodeRounds(batch, eval.nodes); round++) {
+    const NodeLine line = NodeLineOf(batch, eval.nodes, round);
 
-    if (line.is_live) ScatterNode(scatter, f.nodes, line, 0, r_offsets[round], *NodeAddress(f, line));
+    if (line.is_live) ScatterNode(scatter, eval.nodes, line, 0, r_offsets[round], *NodeAddress(eval, line));
   }
 }
 
-JIT_INLINE JIT_SHARED CeedScalar *PointAddress(Evaluation f, Column column, int c, int direction) {
-  return f.s_points + column.e * f.elem_stride + (c * NumDirections(f) + direction) * f.num_points + column.q;
+JIT_INLINE JIT_SHARED CeedScalar *PointAddress(Evaluation eval, Column column, int c, int direction) {
+  return eval.s_points + column.e * eval.elem_stride + (c * NumDirections(eval) + direction) * eval.num_points +
+         column.q;
 }
 
 // A column is one point here, which needs neither a range nor a stride.
-JIT_INLINE void ReadColumn(Evaluation f, Column column, int first, int end, CeedScalar *r_values,
+JIT_INLINE void ReadColumn(Evaluation eval, Column column, int first, int end, CeedScalar *r_values,
                            CeedScalar *r_derivative, int stride) {
-  JIT_UNROLL for (int i = 0; i < f.nodes.num_comp * NumDirections(f); i++) {
-    const int split = f.nodes.num_comp * f.value_directions;
+  JIT_UNROLL for (int i = 0; i < eval.nodes.num_comp * NumDirections(eval); i++) {
+    const int split = eval.nodes.num_comp * eval.value_directions;
 
     *(i < split ? r_values + i : r_derivative + i - split) =
-        *PointAddress(f, column, i % f.nodes.num_comp, i / f.nodes.num_comp);
+        *PointAddress(eval, column, i % eval.nodes.num_comp, i / eval.nodes.num_comp);
   }
 }
 
 // Outputs may lie where inputs did, since a thread writes only the places that it alone has read.
-JIT_INLINE void WriteColumn(Evaluation f, Column column, const CeedScalar *r_values, const CeedScalar *r_derivative,
+JIT_INLINE void WriteColumn(Evaluation eval, Column column, const CeedScalar *r_values, const CeedScalar *r_derivative,
                             int stride) {
-  JIT_UNROLL for (int i = 0; i < f.nodes.num_comp * NumDirections(f); i++) {
-    const int split = f.nodes.num_comp * f.value_directions;
+  JIT_UNROLL for (int i = 0; i < eval.nodes.num_comp * NumDirections(eval); i++) {
+    const int split = eval.nodes.num_comp * eval.value_directions;
 
-    *PointAddress(f, column, i % f.nodes.num_comp, i / f.nodes.num_comp) =
+    *PointAddress(eval, column, i % eval.nodes.num_comp, i / eval.nodes.num_comp) =
         i < split ? r_values[i] : r_derivative[i - split];
   }
 }

@@ -28,15 +28,15 @@ JIT_INLINE void ScatterValue(Scatter s, int e, int c, int n, JIT_GLOBAL CeedScal
 
 // An E-vector for `r` that keeps each element together, and interlaces components if the L-vector does.
 JIT_INLINE Restriction EVectorLayout(Restriction r, bool is_interlaced) {
-  const Restriction order = {RESTRICTION_STRIDED,
-                             ORIENTATION_NONE,
-                             r.elem_size,
-                             r.num_comp,
-                             is_interlaced ? r.num_comp : 1,
-                             is_interlaced ? 1 : r.elem_size,
-                             r.elem_size * r.num_comp,
-                             0,
-                             0};
+  const Restriction layout = {RESTRICTION_STRIDED,
+                              ORIENTATION_NONE,
+                              r.elem_size,
+                              r.num_comp,
+                              is_interlaced ? r.num_comp : 1,
+                              is_interlaced ? 1 : r.elem_size,
+                              r.elem_size * r.num_comp,
+                              0,
+                              0};
 
-  return order;
+  return layout;
 }

@@ -1,6 +1,6 @@
-// Entries of element matrices, a thread for each, for any pair of an input and an output field.
-// A launch has one input component. Row d_in * d_step + d_out * num_comp + c_out of `d` holds the QFunction's
-// derivative at the chunk's points. At points, `starts` has the offsets of the restriction that counts them.
+// Entries of element matrices, a thread for each, for any input and output field. A launch has one input component. Row
+// d_in * d_step + d_out * num_comp + c_out of `d` holds the QFunction's derivative at the chunk's points. At points,
+// `starts` has the offsets of the restriction that counts them.
 #pragma once
 
 #define JIT_AXIS_LOOP _Pragma("unroll 1")
@@ -43,13 +43,13 @@ typedef struct {
   DECLARE_SIDE(out);       \
   const Form form = {in, out, first, max_points, is_at_points, starts, d + d_offset, d_stride, d_step}
 
-JIT_INLINE CeedScalar SideShape(Side side, int d, int e, int slot, int q, int n) {
-  return JitOrientedShape(side.shapes, side.rstr, side.is_derivative, d, e, slot, q, n);
+JIT_INLINE CeedScalar SideShape(Side side, int d, int e, int e_in_chunk, int q, int n) {
+  return JitOrientedShape(side.shapes, side.rstr, side.is_derivative, d, e, e_in_chunk, q, n);
 }
 
 // The entry for output unknown `i` and input unknown `j`, with both orientations.
-JIT_INLINE CeedScalar Entry(Form form, int slot, int c_out, int i, int j) {
-  const int e = form.first + slot;
+JIT_INLINE CeedScalar Entry(Form form, int e_in_chunk, int c_out, int i, int j) {
+  const int e = form.first + e_in_chunk;
   // With no basis, an unknown reaches only its own point and, through an orientation, the two beside it.
   const int  node  = form.out.shapes.kind == JIT_SHAPES_IDENTITY  ? i
                      : form.in.shapes.kind == JIT_SHAPES_IDENTITY ? j
@@ -59,16 +59,16 @@ JIT_INLINE CeedScalar Entry(Form form, int slot, int c_out, int i, int j) {
   CeedScalar r_sum = 0;
 
   GENERIC_ROLLED for (int q = node > 0 ? node - 1 : 0; q < end; q++) {
-    JIT_GLOBAL const CeedScalar *d = form.d + (JitSize)slot * form.max_points + q;
+    JIT_GLOBAL const CeedScalar *d = form.d + (JitSize)e_in_chunk * form.max_points + q;
 
     GENERIC_ROLLED for (int b = 0; b < form.out.num_directions; b++) {
       const JitSize row    = b * form.out.rstr.num_comp + c_out;
       CeedScalar    r_flux = 0;
 
       GENERIC_ROLLED for (int a = 0; a < form.in.num_directions; a++) {
-        r_flux += d[(a * form.d_step + row) * form.d_stride] * SideShape(form.in, a, e, slot, q, j);
+        r_flux += d[(a * form.d_step + row) * form.d_stride] * SideShape(form.in, a, e, e_in_chunk, q, j);
       }
-      r_sum += SideShape(form.out, b, e, slot, q, i) * r_flux;
+      r_sum += SideShape(form.out, b, e, e_in_chunk, q, i) * r_flux;
     }
   }
   return r_sum;
@@ -89,26 +89,27 @@ GENERIC_KERNEL(BlockEntries)
 
   if (t >= count) return;
   const int row = (int)(t / row_length), c_out = row / block_width;
-  const int slot = (int)(column / out.rstr.elem_size), i = (int)(column % out.rstr.elem_size), e = first + slot;
+  const int e_in_chunk = (int)(column / out.rstr.elem_size), i = (int)(column % out.rstr.elem_size),
+            e = first + e_in_chunk;
 
   if (i >= RestrictionElemSize(out.rstr, e)) return;
   const JitSize index = RestrictionIndex(out.rstr, e, block_width > 1 ? row % block_width : c_out, i);
 
   for (int j = FindNode(in.rstr, e, c_in, index, 0); j < RestrictionElemSize(in.rstr, e);
        j     = FindNode(in.rstr, e, c_in, index, j + 1)) {
-    JIT_ROW_ENTRY(v, row, column) += Entry(form, slot, c_out, i, j);
+    JIT_ROW_ENTRY(v, row, column) += Entry(form, e_in_chunk, c_out, i, j);
   }
 }
 
-// Row `slot` of `v` is that element's [c_out][i][j].
+// Row `e_in_chunk` of `v` is that element's [c_out][i][j].
 GENERIC_KERNEL(MatrixEntries)(JitSize count, JitSize row_length, FORM_PARAMETERS, int add, JIT_ROWS(v)) {
   DECLARE_FORM(form);
-  const JitSize t = JitGlobalThread(), slot = t / row_length, column = t % row_length,
+  const JitSize t = JitGlobalThread(), e_in_chunk = t / row_length, column = t % row_length,
                 line = column / in.rstr.elem_size;
 
   if (t >= count) return;
-  const CeedScalar entry = Entry(form, (int)slot, (int)(line / out.rstr.elem_size), (int)(line % out.rstr.elem_size),
-                                 (int)(column % in.rstr.elem_size));
+  const CeedScalar entry = Entry(form, (int)e_in_chunk, (int)(line / out.rstr.elem_size),
+                                 (int)(line % out.rstr.elem_size), (int)(column % in.rstr.elem_size));
 
-  JIT_ROW_ENTRY(v, slot, column) = add ? JIT_ROW_ENTRY(v, slot, column) + entry : entry;
+  JIT_ROW_ENTRY(v, e_in_chunk, column) = add ? JIT_ROW_ENTRY(v, e_in_chunk, column) + entry : entry;
 }

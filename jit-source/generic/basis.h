@@ -1,4 +1,4 @@
-// Bases as kernels of their own, for any size and dimension. Arrays have a row for each component.
+// The generic kernels that apply a basis, for any size and dimension. Arrays have a row for each component.
 #pragma once
 
 #include "jit-source/generic/rows.h"
@@ -84,20 +84,20 @@ GENERIC_KERNEL(EvaluateAtPoints)
   JIT_ROW_ENTRY(v, row, point) = r_sum;
 }
 
-// The transpose. A thread has one node of one component, and sums over the points of its element. Their number is
-// the difference of two neighbours in `starts`.
+// The transpose of EvaluateAtPoints. A thread has one node of one component, and sums over the points of its element.
+// Their number is the difference of two neighbours in `starts`.
 GENERIC_KERNEL(IntegrateAtPoints)
 (JitSize count, JitSize row_length, int max_points, int dim, int P, int num_nodes, int num_comp, int is_gradient,
  JIT_GLOBAL const unsigned *JIT_RESTRICT starts, int first, int add, JIT_ROWS(shapes), JIT_ROWS(u), JIT_ROWS(v)) {
-  const JitSize t = JitGlobalThread(), c = t / row_length, i = t % row_length, slot = i / num_nodes;
+  const JitSize t = JitGlobalThread(), c = t / row_length, i = t % row_length, e_in_chunk = i / num_nodes;
 
   if (t >= count) return;
   const int     node  = (int)(i % num_nodes);
-  const JitSize end   = slot * max_points + (starts[first + slot + 1] - starts[first + slot]);
+  const JitSize end   = e_in_chunk * max_points + (starts[first + e_in_chunk + 1] - starts[first + e_in_chunk]);
   CeedScalar    r_sum = add ? JIT_ROW_ENTRY(v, c, i) : 0;
 
   for (int d = 0; d < (is_gradient ? dim : 1); d++) {
-    for (JitSize point = slot * max_points; point < end; point++) {
+    for (JitSize point = e_in_chunk * max_points; point < end; point++) {
       CeedScalar r_term = JIT_ROW_ENTRY(u, d * num_comp + c, point);
 
       GENERIC_ROLLED for (int axis = 0, rest = node; axis < dim; axis++, rest /= P) {

@@ -1,8 +1,8 @@
 // What the generic kernels share. They take every size as an argument, so one compilation serves all operators.
 #pragma once
 
-// Before a loop of unknown length with divisions in it, where unrolling multiplies the time to compile and gains
-// little.
+// GENERIC_ROLLED goes before a loop of unknown length with divisions in it, where unrolling multiplies the time to
+// compile and gains little.
 #define GENERIC_ROLLED _Pragma("unroll 1")
 
 #define GENERIC_THREADS 256

@@ -1,4 +1,4 @@
-// Vector arithmetic. The enumerations are those of core/backend.h.
+// The generic kernels for vector arithmetic. The enumerations must match core/backend.h.
 #pragma once
 
 #include "jit-source/generic/rows.h"

@@ -15,18 +15,18 @@ typedef struct {
 // Each term costs two dependent loads, so several are fetched at once.
 enum { TERMS_IN_FLIGHT = 4 };
 
-JIT_INLINE CeedScalar ReadTerm(Restriction r, Restriction order, JIT_GLOBAL const CeedScalar *e_vector, unsigned term,
+JIT_INLINE CeedScalar ReadTerm(Restriction r, Restriction layout, JIT_GLOBAL const CeedScalar *e_vector, unsigned term,
                                int c) {
   const int                    e = term / r.elem_size, n = term % r.elem_size;
-  JIT_GLOBAL const CeedScalar *at =
-      e_vector + (order.node_stride == r.num_comp ? (JitSize)term * r.num_comp + c : RestrictionIndex(order, e, c, n));
-  const bool mixes = RestrictionMixesNodes(r);
+  JIT_GLOBAL const CeedScalar *at    = e_vector + (layout.node_stride == r.num_comp ? (JitSize)term * r.num_comp + c
+                                                                                    : RestrictionIndex(layout, e, c, n));
+  const bool                   mixes = RestrictionMixesNodes(r);
 
-  return RestrictionUnorient(r, e, n, mixes && n > 0 ? at[-order.node_stride] : 0, *at,
-                             mixes && n + 1 < r.elem_size ? at[order.node_stride] : 0);
+  return RestrictionUnorient(r, e, n, mixes && n > 0 ? at[-layout.node_stride] : 0, *at,
+                             mixes && n + 1 < r.elem_size ? at[layout.node_stride] : 0);
 }
 
-// One thread for each component of each node.
+// Sums the E-vector into `v`, with a thread for each component of each node.
 JIT_INLINE void SumInOrder(Restriction r, TransposeCsr csr, JIT_GLOBAL const CeedScalar *e_vector,
                            JIT_GLOBAL CeedScalar *v, bool overwrite) {
   const JitSize item = (JitSize)JIT_BLOCK * JIT_NUM_THREADS + JIT_THREAD;

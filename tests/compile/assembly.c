@@ -1,4 +1,4 @@
-// Each schedule of fused assembly, and the stock kernels, compile for a target with no device present.
+// Each method of fused assembly, and the generic kernels, compile for a target with no device present.
 #include "support/random_operator.h"
 
 #define BOTH(derivative)                                                 \

@@ -38,7 +38,7 @@ static const OperatorCase large_meshes[] = {
      .spaces = {{GAUSS, .P = 2, .num_comp = 2, .numbering = SCATTERED}, STORED(1)}, THROUGH(INTERP)},
 };
 
-// The first of these has a pattern, the second a prefetch, and the third only an input to go by.
+// The first case has a sorted scatter, the second a prefetch, and the third only an input to order its elements by.
 static const OperatorCase shuffled_meshes[] = {
     {"tensor", .dim = 2, .Q = 4, .num_elem = 20001,
      .spaces = {{GAUSS, .P = 3, .num_comp = 1, .numbering = SHUFFLED}, STORED(1)}, THROUGH(INTERP)},

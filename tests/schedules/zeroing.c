@@ -1,4 +1,4 @@
-// Zeroing inside the fused kernel: its switch, and a device that starts blocks in the worst order.
+// In-kernel zeroing: its switch, and a device that starts blocks in the worst order.
 #include <stdlib.h>
 
 #include "support/schedule_cases.h"
@@ -36,13 +36,13 @@ static void CheckZeroing(Ceed ceed, const OperatorCase *spec, const char *settin
 
 static void TestSwitchedOff(Ceed ceed) { CheckZeroing(ceed, &few_blocks, "0"); }
 
-// This is small enough for the race check.
+// This case is small enough for the race check.
 static void TestFewBlocks(Ceed ceed) {
   CheckZeroing(ceed, &few_blocks, "1");
   CheckZeroing(ceed, &few_blocks, "reversed");
 }
 
-// The device fills with workers whose clearers have not started, so the launch ends only if they take the pieces.
+// The device fills with workers whose zeroing blocks have not started, so the launch ends only if they take the pieces.
 static void TestManyBlocksReversed(Ceed ceed) { CheckZeroing(ceed, &many_blocks, "reversed"); }
 
 int main(int argc, char **argv) {

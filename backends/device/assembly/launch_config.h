@@ -1,5 +1,5 @@
-// How the fused assembly kernel of one pair of groups divides its work. jit-source/assembly/assembly.h explains the
-// terms.
+// The launch configuration of the fused assembly kernel for one input and one output group.
+// jit-source/assembly/assembly.h explains items, probes, parts and batches.
 #pragma once
 
 #include "backends/device/runtime/kernel.h"
@@ -16,17 +16,17 @@ typedef enum { METHOD_DENSE, METHOD_TENSOR_DIAGONAL, METHOD_TENSOR_MATRIX } Asse
 
 typedef struct {
   const Group   *in, *out;
-  AssemblyMethod kind;
+  AssemblyMethod method;
   bool           is_symmetric;
   int            num_threads;
-  int            num_probes, probe_items;  // A block has the product of these two as items.
+  int            num_probes, probe_items;  // A thread block takes num_probes * probe_items items.
   int            num_parts, in_tile, out_tile;
   int            batch, item_stride;  // The points in a batch, and the places in shared memory that they take.
   size_t         shared_bytes;
 } AssemblyConfig;
 
-// Chooses for two groups that have bases. Returns false if nothing fits the device.
+// Chooses the configuration for two groups that have bases. Returns false if nothing fits the device.
 bool ChooseAssemblyConfig(const Problem *problem, const Group *in, const Group *out, AssemblyConfig *config);
 
-// The blocks that `num_elem` elements need.
+// The thread blocks that `num_elem` elements need.
 CeedSize AssemblyNumBlocks(const Problem *problem, const AssemblyConfig *config, CeedSize num_elem);

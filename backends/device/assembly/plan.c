@@ -10,7 +10,7 @@
 typedef struct {
   Plan              base;
   AssemblyWorkspace workspace;
-  AssemblyPass     *passes;  // Those that contribute.
+  AssemblyPass     *passes;  // One for each input and output group that contribute together.
   int               num_passes;
 } FusedAssemblyPlan;
 
@@ -21,8 +21,8 @@ static bool HasBases(const FieldList *list) {
   return true;
 }
 
-// A kernel finds the entries that couple each of an element's unknowns with itself, orientations included. Those are
-// the pair's whole share of the diagonal if its two restrictions list the same entries, once each.
+// A kernel finds the entries that couple each of an element's unknowns with itself, orientations included. These
+// entries are all that the two groups add to the diagonal if their restrictions list the same entries, once each.
 static int CheckCouplings(const Problem *problem, const Group *in, const Group *out, bool *contributes,
                           Text *objection) {
   struct CeedElemRestriction_private plain_in = *in->rstr, plain_out = *out->rstr;
@@ -162,7 +162,7 @@ static void Describe(const Plan *base, Text *description) {
     const AssemblyConfig *s = &pass->config;
 
     Emit(description, "Input group %d to output group %d: %s", s->in->number, s->out->number,
-         s->kind == METHOD_DENSE ? "blocked products" : "sum-factorised");
+         s->method == METHOD_DENSE ? "blocked products" : "sum-factorised");
     KernelDescribe(pass->kernel, AssemblyGrid(base->problem, pass, plan->workspace.pipeline.chunk_size), description);
   }
 }

@@ -51,11 +51,11 @@ static void IncludeMethod(Text *source, const Problem *problem, const AssemblyCo
   for (int i = 0; i < COUNT_OF(sizes); i++) Emit(source, "#define ASSEMBLY_%s %d", sizes[i].name, sizes[i].value);
   DefineGroup(source, "IN", s->in, s->in_tile);
   DefineGroup(source, "OUT", s->out, s->out_tile);
-  if (s->kind == METHOD_TENSOR_MATRIX) {
+  if (s->method == METHOD_TENSOR_MATRIX) {
     EmitLineMatrix(source, LineMatrixTransposed(BasisFactor(basis, CEED_EVAL_INTERP, 0, 0)), "ASSEMBLY_OUT_INTERP", 0);
     EmitLineMatrix(source, LineMatrixTransposed(BasisFactor(basis, CEED_EVAL_GRAD, 0, 0)), "ASSEMBLY_OUT_GRAD", 0);
   }
-  Emit(source, "#include \"jit-source/assembly/%s.h\"", files[s->kind]);
+  Emit(source, "#include \"jit-source/assembly/%s.h\"", files[s->method]);
 }
 
 // Adds the parameter `<name><number>`, with the offset of a region in the workspace.
@@ -103,7 +103,7 @@ static int DeclareArguments(Generator *g, AssemblyPass *pass) {
   const AssemblyConfig *s            = g->config;
   const bool            is_one_basis = s->in->basis == s->out->basis;
 
-  // Each launch sets these three.
+  // Each launch sets these three arguments.
   pass->first_argument = SignatureAdd(g->signature, IntArgument(0), "int first");
   SignatureAdd(g->signature, IntArgument(0), "int count");
   SignatureAdd(g->signature, MemoryArgument(NULL), "JIT_GLOBAL CeedScalar *JIT_RESTRICT workspace");
@@ -126,7 +126,8 @@ static int EmitPassiveInput(Generator *g, int index) {
 
   if (IsStagedInput(g->problem, field)) {
     AddRegion(g, g->workspace->inputs[index], "staged", index);
-    Emit(&g->body, "JitLoadPoint(%d, workspace + staged%d + (JitSize)item.slot * num_points + q, stride, r_in + %d);",
+    Emit(&g->body,
+         "JitLoadPoint(%d, workspace + staged%d + (JitSize)item.e_in_chunk * num_points + q, stride, r_in + %d);",
          field->size, index, field->first);
     return CEED_ERROR_SUCCESS;
   }
@@ -163,7 +164,7 @@ static int EmitProbe(Generator *g) {
   return CEED_ERROR_SUCCESS;
 }
 
-static int EmitStoredDerivative(Generator *g) {
+static int EmitAssembledQFunctionReads(Generator *g) {
   const Group *ins = g->config->in, *outs = g->config->out;
 
   CEED_CALL(SignatureAddRestriction(g->signature, g->problem->assembled_qf));
@@ -200,7 +201,7 @@ static int EmitBatches(Generator *g) {
   } else {
     Emit(body, "if (item.exists && q < num_points) {");
   }
-  CEED_CALL(ReadsAssembledQFunction(g->problem) ? EmitStoredDerivative(g) : EmitProbe(g));
+  CEED_CALL(ReadsAssembledQFunction(g->problem) ? EmitAssembledQFunctionReads(g) : EmitProbe(g));
   Emit(body, "}");
   Emit(body, "AssemblyShareTerms(probe, point, r_d, s_memory);");
   Emit(body, "}");

@@ -1,18 +1,18 @@
-// The generator of a fused assembly kernel. It names the sizes, writes the probe of the QFunction, and orders the
-// calls of a config in jit-source/pair-*.h.
+// The generator of a fused assembly kernel. It names the sizes, writes the probe of the QFunction, and orders the calls
+// to one of the methods in jit-source/assembly/.
 #pragma once
 
 #include "backends/device/assembly/launch_config.h"
 #include "backends/device/runtime/signature.h"
 #include "backends/device/staged/pipeline.h"
 
-// The kernel for one pair of groups.
+// The kernel for one input and one output group.
 typedef struct {
   AssemblyConfig config;
-  Region         in_shapes, out_shapes;  // At points.
+  Region         in_shapes, out_shapes;  // The tabulated shape functions, for an operator at points.
   Signature      signature;
   Kernel        *kernel;
-  int first_argument;  // The position of the three that change with the chunk: first, count and the workspace.
+  int first_argument;  // The position of the arguments that change with the chunk: first, count and the workspace.
 } AssemblyPass;
 
 // What the kernels of one plan find in the workspace, or leave there.
@@ -22,7 +22,7 @@ typedef struct {
   Region   blocks;  // The E-vector of a diagonal or of point blocks, if CollectsInWorkspace.
 } AssemblyWorkspace;
 
-// Kernels read data at the points themselves. Other passive inputs are evaluated for them beforehand.
+// Whether generic kernels evaluate this input beforehand. The assembly kernel itself reads only data with no basis.
 static inline bool IsStagedInput(const Problem *problem, const Field *field) {
   return !problem->assembled_qf && !field->is_active && field->basis;
 }
@@ -37,5 +37,5 @@ static inline Grid AssemblyGrid(const Problem *problem, const AssemblyPass *pass
   return (Grid){AssemblyNumBlocks(problem, config, num_elem), config->num_threads, config->shared_bytes};
 }
 
-// Fills in the rest of `pair`, given its config and regions. If it cannot, it says why in `objection`.
+// Builds the kernel of `pass`, whose configuration and regions are set, or says in `objection` why it cannot.
 int AssemblyPassBuild(const AssemblyWorkspace *workspace, AssemblyPass *pass, Text *objection);

@@ -3,5 +3,5 @@
 
 #include "core/plan.h"
 
-// Declines what no fused kernel can do.
+// Appends an objection if the problem's resource or QFunction allows no fused kernel.
 int CheckFusable(const Problem *problem, Text *objection);

@@ -4,8 +4,8 @@
 
 #include "backends/device/fused/fusable.h"
 
-// What a device reserves for each block; the most blocks that any multiprocessor holds; and the parts of its registers,
-// of which a warp uses one.
+// Occupancy limits that devices do not report: the shared memory reserved for each block, the most blocks per SM, and
+// the partitions of an SM's register file, of which each warp uses one.
 enum { BLOCK_OVERHEAD_BYTES = 1024, MAX_BLOCKS_PER_SM = 32, REGISTER_FILES = 4 };
 
 int FusedBegin(FusedPlan *plan, Text *objection) {
@@ -41,7 +41,7 @@ static int DeclareInput(FusedPlan *plan, const Evaluation *eval) {
                        eval->number);
 }
 
-// Workers wait for the zeros at the barrier before the scatter, so only an output that has one can be cleared.
+// Workers wait for the zeros at the barrier before the scatter, which only an output with a basis has.
 static bool CanZeroInKernel(const FusedPlan *plan, int index) {
   const Evaluation *eval   = &plan->out->evaluations[index];
   const Output     *output = &plan->outputs[index];
@@ -57,7 +57,7 @@ static CeedElemRestriction FirstWithOffsets(const FieldList *list) {
   return NULL;
 }
 
-// Sums cost more than loads, so an output leads the way if one can.
+// Orders elements by an output's restriction if there is one: atomics gain more from locality than loads do.
 static int DeclareElementOrder(FusedPlan *plan) {
   CeedElemRestriction guide = plan->zeroing.eval ? plan->zeroing.eval->rstr : FirstWithOffsets(plan->out);
 
@@ -139,7 +139,7 @@ static bool ZeroesInKernel(const FusedPlan *plan, const Operands *operands) {
   return operands->outputs[eval->vector].length == eval->rstr->l_size;
 }
 
-// The target as the eval `index` finds it, once PrepareOutputs has zeroed what no eval overwrites.
+// The target as output evaluation `index` finds it, once PrepareOutputs has zeroed what no evaluation overwrites.
 static Target TargetOf(const FusedPlan *plan, const Operands *operands, int index) {
   Target target = operands->outputs[plan->out->evaluations[index].vector];
 

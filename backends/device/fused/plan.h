@@ -6,24 +6,24 @@
 #include "backends/device/fused/scatter/zeroing.h"
 #include "core/analysis/factors.h"
 
-// A scalar takes so many 32-bit registers, and a thread gets its registers in multiples of the granule.
+// A scalar takes SCALAR_REGISTERS 32-bit registers, and a thread gets its registers in multiples of the granule.
 enum { SCALAR_REGISTERS = sizeof(CeedScalar) / 4, REGISTER_GRANULE = 8 };
 
 typedef struct {
-  int    batch_size;  // Elements to a block.
+  int    batch_size;  // The elements that a thread block takes.
   int    num_threads;
-  int    blocks_per_sm;  // The blocks that a multiprocessor should hold, which bounds the compiler's use of registers.
+  int    blocks_per_sm;  // The occupancy to aim for, which bounds the compiler's use of registers.
   int    column_length;  // The points that a thread takes through the QFunction together.
   size_t shared_bytes;
-  bool   prefetches;  // Point data is asked for before the gather.
+  bool   prefetches;  // Point data is prefetched into L2 before the gather.
 } LaunchConfig;
 
 typedef struct {
   Plan                plan;
   const FieldList    *in, *out;
-  Output             *outputs;  // For each of `out`.
+  Output             *outputs;  // One for each evaluation of `out`.
   KernelZeroing       zeroing;
-  const ElementOrder *element_order;  // NULL if no eval has offsets.
+  const ElementOrder *element_order;  // NULL if no restriction has offsets.
   LaunchConfig        config;
   Signature           signature;
   Kernel             *kernel;
@@ -38,12 +38,12 @@ static inline const DeviceLimits *FusedLimits(const FusedPlan *plan) {
 
 static inline const Tuning *FusedTuningOf(const FusedPlan *plan) { return DeviceTuningOf(plan->plan.problem->ceed); }
 
-// Whether the kernel visits the elements in an order of its own.
+// Whether the kernel takes the elements in another order than the mesh's.
 static inline bool FusedIsReordered(const FusedPlan *plan) {
   return plan->element_order && plan->element_order->elements;
 }
 
-// The list that have a basis, inputs first.
+// These two count and index the evaluations that have a basis, inputs first.
 static inline int FusedNumContracted(const FusedPlan *plan) {
   return plan->in->num_with_basis + plan->out->num_with_basis;
 }
@@ -61,10 +61,11 @@ static inline const FieldList *FusedSideOf(const FusedPlan *plan, const Evaluati
 static inline bool IsEvaluatedLate(const FusedPlan *plan, const Evaluation *eval, int column_length) {
   // An active input's registers are needed for the outputs anyway.
   return eval->basis->P < column_length && eval->basis->P <= FusedTuningOf(plan)->fused.max_late_nodes &&
-         (!EvaluationField(eval)->is_active || 2 * eval->basis->P <= column_length);
+         (!EvaluationField(eval)->is_active ||
+          FusedTuningOf(plan)->fused.min_late_points_per_node * eval->basis->P <= column_length);
 }
 
-// Declines what no fused apply can do, and otherwise finds the list.
+// Declines what no fused apply can do, and sets the plan's field lists.
 int FusedBegin(FusedPlan *plan, Text *objection);
 
 // Gives the kernel its parameters for vectors, restrictions and weights. It may still decline.
@@ -73,10 +74,10 @@ int FusedDeclare(FusedPlan *plan, Text *objection);
 // Uploads an array that the kernel sees as `<name><number>`.
 int FusedAddTable(FusedPlan *plan, const char *type, const void *values, size_t bytes, const char *name, int number);
 
-// The most blocks of this size that a multiprocessor can hold, if each thread has `num_registers`.
+// The occupancy, in blocks per SM, of a kernel whose threads have `num_registers` each.
 int FusedBlocksPerSm(const FusedPlan *plan, int num_threads, size_t shared_bytes, int num_registers);
 
-// The shared memory that each of so many resident blocks can have.
+// The shared memory that a block can have at this occupancy.
 size_t FusedSharedBytesEach(const FusedPlan *plan, int blocks_per_sm);
 
 // The smallest block of whole warps that has `num_threads`, or the largest that the device allows.
@@ -85,7 +86,7 @@ int FusedBlockSize(const FusedPlan *plan, CeedSize num_threads);
 // Completes a plan whose kernel has been built. It may still decline.
 int FusedFinish(FusedPlan *plan, Text *objection);
 
-// Entries for a Planner.
+// Both fused planners use these functions in their Planner.
 int  FusedRun(Plan *plan, const Operands *operands);
 void FusedDescribe(const Plan *plan, Text *description);
 void FusedClear(Plan *plan);

@@ -16,7 +16,7 @@ static int LineLength(const FusedShape *shape, CeedBasis basis) {
   return shape->gathers_lines && basis->dim > 1 ? basis->P : 1;
 }
 
-// The most nodes of a eval that one thread has.
+// The most nodes of an evaluation that one thread has.
 static CeedSize CountThreadNodes(const FusedPlan *plan, const FusedShape *shape, CeedBasis basis) {
   const CeedSize length    = LineLength(shape, basis),
                  num_lines = (CeedSize)plan->config.batch_size * basis->num_comp * basis->num_nodes / length;
@@ -57,7 +57,8 @@ static void EmitGather(const FusedPlan *plan, const FusedShape *shape, Text *sou
   }
 }
 
-// This and the next issue the loads that a scatter will need, so that they overlap with the last contractions.
+// EmitNodeLookups and EmitPairLookups issue the loads that a scatter will need, so that they overlap with the last
+// contractions.
 static void EmitNodeLookups(const FusedPlan *plan, Text *source) {
   for (int i = 0; i < plan->out->num_with_basis; i++) {
     const int n = plan->out->evaluations[i].number;
@@ -164,8 +165,8 @@ static void EmitUnrolledColumn(const FusedPlan *plan, Text *source) {
 }
 
 // An operator that makes point data from linear fields, as most set-up does, holds nothing from one point of a column
-// to the next. A rolled loop over them compiles much sooner. It needs plain matrices, which EmitLineMatrix makes for
-// lines of two nodes.
+// to the next. A rolled loop over the points compiles much sooner. The loop needs plain matrices, which EmitLineMatrix
+// makes for lines of two nodes.
 static bool RollsColumns(const FusedPlan *plan) {
   for (int i = 0; i < plan->in->num_with_basis; i++) {
     if (plan->in->evaluations[i].basis->P != 2) return false;
@@ -257,7 +258,7 @@ int FusedCompile(FusedPlan *plan, const FusedShape *shape, Text *objection) {
     return CEED_ERROR_SUCCESS;
   }
   CEED_CALL(BuildKernel(plan, shape, objection));
-  // The config saw only the QFunction's sizes. If it is hungrier than they suggest, it gets the registers.
+  // The launch configuration knew only the QFunction's sizes. If the kernel spills, it trades occupancy for registers.
   while (plan->kernel &&
          KernelAttributesOf(plan->kernel)->spilled_bytes > (size_t)FusedTuningOf(plan)->fused.max_spilled_bytes &&
          plan->config.blocks_per_sm > 1) {

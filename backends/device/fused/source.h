@@ -1,13 +1,15 @@
-// The source of a fused kernel. The arithmetic is in jit-source/; this only names sizes and orders calls.
+// The generator of a fused apply kernel. The arithmetic is in jit-source/fused/; the generator only names sizes and
+// orders calls.
 #pragma once
 
 #include "backends/device/fused/plan.h"
 
-// What a planner adds. Its header defines Evaluation, ShareNodes, ReadColumn, WriteColumn and ScatterNodes.
+// The parts of a kernel that differ between planners. Each planner's header in jit-source/fused/ defines Evaluation,
+// ShareNodes, ReadColumn, WriteColumn and ScatterNodes.
 typedef struct {
   const char *kernel_name;
-  void (*emit_include)(const FusedPlan *plan, Text *source);  // Of that header.
-  void (*emit_tables)(const FusedPlan *plan, Text *source);   // Optional. They go at file scope.
+  void (*emit_include)(const FusedPlan *plan, Text *source);  // Includes the planner's header.
+  void (*emit_tables)(const FusedPlan *plan, Text *source);   // Optional. Tables go at file scope.
   // Declares `const Evaluation eval<number>`, which starts with `nodes<number>`.
   void (*emit_evaluation)(const FusedPlan *plan, const Evaluation *eval, Text *source);
   bool gathers_lines;  // A thread takes the nodes of a y line together, where there are such lines.
@@ -15,5 +17,5 @@ typedef struct {
   void (*emit_stages)(const FusedPlan *plan, const FieldList *list, bool is_transposed, Text *source);
 } FusedShape;
 
-// Writes and compiles the kernel for the plan's config, and completes the plan. It may still decline.
+// Writes and compiles the kernel for the plan's launch configuration, and completes the plan. It may still decline.
 int FusedCompile(FusedPlan *plan, const FusedShape *shape, Text *objection);

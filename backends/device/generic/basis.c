@@ -64,7 +64,8 @@ int BasisPrepare(Ceed ceed, CeedBasis basis) {
   return BasisUpload(basis);
 }
 
-// A matrix in the table, as Contract takes it. Neighbouring threads differ in the output, so that has stride 1.
+// A matrix in the table, as Contract takes it. Neighbouring threads differ in the output, so the output index has
+// stride 1.
 typedef struct {
   CeedSize start, in_stride;
   CeedInt  num_out, num_in;

@@ -1,5 +1,5 @@
-// Bases as kernels of their own, over a chunk of elements. Arrays have a row for each component, and at the points for
-// each direction too; a row holds the nodes, or the points, of one element after another.
+// Bases applied by generic kernels, over a chunk of elements. Arrays have a row for each component, and at the points
+// for each direction too; a row holds the nodes, or the points, of one element after another.
 #pragma once
 
 #include "backends/device/generic/kernels.h"
@@ -15,7 +15,7 @@ typedef struct {
 } BasisTable;
 
 int               BasisUpload(CeedBasis basis);   // Makes the table, unless the basis has it already.
-const BasisTable *BasisTableOf(CeedBasis basis);  // Once uploaded.
+const BasisTable *BasisTableOf(CeedBasis basis);  // The table must have been uploaded.
 
 // Does all the compiling and allocating. The functions below need it to have been called.
 int BasisPrepare(Ceed ceed, CeedBasis basis);
@@ -38,7 +38,7 @@ typedef struct {
   CeedSize        scratch;  // Where in the workspace num_elem times BasisScratchLength scalars are free.
 } BasisStage;
 
-// For each element. `max_points` is negative at the quadrature points.
+// The scratch scalars for each element. `max_points` is negative at the quadrature points.
 CeedSize BasisScratchLength(CeedBasis basis, CeedInt max_points);
 
 int BasisForward(const BasisStage *stage);

@@ -4,7 +4,7 @@
 
 #include "backends/device/runtime/kernel.h"
 
-// Each is one file, jit-source/generic-*.h, so that a program compiles only what it uses.
+// Each source is one file in jit-source/generic/, so that a program compiles only what it uses.
 typedef enum { GENERIC_VECTOR, GENERIC_RESTRICTION, GENERIC_BASIS, GENERIC_ASSEMBLY } GenericSource;
 
 typedef enum {
@@ -23,7 +23,7 @@ typedef enum {
   NUM_GENERIC_KERNELS,
 } GenericKernel;
 
-enum { GENERIC_THREADS = 256 };  // In a block, as in jit-source/generic/rows.h.
+enum { GENERIC_THREADS = 256 };  // The block size; it must match jit-source/generic/rows.h.
 
 // Builds the kernels of `source`, unless that is done. Plans call it so that their runs need not.
 int GenericBuild(Ceed ceed, GenericSource source);
@@ -50,7 +50,8 @@ static inline Rows RowsFrom(Rows rows, CeedSize first_row) {
 // in one queue; so it keeps nothing from one call to the next.
 int WorkspaceReserve(Ceed ceed, CeedSize length);
 
-CeedScalar *Workspace(Ceed ceed);  // Once reserved.
+CeedScalar *Workspace(Ceed ceed);  // The workspace must have been reserved.
 
-// How many of `count` items, each of which needs `length` scalars, make a chunk. It is a multiple of `multiple`.
+// How many of `count` items, each of which needs `length` scalars, make a chunk. The result is a multiple of
+// `multiple`.
 CeedSize ChunkSize(Ceed ceed, CeedSize count, CeedSize length, CeedSize multiple);

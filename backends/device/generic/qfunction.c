@@ -9,10 +9,10 @@
 #include "backends/device/source/qfunction.h"
 
 enum {
-  COMPILED_THREADS = 128,  // Few enough that each may have all the registers that a thread can use.
+  COMPILED_THREADS = 128,  // A block so small that each thread may have all the registers that a thread can use.
   MAX_WARNINGS     = 1024,
   USER_THREADS     = 256,
-  USER_FIELDS      = 16,  // The slots for inputs in a user kernel's third parameter, and those for outputs.
+  USER_FIELDS      = 16,  // The pointers that a user kernel's third parameter has for inputs, and again for outputs.
 };
 
 static CeedSize SummedSize(const CeedQFunctionField *fields, CeedInt count) {
@@ -59,7 +59,7 @@ static bool IsFirstMention(CeedQFunction qf) {
   return false;
 }
 
-// One line, with the reason for declining the source, or else the compiler's first error.
+// Prints one line, with the reason for declining the source, or else the compiler's first error.
 static void WarnOfHost(const QFunctionStage *stage) {
   const char *log = TextString(&stage->objection), *reason = strstr(log, DECLINED);
 

@@ -8,7 +8,7 @@
 typedef struct {
   Ceed          ceed;  // Runs the kernel.
   CeedQFunction qf;
-  CeedSize      in_size, out_size;  // At a point.
+  CeedSize      in_size, out_size;  // The values at one point.
   Kernel       *kernel;
   bool          is_users_kernel;
   Text          objection;  // Why the host function runs.

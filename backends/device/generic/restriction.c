@@ -2,7 +2,7 @@
 
 #include "backends/device/ordered/chains.h"
 
-// As in jit-source/common/restriction.h and jit-source/generic/restriction.h.
+// These enumerations must match those in jit-source/common/restriction.h and jit-source/generic/restriction.h.
 enum { RESTRICTION_OFFSETS, RESTRICTION_STRIDED, RESTRICTION_POINTS };
 typedef enum { SUMMATION_NONE, SUMMATION_PLAIN, SUMMATION_ATOMIC, SUMMATION_CHAINED } Summation;
 
@@ -80,7 +80,7 @@ static int Scatter(Transfer t, ScatterKind kind, CeedScalar *v) {
   const Summation        summation = chains->distances ? SUMMATION_CHAINED : SUMMATION_PLAIN;
 
   if (!chains->components_overlap) return LaunchScatter(t, kind, summation, chains->distances, v);
-  // TransposeChains join nodes, so components that meet in the L-vector must take turns.
+  // Chains join nodes, so components that meet in the L-vector must take turns.
   for (CeedInt c = 0; c < t.comps.count; c++) {
     Transfer one = t;
 
@@ -93,7 +93,7 @@ static int Scatter(Transfer t, ScatterKind kind, CeedScalar *v) {
 
 int RestrictionGather(Ceed ceed, CeedElemRestriction rstr, Chunk chunk, ComponentRange comps, const CeedScalar *u,
                       Rows v) {
-  return Gather(TransferOf(ceed, rstr, chunk, chunk.num_slots, comps, v), u);
+  return Gather(TransferOf(ceed, rstr, chunk, chunk.num_padded, comps, v), u);
 }
 
 int RestrictionStore(Ceed ceed, CeedElemRestriction rstr, Chunk chunk, ComponentRange comps, Rows u, CeedScalar *v) {
@@ -111,18 +111,18 @@ int DeviceApplyRestriction(CeedElemRestriction rstr, BlockRange blocks, CeedTran
   const Ceed     ceed       = CeedOf(rstr);
   const bool     is_forward = t_mode == CEED_NOTRANSPOSE;
   const CeedSize block_size = rstr->block_size, width = RestrictionWidth(rstr);
-  // No link spans more nodes than a launch has.
+  // A launch has at most MAX_CHAIN_DISTANCE nodes, so no chain is broken within it.
   const CeedSize most_blocks = SizeMax(MAX_CHAIN_DISTANCE / SizeMax(width * block_size, 1), 1);
   const CeedSize block_step  = block_size * rstr->e_strides.elem;
 
   CEED_CALL(RestrictionPrepare(ceed, rstr, t_mode));
   for (CeedSize b = 0; b < blocks.count; b += most_blocks) {
-    const CeedSize first = (blocks.first + b) * block_size;
-    const CeedSize slots = SizeMin(most_blocks, blocks.count - b) * block_size;
-    const Chunk    chunk = {(CeedInt)first, (CeedInt)SizeMin(slots, rstr->num_elem - first), slots};
-    const Rows     rows  = {is_forward ? v : u, b * block_step, block_size * rstr->e_strides.comp};
+    const CeedSize first      = (blocks.first + b) * block_size;
+    const CeedSize num_padded = SizeMin(most_blocks, blocks.count - b) * block_size;
+    const Chunk    chunk      = {(CeedInt)first, (CeedInt)SizeMin(num_padded, rstr->num_elem - first), num_padded};
+    const Rows     rows       = {is_forward ? v : u, b * block_step, block_size * rstr->e_strides.comp};
     Transfer       t =
-        TransferOf(ceed, rstr, chunk, is_forward ? slots : chunk.count, (ComponentRange){0, rstr->num_comp}, rows);
+        TransferOf(ceed, rstr, chunk, is_forward ? num_padded : chunk.count, (ComponentRange){0, rstr->num_comp}, rows);
 
     t.block_size = rstr->block_size;
     t.block_step = block_step;

@@ -1,14 +1,14 @@
-// Restrictions as kernels of their own, over a chunk of elements. An E-vector has a row for each component, which
+// Restrictions applied by generic kernels, over a chunk of elements. An E-vector has a row for each component, which
 // holds the nodes of one element after another; at points, every element takes as many places as the largest.
 #pragma once
 
 #include "backends/device/generic/kernels.h"
 #include "core/analysis/index_map.h"
 
-// The elements first to first + count - 1. A gather fills `num_slots` places, the spare ones with the last element.
+// The elements first to first + count - 1. A gather fills `num_padded` places, the spare ones with the last element.
 typedef struct {
   CeedInt  first, count;
-  CeedSize num_slots;
+  CeedSize num_padded;
 } Chunk;
 
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
 typedef enum {
   SCATTER_TRANSPOSE,     // Adds the transpose.
   SCATTER_DIAGONAL,      // Adds, and ignores orientations.
-  SCATTER_POINT_BLOCKS,  // The same into an assembled point-block diagonal, with a row for each entry of a block.
+  SCATTER_POINT_BLOCKS,  // Adds likewise to an assembled point-block diagonal, with a row for each entry of a block.
 } ScatterKind;
 
 // Does all the compiling and allocating for one direction. The functions below need it to have been called.
@@ -30,7 +30,8 @@ int RestrictionGather(Ceed ceed, CeedElemRestriction rstr, Chunk chunk, Componen
                       Rows v);
 int RestrictionStore(Ceed ceed, CeedElemRestriction rstr, Chunk chunk, ComponentRange comps, Rows u, CeedScalar *v);
 
-// Needs CEED_TRANSPOSE. On a deterministic resource, the order of the sums depends only on the chunks.
+// Adds `u` to `v`; the restriction must be prepared for CEED_TRANSPOSE. On a deterministic resource, the order of the
+// sums depends only on the chunks.
 int RestrictionScatter(Ceed ceed, CeedElemRestriction rstr, Chunk chunk, ScatterKind kind, Rows u, CeedScalar *v);
 
 // The arguments for RESTRICTION_PARAMETERS (jit-source/generic/restriction_parameters.h).

@@ -13,7 +13,7 @@ int DeviceUpdateVector(Ceed ceed, const VectorUpdate *update) {
   const bool   is_prefix = update->start == 0 && update->step == 1;
   const size_t bytes     = (size_t)update->count * sizeof(CeedScalar);
 
-  // The driver does these two without compiling anything.
+  // The driver does zeroing and copying without compiling anything.
   if (is_prefix && update->kind == UPDATE_FILL && update->alpha == 0 && !signbit(update->alpha)) {
     return DeviceZero(ceed, update->w, bytes);
   }

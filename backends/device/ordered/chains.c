@@ -15,9 +15,10 @@ const TransposeChains *TransposeChainsOf(CeedElemRestriction rstr) {
   return ObjectFindAttachment(RestrictionOwner(rstr), DestroyTransposeChains);
 }
 
-// `latest` ends up with one more than the last node at each index. Returns whether there is any link.
+// Fills in `distances`, with `latest` holding one more than the last node seen at each index. Returns whether any two
+// nodes are chained.
 static bool Chain(CeedElemRestriction rstr, CeedSize *latest, int32_t *distances) {
-  bool has_links = false;
+  bool has_chains = false;
 
   for (CeedInt e = 0; e < rstr->num_elem; e++) {
     for (CeedInt n = 0; n < RestrictionElemSize(rstr, e); n++) {
@@ -27,10 +28,10 @@ static bool Chain(CeedElemRestriction rstr, CeedSize *latest, int32_t *distances
       latest[index] = node + 1;
       if (previous < 0 || node - previous > MAX_CHAIN_DISTANCE) continue;
       distances[2 * node] = distances[2 * previous + 1] = (int32_t)(node - previous);
-      has_links                                         = true;
+      has_chains                                        = true;
     }
   }
-  return has_links;
+  return has_chains;
 }
 
 static int FindTransposeChains(CeedElemRestriction rstr, TransposeChains *chains) {

@@ -4,7 +4,7 @@
 
 #include "backends/device/runtime/device.h"
 
-enum { MAX_CHAIN_DISTANCE = INT32_MAX };  // Nodes that lie further apart are not linked.
+enum { MAX_CHAIN_DISTANCE = INT32_MAX };  // Nodes that lie further apart are not chained.
 
 typedef struct {
   Attachment attachment;
@@ -18,4 +18,4 @@ typedef struct {
 // Builds the chains, unless the restriction or a copy of it has them already.
 int TransposeChainsBuild(CeedElemRestriction rstr);
 
-const TransposeChains *TransposeChainsOf(CeedElemRestriction rstr);  // Once built.
+const TransposeChains *TransposeChainsOf(CeedElemRestriction rstr);  // The chains must have been built.

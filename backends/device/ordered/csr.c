@@ -4,9 +4,9 @@
 
 #include "core/analysis/index_map.h"
 
-// For each node of the L-vector, its places among the nodes of all elements: terms[starts[i]] up to terms[starts[i+1]].
-// It is attached to the restriction, since all operators on a mesh need the same one, and so it belongs to the
-// restriction's Ceed, which need not be the operator's.
+// The transposed restriction in CSR form: for each node of the L-vector, its places among the nodes of all elements:
+// terms[starts[i]] up to terms[starts[i+1]]. The table is attached to the restriction, since all operators on a mesh
+// need the same one, and so it belongs to the restriction's Ceed, which need not be the operator's.
 typedef struct {
   Attachment attachment;
   Ceed       ceed;
@@ -40,7 +40,7 @@ static CeedSize NodeOf(CeedElemRestriction rstr, CeedSize step, CeedInt e, CeedI
   return step == 1 ? RestrictionIndex(rstr, e, 0, n) : RestrictionIndex(rstr, e, 0, n) / step;
 }
 
-// A counting sort. It fills each list from the back, which leaves `starts` at the lists' starts.
+// Builds the lists by a counting sort. It fills each list from the back, which leaves `starts` at the lists' starts.
 static void SortTerms(CeedElemRestriction rstr, const TransposeCsr *csr, uint32_t *starts, uint32_t *terms) {
   for (CeedInt e = 0; e < rstr->num_elem; e++) {
     for (CeedInt n = 0; n < rstr->elem_size; n++) starts[NodeOf(rstr, csr->step, e, n)]++;

@@ -1,5 +1,6 @@
 // The transposed restriction as a gather: each entry of the L-vector sums its terms of a stored E-vector, in the order
-// of the elements. So the bits repeat, and the L-vector is written once, in order, with no zeroing and no atomics.
+// of the elements. So results are reproducible bit for bit, and the L-vector is written once, in order, with no zeroing
+// and no atomics.
 #pragma once
 
 #include "backends/device/runtime/signature.h"

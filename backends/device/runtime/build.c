@@ -8,9 +8,8 @@
 #include "backends/device/source/adapt.h"
 #include "backends/jit/cache_lock.h"
 #include "backends/jit/float_mode.h"
-#include "backends/jit/includes.h"
 
-// What the cache holds for a kernel: this, the path of the compiler's file with its terminator, and the code.
+// What the cache holds for a kernel: this record, the path of the compiler's file with its terminator, and the code.
 typedef struct {
   int64_t compiler_size, compiler_time;
   int64_t num_registers, spilled_bytes;
@@ -88,7 +87,7 @@ static int DumpSources(const Unit *unit, const Sources *sources) {
   return Dump(unit, unit->stem.length, extension, sources->main.data);
 }
 
-// What the compiler sees.
+// Composes the text that the compiler sees: the prelude, then the adapted sources.
 static int Compose(const Unit *unit, Reading reading, Sources *sources) {
   const BackendState *state = StateOf(unit->ceed);
 

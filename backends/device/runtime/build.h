@@ -1,4 +1,4 @@
-// From generated text to a loaded module, through the disk cache or the compiler.
+// Turns generated text into a loaded module, through the disk cache or the compiler.
 #pragma once
 
 #include "backends/device/runtime/state.h"
@@ -7,7 +7,7 @@
 // The kernels of one source, on the device.
 typedef struct {
   void            *handle;     // NULL if the source does not compile.
-  Text             rejection;  // Then, the compiler's log.
+  Text             rejection;  // The compiler's log, if the source does not compile.
   KernelAttributes attributes;
 } Module;
 

@@ -1,4 +1,4 @@
-// Device memory.
+// Device memory, limits and tuning, through the driver's runtime.
 #include "backends/device/runtime/device.h"
 
 #include <stdlib.h>

@@ -15,7 +15,7 @@ void DeviceFree(Ceed ceed, void *data);
 int  DeviceCopy(Ceed ceed, void *to, CeedMemType to_side, const void *from, CeedMemType from_side, size_t bytes);
 int  DeviceUpload(Ceed ceed, const void *host, size_t bytes, void **data);  // Allocates and copies.
 int  DeviceZero(Ceed ceed, void *data, size_t bytes);
-int  DeviceWait(Ceed ceed);  // Until all work that was submitted is complete.
+int  DeviceWait(Ceed ceed);  // Waits until all work that was submitted is complete.
 
 // Fails if JitAtomicAdd would lose sums in this array, which may be a caller's.
 int DeviceCheckAtomicSums(Ceed ceed, const void *data);

@@ -23,7 +23,7 @@ bool DriverAllocate(Device *device, size_t bytes, void *address) {
   return memory || DriverFail(device, "out of host memory for %zu bytes", bytes);
 }
 
-// Each call to a device checks this, and getpid is a system call.
+// Each call to a device checks the process's id, and getpid is a system call.
 static int this_process;
 
 static void NoteProcess(void) { this_process = getpid(); }

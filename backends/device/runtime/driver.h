@@ -28,14 +28,15 @@ typedef struct {
   bool         is_cpu;        // Its blocks are the host's threads, which may wait for one another.
   bool         lacks_atomic_sums;  // JitAtomicAdd must not run, so all sums are ordered.
   bool         caches_itself;      // The vendor keeps compiled kernels, so `compile` gives no code to store.
-  int          process;            // The one that started the vendor's runtime; zero if there is none.
+  int          process;            // The process that started the vendor's runtime; zero if there is none.
   Text         definitions;        // Lines that go before the prelude.
   Text         identity;           // All that shapes a binary, apart from its source and Binary.compiler_file.
   // Set later.
-  void *stream;         // The caller's, with which it shares neither memory nor order; NULL for the default.
-  bool  was_recording;  // When the stream was last used. The caller may have destroyed it since.
-  bool  owes_wait;      // A capture forbade the wait for the stream before this one.
-  void *untouched;      // The latest allocation, until the stream gets work that may use it.
+  void *stream;  // The caller's, with which it shares neither memory nor order; NULL for the default.
+  // Whether the stream was being captured at its last use. The caller may have destroyed it since.
+  bool  was_recording;
+  bool  owes_wait;  // A capture forbade the wait for the stream before this one.
+  void *untouched;  // The latest allocation, until the stream gets work that may use it.
   char  failure[512];
 } Device;
 
@@ -62,11 +63,12 @@ typedef struct {
 
 // Work runs in the order of the calls. Sizes are positive.
 typedef struct {
-  // Optional. These two surround every other call, to make the device current and then put back what the caller had.
+  // Optional. `enter` and `leave` surround every other call, to make the device current and then put back what the
+  // caller had.
   bool (*enter)(Device *device, int *previous);
   void (*leave)(Device *device, int previous);
-  // Optional, and these two make a runtime take a caller's stream. The first gives the answer, not a success, and needs
-  // no `enter`. The second copies from the host at once, outside the stream.
+  // Optional; a runtime needs both to take a caller's stream. `is_recording` returns the answer, not a success, and
+  // needs no `enter`. `upload_aside` copies from the host at once, outside the stream.
   bool (*is_recording)(Device *device);
   bool (*upload_aside)(Device *device, void *to, const void *from, size_t bytes);
   bool (*takes_atomic_sums)(Device *device, const void *data);  // Optional. The reason for a refusal is the failure.
@@ -88,7 +90,7 @@ typedef struct {
 
 struct Driver {
   const char *name;           // As users know it: "CUDA".
-  const char *extension;      // Of source files.
+  const char *extension;      // The extension of its source files.
   const char *target_prefix;  // What the names of its architectures start with; NULL if it compiles only for a device.
   bool        compiles_cxx;   // Otherwise the language is OpenCL C.
   int         user_kernel;    // A UserKernelKind, or -1.

@@ -1,10 +1,10 @@
-// Runtimes that reach no device. In that of a Ceed that only compiles, everything succeeds and nothing runs, so that a
-// whole cached can be tried for its plans and its compile errors.
+// Runtimes that reach no device. The idle runtime serves a Ceed that only compiles: everything succeeds and nothing
+// runs, so that a whole program can be tried for its plans and its compile errors.
 #pragma once
 
 #include "backends/device/runtime/driver.h"
 
 extern const Runtime idle_runtime;
 
-// In a forked child, where every call fails because the vendor's runtime is the parent's.
+// The runtime of a forked child, where every call fails because the vendor's runtime is the parent's.
 extern const Runtime forked_runtime;

@@ -36,7 +36,7 @@ static int FindOrBuildModule(Ceed ceed, CeedQFunction qf, const char *source, co
   CachedModule *fresh = NULL;
   int           err   = CEED_ERROR_SUCCESS;
 
-  // Embedded files cannot change, so without a user's file the generated text is enough to know a cached by.
+  // Embedded files cannot change, so without a user's file the generated text is enough to identify a module.
   *cached = FindModule(state, key);
   if (*cached) return CEED_ERROR_SUCCESS;
   CEED_TRY(UnitCreate(ceed, qf, kernel_name, source, &unit));
@@ -65,7 +65,8 @@ static int CreateKernel(Ceed ceed, const CachedModule *cached, const char *name,
   return CEED_ERROR_SUCCESS;
 }
 
-// Can be repeated after a failure. `max_threads` is positive once it has succeeded.
+// Finds and inspects the kernel's function; it can be repeated after a failure. `max_threads` is positive once it has
+// succeeded.
 static bool Resolve(BackendState *state, Kernel *kernel) {
   const Runtime *runtime  = state->runtime;
   Function      *function = &kernel->function;
@@ -121,7 +122,8 @@ int KernelFromUser(Ceed ceed, CeedQFunction qf, Kernel **kernel) {
   while (found && (found->cached || found->function.handle != handle)) found = found->next;
   if (!found) CEED_CALL(CreateKernel(ceed, NULL, "of the user's", &found));
   found->function.handle = handle;
-  // Each time, since the user may have unloaded one kernel and been given the same handle for another.
+  // The kernel is inspected each time, since the user may have unloaded one kernel and been given the same handle for
+  // another.
   CEED_CALL(DRIVER_CHECK(ceed, Resolve(state, found)));
   *kernel = found;
   return CEED_ERROR_SUCCESS;

@@ -3,14 +3,14 @@
 
 #include "backends/device/runtime/device.h"
 
-// Belongs to the Ceed, which builds each distinct source once.
+// A kernel belongs to the Ceed, which builds each distinct source once.
 typedef struct Kernel Kernel;
 
 // Builds the kernel `name` of `source`. The source is in the dialect of jit-source/prelude.h, which comes before it
 // unasked, and may include other embedded files as "jit-source/<name>.h". Failure to compile is an error that quotes
-// the compiler. A valid QFunction may fail too, on OpenCL or by being declined (jit/adapt.h): then, given an
-// `objection`, the compiler's log goes to it instead, and the call succeeds with a NULL kernel.
-// `qf` is the QFunction in the source, if there is one. Its includes are found under the source roots of its own Ceed.
+// the compiler. A valid QFunction may fail too, on OpenCL or by being declined (source/adapt.h): then, given an
+// `objection`, the compiler's log goes to it instead, and the call succeeds with a NULL kernel. `qf` is the QFunction
+// in the source, if there is one. Its includes are found under the source roots of its own Ceed.
 int KernelBuild(Ceed ceed, CeedQFunction qf, const Text *source, const char *name, Kernel **kernel, Text *objection);
 
 // Wraps the kernel that the user set for this vendor; NULL if there is none.

@@ -9,7 +9,7 @@ typedef struct {
   int    num_multiprocessors;
   int    warp_size;  // Threads that run in step.
   int    max_block_threads, max_multiprocessor_threads;
-  int    multiprocessor_registers;  // 32-bit ones.
+  int    multiprocessor_registers;  // Registers are 32-bit words.
   int    max_thread_registers;
   size_t max_block_shared_bytes, multiprocessor_shared_bytes;
   bool   has_matrix_cores;  // JitTileProduct (jit-source/common/intrinsics.h) exists, and pays.
@@ -18,11 +18,11 @@ typedef struct {
 
 typedef struct {
   int    num_registers;  // For each thread; zero if the compiler does not say.
-  size_t spilled_bytes;  // Of private memory that did not fit in them.
+  size_t spilled_bytes;  // The private memory that did not fit in registers.
   int    max_threads;    // The largest block that it can run with.
 } KernelAttributes;
 
-enum { MAX_KERNEL_ARGUMENTS = 120 };  // OpenCL promises 1024 bytes of them.
+enum { MAX_KERNEL_ARGUMENTS = 120 };  // OpenCL promises 1024 bytes of arguments.
 
 typedef struct {
   enum { ARGUMENT_MEMORY, ARGUMENT_INT, ARGUMENT_SIZE, ARGUMENT_SCALAR, ARGUMENT_STRUCT } kind;

@@ -1,5 +1,5 @@
 // With its own cache off, PoCL unpacks a binary into a scratch folder that the binary names, and removes that folder
-// with the cached. Processes that load one binary would remove each other's files, and abort.
+// with the program. Processes that load one binary would remove each other's files, and abort.
 #pragma once
 
 #include <stddef.h>

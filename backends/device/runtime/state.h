@@ -15,8 +15,8 @@ typedef struct {
   const Tuning  *tuning;
   const Runtime *runtime;  // NULL until the device is open.
   Text           prelude;  // What comes before every source, with its includes in place.
-  CachedModule  *modules;  // A list.
-  Kernel        *kernels;  // Likewise.
+  CachedModule  *modules;  // A linked list.
+  Kernel        *kernels;  // A linked list.
   Cache          cache;
   // For a device that lacks atomic sums, the Ceed points to a deterministic copy of its resource.
   Resource        ordered;

@@ -37,7 +37,7 @@ const DeviceLimits *TargetLimits(const char *target) {
   return NULL;
 }
 
-// The names are hexadecimal numbers, in the order of their generations.
+// AMD's names are hexadecimal numbers, in the order of their generations.
 const DeviceLimits *NearestAmdLimits(const char *architecture) {
   const DeviceLimits *known  = TargetLimits(architecture);
   const long          number = strtol(architecture + strcspn(architecture, "0123456789"), NULL, 16);

@@ -7,10 +7,10 @@
 #include "backends/device/source/qfunction.h"
 #include "backends/jit/token.h"
 
-// Each thread has two copies on its stack.
+// Where a context must be copied, each thread has two copies on its stack.
 enum { MAX_COPIED_CONTEXT_BYTES = 2048 };
 
-// Hexadecimal, and by hand, because printf would take its decimal point from the caller's locale.
+// Literals are hexadecimal and formatted by hand, because printf would take its decimal point from the caller's locale.
 void AppendLiteral(Text *source, CeedScalar value) {
   const char *sign = signbit(value) ? "-" : "", *suffix = CEED_SCALAR_TYPE == CEED_SCALAR_FP32 ? "f" : "";
   int         exponent;
@@ -26,7 +26,7 @@ void AppendLiteral(Text *source, CeedScalar value) {
   }
 }
 
-// `NAME` or `NAME=value`, as with a compiler's -D, which also stops at a newline.
+// Defines `NAME` or `NAME=value`, as with a compiler's -D, which also stops at a newline.
 static void EmitDefine(Text *source, const char *define) {
   const int   name_length = (int)strcspn(define, "=\r\n");
   const char *value       = define[name_length] == '=' ? define + name_length + 1 : "1";

@@ -1,9 +1,9 @@
 #include "backends/device/source/tables.h"
 
-#include "backends/device/runtime/device.h"
 #include "backends/device/source/qfunction.h"
 
-// Entry (out, in) of the matrix between folded lines, where a difference stands in the place of its mirror image.
+// Entry (out, in) of the matrix between lines in even-odd form, where a difference stands in the place of its mirror
+// image.
 static CeedScalar EvenOddEntry(LineMatrix m, int parity, CeedInt out, CeedInt in) {
   const bool    gives_sum = 2 * out < m.num_out, takes_sum = 2 * in < m.num_in;
   const CeedInt row = gives_sum ? out : m.num_out - 1 - out;
@@ -13,7 +13,7 @@ static CeedScalar EvenOddEntry(LineMatrix m, int parity, CeedInt out, CeedInt in
 }
 
 void EmitLineMatrix(Text *source, LineMatrix m, const char *name, int number) {
-  // Folding costs an addition for each entry of the two lines, and saves half of the products.
+  // The even-odd decomposition costs an addition for each entry of the two lines, and saves half of the products.
   const bool  pays   = m.num_out * m.num_in >= 2 * (m.num_out + m.num_in) - 2 && m.num_out > 2 && m.num_in > 2;
   const int   parity = pays ? LineMatrixParity(m) : 0;
   const char *form   = LineMatrixIsIdentity(m) ? "IDENTITY" : parity > 0 ? "EVEN" : parity < 0 ? "ODD" : "PLAIN";

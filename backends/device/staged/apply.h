@@ -1,4 +1,4 @@
-// Any apply, as separate restriction, basis and QFunction kernels over chunks of elements.
+// The planner that runs any apply, as separate restriction, basis and QFunction kernels over chunks of elements.
 #pragma once
 
 #include "core/plan.h"

@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
   Plan           base;
   Pipeline       pipeline;
-  bool           probes;  // It runs the QFunction, and does not read a stored derivative.
+  bool           probes;  // The plan runs the QFunction, and does not read an assembled one.
   QFunctionStage qfunction;
   Region         inputs, responses, in_shapes;
   GroupRegions  *out_groups;
@@ -113,7 +113,8 @@ static int ReadInputs(const AssemblyPlan *plan, Chunk chunk, const Operands *ope
   return CEED_ERROR_SUCCESS;
 }
 
-// Finds the outputs when entry `entry` of the active field `in` is 1, and stores them if the action is to.
+// Finds the outputs when entry `entry` of the active field `in` is 1, and stores them if the QFunction is being
+// assembled.
 static int Respond(AssemblyPlan *plan, Chunk chunk, const Field *in, CeedInt entry, const Operands *operands,
                    Rows response) {
   const Problem *problem = plan->base.problem;

@@ -2,7 +2,8 @@
 
 #include "core/analysis/matrix_blocks.h"
 
-// The counts of SIDE_PARAMETERS and FORM_PARAMETERS in jit-source/generic/assembly.h, with the two before the latter.
+// The counts of SIDE_PARAMETERS and FORM_PARAMETERS in jit-source/generic/assembly.h, with the two arguments before
+// FORM_PARAMETERS.
 enum { NUM_SIDE_ARGUMENTS = NUM_RESTRICTION_ARGUMENTS + 10, NUM_FORM_ARGUMENTS = 2 + 2 * NUM_SIDE_ARGUMENTS + 8 };
 
 typedef struct {

@@ -1,5 +1,5 @@
-// Diagonals, point blocks and element matrices, entry by entry from a stored QFunction derivative. It suits any pair
-// of fields, at the cost of a sum over all of an element's points for each entry.
+// Diagonals, point blocks and element matrices, entry by entry from a stored QFunction derivative. The method suits any
+// two fields, at the cost of a sum over all of an element's points for each entry.
 #pragma once
 
 #include "backends/device/staged/pipeline.h"
@@ -23,13 +23,13 @@ typedef struct {
   Rows           responses;              // All outputs of the QFunction, for each direction of the input in turn.
 } Form;
 
-// The rows of the E-vector in which a field's share of the diagonal, or of the point blocks, is collected.
+// The rows of the E-vector in which a field's part of the diagonal, or of the point blocks, is collected.
 CeedInt NumBlockRows(const Problem *problem, const Field *field);
 
-// Adds to that E-vector.
+// Adds the form's entries to the E-vector `blocks`.
 int FormAddBlocks(const Form *form, Rows blocks);
 
-// Adds that E-vector to the result.
+// Adds the E-vector `blocks` to the result.
 int ScatterBlocks(const Problem *problem, Chunk chunk, const Field *field, Rows blocks, const Operands *operands);
 
 // Stores into the element matrices, or adds to them unless both fields are the first of their groups.

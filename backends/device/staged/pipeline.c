@@ -46,7 +46,7 @@ Chunk PipelineChunkAt(const Pipeline *pipeline, CeedSize first) {
 }
 
 Rows PipelineRows(const Pipeline *pipeline, Region region, Chunk chunk, CeedSize width) {
-  return (Rows){Workspace(pipeline->problem->ceed), region * pipeline->chunk_size, chunk.num_slots * width};
+  return (Rows){Workspace(pipeline->problem->ceed), region * pipeline->chunk_size, chunk.num_padded * width};
 }
 
 Rows PipelinePoints(const Pipeline *pipeline, Region region, Chunk chunk) {
@@ -65,7 +65,7 @@ int PipelineEnter(const Pipeline *pipeline, Chunk chunk, const Operands *operand
                    PipelinePoints(pipeline, pipeline->coordinates, chunk));
 }
 
-// The stage for all slots of a chunk. It points to `at`, which is filled in too.
+// The stage for all elements of a chunk, padding included. The stage points to `at`, which is filled in too.
 static BasisStage StageOf(const Pipeline *pipeline, Chunk chunk, CeedBasis basis, CeedEvalMode mode, Rows points,
                           PointSet *at) {
   const Problem *problem = pipeline->problem;
@@ -77,7 +77,7 @@ static BasisStage StageOf(const Pipeline *pipeline, Chunk chunk, CeedBasis basis
   return (BasisStage){.ceed     = problem->ceed,
                       .basis    = basis,
                       .mode     = mode,
-                      .num_elem = chunk.num_slots,
+                      .num_elem = chunk.num_padded,
                       .at       = problem->points ? at : NULL,
                       .nodes    = PipelineRows(pipeline, pipeline->nodes, chunk, basis->num_nodes),
                       .points   = points,

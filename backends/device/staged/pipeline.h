@@ -25,7 +25,7 @@ int PipelineAddField(Pipeline *pipeline, const Field *field, CeedTransposeMode t
 
 Region PipelineClaim(Pipeline *pipeline, CeedSize elem_length);
 
-// Chooses the size of a chunk, whose slots will be a multiple of `multiple`, and reserves the workspace.
+// Chooses the size of a chunk, which is padded to a multiple of `multiple`, and reserves the workspace.
 int PipelineFinish(Pipeline *pipeline, CeedSize multiple);
 
 // For loops over chunks. A chunk past the last has no elements.
@@ -38,7 +38,7 @@ Chunk PipelineChunkAt(const Pipeline *pipeline, CeedSize first);
 Rows PipelineRows(const Pipeline *pipeline, Region region, Chunk chunk, CeedSize width);
 Rows PipelinePoints(const Pipeline *pipeline, Region region, Chunk chunk);
 
-// Gathers the chunk's coordinates, if the operator is at points. It comes before any other work on the chunk.
+// Gathers the chunk's coordinates, if the operator is at points. This call comes before any other work on the chunk.
 int PipelineEnter(const Pipeline *pipeline, Chunk chunk, const Operands *operands);
 
 // Evaluates an input field at the points, into `rows`.
@@ -47,8 +47,8 @@ int PipelineRead(const Pipeline *pipeline, Chunk chunk, const Field *field, cons
 // Adds an output field, which is in `rows`, to its vector.
 int PipelineWrite(const Pipeline *pipeline, Chunk chunk, const Field *field, const Operands *operands, Rows rows);
 
-// Evaluates the 1D shape functions of `basis` at the chunk's points, into a region of BasisScratchLength. They
-// are its PipelinePoints.
+// Evaluates the 1D shape functions of `basis` at the chunk's points, into a region of BasisScratchLength.
+// PipelinePoints gives their rows.
 int PipelineTabulate(const Pipeline *pipeline, Chunk chunk, CeedBasis basis, Region region);
 
 void PipelineDescribe(const Pipeline *pipeline, Text *description);

@@ -5,7 +5,7 @@
 
 #include "backends/device/fused/source.h"
 
-// As in jit-source/fused/dense.h.
+// These sizes must match jit-source/fused/dense.h.
 enum { TILE_ROWS = 16, TILE_DEPTH = 4, TILE_COLUMNS = 8, MAX_WIDTH = 8 };
 
 static const DenseTuning *TuningOf(const FusedPlan *plan) { return &FusedTuningOf(plan)->dense; }
@@ -15,7 +15,7 @@ static CeedInt NumRows(const Evaluation *eval) {
   return EvaluationSize(eval) / eval->basis->num_comp * eval->basis->num_points;
 }
 
-// The scalars that one element has for the list before `end`: at points, or at nodes.
+// The scalars that one element needs for the first `end` evaluations of a list, at the points or at the nodes.
 static CeedSize SideLength(const FieldList *list, int end, bool at_points) {
   CeedSize length = 0;
 
@@ -25,13 +25,14 @@ static CeedSize SideLength(const FieldList *list, int end, bool at_points) {
   return length;
 }
 
-// Outputs take the place of inputs.
+// The scalars for an element's points or nodes. Outputs overwrite inputs, so the larger side counts.
 static CeedSize PartLength(const FusedPlan *plan, bool at_points) {
   return SizeMax(SideLength(plan->in, plan->in->num_with_basis, at_points),
                  SideLength(plan->out, plan->out->num_with_basis, at_points));
 }
 
-// An odd multiple of a tile's depth, so that the elements of a tile fall in different banks.
+// The stride between elements is an odd multiple of a tile's depth, so that the elements of a tile fall in different
+// banks.
 static CeedSize ElemStride(const FusedPlan *plan) {
   const CeedSize length = PartLength(plan, true) + PartLength(plan, false);
 
@@ -85,7 +86,7 @@ static void EmitStages(const FusedPlan *plan, const FieldList *list, bool is_tra
 
 static const FusedShape shape = {"FusedDense", EmitInclude, NULL, EmitEvaluation, false, EmitStages};
 
-// Copies the matrix of `field` into the tiles, from row `first_row` of the eval's matrix on.
+// Copies the matrix of `field` into the tiles, from row `first_row` of the evaluation's matrix on.
 static int FillTiles(const Field *field, CeedSize first_row, bool is_transposed, CeedSize depth, CeedScalar *tiles) {
   const CeedScalar *matrix;
 
@@ -133,7 +134,7 @@ static int BatchSize(const FusedPlan *plan, size_t elem_bytes) {
   const DenseTuning *tuning = TuningOf(plan);
   int                row    = 0;
 
-  if (!elem_bytes) return (int)DivideUp(2 * tuning->block_threads, plan->plan.problem->num_points);
+  if (!elem_bytes) return (int)DivideUp(tuning->basis_free_block_points, plan->plan.problem->num_points);
   while (elem_bytes > tuning->batches[row].max_elem_bytes) row++;
   return tuning->batches[row].size;
 }
@@ -161,7 +162,7 @@ static void ChooseConfig(FusedPlan *plan, Text *objection) {
   config->shared_bytes  = config->batch_size * elem_bytes;
   const bool is_crowded = config->shared_bytes > FusedSharedBytesEach(plan, tuning->min_blocks_per_sm);
 
-  config->num_threads   = FusedBlockSize(plan, (is_crowded ? 2 : 1) * tuning->block_threads);
+  config->num_threads   = FusedBlockSize(plan, is_crowded ? tuning->crowded_block_threads : tuning->block_threads);
   config->blocks_per_sm = FusedBlocksPerSm(plan, config->num_threads, config->shared_bytes, WantedRegisters(plan));
   config->prefetches    = elem_bytes > tuning->min_prefetch_elem_bytes && elem_bytes <= tuning->max_prefetch_elem_bytes;
 }

@@ -1,7 +1,5 @@
 #include "backends/device/fused/scatter/output.h"
 
-#include "core/analysis/index_map.h"
-
 static CeedSize NumValues(CeedElemRestriction rstr) {
   return (CeedSize)rstr->num_elem * rstr->elem_size * rstr->num_comp;
 }

@@ -6,10 +6,11 @@
 
 #include "core/memory.h"
 
-// The unit in which a device's cache moves memory, as a number of scalars.
+// The scalars in a sector, the 32-byte unit in which L2 moves memory.
 enum { SECTOR_LENGTH = 32 / sizeof(CeedScalar) };
 
-// Each of a few samples stands as the candidate in turn, and further ones judge it.
+// A scatter order is built from each of a few sampled batches, and the one that touches the fewest sectors on the test
+// samples is kept.
 enum { NUM_CANDIDATES = 4, NUM_TEST_SAMPLES = 8, NUM_SAMPLES = NUM_CANDIDATES + NUM_TEST_SAMPLES };
 
 // Lists the offsets of each sampled batch, one batch after the other.
@@ -23,7 +24,7 @@ static void CopySamples(CeedElemRestriction rstr, const ElementOrder *element_or
   }
 }
 
-// Sorting keys are pairs of an offset and its node.
+// Compares sorting keys, in which `first` is an offset and `second` its node.
 static int CompareKeys(const void *a, const void *b) {
   const NodePair *x = a, *y = b;
 
@@ -53,7 +54,7 @@ static bool EntersSector(CeedInt offset, CeedSize *sector) {
   return *sector != previous;
 }
 
-// The sectors that the judges would touch.
+// The sectors that a scatter in the order of `pairs` would touch on the test samples.
 static int CountSectors(const CeedInt *samples, int num_nodes, const NodePair *pairs, int count) {
   int num_sectors = 0;
 

@@ -1,5 +1,5 @@
-// An order for a batch's atomic sums that touches few sectors of memory; jit-source/fused/sorted_scatter.h explains its
-// use.
+// The sorted scatter: an order for a batch's atomicAdds that touches few sectors. jit-source/fused/sorted_scatter.h
+// explains its use.
 #pragma once
 
 #include "core/analysis/element_order.h"
@@ -11,10 +11,10 @@ typedef struct {
 enum { NO_NODE = -1 };
 
 typedef struct {
-  NodePair *pairs;  // Each node of a batch is in one. The caller frees them.
+  NodePair *pairs;  // Each node of a batch is in one pair. The caller frees the array.
   int       count;
 } SortedScatter;
 
-// Takes the sorted from a sample of the batches of `rstr`, which must have offsets and at least one full batch.
+// Chooses the order from a sample of the batches of `rstr`, which must have offsets and at least one full batch.
 int FindSortedScatter(Ceed ceed, CeedElemRestriction rstr, const ElementOrder *element_order, int batch_size,
                       SortedScatter *sorted);

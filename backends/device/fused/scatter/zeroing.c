@@ -3,13 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The parameters, in the order of KernelZeroingDeclare.
+// The kernel's zeroing parameters, in the order of KernelZeroingDeclare.
 enum { COUNTERS, SENSE, FIRST_CLAIM, NUM_HEAD, NUM_PER_WAVE, PERIOD_BITS, PIECE };
 
 // Pieces start at multiples of this many entries, so that no two share a cache line.
 enum { PIECE_ALIGNMENT = 32 };
 
-// Components that each fill a part of the vector are reached side by side, so they are zeroed side by side.
+// The component ranges of the vector. Elements advance through all ranges together, so each piece zeroes a part of
+// every range.
 static CeedInt NumRanges(CeedElemRestriction rstr) {
   const CeedSize stride = RestrictionComponentStride(rstr);
 
@@ -40,7 +41,8 @@ static CeedSize Reach(CeedElemRestriction rstr, const ElementOrder *element_orde
   return ElementOrderMaxOffset(element_order, SizeMin(count, rstr->num_elem)) + last_comp + 1;
 }
 
-// How much the head must clear, if each later wave zeroes `step` more. With nodes in no order, it is all of the range.
+// How many entries of a range the head must zero, if each later wave zeroes `step` more. With nodes in no order, the
+// head zeroes the whole range.
 static CeedSize HeadLength(CeedElemRestriction rstr, const ElementOrder *element_order, int num_waves,
                            CeedSize wave_size, CeedSize step) {
   CeedSize head = SizeMax(rstr->l_size / NumRanges(rstr) - num_waves * step, 1);
@@ -51,13 +53,14 @@ static CeedSize HeadLength(CeedElemRestriction rstr, const ElementOrder *element
   return head;
 }
 
-// As in Zeroing of jit-source/fused/zeroing.h.
+// The shape of a wave; Zeroing in jit-source/fused/zeroing.h explains the members.
 typedef struct {
   int      period_bits;
   CeedSize num_zeroing_blocks, piece;
 } Wave;
 
-// Spreads the clearers evenly among the workers. If all workers are resident at once, the head does all the zeroing.
+// Spreads the zeroing blocks evenly among the workers. If all workers are resident at once, the head does all the
+// zeroing.
 static Wave ChooseWave(const ZeroingTuning *tuning, CeedSize range_length, CeedSize usual_piece, CeedSize num_workers,
                        int num_resident) {
   const bool is_single = num_workers <= num_resident;

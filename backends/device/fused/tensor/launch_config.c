@@ -1,11 +1,12 @@
-// Weighs what a thread must hold against what a multiprocessor has. TensorTuning explains the constants.
+// Chooses a launch configuration from a model of a thread's registers and an SM's limits. TensorTuning explains the
+// constants.
 #include "backends/device/fused/tensor/launch_config.h"
 
 #include <math.h>
 
 static const TensorTuning *TuningOf(const FusedPlan *plan) { return &FusedTuningOf(plan)->tensor; }
 
-// The values that a point has, by how they reach it.
+// The number of values at a point, by how they get there.
 typedef struct {
   int contracted;  // Through the column's z stage: the larger of the inputs' and the outputs' count.
   int late;        // Evaluated point by point.
@@ -50,12 +51,12 @@ static size_t BatchBytes(const FusedPlan *plan, SharedLayout *layout, CeedSize b
   return SharedLayoutBytes(layout, plan);
 }
 
-// Places in shared memory are 16-bit numbers.
+// The most shared memory for a block, given that the kernel's tables index it with 16 bits.
 static size_t MaxBytes(const FusedPlan *plan) {
   return SizeMin((CeedSize)FusedLimits(plan)->max_block_shared_bytes, UINT16_MAX * sizeof(CeedScalar));
 }
 
-// The batch is cut down until a few blocks fit on a multiprocessor.
+// The largest batch, up to `wanted`, whose shared memory allows the minimum of blocks per SM.
 static int FitBatch(const FusedPlan *plan, SharedLayout *layout, CeedSize wanted) {
   const CeedSize room = SizeMin((CeedSize)MaxBytes(plan), (CeedSize)FusedLimits(plan)->multiprocessor_shared_bytes /
                                                               TuningOf(plan)->min_blocks_per_sm);
@@ -72,11 +73,11 @@ static void ChooseColumnBlock(FusedPlan *plan, SharedLayout *layout, int num_reg
   double              best   = 0;
 
   for (int limit = tuning->small_block; limit <= tuning->large_block; limit *= 2) {
-    const int    batch_size  = FitBatch(plan, layout, limit * columns_per_thread / area);
-    const int    num_threads = FusedBlockSize(plan, DivideUp(batch_size * area, columns_per_thread));
-    const int    resident    = FusedBlocksPerSm(plan, num_threads, BatchBytes(plan, layout, batch_size), num_registers);
-    const double octaves     = fabs(log2((double)num_threads / preferred));
-    const double score       = resident * batch_size * area * pow(tuning->block_size_penalty, octaves);
+    const int batch_size    = FitBatch(plan, layout, limit * columns_per_thread / area);
+    const int num_threads   = FusedBlockSize(plan, DivideUp(batch_size * area, columns_per_thread));
+    const int blocks_per_sm = FusedBlocksPerSm(plan, num_threads, BatchBytes(plan, layout, batch_size), num_registers);
+    const double octaves    = fabs(log2((double)num_threads / preferred));
+    const double score      = blocks_per_sm * batch_size * area * pow(tuning->block_size_penalty, octaves);
 
     if (score <= best) continue;
     best                     = score;
@@ -99,7 +100,7 @@ static int ColumnsPerThread(const TensorTuning *tuning, PointSizes sizes, int Q)
   return Q <= (is_scalar ? tuning->max_paired_scalar_column : tuning->max_paired_vector_column) ? 2 : 1;
 }
 
-// Schedules the z stage in registers. Returns the registers that a thread should get.
+// Configures a kernel with the z stage in registers. Returns the registers that a thread should get.
 static int ConfigureColumns(FusedPlan *plan, SharedLayout *layout, PointSizes sizes) {
   const TensorTuning *tuning = TuningOf(plan);
   const int           Q = layout->Q, unhindered = UnhinderedRegisters(tuning, sizes, Q);
@@ -109,21 +110,22 @@ static int ConfigureColumns(FusedPlan *plan, SharedLayout *layout, PointSizes si
   ChooseColumnBlock(plan, layout, num_registers, PreferredColumnBlock(tuning, sizes, Q),
                     ColumnsPerThread(tuning, sizes, Q));
   plan->config.column_length = Q;
-  // A prefetch is more traffic for the cache. It pays where loads must wait for registers and there is work to overlap.
+  // A prefetch is more traffic for L2. It pays where loads must wait for registers and there is work to overlap.
   plan->config.prefetches =
       unhindered > num_registers + tuning->prefetch_register_deficit && !FusedContracted(plan, 0)->basis->is_collocated;
   return num_registers;
 }
 
 static int LargestPointBlock(const TensorTuning *tuning, size_t blocks_per_sm, int num_registers) {
-  if (blocks_per_sm < 2) return 2 * tuning->large_block;
+  if (blocks_per_sm < 2) return tuning->lone_block;
   const bool is_heavy =
       num_registers > tuning->heavy_registers && blocks_per_sm >= (size_t)tuning->min_heavy_blocks_per_sm;
 
   return is_heavy ? tuning->medium_block : tuning->large_block;
 }
 
-// Schedules all contractions in shared memory, with a thread for each point. Returns the registers for a thread.
+// Configures a kernel with all contractions in shared memory, with a thread for each point. Returns the registers for a
+// thread.
 static int ConfigurePoints(FusedPlan *plan, SharedLayout *layout, PointSizes sizes) {
   const TensorTuning *tuning     = TuningOf(plan);
   const int           num_points = plan->plan.problem->num_points;
@@ -170,14 +172,14 @@ void ChooseTensorConfig(FusedPlan *plan, SharedLayout *layout, Text *objection) 
   const int num_registers = layout->dim == 3 && !layout->shares_z ? ConfigureColumns(plan, layout, sizes)
                                                                   : ConfigurePoints(plan, layout, sizes);
 
-  // Padding may not cost a resident block.
-  const int resident =
+  // Padding must not lower the occupancy.
+  const int blocks_per_sm =
       FusedBlocksPerSm(plan, config->num_threads, BatchBytes(plan, layout, config->batch_size), num_registers);
-  const size_t share = FusedSharedBytesEach(plan, resident);
+  const size_t bytes_each = FusedSharedBytesEach(plan, blocks_per_sm);
 
-  SharedLayoutPad(layout, plan, SizeMin((CeedSize)MaxBytes(plan), (CeedSize)share));
+  SharedLayoutPad(layout, plan, SizeMin((CeedSize)MaxBytes(plan), (CeedSize)bytes_each));
   config->shared_bytes  = SharedLayoutBytes(layout, plan);
-  config->blocks_per_sm = resident;
+  config->blocks_per_sm = blocks_per_sm;
 }
 
 bool WantsSortedScatter(const FusedPlan *plan, const SharedLayout *layout, const Evaluation *eval) {

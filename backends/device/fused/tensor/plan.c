@@ -17,7 +17,7 @@ typedef struct {
 
 static const SharedLayout *LayoutOf(const FusedPlan *plan) { return &((const TensorPlan *)plan)->layout; }
 
-// Tables are named after the first eval with their basis.
+// Tables are named after the first evaluation with their basis.
 static int BasisNumber(const FusedPlan *plan, CeedBasis basis) {
   int index = 0;
 
@@ -54,7 +54,7 @@ static void EmitEvaluation(const FusedPlan *plan, const Evaluation *eval, Text *
        SharedLayoutStart(layout, side, (int)(eval - side->evaluations)));
 }
 
-// Of the table that lists the lines of the x or the z stage.
+// The name of the table that lists the lines of the x or the z stage.
 static const char *LinesName(Stage stage) { return stage == STAGE_X ? "x_lines" : "z_lines"; }
 
 static void EmitStage(const FusedPlan *plan, const FieldList *list, Stage stage, bool is_transposed, Text *source) {
@@ -106,7 +106,7 @@ static int AddLines(FusedPlan *plan, const Evaluation *eval, Stage stage) {
   return err;
 }
 
-// As SortedScatter in jit-source/fused/sorted_scatter.h describes it.
+// A node's entry in the table of SortedScatter (jit-source/fused/sorted_scatter.h).
 static uint32_t SortedScatterEntry(const SharedLayout *layout, CeedBasis basis, int node) {
   const int P = basis->P, n = node % basis->num_nodes;
 

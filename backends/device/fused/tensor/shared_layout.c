@@ -62,7 +62,7 @@ static unsigned Step(const Walk *walk, int digits[4]) {
   return place;
 }
 
-// The lines of a stage. Those of the y stage are in the order of the threads, which global memory dictates.
+// The lines of a stage. The y lines are in the order of the threads, which coalescing dictates.
 static Walk LinesOf(const SharedLayout *layout, const Evaluation *eval, Stage stage) {
   const int P = eval->basis->P, Pz = ExtentOf(layout, 2, P), Qy = ExtentOf(layout, 1, layout->Q),
             size     = layout->batch_size;
@@ -84,20 +84,20 @@ int SharedLayoutNumLines(const SharedLayout *layout, const Evaluation *eval, Sta
   return NumPlaces(LinesOf(layout, eval, stage));
 }
 
-// Sorted by bank and dealt out like cards, no group of threads gets a bank twice unless it has more lines than there
-// are groups. The last group may be short, and drops out of the deal when it is full.
+// Lines are sorted by bank and dealt round-robin to groups of NUM_BANKS threads, so a bank conflicts only if it has
+// more lines than there are groups. The last group may be short, and gets no more once it is full.
 void SharedLayoutListLines(const SharedLayout *layout, const Evaluation *eval, Stage stage, uint16_t *starts) {
-  const Walk walk  = LinesOf(layout, eval, stage);
-  const int  count = NumPlaces(walk);
-  int        slot  = 0;
+  const Walk walk     = LinesOf(layout, eval, stage);
+  const int  count    = NumPlaces(walk);
+  int        position = 0;
 
   for (unsigned bank = 0; bank < NUM_BANKS; bank++) {
     for (int i = 0, digits[4] = {0}; i < count; i++) {
       const unsigned place = Step(&walk, digits);
 
       if (place % NUM_BANKS != bank) continue;
-      starts[slot] = (uint16_t)place;
-      slot         = slot + NUM_BANKS < count ? slot + NUM_BANKS : slot % NUM_BANKS + 1;
+      starts[position] = (uint16_t)place;
+      position         = position + NUM_BANKS < count ? position + NUM_BANKS : position % NUM_BANKS + 1;
     }
   }
 }
@@ -117,7 +117,8 @@ static double CyclesInOrder(Walk walk) {
   return (double)cycles * NumPlaces(walk) / num_sampled;
 }
 
-// The same in the order of SharedLayoutListLines, roughly: each line by which a bank is over its share costs a cycle.
+// Estimates the cycles in the order of SharedLayoutListLines: each line by which a bank exceeds the number of groups
+// costs one more.
 static double CyclesWhenDealt(Walk walk) {
   const int num_groups       = (int)DivideUp(NumPlaces(walk), NUM_BANKS);
   int       loads[NUM_BANKS] = {1}, excess = 0, worst = 0;

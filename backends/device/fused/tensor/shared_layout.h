@@ -5,16 +5,16 @@
 
 typedef enum { STAGE_Y, STAGE_X, STAGE_Z } Stage;
 
-// Strides count scalars. All list share them, so that a thread's column has the same place in each.
+// Strides count scalars. All evaluations share them, so that a thread's column has the same place in each.
 typedef struct {
-  int  dim, Q, longest;  // The longest line of any eval.
+  int  dim, Q, longest;  // `longest` is the longest line of any basis.
   int  batch_size;
   bool shares_z;  // The z stage is done in shared memory, and columns are single points.
   int  row_stride, elem_stride, plane_stride;
   int  comp_pad;
 } SharedLayout;
 
-// Sets the strides without padding, which is enough to compare schedules.
+// Sets the strides without padding, which is enough to compare launch configurations.
 void SharedLayoutPack(SharedLayout *layout);
 
 // Adds the padding that costs the fewest shared-memory cycles, within `max_bytes`.
@@ -24,11 +24,11 @@ size_t SharedLayoutBytes(const SharedLayout *layout, const FusedPlan *plan);
 
 CeedSize SharedLayoutComponentStride(const SharedLayout *layout, const Evaluation *eval);
 
-// Where eval `index` of a side starts.
+// Where evaluation `index` of a list starts.
 CeedSize SharedLayoutStart(const SharedLayout *layout, const FieldList *list, int index);
 
-// The lines of the x or the z stage.
+// The number of lines in the x or the z stage.
 int SharedLayoutNumLines(const SharedLayout *layout, const Evaluation *eval, Stage stage);
 
-// Lists where those lines start, in an order that gives neighbouring threads different banks.
+// Lists where a stage's lines start, in an order that gives neighbouring threads different banks.
 void SharedLayoutListLines(const SharedLayout *layout, const Evaluation *eval, Stage stage, uint16_t *starts);
