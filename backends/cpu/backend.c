@@ -14,7 +14,7 @@
 #include "backends/ref/restriction.h"
 #include "core/memory.h"
 
-// In ascending order.
+// The values of SUMAC_CPU_ISA, from the narrowest vectors to the widest.
 static const char *const instruction_sets[] = {"baseline", "avx2", "avx512"};
 
 // The best kernels that this processor can run, up to instruction_sets[cap].

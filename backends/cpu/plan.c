@@ -8,6 +8,7 @@
 #include "backends/cpu/steps/transfer.h"
 #include "backends/cpu/threads/team.h"
 
+// A QFunction whose vector length forces a wider batch than this is left to the reference planner.
 enum { MAX_WIDTH = 1024 };
 
 typedef struct {

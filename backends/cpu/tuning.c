@@ -4,7 +4,7 @@
 
 #include "core/memory.h"
 
-// The first table was fitted on Xeons, with vectors of eight doubles and of four.
+// The one table so far was fitted on Xeons, with vectors of eight doubles and of four.
 static const CpuTuning tunings[] = {{
     .instruction_set = "avx512",
     .batch =
@@ -18,7 +18,7 @@ static const CpuTuning tunings[] = {{
             .min_single_points        = 100,
             .min_single_matrix_points = 401,
             .min_single_saving        = 31,
-            .chain_bytes              = 4 << 10,
+            .component_group_bytes    = 4 << 10,
             .matrix_part_bytes        = 16 << 10,
         },
     .prefetch =

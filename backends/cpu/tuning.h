@@ -11,16 +11,18 @@ typedef struct {
   // A larger batch calls the QFunction one z plane at a time, to stay in L1. Point data counts twice, for its
   // transposed copy.
   int max_whole_batch_bytes;
-  // Past this, an element in each lane outgrows L2. Matrix products are blocked, and so bear a multiple of it.
+  // Past max_batch_bytes, an element in each lane outgrows L2. Dense bases use a blocked matrix product, and so bear
+  // dense_batch_factor times as much.
   int max_batch_bytes, dense_batch_factor;
   // A single-element batch leaves lanes idle in its contractions, so it needs long rows and many points.
   int min_single_row, min_single_points;
-  int min_single_matrix_points;  // An element matrix from this size on outgrows the cache with an element in each lane.
-  // A single-element batch saves transposing point data, which costs more in wider vectors. It wins once point data
-  // times row length times lanes is this multiple of the other arrays.
+  // From this many points on, element matrices outgrow the cache with an element in each lane.
+  int min_single_matrix_points;
+  // A single-element batch saves transposing point data, which costs more in wider vectors. It wins once the bytes of
+  // point data, times the row length, times the lanes, reach this multiple of the other arrays' bytes.
   int min_single_saving;
-  int chain_bytes;        // Components are contracted together while one array of them all is this small.
-  int matrix_part_bytes;  // A tensor element's matrix is finished in parts of this size, which stay in L1.
+  int component_group_bytes;  // Components are contracted together while their point values fit in this size.
+  int matrix_part_bytes;      // A tensor element's matrix is finished in parts of this size, which stay in L1.
 } BatchTuning;
 
 // Software prefetching.
@@ -28,15 +30,15 @@ typedef struct {
   // A stream is prefetched this fraction faster than it is consumed, so that the last one is not late.
   double rate_margin;
   int    max_stride_lines;       // The hardware fills in the gaps between prefetches only up to this stride.
-  int    max_distance_bytes;     // A stream that is further ahead than this has jumped, and starts again.
+  int    max_distance_bytes;     // A stream that is prefetched further ahead than this has jumped back, and restarts.
   int    max_component_streams;  // With more components in separate ranges, the hardware prefetcher does as well.
   int    resident_values;        // A line stays in L2 while this many values of its vector go by, with their data.
-  int    min_evicted_lines;      // With fewer for each element, the hardware prefetcher finds them itself.
+  int    min_evicted_lines;      // With fewer evicted lines for each element, the hardware prefetcher suffices.
   // A core stalls if it asks for many lines at once, so a list of lines is prefetched in parts between the steps.
   int lines_at_once, max_list_parts;
 } PrefetchTuning;
 
-// The work of several threads.
+// How work is divided among threads.
 typedef struct {
   // More partitions even out the threads' finishes, but fewer of their nodes are found in cache.
   int max_partitions_per_thread, min_partition_batches;
@@ -44,11 +46,11 @@ typedef struct {
 } ThreadTuning;
 
 typedef struct {
-  const char    *instruction_set;  // What the table was fitted on.
+  const char    *instruction_set;  // The instruction set on which the table was fitted.
   BatchTuning    batch;
   PrefetchTuning prefetch;
   ThreadTuning   threads;
 } CpuTuning;
 
-// The table of an instruction set such as "avx2". One that has no table of its own gets that of AVX-512.
+// The table of an instruction set such as "avx2". A set with no table of its own gets the AVX-512 table.
 const CpuTuning *CpuTuningFor(const char *instruction_set);

@@ -30,10 +30,10 @@ static CeedSize PartitionStart(Partitions partitions, int thread) {
 typedef struct {
   Partitions          partitions;
   const VectorUpdate *update;
-} Updating;
+} UpdateTask;
 
 static void UpdatePartition(void *argument, int thread) {
-  const Updating     *task   = argument;
+  const UpdateTask   *task   = argument;
   const VectorUpdate *update = task->update;
   const CeedSize      start  = update->start + PartitionStart(task->partitions, thread);
   const CeedSize      end    = update->start + PartitionStart(task->partitions, thread + 1);
@@ -53,43 +53,43 @@ static void UpdatePartition(void *argument, int thread) {
 }
 
 int CpuUpdateVector(Ceed ceed, const VectorUpdate *update) {
-  Updating task = {PartitionVector(ceed, update->count), update};
+  UpdateTask task = {PartitionVector(ceed, update->count), update};
 
   if (update->step != 1) return RefUpdateVector(ceed, update);
   return RunOnThreads(ceed, task.partitions.num_threads, UpdatePartition, &task);
 }
 
-// Sums are in double also in single precision, where a long one would stall.
+// Sums are in double precision even in a single-precision build, where a long sum would stop growing.
 typedef struct {
   Partitions        partitions;
   Reduction         kind;
   const CeedScalar *x, *y;
-  double           *results;  // For each thread.
-} Reducing;
+  double           *results;  // One partial result for each thread.
+} ReduceTask;
 
-static inline double Merge(Reduction kind, double total, double term) {
-  return kind != REDUCTION_MAX_ABS ? total + term : term > total || isnan(term) ? term : total;
+static inline double Merge(Reduction kind, double total, double value) {
+  return kind != REDUCTION_MAX_ABS ? total + value : value > total || isnan(value) ? value : total;
 }
 
-static inline double Term(Reduction kind, const Reducing *task, CeedSize i) {
+static inline double Contribution(Reduction kind, const ReduceTask *task, CeedSize i) {
   return kind == REDUCTION_DOT ? (double)task->x[i] * task->y[i] : fabs(task->x[i]);
 }
 
-__attribute__((always_inline)) static inline double Reduce(Reduction kind, const Reducing *task, int thread) {
+__attribute__((always_inline)) static inline double Reduce(Reduction kind, const ReduceTask *task, int thread) {
   const CeedSize end                    = PartitionStart(task->partitions, thread + 1);
   CeedSize       i                      = PartitionStart(task->partitions, thread);
   double         partials[NUM_PARTIALS] = {0}, total = 0;
 
   for (; i + NUM_PARTIALS <= end; i += NUM_PARTIALS) {
-    for (int k = 0; k < NUM_PARTIALS; k++) partials[k] = Merge(kind, partials[k], Term(kind, task, i + k));
+    for (int k = 0; k < NUM_PARTIALS; k++) partials[k] = Merge(kind, partials[k], Contribution(kind, task, i + k));
   }
-  for (; i < end; i++) total = Merge(kind, total, Term(kind, task, i));
+  for (; i < end; i++) total = Merge(kind, total, Contribution(kind, task, i));
   for (int k = 0; k < NUM_PARTIALS; k++) total = Merge(kind, total, partials[k]);
   return total;
 }
 
 static void ReducePartition(void *argument, int thread) {
-  Reducing *task = argument;
+  ReduceTask *task = argument;
 
   task->results[thread] = task->kind == REDUCTION_DOT       ? Reduce(REDUCTION_DOT, task, thread)
                           : task->kind == REDUCTION_SUM_ABS ? Reduce(REDUCTION_SUM_ABS, task, thread)
@@ -98,8 +98,8 @@ static void ReducePartition(void *argument, int thread) {
 
 int CpuReduceVector(Ceed ceed, Reduction kind, CeedSize length, const CeedScalar *x, const CeedScalar *y,
                     CeedScalar *result) {
-  double   results[MAX_PARTITIONS], total = 0;
-  Reducing task = {PartitionVector(ceed, length), kind, x, y, results};
+  double     results[MAX_PARTITIONS], total = 0;
+  ReduceTask task = {PartitionVector(ceed, length), kind, x, y, results};
 
   CEED_CALL(RunOnThreads(ceed, task.partitions.num_threads, ReducePartition, &task));
   for (int t = 0; t < task.partitions.num_threads; t++) total = Merge(kind, total, results[t]);

@@ -1,5 +1,5 @@
-// Vector arithmetic. Each thread always takes the same share of a vector, so that it finds the pages that it touched
-// first, and reductions repeat their bits.
+// Vector arithmetic on the backend's threads. Each thread always takes the same partition of a vector, so that it finds
+// the pages that it touched first, and reductions are reproducible bit for bit.
 #pragma once
 
 #include "backends/cpu/cpu.h"

@@ -1,5 +1,5 @@
-// Every size that has a kernel of its own, and its neighbours, with each instruction set, against the reference
-// backend.
+// Checks every size that has a kernel of its own, and the neighbouring sizes, against the reference backend with each
+// instruction set.
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,10 +20,10 @@ static const char *PlanOf(CeedOperator op) {
   return EndCapture();
 }
 
-// So much point data makes large elements come one to a batch, with any instruction set.
+// This many components of point data force large elements into single-element batches, with any instruction set.
 enum { MUCH_DATA = 90 };
 
-// The apply, and the diagonal if it is asked for, one after the other.
+// Returns the result of an apply, followed by the diagonal if the case assembles.
 static CeedScalar *ResultsOf(Ceed ceed, const OperatorCase *spec, const char *planner, CeedSize *length) {
   Seed((uint64_t)spec->Q);
   RandomOperator *random  = RandomOperatorCreate(ceed, spec);
@@ -53,9 +53,9 @@ static void CheckEachSet(const OperatorCase *spec) {
 
     SetCase("%s, %s: %dD, P = %d, Q = %d, %d components", spec->why, instruction_sets[s], spec->dim, spec->spaces[0].P,
             spec->Q, spec->spaces[0].num_comp);
-    const bool        is_alone = spec->spaces[1].num_comp == MUCH_DATA;
+    const bool        is_single_element = spec->spaces[1].num_comp == MUCH_DATA;
     const CeedScalar *actual =
-        ResultsOf(ceed, spec, is_alone ? "elements in a batch: 1\n" : "plan: batched\n", &length);
+        ResultsOf(ceed, spec, is_single_element ? "elements in a batch: 1\n" : "plan: batched\n", &length);
 
     EXPECT_ARRAY(length, actual, expected);
     EXPECT_ARRAY(length, actual + length, expected + length);
@@ -65,7 +65,7 @@ static void CheckEachSet(const OperatorCase *spec) {
   FreeScratch();
 }
 
-// Values, gradients and both take turns, because each has its own chain of kernels.
+// `turn` chooses gradients, values or both, because each has its own sequence of kernels.
 static OperatorCase CaseOf(const char *why, CeedInt dim, CeedInt Q, CeedInt num_elem, SpaceCase space, int turn) {
   OperatorCase spec       = {why,
                              dim,
@@ -97,7 +97,7 @@ static void TestTensorSizes(Ceed ceed) {
   }
 }
 
-// The fewer components, the more vectors a batch of the smallest cubes has.
+// The smallest 3D elements have batches of several vectors; the fewer the components, the more vectors.
 static void TestWideCubes(Ceed ceed) {
   const struct {
     CeedInt   Q;
@@ -117,11 +117,11 @@ static void TestWideCubes(Ceed ceed) {
   }
 }
 
-static void TestLoneSizes(Ceed ceed) {
+static void TestSingleElementSizes(Ceed ceed) {
   for (CeedInt Q = 5; Q <= 11; Q++) {
     for (CeedInt fewer = 0; fewer < 2; fewer++) {
       const SpaceCase space = {GAUSS, .P = Q - fewer, .num_comp = 1 + (Q < 7)};
-      OperatorCase    spec  = CaseOf("lone", 3, Q, 2, space, fewer ? 0 : 1);
+      OperatorCase    spec  = CaseOf("single-element batch", 3, Q, 2, space, fewer ? 0 : 1);
 
       spec.spaces[1].num_comp = MUCH_DATA;
       if (Q > 6) spec.assembly = ASSEMBLE_NOWHERE;
@@ -166,9 +166,9 @@ static void TestDenseSizes(Ceed ceed) {
   .in     = {ACTIVE(GRAD, 0), PASSIVE(NONE, 1), PASSIVE(WEIGHT, 0), ACTIVE(INTERP, 0)}, \
   .out = {ACTIVE(INTERP, 0), ACTIVE(GRAD, 0), PASSIVE(NONE, 2)}, .cpu_plan = "batched"
 
-// The shared table of random operators has few elements so large that they come one to a batch.
+// The common table of random operators has few elements large enough for single-element batches.
 // clang-format off
-static const OperatorCase lone_elements[] = {
+static const OperatorCase single_element_cases[] = {
     {"no symmetry", .dim = 3, .Q = 5, .num_elem = 2, WITH_DATA(ASYMMETRIC, .P = 3, .num_comp = 2)},
     {"more nodes than points, five components", .dim = 2, .Q = 10, .num_elem = 2, .assembly = ASSEMBLE_NOWHERE,
      WITH_DATA(GAUSS, .P = 11, .num_comp = 5)},
@@ -182,16 +182,16 @@ static const OperatorCase lone_elements[] = {
 };
 // clang-format on
 
-static void TestLoneElements(Ceed ceed) {
+static void TestSingleElementBatches(Ceed ceed) {
   for (int s = 0; s < COUNT_OF(instruction_sets); s++) {
     Ceed capped = OpenCapped(instruction_sets[s]);
 
-    CheckOperatorCases(capped, lone_elements, COUNT_OF(lone_elements));
+    CheckOperatorCases(capped, single_element_cases, COUNT_OF(single_element_cases));
     CeedDestroy(&capped);
   }
 }
 
-// D would take 484 values at each of 216 points of each element.
+// Stored whole, the assembled QFunction would take 484 values at each of an element's 216 points.
 static void TestDiagonalNeedsLittleMemory(Ceed ceed) {
   const OperatorCase spec   = CaseOf("22 components", 3, 6, 9, (SpaceCase){GAUSS, .P = 5, .num_comp = 22}, 1);
   const char *const  label  = "scratch bytes for each thread: ";
@@ -242,10 +242,10 @@ static void TestUnknownInstructionSet(Ceed ceed) {
 int main(int argc, char **argv) {
   const Test tests[] = {TEST(TestTensorSizes),
                         TEST(TestWideCubes),
-                        TEST(TestLoneSizes),
+                        TEST(TestSingleElementSizes),
                         TEST(TestLinearFields),
                         TEST(TestDenseSizes),
-                        TEST(TestLoneElements),
+                        TEST(TestSingleElementBatches),
                         TEST(TestDiagonalNeedsLittleMemory),
                         TEST(TestChoiceOfInstructionSet),
                         TEST(TestUnknownInstructionSet)};

@@ -1,4 +1,4 @@
-// A caller's OpenMP threads, each with its own Ceed, add into one borrowed array at once.
+// Checks that nothing is lost when a caller's OpenMP threads, each with its own Ceed, add into one array at once.
 #include <pthread.h>
 
 #include "support/random_operator.h"
@@ -74,7 +74,8 @@ static void CheckNothingIsLost(const OperatorCase *spec) {
 static void TestNothingIsLost(Ceed ceed) {
   const OperatorCase cases[] = {
       {"runs", .dim = 2, .Q = 2, .num_elem = 300, MASS(GAUSS, .P = 2, .num_comp = 2, .numbering = REPEATING)},
-      {"stretches", .dim = 1, .Q = 2, .num_elem = 300, MASS(GAUSS, .P = 2, .num_comp = 1, .layout = BACKEND_STRIDES)},
+      {"contiguous ranges", .dim = 1, .Q = 2, .num_elem = 300,
+       MASS(GAUSS, .P = 2, .num_comp = 1, .layout = BACKEND_STRIDES)},
   };
 
   for (int i = 0; i < COUNT_OF(cases); i++) CheckNothingIsLost(&cases[i]);

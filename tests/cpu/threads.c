@@ -1,4 +1,4 @@
-// The backend's own threads, and what it asks of the thread that calls it.
+// Checks the backend's own threads, and that the calling thread needs only a small stack.
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -26,7 +26,7 @@ static const OperatorCase meshes[] = {
 };
 // clang-format on
 
-// The apply and then the diagonal, from a new Ceed.
+// Returns the result of an apply, followed by the diagonal, from a new Ceed.
 static CeedScalar *ResultsOf(const char *resource, const OperatorCase *spec, CeedSize *length) {
   Ceed ceed = OpenCeed(resource);
 
@@ -60,7 +60,7 @@ static void TestResultsRepeat(Ceed ceed) {
   }
 }
 
-static void TestGridNeedsFewPhases(Ceed ceed) {
+static void TestGridNeedsFewColours(Ceed ceed) {
   const char        *query  = strchr(TestResource(), '=');
   const long         wanted = query ? strtol(query + 1, NULL, 10) : 1;
   const OperatorCase row    = {"a row", .dim = 1, .Q = 3, .num_elem = 6000, STIFFNESS(GAUSS, .P = 3, .num_comp = 1)};
@@ -127,7 +127,7 @@ static void *Assemble(void *argument) {
   return NULL;
 }
 
-// Its element matrix has 4 MB.
+// The element matrix takes 4 MB, so it must not be on the stack.
 static void TestHighDegreeOnSmallStack(Ceed ceed) {
   const OperatorCase spec   = {"degree 8", .dim = 3, .Q = 10, .num_elem = 1, STIFFNESS(GAUSS, .P = 9, .num_comp = 1)};
   RandomOperator    *random = RandomOperatorCreate(ceed, &spec);
@@ -167,7 +167,7 @@ static void TestFailureOnLastThread(Ceed ceed) {
 }
 
 int main(int argc, char **argv) {
-  const Test tests[] = {TEST(TestResultsRepeat), TEST(TestGridNeedsFewPhases), TEST(TestLongVectors),
+  const Test tests[] = {TEST(TestResultsRepeat), TEST(TestGridNeedsFewColours), TEST(TestLongVectors),
                         TEST(TestHighDegreeOnSmallStack), TEST(TestFailureOnLastThread)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));

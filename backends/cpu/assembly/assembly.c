@@ -1,4 +1,5 @@
-// D is never stored whole: each batch finds it for one input component at a time, and uses that at once.
+// The assembled QFunction D is never stored whole: each batch finds D for one input component at a time, and uses it at
+// once.
 #include "backends/cpu/assembly/assembly.h"
 
 #include "backends/cpu/assembly/diagonal.h"
@@ -13,7 +14,7 @@ typedef struct {
   Place   *in, *out;  // The QFunction's arguments.
   // Rows of zeros with one row of ones among them, so that a unit input is just a pointer into it.
   Place   units;
-  CeedInt largest_size;  // Of an active input, and so the number of rows before the ones.
+  CeedInt largest_size;  // The size of the largest active input, which is the number of rows before the ones.
 } Probe;
 
 static Probe ProbeCreate(Program *program) {
@@ -71,26 +72,26 @@ static void AddQFunctionAssembly(const Probe *probe) {
   }
 }
 
-// What is made of a block.
+// A block with what is assembled from it: either its diagonal or its element matrices.
 typedef struct {
   Block     block;
   Diagonal *diagonal;
   Matrices *matrices;
-} Outcome;
+} BlockResult;
 
 static void AddInputGroup(const Probe *probe, const Group *in) {
-  Program       *program  = probe->program;
-  const Problem *problem  = program->problem;
-  const CeedSize size     = problem->out.active_size * program->row_length;
-  Outcome       *outcomes = PROGRAM_NEW(program, problem->out.num_groups, Outcome);
+  Program       *program = probe->program;
+  const Problem *problem = program->problem;
+  const CeedSize size    = problem->out.active_size * program->row_length;
+  BlockResult   *results = PROGRAM_NEW(program, problem->out.num_groups, BlockResult);
 
   for (int g = 0; g < problem->out.num_groups && !program->err; g++) {
-    Outcome *outcome = &outcomes[g];
+    BlockResult *result = &results[g];
 
-    outcome->block = (Block){program, in, .out = &problem->out.groups[g]};
-    BlockFactorize(&outcome->block);
-    if (problem->action == ACTION_MATRIX) outcome->matrices = MatricesCreate(&outcome->block);
-    else outcome->diagonal = DiagonalCreate(&outcome->block);
+    result->block = (Block){program, in, .out = &problem->out.groups[g]};
+    BlockFactorize(&result->block);
+    if (problem->action == ACTION_MATRIX) result->matrices = MatricesCreate(&result->block);
+    else result->diagonal = DiagonalCreate(&result->block);
   }
   for (CeedInt c = 0; c < in->rstr->num_comp; c++) {
     const Place response = ProgramAddBuffer(program, in->num_directions * size);
@@ -98,8 +99,8 @@ static void AddInputGroup(const Probe *probe, const Group *in) {
     for (int a = 0; a < in->num_directions; a++)
       AddResponse(probe, GroupActiveEntry(in, a, c), Shifted(response, a * size));
     for (int g = 0; g < problem->out.num_groups && !program->err; g++) {
-      if (outcomes[g].matrices) AddMatrixColumn(outcomes[g].matrices, c, response);
-      else AddDiagonalColumn(outcomes[g].diagonal, c, response);
+      if (results[g].matrices) AddMatrixColumn(results[g].matrices, c, response);
+      else AddDiagonalColumn(results[g].diagonal, c, response);
     }
   }
 }

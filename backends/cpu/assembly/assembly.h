@@ -1,7 +1,7 @@
-// Programs for the actions that assemble.
+// Builds the programs that assemble a QFunction, a diagonal, point blocks or element matrices.
 #pragma once
 
 #include "backends/cpu/program/program.h"
 
-// The whole program of any action but ACTION_APPLY.
+// Adds all the steps of any action but ACTION_APPLY.
 void AddAssembly(Program *program);

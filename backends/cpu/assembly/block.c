@@ -37,9 +37,9 @@ void BlockFactorize(Block *block) {
   block->out_factors = FactorsOf(block, block->out);
 }
 
-// Entry ((i, j), q) is out[q][i] in[q][j]: for all pairs in a matrix, and for i = j in a diagonal. NULL is the
-// identity.
-static Matrix *ProductOf(Program *program, LineMatrix out, LineMatrix in) {
+// Entry ((i, j), q) of the product is out[q][i] in[q][j], with all pairs (i, j) for a matrix and only i = j for a
+// diagonal. Returns NULL for the identity, or after an error.
+static KernelMatrix *ProductOf(Program *program, LineMatrix out, LineMatrix in) {
   const bool    is_diagonal = program->problem->action != ACTION_MATRIX;
   const CeedInt Q = in.num_out, num_pairs = is_diagonal ? in.num_in : out.num_in * in.num_in;
   CeedScalar   *values;
@@ -51,15 +51,16 @@ static Matrix *ProductOf(Program *program, LineMatrix out, LineMatrix in) {
 
     for (CeedInt q = 0; q < Q; q++) values[(CeedSize)pair * Q + q] = FactorEntry(out, q, i) * FactorEntry(in, q, j);
   }
-  Matrix *matrix = ProgramMatrix(program, LineMatrixOf(values, num_pairs, Q));
+  KernelMatrix *matrix = ProgramMatrix(program, LineMatrixOf(values, num_pairs, Q));
 
   free(values);
   return matrix;
 }
 
 static void FindProducts(Block *block) {
-  const int num_in = block->in->num_directions, num_out = block->out->num_directions;
-  Matrix  **product = block->products = PROGRAM_NEW(block->program, num_in * num_out * block->num_axes, Matrix *);
+  const int      num_in = block->in->num_directions, num_out = block->out->num_directions;
+  KernelMatrix **product = block->products =
+      PROGRAM_NEW(block->program, num_in * num_out * block->num_axes, KernelMatrix *);
 
   for (int a = 0; product && a < num_in; a++) {
     for (int b = 0; b < num_out; b++) {
@@ -70,47 +71,47 @@ static void FindProducts(Block *block) {
   }
 }
 
-Terms BlockTerms(Block *block, Place response, CeedInt out_comp) {
+PartialSums BlockPartialSums(Block *block, Place response, CeedInt out_comp) {
   const int num_out = block->out->num_directions, count = block->in->num_directions * num_out;
 
   if (!block->products) FindProducts(block);
-  Term *list = PROGRAM_NEW(block->program, count, Term);
+  PartialSum *list = PROGRAM_NEW(block->program, count, PartialSum);
 
   for (int t = 0; list && t < count; t++) {
-    list[t] = (Term){Shifted(response, ResponseOffset(block, t / num_out, t % num_out, out_comp)),
-                     &block->products[t * block->num_axes]};
+    list[t] = (PartialSum){Shifted(response, ResponseOffset(block, t / num_out, t % num_out, out_comp)),
+                           &block->products[t * block->num_axes]};
   }
-  return (Terms){list, list ? count : 0, block->num_axes, 1};
+  return (PartialSums){list, list ? count : 0, block->num_axes, 1};
 }
 
-static bool NeedSameProducts(const Term *a, const Term *b, int num_axes) {
+static bool NeedSameProducts(const PartialSum *a, const PartialSum *b, int num_axes) {
   for (int axis = 0; axis < num_axes; axis++) {
     if (a->products[axis] != b->products[axis]) return false;
   }
   return true;
 }
 
-Terms BlockContract(const Block *block, Terms terms, Place result) {
+PartialSums BlockContract(const Block *block, PartialSums partials, Place result) {
   Program       *program = block->program;
-  const int      axis    = terms.num_axes - 1;
+  const int      axis    = partials.num_axes - 1;
   const CeedSize inner   = Power(block->Q, axis) * program->width;
-  Terms          sums    = {PROGRAM_NEW(program, terms.count, Term), 0, axis, 0};
+  PartialSums    sums    = {PROGRAM_NEW(program, partials.count, PartialSum), 0, axis, 0};
 
-  for (int t = 0; sums.list && t < terms.count; t++) {
-    const Term *term   = &terms.list[t];
-    Matrix     *matrix = term->products[axis];
-    int         s      = 0;
+  for (int t = 0; sums.list && t < partials.count; t++) {
+    const PartialSum *partial = &partials.list[t];
+    KernelMatrix     *matrix  = partial->products[axis];
+    int               s       = 0;
 
-    while (s < sums.count && !NeedSameProducts(&sums.list[s], term, axis)) s++;
+    while (s < sums.count && !NeedSameProducts(&sums.list[s], partial, axis)) s++;
     const bool add = s < sums.count;
 
-    sums.outer = terms.outer * (matrix ? matrix->num_out : block->Q);
+    sums.outer = partials.outer * (matrix ? matrix->num_out : block->Q);
     if (!add) {
       const Place place = !axis && result.buffer ? result : ProgramAddBuffer(program, sums.outer * inner);
 
-      sums.list[sums.count++] = (Term){place, term->products};
+      sums.list[sums.count++] = (PartialSum){place, partial->products};
     }
-    AddContraction(program, matrix, matrix ? terms.outer : sums.outer, inner, (Array){term->place, 0},
+    AddContraction(program, matrix, matrix ? partials.outer : sums.outer, inner, (Array){partial->place, 0},
                    (Array){sums.list[s].place, 0}, add);
   }
   return sums;

@@ -2,7 +2,7 @@
 //
 // Its entry (i, j) is a sum over pairs of directions (a, b) and points q of B_out[b][q][i] B_in[a][q][j] D[a][b][q].
 // With tensor bases, the product of the two B is again a tensor product, of matrices with a row for each pair (i, j)
-// along an axis. So diagonals and matrices are transposed contractions of D, like the second half of an apply.
+// along an axis. So diagonals and matrices are transposed contractions of D, like the B^T of an apply.
 #pragma once
 
 #include "backends/cpu/steps/basis.h"
@@ -14,19 +14,20 @@ typedef struct {
 } Factors;
 
 typedef struct {
-  Program     *program;
-  const Group *in, *out;
-  int          num_axes;                  // One, unless both bases are tensor products of the same shape.
-  CeedInt      Q;                         // Points along an axis.
-  Factors     *in_factors, *out_factors;  // For each direction.
-  Matrix     **products;                  // [a][b][axis], once needed.
+  Program       *program;
+  const Group   *in, *out;
+  int            num_axes;                  // One, unless both bases are tensor products of the same shape.
+  CeedInt        Q;                         // Points along an axis.
+  Factors       *in_factors, *out_factors;  // For each direction.
+  KernelMatrix **products;                  // [a][b][axis]; made at first use.
 } Block;
 
 static inline CeedScalar FactorEntry(LineMatrix factor, CeedInt q, CeedInt node) {
   return factor.values ? LineMatrixEntry(factor, q, node) : (CeedScalar)(q == node);
 }
 
-// D for one component of an input group is [direction][active output entry][point][element]. This finds one row.
+// The offset of row (a, b, out_comp) in D for one input component, which is laid out as [input direction][active output
+// entry][point][element].
 static inline CeedSize ResponseOffset(const Block *block, int a, int b, CeedInt out_comp) {
   const Program *program = block->program;
 
@@ -37,21 +38,21 @@ static inline CeedSize ResponseOffset(const Block *block, int a, int b, CeedInt 
 // Fills in the axes and factors of a block whose program and groups are set.
 void BlockFactorize(Block *block);
 
-// Partial sums of a block's entries, in which the slower axes have been contracted.
+// A partial sum of a block's entries, in which the slower axes have been contracted.
 typedef struct {
-  Place          place;
-  Matrix *const *products;  // For each axis.
-} Term;
+  Place                place;
+  KernelMatrix *const *products;  // The matrix that contracts each axis.
+} PartialSum;
 
 typedef struct {
-  Term    *list;
-  int      count, num_axes;  // The axes that still have points.
-  CeedSize outer;            // The number of pairs of nodes along the others.
-} Terms;
+  PartialSum *list;
+  int         count, num_axes;  // `num_axes` counts the axes that are not yet contracted.
+  CeedSize    outer;            // The number of pairs of nodes along the contracted axes.
+} PartialSums;
 
-// A term for each pair of directions, from the rows of D at `response`.
-Terms BlockTerms(Block *block, Place response, CeedInt out_comp);
+// Starts a partial sum for each pair of directions, from the rows of D at `response`.
+PartialSums BlockPartialSums(Block *block, Place response, CeedInt out_comp);
 
-// Contracts the slowest axis that has points. Terms that need the same matrices from there on become one. After the
-// last axis one term is left; it goes to `result` if that is a place.
-Terms BlockContract(const Block *block, Terms terms, Place result);
+// Contracts the slowest remaining axis. Partial sums that need the same matrices from there on are merged, so after the
+// last axis one is left. It goes to `result`, or to a new buffer if `result` has none.
+PartialSums BlockContract(const Block *block, PartialSums partials, Place result);

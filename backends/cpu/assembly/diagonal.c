@@ -45,6 +45,7 @@ static CeedScalar Integrate(const Block *block, const Factors *out, const Factor
   return sum;
 }
 
+// The first coupling of element `e` or of a later element.
 static const Coupling *FirstCoupling(const Couplings *couplings, CeedInt e) {
   CeedSize low = 0;
 
@@ -62,7 +63,7 @@ typedef struct {
   CeedInt         in_comp;
 } Column;
 
-// Adds the entries off the element matrices' diagonals, for one input component.
+// Adds, for one input component, the off-diagonal entries of element matrices that land on the operator's diagonal.
 static void RunCouplings(const Step *step, Batch *batch) {
   const Column   *column   = step->data;
   const Diagonal *diagonal = column->diagonal;
@@ -103,8 +104,8 @@ void AddDiagonalColumn(Diagonal *diagonal, CeedInt in_comp, Place response) {
     if (!is_point_block && out_comp != in_comp) continue;
     const Place entry = Shifted(diagonal->nodal, (is_point_block ? out_comp * num_comp + in_comp : in_comp) * size);
 
-    for (Terms terms = BlockTerms(block, response, out_comp); terms.num_axes;)
-      terms = BlockContract(block, terms, entry);
+    for (PartialSums partials = BlockPartialSums(block, response, out_comp); partials.num_axes;)
+      partials = BlockContract(block, partials, entry);
   }
   if (in_comp == num_comp - 1) AddDiagonalScatter(program, rstr, diagonal->nodal);
 }

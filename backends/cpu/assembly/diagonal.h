@@ -1,12 +1,13 @@
-// A block's share of the diagonal, or of the point blocks.
+// Steps that add one block's contribution to the operator's diagonal, or to its point-block diagonal.
 #pragma once
 
 #include "backends/cpu/assembly/block.h"
 
 typedef struct Diagonal Diagonal;
 
-// NULL after an error.
+// Returns NULL after an error.
 Diagonal *DiagonalCreate(Block *block);
 
-// Takes in D for one input component. The components come in order, and the last one adds to the result.
+// Adds the steps that consume D for one input component. Components must come in order, because the last one scatters
+// to the result.
 void AddDiagonalColumn(Diagonal *diagonal, CeedInt in_comp, Place response);

@@ -6,7 +6,7 @@ struct Matrices {
   Block   *block;
   CeedSize position, num_rows, num_columns;
 
-  // With tensor bases: where each row and column is among the contractions' pairs of nodes.
+  // With tensor bases: the offset of each row and each column in the contractions' output.
   CeedSize *row_places, *column_places;
 
   // With dense bases: B_in as [a][q][column, padded], and B_out^T as [row][b][q].
@@ -14,7 +14,7 @@ struct Matrices {
   CeedSize    padded_columns;
 };
 
-// Some rows of the matrices that couple two components.
+// A range of rows of the element matrices that couple one input component to one output component.
 typedef struct {
   const Matrices *matrices;
   CeedInt         in_comp, out_comp;
@@ -53,33 +53,34 @@ static void StorePart(const Step *step, Batch *batch) {
 }
 
 static void AddTensorMatrix(Part part, Place response) {
-  const Matrices *matrices = part.matrices;
-  Block          *block    = matrices->block;
-  Program        *program  = block->program;
-  const Terms     planes   = BlockContract(block, BlockTerms(block, response, part.out_comp), (Place){0});
-  const CeedSize  P_out = block->out_factors->axes[0].num_in, P_in = block->in_factors->axes[0].num_in;
-  const CeedSize  plane_rows = matrices->num_rows / P_out;
-  const CeedSize  bytes      = plane_rows * matrices->num_columns * program->width * (CeedSize)sizeof(CeedScalar);
-  const CeedSize  together   = SizeMax(1, program->tuning->batch.matrix_part_bytes / bytes);
+  const Matrices   *matrices = part.matrices;
+  Block            *block    = matrices->block;
+  Program          *program  = block->program;
+  const PartialSums planes   = BlockContract(block, BlockPartialSums(block, response, part.out_comp), (Place){0});
+  const CeedSize    P_out = block->out_factors->axes[0].num_in, P_in = block->in_factors->axes[0].num_in;
+  const CeedSize    plane_rows = matrices->num_rows / P_out;
+  const CeedSize    bytes      = plane_rows * matrices->num_columns * program->width * (CeedSize)sizeof(CeedScalar);
+  const CeedSize    together   = SizeMax(1, program->tuning->batch.matrix_part_bytes / bytes);
 
   for (CeedSize first = 0; first < P_out; first += together) {
-    const CeedSize count = SizeMin(together, P_out - first);
-    Terms          terms = {PROGRAM_NEW(program, planes.count, Term), planes.count, planes.num_axes, count * P_in};
+    const CeedSize count    = SizeMin(together, P_out - first);
+    PartialSums    partials = {PROGRAM_NEW(program, planes.count, PartialSum), planes.count, planes.num_axes,
+                               count * P_in};
 
-    if (!terms.list) return;
-    for (int t = 0; t < terms.count; t++) {
-      terms.list[t] = planes.list[t];
-      terms.list[t].place.offset += first * P_in * Power(block->Q, planes.num_axes) * program->width;
+    if (!partials.list) return;
+    for (int t = 0; t < partials.count; t++) {
+      partials.list[t] = planes.list[t];
+      partials.list[t].place.offset += first * P_in * Power(block->Q, planes.num_axes) * program->width;
     }
-    while (terms.num_axes) terms = BlockContract(block, terms, (Place){0});
+    while (partials.num_axes) partials = BlockContract(block, partials, (Place){0});
     if (program->err) return;
     part.first_row = first * plane_rows;
     part.num_rows  = count * plane_rows;
-    AddPartStep(StorePart, part, terms.list[0].place, (Place){0});
+    AddPartStep(StorePart, part, partials.list[0].place, (Place){0});
   }
 }
 
-// For each element, D B_in goes to the step's output, and B_out^T times that to the result.
+// For each element, D B_in goes to the step's output, and B_out^T D B_in to the result.
 static void MultiplyDense(const Step *step, Batch *batch) {
   const Part     *part     = step->data;
   const Matrices *matrices = part->matrices;
@@ -107,7 +108,8 @@ static void MultiplyDense(const Step *step, Batch *batch) {
   }
 }
 
-// Replaces `count` lines x, each `stride` after the last, by T^T x. Entry n of a line is at n * node_stride.
+// Replaces each of `count` rows or columns x, which are `stride` apart, by T^T x, where T is the element's tridiagonal
+// orientation matrix. Entry n of x is at n * node_stride.
 static void OrientLines(CeedElemRestriction rstr, CeedInt e, CeedSize count, CeedSize stride, CeedSize node_stride,
                         CeedScalar *x, CeedScalar *previous) {
   for (CeedSize k = 0; k < count; k++) previous[k] = 0;

@@ -8,12 +8,12 @@
 #include "backends/cpu/kernels/sizes.h"
 #include "backends/cpu/kernels/transfer.h"
 
-#define KERNEL_TABLE(set)                                                                                        \
-  {                                                                                                              \
-    .name = (set), .lanes = LANES, .factor_lanes = sizeof(Factor) / sizeof(CeedScalar), .find_lines = FindLines, \
-    .find_multi_axis = FindMultiAxis, .product = Multiply, .gather = GatherPieces, .scatter = ScatterPieces,     \
-    .gather_ranges = GatherRanges, .scatter_ranges = ScatterRanges, .copy = Copy, .zero = Zero,                  \
-    .interlace = Interlace, .deinterlace = Deinterlace, .orient = Orient, .linear_plane = EvaluateLinearPlane,   \
-    .scale_rows = ScaleRows, .tabulate = Tabulate, .evaluate_at_points = EvaluateAtPoints,                       \
-    .integrate_at_points = IntegrateAtPoints,                                                                    \
+#define KERNEL_TABLE(set)                                                                                            \
+  {                                                                                                                  \
+    .name = (set), .lanes = LANES, .entry_lanes = sizeof(MatrixEntry) / sizeof(CeedScalar), .find_lines = FindLines, \
+    .find_multi_axis = FindMultiAxis, .product = Multiply, .gather = GatherPieces, .scatter = ScatterPieces,         \
+    .gather_ranges = GatherRanges, .scatter_ranges = ScatterRanges, .copy = Copy, .zero = Zero,                      \
+    .interlace = Interlace, .deinterlace = Deinterlace, .orient = Orient, .linear_plane = EvaluateLinearPlane,       \
+    .scale_rows = ScaleRows, .tabulate = Tabulate, .evaluate_at_points = EvaluateAtPoints,                           \
+    .integrate_at_points = IntegrateAtPoints,                                                                        \
   }

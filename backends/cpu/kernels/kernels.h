@@ -1,4 +1,4 @@
-// The table of SIMD kernels. Their one source, in kernels/, is compiled for each instruction set.
+// The table of SIMD kernels. Their one source, in this folder, is compiled for each instruction set.
 // Kernels may read up to one vector past the end of an array in scratch memory, but write only what they should.
 #pragma once
 
@@ -12,20 +12,20 @@ typedef struct {
   bool              add;
 } Product;
 
-// Contractions of `outer` whole planes or cubes.
+// What a multi-axis kernel applies to each whole plane or cube.
 typedef enum {
   MULTI_AXIS_INTERPOLATION,
   MULTI_AXIS_GRADIENT,
-  MULTI_AXIS_GRADIENT_TRANSPOSE,  // The gradient's transpose.
+  MULTI_AXIS_GRADIENT_TRANSPOSE,
 } MultiAxisKind;
 
-// A prefetch costs cycles even if it asks for nothing new, so contractions make one for about so many bytes of their
+// A prefetch costs cycles even if its line is already in cache, so contractions issue only one for this many bytes of
 // input.
 enum { BYTES_PER_PREFETCH = 256 };
 
 static inline int VectorsPerPrefetch(int lanes) { return BYTES_PER_PREFETCH / (lanes * (int)sizeof(CeedScalar)); }
 
-// How often a loop prefetches in its first `count` rounds, which each take `size` vectors. A short one never does.
+// The number of prefetches in `count` iterations of a loop, each of which reads `size` vectors.
 static inline CeedSize PrefetchesInLoop(int lanes, CeedSize count, int size) {
   const int period = VectorsPerPrefetch(lanes);
 
@@ -34,20 +34,23 @@ static inline CeedSize PrefetchesInLoop(int lanes, CeedSize count, int size) {
 
 enum { NUM_PIECE_SIZES = 4 };
 
-// A piece is 1, 2, 4 or 8 values that are adjacent in the L-vector, in every element. Smaller ones come first.
+// With an element in each lane, longer pieces would take more shuffles than they save loads.
+enum { MAX_TRANSPOSED_PIECE = 4 };
+
+// A piece is 1, 2, 4 or 8 values that are adjacent in the L-vector in every element. Smaller pieces come first.
 typedef struct {
   CeedInt   width, counts[NUM_PIECE_SIZES];
-  uint32_t *slots;   // Where each piece starts in a lone element, whose components are as interlaced as the L-vector's.
+  uint32_t *slots;   // Each piece's start in a single-element batch, with components interlaced as in the L-vector.
   uint32_t *places;  // Where each value of each piece is in a wider batch.
 } Pieces;
 
-// The elements of a batch, where each is a few ranges of an L-vector.
+// The layout of a batch in which each element is `count` contiguous ranges of `size` values, `stride` apart.
 typedef struct {
   CeedSize count, size, stride, elem_stride;
   CeedInt  width;
 } Ranges;
 
-// How the step of `orient` reads an element's tridiagonal matrix.
+// The elements' tridiagonal orientation matrices, and how the `orient` step applies them.
 typedef struct {
   const CeedInt8 *bands;  // [batch][diagonal, then below and above if there are three][node][element]
   CeedInt         num_bands, width;
@@ -67,37 +70,37 @@ typedef struct {
   CeedSize    row_length, direction_stride;
   CeedScalar *shapes;                      // [axis][value or derivative][P][row_length]
   CeedScalar *nodal, *values, *gradients;  // Either of the last two may be NULL.
-  CeedScalar *work;                        // A vector for each node, for the transpose.
+  CeedScalar *work;                        // One SIMD vector for each node, used by the transpose.
 } PointsTask;
 
 struct Kernels {
   const char *name;
-  CeedInt     lanes;         // Scalars in a vector.
-  CeedInt     factor_lanes;  // How often each entry of a even_odd matrix is repeated.
+  CeedInt     lanes;        // Scalars in a vector.
+  CeedInt     entry_lanes;  // How many times each entry of an even-odd matrix is repeated in memory.
 
-  // Even-odd kernels, or NULL if there is none. A line is a round of PrefetchesInLoop. So is each row of inputs in the
-  // planes of a lone element, which counts as two vectors.
-  StepFunction (*find_lines)(const Matrix *matrix, CeedSize inner, bool add);
-  StepFunction (*find_multi_axis)(const Matrix *matrix, MultiAxisKind kind, int num_axes, CeedInt width);
-  // Prefetches once for every two vectors in a tile of c, rounded up.
+  // These functions find an even-odd kernel, or return NULL. For PrefetchesInLoop, each line is one iteration; so is
+  // each row of inputs in the planes of a single-element batch, which counts as two vectors.
+  StepFunction (*find_lines)(const KernelMatrix *matrix, CeedSize inner, bool add);
+  StepFunction (*find_multi_axis)(const KernelMatrix *matrix, MultiAxisKind kind, int num_axes, CeedInt width);
+  // The product prefetches once for every two vectors in a tile of c, rounded up.
   void (*product)(const Product *product, PrefetchCursor *cursor);
 
-  // These prefetch once for every two pieces of a lone element, and otherwise once for each vector of pieces.
+  // Gather and scatter prefetch once for each vector of pieces, or for every two pieces of a single-element batch.
   void (*gather)(const Pieces *pieces, const uint32_t *offsets, const CeedScalar *from, CeedScalar *to,
                  PrefetchCursor *cursor);
   void (*scatter)(const Pieces *pieces, const uint32_t *offsets, const CeedScalar *from, CeedScalar *to,
                   PrefetchCursor *cursor);
-  // Only the gather takes more than one range. It prefetches once for every four vectors.
+  // Only the gather takes more than one range for each element. It prefetches once for every four vectors.
   void (*gather_ranges)(const Ranges *shape, const CeedScalar *from, CeedScalar *to, PrefetchCursor cursor);
   void (*scatter_ranges)(Ranges shape, bool add, const CeedScalar *from, CeedScalar *to);
 
-  // These see `outer` components of `inner` values. Interlaced, the component is the fastest index.
+  // These steps see `outer` components of `inner` values. In an interlaced array, the component is the fastest index.
   StepFunction copy, interlace, deinterlace, orient;
 
-  // Its data is a LinearPlane, whose width is a multiple of `lanes`.
+  // This step's data is a LinearPlane, whose width is a multiple of `lanes`.
   StepFunction linear_plane;
 
-  // Several times as fast as memset on arrays that are in the first-level cache.
+  // On arrays that are in L1, this kernel is several times as fast as memset.
   void (*zero)(CeedScalar *values, CeedSize count);
 
   // out[r][j] (+)= weights[r] rows[r][j]

@@ -1,4 +1,4 @@
-// The SIMD vector, in the vector extensions of GCC and Clang. This is the only file that knows instruction sets.
+// The SIMD vector type and its primitives, in the vector extensions of GCC and Clang. All intrinsics are in this file.
 #pragma once
 
 #include <string.h>
@@ -56,11 +56,12 @@ typedef CeedScalar Lanes __attribute__((vector_size(VECTOR_BYTES)));
 typedef LaneBits   LaneMask __attribute__((vector_size(VECTOR_BYTES)));
 typedef CeedScalar LooseLanes __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(CeedScalar)), may_alias));
 
-// An entry of a matrix in memory. Only in AVX-512 can a multiplication broadcast what it reads.
+// A matrix entry in memory. Only AVX-512 can broadcast a multiplication's memory operand, so other sets store it
+// already broadcast.
 #if VECTOR_BYTES == 64
-typedef CeedScalar Factor;
+typedef CeedScalar MatrixEntry;
 #else
-typedef Lanes   Factor;
+typedef Lanes   MatrixEntry;
 #endif
 
 // The list f(0, x), f(1, x), ..., with an entry for each lane.
@@ -130,7 +131,7 @@ INLINE Lanes LoadBlocks(int size, const CeedScalar *const *from) {
 #endif
 }
 
-// A window is the vector at `start` in a row, of which only some lanes count. It lets rows have any length that
+// A window is the vector at `start` in a row, of which only some lanes count. Windows let a row have any length that
 // WindowsFit accepts.
 #if VECTOR_BYTES == 64
 
@@ -189,18 +190,18 @@ INLINE void StoreFirst(CeedScalar *to, int count, Lanes v) {
 
 #endif
 
-// Hides how an address was found, so that the compiler spends no registers on other multiples of its stride.
-#define KEEP_WHOLE(address) __asm__("" : "+r"(address))
+// Hides how an address was computed, so that the compiler spends no registers on other multiples of its stride.
+#define HIDE_ADDRESS(address) __asm__("" : "+r"(address))
 
 INLINE void Prefetch(PrefetchCursor *cursor) {
   PREFETCH_LINE(cursor->next - PAGE_BYTES);
   PREFETCH_LINE(cursor->next);
   cursor->next = (cursor->next + cursor->stride) | PAGE_BYTES;
-  KEEP_WHOLE(cursor->next);
+  HIDE_ADDRESS(cursor->next);
 }
 
-// Round `k` of a loop that PrefetchesInLoop describes.
-INLINE void PrefetchInRound(PrefetchCursor *cursor, size_t k, int size) {
+// Issues the prefetches of iteration `k` of a loop, as PrefetchesInLoop counts them.
+INLINE void PrefetchInIteration(PrefetchCursor *cursor, size_t k, int size) {
   const int period = VectorsPerPrefetch(LANES);
 
   if (size < period && (k + 1) % (period / size) == 0) Prefetch(cursor);

@@ -1,5 +1,5 @@
-// A field with two nodes to an axis, such as the coordinates of straight-sided hexahedra, at one plane of points. Each
-// result takes two products, so storing them is the whole cost, and they are made just before the QFunction reads them.
+// Evaluates a trilinear field, such as the coordinates of straight-sided hexahedra, at one plane of points. Each result
+// takes only two products, so the stores are the whole cost, and a plane is made just before the QFunction reads it.
 #pragma once
 
 #include "backends/cpu/kernels/lanes.h"
@@ -11,7 +11,7 @@ INLINE void BlendHalves(int count, const CeedScalar *row, const Lanes *in, Lanes
   UNROLLED for (int n = 0; n < count; n++) out[n] = Blend(row, in[n], in[count + n]);
 }
 
-// One component of one vector of elements.
+// Evaluates one component for one vector of elements.
 INLINE void EvaluateCorners(LinearPlane plane, bool is_gradient, const CeedScalar *nodal, CeedScalar *out) {
   Lanes corners[8], face[4], face_dz[4];
 

@@ -1,15 +1,16 @@
-// Contractions along two or three axes at once, of fixed size. What lies between them stays in registers or close.
+// Contractions of fixed size along two or three axes at once, whose intermediate results stay in registers or L1.
 #pragma once
 
 #include "backends/cpu/kernels/even_odd.h"
 
+// The most points along an axis in a two-axis and in a three-axis kernel.
 enum { MAX_PLANE = 10, MAX_CUBE = 4 };
 
 INLINE LineOutput WholeOutput(CeedScalar *y, CeedSize stride, bool add) {
   return (LineOutput){y, stride, WholeWindow(0), add, NULL};
 }
 
-// Where some lines of vectors are.
+// A set of lines of vectors, with the strides between two lines and along one.
 typedef struct {
   CeedScalar *start;
   CeedSize    between, along;
@@ -21,13 +22,16 @@ typedef struct {
   int         width;
 } Plane;
 
-// Its lines, if it is N by N.
+// The lines along each axis of an N by N plane.
 INLINE Lines AlongX(Plane plane, int N) { return (Lines){plane.start, N * plane.width, plane.width}; }
 INLINE Lines AlongY(Plane plane, int N) { return (Lines){plane.start, plane.width, N * plane.width}; }
 INLINE Plane PlaneAt(Plane plane, CeedSize offset) { return (Plane){plane.start + offset, plane.width}; }
 
-// Runs a statement for each k < count. Only the smallest loops unroll, because a processor caches few decoded
-// instructions.
+// The micro-op cache is small, so loops unroll only up to this much work: lines times matrix entries for the lines of a
+// plane, and matrix entries for the planes of a cube.
+enum { MAX_UNROLLED_LINES_WORK = 64, MAX_UNROLLED_CUBE_ENTRIES = 6 };
+
+// Runs a statement for each k < count.
 #define FOR_EACH_K(count, is_unrolled, ...)                      \
   do {                                                           \
     if (is_unrolled) {                                           \
@@ -41,11 +45,11 @@ INLINE void ContractEach(EvenOdd m, int count, Lines x, Lines y, bool add, Prefe
   const int size = count * m.num_in * m.num_out;
 
   FOR_EACH_K(
-      count, size <= 64,
+      count, size <= MAX_UNROLLED_LINES_WORK,
       ContractLine(m, k, x.start + k * x.between, x.along, WholeOutput(y.start + k * y.between, y.along, add), cursor));
 }
 
-// One plane that has an element in each lane. The y part of a gradient is `second` after the x part.
+// Contracts one plane that has an element in each lane. The y part of a gradient is `second` values after the x part.
 INLINE void ContractPlane(EvenOdd m, MultiAxisKind kind, Plane x, Plane y, CeedSize second, PrefetchCursor *cursor) {
   const int   N = m.num_in, M = m.num_out;
   Lanes       vectors[MAX_PLANE * MAX_PLANE];
@@ -69,9 +73,9 @@ INLINE void ContractPlane(EvenOdd m, MultiAxisKind kind, Plane x, Plane y, CeedS
 
 INLINE int ParityOf(MultiAxisKind kind) { return kind == MULTI_AXIS_INTERPOLATION ? 1 : -1; }
 
-// The batch is one vector wide.
+// Contracts the planes of a batch that is one vector wide.
 INLINE void ContractLanePlanes(const Step *step, Batch *batch, MultiAxisKind kind, int N, int M) {
-  Factor         held[NUM_REGISTERS];
+  MatrixEntry    held[NUM_REGISTERS];
   CeedScalar    *x = StepInput(step, batch), *y = StepOutput(step, batch);
   const EvenOdd  m      = EvenOddOf(step, N, M, ParityOf(kind), N + 3, held);
   const CeedSize second = step->direction_stride, in_stride = step->in_stride, out_stride = step->out_stride;
@@ -82,7 +86,7 @@ INLINE void ContractLanePlanes(const Step *step, Batch *batch, MultiAxisKind kin
   }
 }
 
-// One vector of whole elements, in a batch of that `width`. They are given as their lines along z.
+// Contracts one vector of whole elements in a batch of `width`. `from` and `to` are their lines along z.
 INLINE void ContractCube(EvenOdd m, MultiAxisKind kind, int width, Lines from, Lines to, CeedSize second,
                          PrefetchCursor *cursor) {
   const int   N = m.num_in, M = m.num_out;
@@ -90,7 +94,7 @@ INLINE void ContractCube(EvenOdd m, MultiAxisKind kind, int width, Lines from, L
   const Lines between = {(CeedScalar *)vectors, LANES, M * M * LANES};
   const Lines planes  = kind == MULTI_AXIS_INTERPOLATION ? between : to;
 
-  FOR_EACH_K(N, N * M <= 6,
+  FOR_EACH_K(N, N * M <= MAX_UNROLLED_CUBE_ENTRIES,
              ContractPlane(m, kind, (Plane){from.start + k * from.along, width},
                            (Plane){planes.start + k * planes.along, (int)planes.between}, second, cursor));
   if (kind == MULTI_AXIS_INTERPOLATION) from = between;
@@ -99,9 +103,9 @@ INLINE void ContractCube(EvenOdd m, MultiAxisKind kind, int width, Lines from, L
   ContractEach(m, M * M, from, to, kind == MULTI_AXIS_GRADIENT_TRANSPOSE, cursor);
 }
 
-// Elements that are so small that starting a step would cost as much as its work.
+// Contracts all three axes in one step, for elements so small that starting a step costs as much as its work.
 INLINE void ContractCubes(const Step *step, Batch *batch, MultiAxisKind kind, int N, int M, int num_vectors) {
-  Factor         held[NUM_REGISTERS];
+  MatrixEntry    held[NUM_REGISTERS];
   CeedScalar    *x = StepInput(step, batch), *y = StepOutput(step, batch);
   const EvenOdd  m      = EvenOddOf(step, N, M, ParityOf(kind), N + 3, held);
   const CeedSize second = step->direction_stride, in_stride = step->in_stride, out_stride = step->out_stride;
@@ -126,16 +130,16 @@ INLINE void ContractRows(int N, const CeedScalar *x, const CeedScalar *columns, 
   UNROLLED for (int i = 0; i < N; i++) {
     const Lanes column = Load(columns + i * column_length);
 
-    PrefetchInRound(cursor, i, 2);
+    PrefetchInIteration(cursor, i, 2);
     UNROLLED for (int r = 0; r < N; r++) rows[r] = i ? rows[r] + x[r * N + i] * column : x[r * N + i] * column;
   }
 }
 
-// The batch is one element, and vectors run along its rows.
+// Contracts the planes of a single-element batch, with vectors that run along its rows.
 INLINE void ContractRowPlanes(const Step *step, Batch *batch, MultiAxisKind kind, int N, int M) {
-  Factor            held[NUM_REGISTERS];
+  MatrixEntry       held[NUM_REGISTERS];
   const EvenOdd     m       = EvenOddOf(step, N, M, ParityOf(kind), 2 * N + 2, held);
-  const CeedScalar *columns = ((const Matrix *)step->data)->columns;
+  const CeedScalar *columns = ((const KernelMatrix *)step->data)->columns;
   const CeedSize    second = step->direction_stride, column_length = RoundUp(M, LANES);
   PrefetchCursor    cursor = batch->cursor;
 

@@ -1,4 +1,5 @@
-// A tensor basis at arbitrary points, with a point in each lane. Rows of points are padded to whole vectors.
+// Kernels for a tensor basis at arbitrary points, with a point in each lane. Rows of points are padded to whole
+// vectors.
 #pragma once
 
 #include "backends/cpu/kernels/lanes.h"
@@ -37,7 +38,7 @@ static void Tabulate(const PointsTask *task, CeedInt Q, const CeedScalar *chebys
   }
 }
 
-// In both directions, entry 0 of a sum is the value and entry 1 + d the derivative along axis d.
+// Here and in the transpose, entry 0 of a sum is the value, and entry 1 + d the derivative along axis d.
 static void EvaluateAtPoints(const PointsTask *task) {
   for (CeedSize q = 0; q < task->row_length; q += LANES) {
     const CeedScalar *u       = task->nodal;

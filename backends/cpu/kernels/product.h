@@ -5,10 +5,10 @@
 
 enum { MAX_TILE_ROWS = 8, MAX_TILE_VECTORS = 3 };
 
-// Some rows of c, in the columns that one tile spans.
+// A stack of tiles of equal height in c.
 typedef struct {
   CeedSize first_row, num_tiles, first_column;
-  int      last_lanes;  // How many count in a tile's last vector.
+  int      last_lanes;  // The number of lanes in use in a tile's last vector.
 } Panel;
 
 // The most rows for which a tile's sums, a row of b and an entry of a fit in registers.
@@ -37,7 +37,7 @@ INLINE void MultiplyPanel(const Product *product, const Panel *panel, PrefetchCu
         UNROLLED for (int v = 0; v < num_vectors; v++) sums[r][v] += a[r * depth + k] * Load(b + v * LANES);
       }
     }
-    // All loads come first: one that overlaps a partial store would have to wait for it.
+    // All loads come first, because a load that overlaps a partial store would have to wait for it.
     if (add) {
       UNROLLED for (int r = 0; r < num_rows; r++) {
         UNROLLED for (int v = 0; v < num_vectors; v++) sums[r][v] += Load(c + r * c_stride + v * LANES);
@@ -68,7 +68,7 @@ static void (*const panel_kernels[MAX_TILE_VECTORS][MAX_TILE_ROWS])(const Produc
                                                                     PrefetchCursor *) = {
     {EACH_HEIGHT(LIST_PANEL, 1)}, {EACH_HEIGHT(LIST_PANEL, 2)}, {EACH_HEIGHT(LIST_PANEL, 3)}};
 
-// Tiles differ in height by one at most, because a flat one could not hide the latency of its sums.
+// Tiles differ in height by at most one row, because a very short tile could not hide the latency of its sums.
 INLINE void MultiplyColumns(const Product *product, PrefetchCursor *cursor, CeedSize first_column, int num_vectors,
                             int last_lanes) {
   const uint32_t num_rows = product->num_rows, num_tiles = (num_rows - 1) / TILE_ROWS(num_vectors) + 1;

@@ -1,4 +1,4 @@
-// Plain loops along rows, which the compiler vectorises.
+// Kernels that are plain loops along rows: copying, zeroing, interlacing, orienting and scaling.
 #pragma once
 
 #include "backends/cpu/kernels/lanes.h"
@@ -13,14 +13,14 @@ static void Copy(const Step *step, Batch *batch) {
     for (CeedSize i = 0; i < count; i++) out[i] += in[i];
 }
 
-// KEEP_WHOLE stops the compiler from making a call of memset out of the loops.
+// HIDE_ADDRESS stops the compiler from turning the loops into a call of memset.
 static void Zero(CeedScalar *values, CeedSize count) {
   for (; count >= 4 * LANES; count -= 4 * LANES, values += 4 * LANES) {
-    KEEP_WHOLE(values);
+    HIDE_ADDRESS(values);
     UNROLLED for (int k = 0; k < 4; k++) Store(values + k * LANES, (Lanes){0});
   }
   for (; count >= LANES; count -= LANES, values += LANES) {
-    KEEP_WHOLE(values);
+    HIDE_ADDRESS(values);
     Store(values, (Lanes){0});
   }
   if (count) StoreFirst(values, (int)count, (Lanes){0});
@@ -55,7 +55,7 @@ static void AddBand(const Bands *bands, CeedSize count, const CeedInt8 *restrict
   const int  bits       = bands->is_unsigned ? 0xff : -1;
   const bool is_squared = bands->is_squared;
 
-  // Eight lanes at a time, since the compiler would otherwise take a whole vector of bytes.
+  // The loop takes eight lanes at a time, since the compiler would otherwise take a whole vector of bytes.
   _Pragma("omp simd simdlen(8)") for (CeedSize i = 0; i < count; i++) {
     const int coefficient = band[i] & bits;
 

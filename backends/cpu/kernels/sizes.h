@@ -1,4 +1,5 @@
-// Which sizes get a kernel of their own. Each costs build time, so the rest make do with slower, general ones.
+// Lists the sizes that get a kernel of their own. Each kernel costs build time, so other sizes use slower, general
+// ones.
 #pragma once
 
 #include "backends/cpu/kernels/multi_axis.h"
@@ -8,12 +9,13 @@
 #define MULTI_AXIS(X, name, Shape, kind, N, M) \
   X(Shape##name##N, Contract##Shape, Shape##Form + (kind), N, M, kind, N, M)
 
-// A form tells the kernels of one size apart.
+// A form is a number that tells apart the kernels of one size.
 #define LINE_FORM(parity, add) (2 + 2 * (parity) + (add))
 enum { LanePlanesForm = 6, LaneCubesForm = 9, DoubleCubesForm = 12, QuadCubesForm = 15, RowPlanesForm = 18 };
 
 // clang-format off
-// For N points: differentiation, and interpolation from N nodes, and from FEWER and back.
+// The kernels for N points: differentiation, interpolation from N nodes (Level), and from FEWER nodes (Up) and back
+// (Down).
 #define SQUARE_LINES(X, N) \
   LINES(X, Derive, N, N, -1, false) LINES(X, AddDerive, N, N, -1, true) LINES(X, Level, N, N, 1, false)
 #define ALL_LINES(X, N, FEWER) SQUARE_LINES(X, N) LINES(X, Up, FEWER, N, 1, false) LINES(X, Down, N, FEWER, 1, false)
@@ -26,7 +28,7 @@ enum { LanePlanesForm = 6, LaneCubesForm = 9, DoubleCubesForm = 12, QuadCubesFor
 #define TINY(X, Shape) SQUARE(X, Shape, 2) ALL(X, Shape, 3, 2)
 #define SMALL(X, N, FEWER) ALL_LINES(X, N, FEWER) ALL(X, LanePlanes, N, FEWER) ALL(X, LaneCubes, N, FEWER)
 #define LARGE(X, N, FEWER) ALL_LINES(X, N, FEWER) ALL(X, LanePlanes, N, FEWER) ALL(X, RowPlanes, N, FEWER)
-#define RUN_TIME_SIZE(X, N) LINES(X, Open, N, 0, 0, false) LINES(X, AddOpen, N, 0, 0, true)
+#define RUN_TIME_SIZE(X, N) LINES(X, RunTime, N, 0, 0, false) LINES(X, AddRunTime, N, 0, 0, true)
 
 #define SMALL_SIZES(X) SQUARE_LINES(X, 2) SQUARE(X, LanePlanes, 2) SQUARE(X, LaneCubes, 2) SMALL(X, 3, 2) SMALL(X, 4, 3) \
   TINY(X, DoubleCubes) TINY(X, QuadCubes)
@@ -36,7 +38,7 @@ enum { LanePlanesForm = 6, LaneCubesForm = 9, DoubleCubesForm = 12, QuadCubesFor
   RUN_TIME_SIZE(X, 12) RUN_TIME_SIZE(X, 13) RUN_TIME_SIZE(X, 14) RUN_TIME_SIZE(X, 15) RUN_TIME_SIZE(X, 16) RUN_TIME_SIZE(X, 17) RUN_TIME_SIZE(X, 18)
 // clang-format on
 
-// Few x86-64 processors in use lack AVX2.
+// Few x86-64 processors in use lack AVX2, so the baseline there omits the large sizes.
 #if defined(__x86_64__) && VECTOR_BYTES == 16
 #define EACH_KERNEL(X) SMALL_SIZES(X) RUN_TIME_SIZES(X)
 #else
@@ -62,14 +64,14 @@ static StepFunction FindSized(int form, CeedInt num_in, CeedInt num_out) {
   return NULL;
 }
 
-static StepFunction FindLines(const Matrix *matrix, CeedSize inner, bool add) {
+static StepFunction FindLines(const KernelMatrix *matrix, CeedSize inner, bool add) {
   if (!matrix->parity || !WindowsFit(inner)) return NULL;
   const StepFunction fixed = FindSized(LINE_FORM(matrix->parity, add), matrix->num_in, matrix->num_out);
 
   return fixed ? fixed : FindSized(LINE_FORM(0, add), matrix->num_in, 0);
 }
 
-static StepFunction FindMultiAxis(const Matrix *matrix, MultiAxisKind kind, int num_axes, CeedInt width) {
+static StepFunction FindMultiAxis(const KernelMatrix *matrix, MultiAxisKind kind, int num_axes, CeedInt width) {
   const CeedInt N = matrix->num_in, M = matrix->num_out;
 
   if (matrix->parity != ParityOf(kind)) return NULL;

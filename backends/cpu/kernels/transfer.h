@@ -1,11 +1,10 @@
-// Moving a batch between an L-vector and scratch memory. Adjacent values move together, and are transposed in
-// registers when each lane is an element.
+// Kernels that move a batch between an L-vector and scratch memory. Adjacent values move together, and are transposed
+// in registers when each lane is an element.
 #pragma once
 
 #include "backends/cpu/kernels/lanes.h"
 
-// Wider pieces would take more shuffles than they save loads.
-enum { MAX_LANE_PIECE = LANES < 4 ? LANES : 4 };
+enum { MAX_LANE_PIECE = LANES < MAX_TRANSPOSED_PIECE ? LANES : MAX_TRANSPOSED_PIECE };
 
 // Transposes each square block of `size` lanes in `size` vectors.
 INLINE void TransposeBlocks(int size, Lanes *v) {
@@ -26,11 +25,11 @@ INLINE void LoadTransposed(int size, const CeedScalar *const *from, Lanes *v) {
 #define MOVE_AS(type_size)                                                                  \
   if (size == (type_size)) {                                                                \
     typedef CeedScalar Part __attribute__((vector_size((type_size) * sizeof(CeedScalar)))); \
-    Part               term, sum;                                                           \
+    Part               value, sum;                                                          \
                                                                                             \
-    memcpy(&term, from, sizeof term);                                                       \
-    if (add) memcpy(&sum, to, sizeof sum), term += sum;                                     \
-    memcpy(to, &term, sizeof term);                                                         \
+    memcpy(&value, from, sizeof value);                                                     \
+    if (add) memcpy(&sum, to, sizeof sum), value += sum;                                    \
+    memcpy(to, &value, sizeof value);                                                       \
   }
 INLINE void MovePart(int size, bool add, const CeedScalar *from, CeedScalar *to) {
   if (size > LANES) {
@@ -141,7 +140,7 @@ INLINE void GatherRangePiece(int size, const Ranges *shape, const CeedScalar **f
   LoadTransposed(size, sources, v);
   UNROLLED for (int j = 0; j < size; j++, *to += shape->width) Store(*to, v[j]);
   *from += size;
-  KEEP_WHOLE(*from);
+  HIDE_ADDRESS(*from);
 }
 
 // The width is a multiple of LANES.

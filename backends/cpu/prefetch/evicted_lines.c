@@ -5,11 +5,12 @@
 
 #include "core/memory.h"
 
+// A model of the cache, run over all batches: a line is evicted `resident_batches` after its last use.
 typedef struct {
   const PieceTable *table;
   CeedSize          num_batches, resident_batches, num_lines;
   uint32_t         *evicted_from;  // For each line, the first batch that would find it evicted.
-  EvictedLines      list;          // Has no arrays while the lines are only counted.
+  EvictedLines      list;          // The result, which has no arrays while the lines are only counted.
   CeedSize          count;
 } Search;
 

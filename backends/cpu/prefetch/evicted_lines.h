@@ -1,5 +1,5 @@
-// The cache lines of an L-vector that a batch finds evicted, though they are not new: it comes back to them after a
-// long time, as at the face between two layers of elements. No stream covers them, so they are prefetched from a list.
+// Finds the cache lines of an L-vector that were evicted before a batch returns to them, as at the face between two
+// layers of elements. No stream covers these lines, so they are prefetched from a list.
 #pragma once
 
 #include "backends/cpu/kernels/kernels.h"
@@ -12,10 +12,11 @@ typedef struct {
   const uint32_t *offsets, *running_max;
 } PieceTable;
 
-// All zeros describe a restriction with too few of them to repay the prefetching.
+// Both arrays are NULL if a restriction has too few evicted lines to repay the prefetching.
 typedef struct {
-  CeedSize *starts;  // Of each batch in `lines`, and then their end.
-  uint32_t *lines;   // The index of a value that is needed in each, which holds however the array is aligned.
+  CeedSize *starts;  // Where each batch starts in `lines`, followed by the total count.
+  // For each line, the index of a value that the batch needs, so the array's alignment does not matter.
+  uint32_t *lines;
 } EvictedLines;
 
 // After a failure, `evicted` must still be freed.

@@ -3,27 +3,28 @@
 // Pages are prefetched in interleaved pairs, so the prefetch distance is at least two pages.
 enum { MIN_DISTANCE = 2 * PAGE_BYTES };
 
-// A slow stream is extended only at multiples of a power of two, in which batches it uses at most half of its lead.
+// A slow stream need not be extended at every batch. It waits for a multiple of a power of two, chosen so that it
+// consumes at most half of the prefetch distance meanwhile.
 static bool CanWait(const Stream *stream, CeedInt index) {
   const CeedSize largest_divisor = index & -index;
 
   return index && 2 * largest_divisor * stream->bytes <= MIN_DISTANCE / 2;
 }
 
-// A stream that has run a little ahead or behind carries on from there. Any other starts again at the next pair of
-// pages: going back to prefetch this one whole would leave it further behind.
+// A stream whose prefetches are a little ahead or behind carries on from there. Any other stream restarts at the next
+// pair of pages, because going back to prefetch the current pair would leave it further behind.
 void PrefetchQueueExtend(PrefetchQueue *queue, const Program *program, const Operands *operands, CeedInt index) {
-  Span *due = queue->due;
+  Span *pending = queue->pending;
 
   queue->stream = 0;
-  for (const Stream *stream = program->streams; stream; stream = stream->next, due++) {
+  for (const Stream *stream = program->streams; stream; stream = stream->next, pending++) {
     if (CanWait(stream, index)) continue;
     const Span span = stream->find(stream, operands, index);
 
-    if (due->start + stream->bytes < span.start ||
-        due->start > span.end + program->tuning->prefetch.max_distance_bytes) {
-      due->start = RoundUp(span.start, 2 * PAGE_BYTES);
+    if (pending->start + stream->bytes < span.start ||
+        pending->start > span.end + program->tuning->prefetch.max_distance_bytes) {
+      pending->start = RoundUp(span.start, 2 * PAGE_BYTES);
     }
-    due->end = span.end + MIN_DISTANCE;
+    pending->end = span.end + MIN_DISTANCE;
   }
 }

@@ -9,6 +9,7 @@ static const CeedScalar *ArrayOf(const Operands *operands, VectorName name) {
 
 static Span SpanOf(const void *start, CeedSize bytes) { return (Span){(uintptr_t)start, (uintptr_t)start + bytes}; }
 
+// A contiguous range of a vector for each batch.
 typedef struct {
   VectorName name;
   CeedSize   first, batch_stride;
@@ -38,7 +39,8 @@ typedef struct {
   CeedSize    first;
 } Pass;
 
-// The nodes above those of all earlier batches. Where the numbering follows the elements, these are the new ones.
+// The nodes numbered above all nodes of earlier batches, which are the new ones if the numbering follows the elements.
+// The span is capped at twice the typical size, in case it does not.
 static Span FindNewNodes(const Stream *stream, const Operands *operands, CeedInt batch) {
   const Pass     *pass        = stream->data;
   const uint32_t *running_max = pass->runs->running_max;
@@ -60,7 +62,7 @@ static void AddNewNodes(Program *program, VectorName name, CeedElemRestriction r
   }
 }
 
-// Some of a batch's evicted lines, in all passes.
+// The part of the next batch's evicted lines that one prefetch step covers, for every component.
 typedef struct {
   VectorName  name;
   const Runs *runs;

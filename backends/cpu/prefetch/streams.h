@@ -1,4 +1,4 @@
-// Telling a program which memory its gathers and scatters will need, so that it is prefetched a batch ahead.
+// Tells a program which memory its gathers and scatters will need, so that it is prefetched a batch ahead.
 #pragma once
 
 #include "backends/cpu/program/program.h"
@@ -9,8 +9,8 @@ typedef struct {
   bool is_output;
 } VectorName;
 
-// Element e needs `size` values from `first + e * elem_stride` on.
+// Adds a stream in which element e needs `size` values from `first + e * elem_stride` on.
 void AddRangeStream(Program *program, VectorName name, CeedSize first, CeedSize elem_stride, CeedSize size);
 
-// The offsets of the runs, and the nodes that they name.
+// Adds prefetching for the offsets of the runs, and for the L-vector entries that they name.
 void AddRunStreams(Program *program, VectorName name, CeedElemRestriction rstr, const Runs *runs);

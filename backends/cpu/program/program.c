@@ -40,8 +40,8 @@ static bool Reserve(Program *program, int count, size_t item_size, void *array) 
   return ProgramCheck(program, Reallocate(program->problem->ceed, 2 * (size_t)count + 2, item_size, array));
 }
 
-// 4K aliasing: a load waits for a recent store to the same place in another page. Buffers whose size is a multiple of
-// half a page would line up in that way with the next or the one after, so they get an odd number of lines more.
+// 4K aliasing: a load waits for a recent store at the same offset in another page. A buffer whose size is a multiple of
+// half a page would alias the next buffer or the one after, so it is padded by an odd number of cache lines.
 enum { ALIASING_PERIOD = PAGE_BYTES / 2, ALIASING_PAD_LINES = 9 };
 
 static CeedSize PaddedSize(CeedSize size) {
@@ -115,7 +115,8 @@ static int ByFirstStep(const void *left, const void *right) {
   return (a > b) - (a < b);
 }
 
-// Gives `buffer` the lowest gap among the `live` ones, which are in order of address, and enters it among them.
+// Gives `buffer` the lowest gap among the `live` buffers, which are in order of address, and inserts it among them.
+// Returns the new number of live buffers.
 static int PlaceBuffer(Buffer *buffer, Buffer **live, int num_live) {
   int num_kept = 0, at = 0;
 
@@ -156,7 +157,7 @@ static int PlaceBuffers(Program *program) {
   return CEED_ERROR_SUCCESS;
 }
 
-// Merges from the back, so that no step is overwritten before it has moved.
+// Spreads the prefetch steps evenly among the others. Merging from the back overwrites no step before it has moved.
 static int PlacePrefetchSteps(Program *program) {
   const CeedSize num_steps = program->num_steps, num_prefetch_steps = program->num_prefetch_steps;
 
@@ -170,7 +171,7 @@ static int PlacePrefetchSteps(Program *program) {
   return CEED_ERROR_SUCCESS;
 }
 
-// The bytes to advance for each prefetch: a batch's bytes over its prefetch instructions, which each take two pages.
+// The bytes to advance for each prefetch: a batch's bytes over its prefetches, each of which covers two pages.
 static CeedSize PrefetchStride(const Program *program) {
   const PrefetchTuning *tuning = &program->tuning->prefetch;
   CeedSize              bytes = 0, num_prefetches = 1;

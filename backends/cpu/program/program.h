@@ -1,5 +1,5 @@
-// Building the steps that a batch goes through. Steps name buffers, which get their addresses at the end: those that
-// are never needed at the same time share memory, which keeps a batch in the first-level cache.
+// Builds a program: the steps that a batch goes through. Steps name buffers, which get their addresses at the end.
+// Buffers that are never live at the same time share memory, which keeps a batch in L1.
 //
 // A program remembers its first error and then ignores further calls, so builders check only what they allocate.
 #pragma once
@@ -9,6 +9,7 @@
 #include "core/math/line_matrix.h"
 #include "core/memory.h"
 
+// A range of scratch memory, which is live from `first_step` to `last_step`.
 typedef struct {
   CeedSize size, offset;
   int      first_step, last_step;
@@ -18,15 +19,15 @@ typedef struct {
   uintptr_t start, end;
 } Span;
 
-// A part of an array of which each batch needs the next range.
+// Memory to prefetch, of which each batch needs the next contiguous range. `find` gives that range.
 typedef struct Stream {
   Span (*find)(const struct Stream *stream, const Operands *operands, CeedInt batch);
   const void    *data;
-  CeedSize       bytes;  // In a typical batch.
+  CeedSize       bytes;  // The size of a typical batch's range.
   struct Stream *next;
 } Stream;
 
-// Sets up a buffer that keeps its contents from batch to batch. The buffer starts as zeros.
+// A buffer that keeps its contents from batch to batch. It starts as zeros, and `fill` sets it up once.
 typedef struct Constant {
   void (*fill)(const struct Constant *constant, CeedScalar *values);
   const void      *data;
@@ -46,21 +47,21 @@ typedef struct {
   // The QFunction takes a batch's points in one call, or in one for each plane of a 3D element. In the second case, its
   // arrays are [plane][entry][point][element], and only a plane of point data is in scratch memory at a time.
   CeedInt  num_planes;
-  CeedSize row_length;      // The number of points in a call; at points, the most.
-  CeedSize point_multiple;  // At points, what each call's number is rounded up to.
+  CeedSize row_length;      // The number of points in a QFunction call; at points, the largest number.
+  CeedSize point_multiple;  // At points, each call's number of points is rounded up to a multiple of this.
 
-  Step       *steps, *prefetch_steps;
-  Buffer     *buffers;
-  Stream     *streams;
-  Constant   *constants;
-  Matrix     *matrices;
-  Allocation *allocations;
-  Place     **places;  // Those outside steps.
-  int         num_steps, num_prefetch_steps, num_buffers, num_streams, num_places;
-  int         num_even_odd, num_products;  // Contractions of each kind.
-  CeedSize    scratch_size;
-  CeedSize    prefetch_stride;  // That of a PrefetchCursor which keeps up with the streams.
-  int         err;
+  Step         *steps, *prefetch_steps;
+  Buffer       *buffers;
+  Stream       *streams;
+  Constant     *constants;
+  KernelMatrix *matrices;
+  Allocation   *allocations;
+  Place       **places;  // The places given to ProgramUse, which ProgramFinish must resolve too.
+  int           num_steps, num_prefetch_steps, num_buffers, num_streams, num_places;
+  int           num_even_odd, num_products;  // Counts of even-odd and of dense contractions, for the plan view.
+  CeedSize      scratch_size;
+  CeedSize      prefetch_stride;  // The stride at which a PrefetchCursor keeps up with the streams.
+  int           err;
 } Program;
 
 // Zeroed memory that lives as long as the program. NULL after an error.
@@ -70,7 +71,7 @@ void *ProgramAllocate(Program *program, CeedSize count, size_t item_size);
 // A copy of `value` that lives as long as the program. NULL after an error.
 void *ProgramKeep(Program *program, const void *value, size_t size);
 
-// Remembers the result of a call that may have raised an error. True if all is still well.
+// Records the result of a call that may have raised an error. Returns true if the program has no error so far.
 bool ProgramCheck(Program *program, int err);
 
 Place ProgramAddBuffer(Program *program, CeedSize size);
@@ -78,13 +79,14 @@ Place ProgramAddConstant(Program *program, CeedSize size, Constant constant);
 void  ProgramAddStream(Program *program, Stream stream);
 void  ProgramAddStep(Program *program, Step step);
 
-// A step that uses no buffer, and may run at any time. Such steps end up spread evenly among the others.
+// Adds a step that uses no buffer, and so may run at any time. Such steps are spread evenly among the others.
 void ProgramAddPrefetchStep(Program *program, Step prefetch_step);
 
-// The last step also uses a place that is neither its `in` nor its `out`, and which lives as long as the program.
+// Records that the latest step also uses `*place`, besides its `in` and `out`. ProgramFinish updates `*place`, which
+// must therefore live as long as the program.
 void ProgramUse(Program *program, Place *place);
 
-// Places the buffers and the prefetch_steps, and sets the rate of prefetches. Returns the first error.
+// Places the buffers and the prefetch steps, and sets the prefetch stride. Returns the first error.
 int ProgramFinish(Program *program);
 
 void ProgramClear(Program *program);

@@ -17,19 +17,22 @@ CeedSize PointMultiple(const Problem *problem, const Kernels *kernels) {
   return LeastCommonMultiple(problem->qf->vector_length, kernels->lanes);
 }
 
+// With fewer points along an axis, a trilinear field has three-axis kernels of fixed size (kernels/sizes.h).
+enum { MIN_LINEAR_PLANE_POINTS = 4 };
+
 bool IsLinear(const Field *field) {
   CeedBasis basis = field->basis;
 
-  // With fewer points, whole elements have kernels of fixed size.
-  return field->rstr && basis && BasisNumAxes(basis) == 3 && basis->P == 2 && basis->Q > 3;
+  return field->rstr && basis && BasisNumAxes(basis) == 3 && basis->P == 2 && basis->Q >= MIN_LINEAR_PLANE_POINTS;
 }
 
+// The sizes of one element, from which the shape of a batch is chosen.
 typedef struct {
   bool     has_dense;
-  CeedInt  shortest_row;    // Of the points of any tensor basis, or of the element if there is none.
-  CeedSize bytes;           // Of an element's arrays.
-  CeedSize in_place_bytes;  // Of those that a lone element reads in place.
-  CeedSize linear_bytes;    // Of those that a batch with planes never holds whole.
+  CeedInt  shortest_row;    // The fewest points along an axis of any tensor basis; without one, all the points.
+  CeedSize bytes;           // The size of all the QFunction's arrays.
+  CeedSize in_place_bytes;  // The part of `bytes` that a single-element batch reads in place.
+  CeedSize linear_bytes;    // The part of `bytes` that is never held whole if the batch runs by planes.
 } ElementFootprint;
 
 static void MeasureFields(const FieldList *list, bool is_input, CeedInt num_points, ElementFootprint *footprint) {
@@ -73,8 +76,8 @@ static bool CanHavePlanes(const Problem *problem, const ElementFootprint *footpr
          HasPlanes(&problem->out, false, Q);
 }
 
-// A lone element saves transposing its point data, which costs more in wider vectors. But it leaves lanes idle in its
-// contractions, more so if its rows are short.
+// A single-element batch saves transposing its point data, which costs more in wider vectors. But it leaves lanes idle
+// in its contractions, more so if its rows are short.
 static bool PrefersSingleElement(const Problem *problem, const BatchTuning *tuning, const ElementFootprint *footprint,
                                  CeedInt lanes) {
   if (problem->num_points % problem->qf->vector_length) return false;
@@ -97,9 +100,9 @@ static CeedSize ChooseVectors(const Problem *problem, const BatchTuning *tuning,
   const CeedInt  Q    = footprint->shortest_row;
 
   if (footprint->has_dense) return RoundUp(most + !most, DENSE_VECTORS);
-  // The kernels for the smallest cubes take one, two or four vectors.
+  // The three-axis kernels for the smallest elements take one, two or four vectors.
   if ((Q == 2 || Q == 3) && problem->num_points == Q * Q * Q) return most >= 4 ? 4 : most >= 2 ? 2 : 1;
-  // Those for planes take one, and are worth more than a few.
+  // The two-axis kernels need a batch of one vector, which is faster than a batch of two without them.
   return most <= 2 ? 1 : most;
 }
 

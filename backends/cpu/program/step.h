@@ -1,28 +1,29 @@
 // What runs at each apply: a list of steps, which takes one batch of elements through the whole operator in cache.
 //
-// A batch is `width` elements, and its arrays are [component][node or point][element]. Small elements come several to
-// a batch, one in each SIMD lane. Large ones come alone, and the lanes then run along their rows and planes.
+// A batch is `width` elements, and its arrays are [component][node or point][element]. Small elements come several to a
+// batch, one in each SIMD lane. A large element forms a single-element batch, whose lanes run along its rows and
+// planes.
 #pragma once
 
 #include "core/problem.h"
 
 enum { CACHE_LINE = 64, LINE_SCALARS = CACHE_LINE / sizeof(CeedScalar), PAGE_BYTES = 4096 };
 
-// The arithmetic of one batch asks for the memory of the next, so that the two overlap. Kernels prefetch every few
-// instructions, whatever the demand; the stride sets the rate.
+// The kernels of one batch prefetch the memory of the next, so that arithmetic and loads overlap. They prefetch every
+// few instructions, whatever the demand; the stride sets the rate.
 //
-// Memory answers a core faster in two pages than in one. So `next` runs through the odd pages, and each prefetch also
-// takes the same place in the page before.
+// A core gets more bandwidth from two pages at once than from one. So `next` runs through the odd pages, and each
+// prefetch also covers the same offset in the page before.
 typedef struct {
   uintptr_t next, stride;
 } PrefetchCursor;
 
-// Asks for a line, into the second-level cache.
+// Prefetches a cache line into L2.
 #define PREFETCH_LINE(address) __builtin_prefetch((const void *)(address), 0, 2)
 
 typedef struct Kernels Kernels;
 
-// Besides an index among the operands of a side, a `vector` may be one of these.
+// A `vector` is an index among the operator's inputs or outputs, or else one of these values.
 enum { VECTOR_RESULT = -1, VECTOR_ASSEMBLED_QF = -2, VECTOR_COORDINATES = -3 };
 
 static inline const CeedScalar *SourceOf(const Operands *operands, int vector) {
@@ -34,18 +35,18 @@ static inline CeedScalar *TargetOf(const Operands *operands, int vector) {
   return vector == VECTOR_RESULT ? operands->result.data : operands->outputs[vector].data;
 }
 
-// What one thread works with.
+// One thread's state while it runs a batch.
 typedef struct {
   const Kernels     *kernels;
   CeedScalar        *scratch;
   const Operands    *operands;
   CeedInt            index, first, count;  // The batch's number, its first element, and how many are not padding.
-  CeedInt            next_index;           // The batch that this thread takes next, or else this one.
+  CeedInt            next_index;           // The batch that this thread takes next; `index` if that is unknown.
   CeedInt            row_length;           // The number of points that the QFunction gets.
   bool               is_shared;            // The caller's other threads add to the same outputs.
   int                failure;              // What the QFunction returned.
   PrefetchCursor     cursor;
-  CeedSize          *num_zeroed;  // How much of each output a lone thread has zeroed so far.
+  CeedSize          *num_zeroed;  // For each output, the entries that need no more zeroing.
   const CeedScalar **in;          // The QFunction's arguments.
   CeedScalar       **out;
 } Batch;
@@ -59,32 +60,32 @@ typedef struct {
 static inline Place Shifted(Place place, CeedSize count) { return (Place){place.buffer, place.offset + count}; }
 
 // A matrix that takes a line of `num_in` values to one of `num_out`, in the forms that the kernels read.
-typedef struct Matrix {
+typedef struct KernelMatrix {
   CeedInt     num_out, num_in;
   int         parity;
   CeedSize    column_length;  // num_out, padded to whole vectors.
   CeedScalar *rows;           // [num_out][num_in]
   CeedScalar *columns;        // [num_in][column_length], if needed.
-  CeedScalar *even_odd;       // [ceil(num_out / 2)][even entries, then odd entries][factor_lanes], if needed.
+  CeedScalar *even_odd;       // [ceil(num_out / 2)][even entries, then odd entries][entry_lanes], if needed.
 
-  struct Matrix *next;
-} Matrix;
+  struct KernelMatrix *next;
+} KernelMatrix;
 
 typedef struct Step Step;
 typedef void (*StepFunction)(const Step *step, Batch *batch);
 
 // A step sees its arrays as [outer][axis][inner], and a contraction is along the axis:
 //   out[k][o][j] (+)= sum over i of matrix[o][i] in[k][i][j].
-// Other steps have no axis, and fused contractions have `outer` whole planes or cubes.
+// Other steps have no axis, and a multi-axis contraction has `outer` whole planes or cubes.
 struct Step {
   StepFunction run;
   Place        in, out;
   CeedSize     outer, inner;
-  CeedSize     in_stride, out_stride;  // Along the axis; for fused contractions, between planes.
-  CeedSize     direction_stride;       // Between the parts of a fused gradient.
-  const void  *data;                   // The Matrix of a contraction, or whatever else `run` needs.
-  bool         add;                    // To `out`.
-  CeedSize     num_prefetches;         // How often `run` prefetches ahead.
+  CeedSize     in_stride, out_stride;  // Along the axis; between planes in a multi-axis contraction.
+  CeedSize     direction_stride;       // Between the directions of a multi-axis gradient.
+  const void  *data;                   // The KernelMatrix of a contraction, or whatever else `run` needs.
+  bool         add;                    // Whether the step adds to `out` or overwrites it.
+  CeedSize     num_prefetches;         // How many times `run` prefetches through the batch's cursor.
 };
 
 static inline CeedScalar *StepInput(const Step *step, const Batch *batch) { return batch->scratch + step->in.offset; }

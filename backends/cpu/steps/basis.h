@@ -10,11 +10,11 @@ typedef struct {
   Place             values, derivative;
 } PointArrays;
 
-// Where an evaluation's nodal values go: a new buffer, or the array of its values if those are the same thing.
+// The place for an evaluation's nodal values: a new buffer, or its point values if nodes and points coincide.
 Place AddNodalBuffer(Program *program, const PointArrays *arrays);
 
-// From `nodal` to the point arrays, or back. The transpose may spoil those arrays.
+// Applies the basis from `nodal` to the point arrays, or its transpose, which may overwrite those arrays.
 void AddBasis(Program *program, const PointArrays *arrays, CeedTransposeMode t_mode, Place nodal);
 
-// From the nodal values of a field that IsLinear, to its array for one plane.
+// Evaluates one plane of a field that IsLinear from its nodal values.
 void AddLinearPlane(Program *program, const Field *field, CeedInt plane, Place nodal, Place out);

@@ -2,11 +2,11 @@
 
 #include "core/ceed.h"
 
-// A field's array. A call copies what it needs of the problem, because small batches feel each pointer that it follows.
+// A QFunction argument. Its sizes are copied from the problem, because pointer chasing slows small batches.
 typedef struct {
   Place    place;
   CeedInt  num_rows;
-  int      vector;  // With `elem_stride`, locates an input that has no place.
+  int      vector;  // With `elem_stride`, locates an input that is read in place.
   CeedSize elem_stride;
 } Argument;
 
@@ -28,7 +28,7 @@ static inline void LocateInputs(const Call *call, Batch *batch) {
   }
 }
 
-// An output that the function leaves unwritten reads as zero. Which entries it writes may depend on its inputs, so
+// An output that the QFunction leaves unwritten reads as zero. Which entries it writes may depend on its inputs, so
 // every call starts from zeros.
 static inline void StartOutputs(const Call *call, Batch *batch) {
   for (int f = 0; f < call->num_out; f++) {
@@ -47,10 +47,10 @@ static void RunCall(const Step *step, Batch *batch) {
   batch->failure = QFunctionCall(call->qf, batch->operands->context, batch->row_length, batch->in, batch->out);
 }
 
-// A batch's rows, and the same rows with only their real points.
+// Maps a batch's padded rows to packed rows, which hold only the real points.
 typedef struct {
   CeedSize row_length, width, num_elem;
-  CeedSize num_real, Q;  // They differ only to reach a multiple of the QFunction's vector length.
+  CeedSize num_real, Q;  // Q is num_real, rounded up to a multiple of the QFunction's vector length.
 } Packing;
 
 static CeedSize PaddedIndex(const Packing *packing, CeedSize row, CeedSize q) {
@@ -91,7 +91,7 @@ static void CallPacked(const Call *call, Batch *batch, const Packing *packing) {
   }
 }
 
-// A function that may write its context could count or sum over its points, so it gets each of them once.
+// A QFunction that may write its context could count or sum over its points, so it must not see the padding.
 static void RunSerialCall(const Step *step, Batch *batch) {
   const Call    *call     = step->data;
   const CeedSize num_real = call->points ? RestrictionElemSize(call->points, batch->first)

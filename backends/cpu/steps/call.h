@@ -3,5 +3,6 @@
 
 #include "backends/cpu/program/program.h"
 
-// The places of the fields' arrays are copied. An input with no place is read straight from its vector.
+// Adds a call on the arrays at `in` and `out`; both lists are copied. An input with no buffer is read in place from its
+// vector.
 void AddCall(Program *program, const Place *in, const Place *out);

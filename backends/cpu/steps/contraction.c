@@ -1,6 +1,6 @@
 #include "backends/cpu/steps/contraction.h"
 
-static bool IsSame(const Matrix *matrix, LineMatrix view) {
+static bool IsSame(const KernelMatrix *matrix, LineMatrix view) {
   if (matrix->num_out != view.num_out || matrix->num_in != view.num_in) return false;
   for (CeedInt o = 0; o < view.num_out; o++) {
     for (CeedInt i = 0; i < view.num_in; i++) {
@@ -10,15 +10,15 @@ static bool IsSame(const Matrix *matrix, LineMatrix view) {
   return true;
 }
 
-Matrix *ProgramMatrix(Program *program, LineMatrix view) {
-  for (Matrix *known = program->matrices; known && !program->err; known = known->next) {
+KernelMatrix *ProgramMatrix(Program *program, LineMatrix view) {
+  for (KernelMatrix *known = program->matrices; known && !program->err; known = known->next) {
     if (IsSame(known, view)) return known;
   }
-  CeedScalar *rows   = PROGRAM_NEW(program, (CeedSize)view.num_out * view.num_in, CeedScalar);
-  Matrix     *matrix = PROGRAM_NEW(program, 1, Matrix);
+  CeedScalar   *rows   = PROGRAM_NEW(program, (CeedSize)view.num_out * view.num_in, CeedScalar);
+  KernelMatrix *matrix = PROGRAM_NEW(program, 1, KernelMatrix);
 
   if (!matrix) return NULL;
-  *matrix = (Matrix){view.num_out, view.num_in, LineMatrixParity(view), .rows = rows, .next = program->matrices};
+  *matrix = (KernelMatrix){view.num_out, view.num_in, LineMatrixParity(view), .rows = rows, .next = program->matrices};
   for (CeedInt o = 0; o < view.num_out; o++) {
     for (CeedInt i = 0; i < view.num_in; i++) *rows++ = LineMatrixEntry(view, o, i);
   }
@@ -30,10 +30,10 @@ static CeedScalar *Repeat(CeedScalar value, CeedInt count, CeedScalar *to) {
   return to;
 }
 
-static void MakeEvenOdd(Program *program, Matrix *matrix) {
+static void MakeEvenOdd(Program *program, KernelMatrix *matrix) {
   if (matrix->even_odd) return;
   const LineMatrix view     = LineMatrixOf(matrix->rows, matrix->num_out, matrix->num_in);
-  const CeedInt    num_rows = (view.num_out + 1) / 2, lanes = program->kernels->factor_lanes;
+  const CeedInt    num_rows = (view.num_out + 1) / 2, lanes = program->kernels->entry_lanes;
   CeedScalar *entry = matrix->even_odd = PROGRAM_NEW(program, (CeedSize)num_rows * view.num_in * lanes, CeedScalar);
 
   for (CeedInt o = 0; entry && o < num_rows; o++) {
@@ -42,7 +42,7 @@ static void MakeEvenOdd(Program *program, Matrix *matrix) {
   }
 }
 
-static void MakeColumns(Program *program, Matrix *matrix) {
+static void MakeColumns(Program *program, KernelMatrix *matrix) {
   if (matrix->columns) return;
   matrix->column_length = RoundUp(matrix->num_out, program->kernels->lanes);
   matrix->columns       = PROGRAM_NEW(program, matrix->num_in * matrix->column_length, CeedScalar);
@@ -55,16 +55,16 @@ static void MakeColumns(Program *program, Matrix *matrix) {
 
 // Vectors run along `inner`, and the matrix's entries are broadcast.
 static void MultiplySlices(const Step *step, Batch *batch) {
-  const Matrix *matrix  = step->data;
-  Product       product = {.a           = matrix->rows,
-                           .b           = StepInput(step, batch),
-                           .c           = StepOutput(step, batch),
-                           .num_rows    = matrix->num_out,
-                           .depth       = matrix->num_in,
-                           .num_columns = step->inner,
-                           .b_stride    = step->in_stride,
-                           .c_stride    = step->out_stride,
-                           .add         = step->add};
+  const KernelMatrix *matrix  = step->data;
+  Product             product = {.a           = matrix->rows,
+                                 .b           = StepInput(step, batch),
+                                 .c           = StepOutput(step, batch),
+                                 .num_rows    = matrix->num_out,
+                                 .depth       = matrix->num_in,
+                                 .num_columns = step->inner,
+                                 .b_stride    = step->in_stride,
+                                 .c_stride    = step->out_stride,
+                                 .add         = step->add};
 
   for (CeedSize k = 0; k < step->outer; k++) {
     batch->kernels->product(&product, &batch->cursor);
@@ -75,21 +75,21 @@ static void MultiplySlices(const Step *step, Batch *batch) {
 
 // Along the fastest axis, vectors run down the matrix's columns, and the data is broadcast.
 static void MultiplyRows(const Step *step, Batch *batch) {
-  const Matrix *matrix  = step->data;
-  const Product product = {.a           = StepInput(step, batch),
-                           .b           = matrix->columns,
-                           .c           = StepOutput(step, batch),
-                           .num_rows    = step->outer,
-                           .depth       = matrix->num_in,
-                           .num_columns = matrix->num_out,
-                           .b_stride    = matrix->column_length,
-                           .c_stride    = matrix->num_out,
-                           .add         = step->add};
+  const KernelMatrix *matrix  = step->data;
+  const Product       product = {.a           = StepInput(step, batch),
+                                 .b           = matrix->columns,
+                                 .c           = StepOutput(step, batch),
+                                 .num_rows    = step->outer,
+                                 .depth       = matrix->num_in,
+                                 .num_columns = matrix->num_out,
+                                 .b_stride    = matrix->column_length,
+                                 .c_stride    = matrix->num_out,
+                                 .add         = step->add};
 
   batch->kernels->product(&product, &batch->cursor);
 }
 
-static void ChooseKernel(Program *program, Matrix *matrix, Step *step) {
+static void ChooseKernel(Program *program, KernelMatrix *matrix, Step *step) {
   const CeedInt  lanes     = program->kernels->lanes;
   const CeedSize num_lines = step->outer * DivideUp(step->inner, lanes);
 
@@ -109,7 +109,7 @@ static void ChooseKernel(Program *program, Matrix *matrix, Step *step) {
   }
 }
 
-static CeedSize PrefetchesOfMultiAxis(const Program *program, const Matrix *matrix, MultiAxis axes) {
+static CeedSize PrefetchesOfMultiAxis(const Program *program, const KernelMatrix *matrix, MultiAxis axes) {
   const int      lanes = program->kernels->lanes, N = matrix->num_in, M = matrix->num_out;
   const CeedSize in_plane = PrefetchesInLoop(lanes, N, N) + PrefetchesInLoop(lanes, M, N);
 
@@ -120,7 +120,7 @@ static CeedSize PrefetchesOfMultiAxis(const Program *program, const Matrix *matr
          (axes.num_axes == 2 ? in_plane : N * in_plane + PrefetchesInLoop(lanes, M * M, N));
 }
 
-bool AddMultiAxis(Program *program, Matrix *matrix, MultiAxis axes, Array in, Array out) {
+bool AddMultiAxis(Program *program, KernelMatrix *matrix, MultiAxis axes, Array in, Array out) {
   const CeedInt      width = program->width;
   const StepFunction run   = matrix ? program->kernels->find_multi_axis(matrix, axes.kind, axes.num_axes, width) : NULL;
 
@@ -136,7 +136,8 @@ bool AddMultiAxis(Program *program, Matrix *matrix, MultiAxis axes, Array in, Ar
   return true;
 }
 
-void AddContraction(Program *program, Matrix *matrix, CeedSize outer, CeedSize inner, Array in, Array out, bool add) {
+void AddContraction(Program *program, KernelMatrix *matrix, CeedSize outer, CeedSize inner, Array in, Array out,
+                    bool add) {
   Step step = {program->kernels->copy,
                in.place,
                out.place,

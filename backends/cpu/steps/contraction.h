@@ -4,7 +4,7 @@
 #include "backends/cpu/program/program.h"
 
 // The program's copy of a matrix. Equal matrices give the same pointer. NULL after an error.
-Matrix *ProgramMatrix(Program *program, LineMatrix view);
+KernelMatrix *ProgramMatrix(Program *program, LineMatrix view);
 
 // An operand of a contraction. The stride is that of the contracted axis, or that between planes; zero means packed.
 typedef struct {
@@ -14,14 +14,15 @@ typedef struct {
 
 // Adds out[k][o][j] (+)= sum over i of matrix[o][i] in[k][i][j], with the best kernel for its shape. A NULL matrix is
 // the number 1, which gives a copy.
-void AddContraction(Program *program, Matrix *matrix, CeedSize outer, CeedSize inner, Array in, Array out, bool add);
+void AddContraction(Program *program, KernelMatrix *matrix, CeedSize outer, CeedSize inner, Array in, Array out,
+                    bool add);
 
-// `count` planes or cubes, each of which is contracted along all its axes.
+// A contraction of `count` planes or cubes, each along all its axes.
 typedef struct {
   MultiAxisKind kind;
   int           num_axes;
   CeedSize      count, direction_stride;
 } MultiAxis;
 
-// Adds them as one step, and returns true, if there is a kernel for that.
-bool AddMultiAxis(Program *program, Matrix *matrix, MultiAxis axes, Array in, Array out);
+// Adds a multi-axis contraction as one step. Returns false, and adds nothing, if there is no kernel for it.
+bool AddMultiAxis(Program *program, KernelMatrix *matrix, MultiAxis axes, Array in, Array out);

@@ -63,22 +63,23 @@ static void AddIntegration(Program *program, const PointArrays *arrays, Place co
 
 static CeedSize PlaneSize(const Program *program, const Field *field) { return field->size * program->row_length; }
 
-// How far an output lies before the input whose memory it reuses. The extra line keeps them from being whole pages
-// apart.
+// How far an output lies before the input whose memory it reuses. The extra cache line avoids 4K aliasing.
 static CeedSize SlideOf(const Program *program, const Field *field) { return PlaneSize(program, field) + LINE_SCALARS; }
 
-// Inputs that have no array until the QFunction is called.
-static bool IsDeferred(const Program *program, const Field *field) {
+// Whether an input is point data that is read in place, or gathered one plane at a time, when the QFunction is called.
+static bool IsReadAtCall(const Program *program, const Field *field) {
   return !field->basis && (program->width == 1 || program->num_planes > 1) &&
          RestrictionHasContiguousElements(field->rstr);
 }
 
-// Inputs whose place holds their nodal values, from which each plane is evaluated just before its call.
-static bool IsLate(const Program *program, const Field *field) { return program->num_planes > 1 && IsLinear(field); }
+// Whether an input's place holds its nodal values, from which each plane is evaluated just before its call.
+static bool IsEvaluatedByPlane(const Program *program, const Field *field) {
+  return program->num_planes > 1 && IsLinear(field);
+}
 
 // Whether the input's whole array is filled before the first call of the QFunction.
 static bool IsEvaluatedAhead(const Program *program, const Field *field) {
-  return field->rstr && !IsLate(program, field) && !IsDeferred(program, field);
+  return field->rstr && !IsEvaluatedByPlane(program, field) && !IsReadAtCall(program, field);
 }
 
 static Place AddInputPlace(Program *program, const Evaluation *eval, const Field *field) {
@@ -88,7 +89,7 @@ static Place AddInputPlace(Program *program, const Evaluation *eval, const Field
     return Shifted(ProgramAddBuffer(program, spare + program->num_planes * PlaneSize(program, field)), spare);
   }
   if (!field->rstr) return AddWeights(program, field->basis);
-  if (!IsLate(program, field)) {
+  if (!IsEvaluatedByPlane(program, field)) {
     if (program->width == 1) AddInPlaceStream(program, field->rstr, field->vector);
     return (Place){0};
   }
@@ -110,9 +111,9 @@ static Place *AddInputsAt(Program *program, bool with_active, Place coordinates)
     places[EvaluationField(eval) - list->fields] = first;
     if (!eval->values || !eval->derivative) continue;
     places[eval->derivative - list->fields] =
-        IsLate(program, eval->values) ? first : AddInputPlace(program, eval, eval->derivative);
+        IsEvaluatedByPlane(program, eval->values) ? first : AddInputPlace(program, eval, eval->derivative);
   }
-  // Point data comes last among the evaluations, so the contractions can borrow its memory.
+  // Point data comes last among the evaluations, so the contractions can use its memory first.
   for (const Evaluation *eval = list->evaluations; places && eval < end; eval++) {
     const PointArrays arrays = ArraysOf(list, eval, places);
     const Field      *field  = EvaluationField(eval);
@@ -125,23 +126,25 @@ static Place *AddInputsAt(Program *program, bool with_active, Place coordinates)
 
 Place *AddInputs(Program *program, bool with_active) { return AddInputsAt(program, with_active, (Place){0}); }
 
-// Each plane of an output goes where the plane before it was in an input of the same size, which is still in cache.
+// To stay in cache, plane k of an output overwrites plane k - 1 of an input of the same size, if there is one.
 static Place AddOutputBuffer(Program *program, const Field *field, const Place *in, bool *is_reused) {
   const FieldList *inputs = &program->problem->in;
 
   for (int f = 0; f < inputs->num_fields && program->num_planes > 1; f++) {
     const Field *input = &inputs->fields[f];
 
-    if (is_reused[f] || !input->rstr || !input->basis || IsLate(program, input) || input->size != field->size) continue;
+    if (is_reused[f] || !input->rstr || !input->basis || IsEvaluatedByPlane(program, input) ||
+        input->size != field->size)
+      continue;
     is_reused[f] = true;
     return Shifted(in[f], -SlideOf(program, field));
   }
   return AddFieldBuffer(program, field);
 }
 
-// The array of one plane of an input that AddInputsAt has given `place`.
+// Returns the array for one plane of an input, to which AddInputsAt has given `place`.
 static Place AddPlaneInput(Program *program, const Field *field, CeedInt plane, Place place) {
-  if (program->width == 1 || (place.buffer && !IsLate(program, field)))
+  if (program->width == 1 || (place.buffer && !IsEvaluatedByPlane(program, field)))
     return Shifted(place, plane * PlaneSize(program, field));
   const Place array = ProgramAddBuffer(program, PlaneSize(program, field));
 

@@ -6,12 +6,12 @@
 // A new buffer for the array of one field.
 Place AddFieldBuffer(Program *program, const Field *field);
 
-// Prepares all inputs, or only the passive ones. Returns the places of their arrays, or NULL after an error. An input
-// that the QFunction reads straight from its vector has no place.
+// Adds the steps that prepare all inputs, or only the passive ones. Returns the places of their arrays, or NULL after
+// an error. An input that the QFunction reads in place from its vector has no buffer.
 Place *AddInputs(Program *program, bool with_active);
 
-// The whole program of ACTION_APPLY.
+// Adds all the steps of ACTION_APPLY.
 void AddApply(Program *program);
 
-// A constant in which `count` ones follow `before` zeros, with `after` more zeros behind them.
+// Adds a constant buffer of `before` zeros, `count` ones and `after` zeros.
 Place AddOnes(Program *program, CeedSize before, CeedSize count, CeedSize after);

@@ -21,7 +21,7 @@ static void ZeroPadding(const PointsTask *task, CeedInt num_points) {
   }
 }
 
-// Its input is the coordinates, and its output the table of shape functions.
+// The step's input is the coordinates, and its output the table of shape functions.
 static void RunAtPoints(const Step *step, Batch *batch) {
   const AtPoints *at    = step->data;
   CeedBasis       basis = at->arrays.eval->basis;

@@ -36,7 +36,7 @@ bool RestrictionHasRuns(CeedElemRestriction rstr) {
   return rstr->type != CEED_RESTRICTION_POINTS;
 }
 
-// Of the components that are in the runs.
+// The number of components that one pass over the runs moves for each node.
 static CeedInt ValuesPerNode(CeedElemRestriction rstr, const Runs *runs) { return rstr->num_comp / runs->num_passes; }
 
 // Flags the nodes that start a run, and the end of the element.
@@ -53,7 +53,8 @@ static void FindStarts(CeedElemRestriction rstr, CeedInt per_node, bool *starts)
 static void CutPieces(CeedElemRestriction rstr, const bool *starts, Runs *runs) {
   Pieces        *pieces   = &runs->pieces;
   const CeedInt  per_node = ValuesPerNode(rstr, runs);
-  const CeedSize largest  = pieces->width == 1 ? 1 << (NUM_PIECE_SIZES - 1) : SizeMin(4, runs->kernels->lanes);
+  const CeedSize largest =
+      pieces->width == 1 ? 1 << (NUM_PIECE_SIZES - 1) : SizeMin(MAX_TRANSPOSED_PIECE, runs->kernels->lanes);
 
   for (int s = 0, size = 1; size <= largest; s++, size *= 2) {
     for (CeedInt first = 0, end = 1; end <= rstr->elem_size; end++) {
@@ -97,7 +98,7 @@ static CeedInt ElementAt(CeedElemRestriction rstr, CeedSize position) {
   return (CeedInt)SizeMin(position, rstr->num_elem - 1);
 }
 
-// Lists the pieces of the `count` elements from `first` on.
+// Lists the offsets of the pieces of one vector of elements: the `count` elements from `first` on.
 static void ListVector(CeedElemRestriction rstr, const Runs *runs, CeedSize first, CeedInt count, uint32_t *offsets) {
   const CeedInt   per_node = ValuesPerNode(rstr, runs);
   const uint32_t *slot     = runs->pieces.slots;

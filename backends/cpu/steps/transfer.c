@@ -6,15 +6,15 @@
 #include "backends/cpu/steps/runs.h"
 #include "core/atomic.h"
 
-// A transfer goes by runs, or by ranges, or else value by value, which also serves where the other two cannot: in a
-// partly filled batch, and for atomic additions.
+// A gather or scatter. It moves runs or contiguous ranges if it can, and otherwise single values, as in a partly filled
+// batch and for atomic additions.
 typedef struct {
   CeedElemRestriction rstr;
   int                 vector;
   bool                is_output, is_store, is_point_block;
   CeedInt             width, first_comp, num_comp;
-  CeedInt             first_node, num_nodes;  // A part of each element is only ever gathered, from ranges.
-  bool                is_interlaced;          // In scratch memory, for an element that comes alone.
+  CeedInt             first_node, num_nodes;  // Only a gather from contiguous ranges takes part of an element.
+  bool                is_interlaced;          // Whether a single-element batch has interlaced components in scratch.
 
   const Runs *runs;
   Ranges      ranges;
@@ -31,7 +31,7 @@ static Strides ScratchStrides(const Transfer *transfer, const Batch *batch) {
   return (Strides){transfer->width, (CeedSize)transfer->num_nodes * transfer->width, 1};
 }
 
-// Inlined, the slow ways would make each fast transfer save and restore their registers.
+// If inlined, the slow paths would make each fast transfer save and restore their registers.
 #define OUT_OF_LINE static __attribute__((noinline))
 
 // Padding repeats the last element or point, so that the QFunction sees only real data.
@@ -94,8 +94,8 @@ static void Gather(const Step *step, Batch *batch) {
   }
 }
 
-// Outputs are zeroed in multiples of the first length, so that a small batch seldom has to. Beyond the second, memset's
-// start no longer counts, and it may avoid reading the lines that it fills.
+// Outputs are zeroed in multiples of ZEROING_STEP entries, so that a small batch seldom has to zero any. Beyond
+// SHORT_ZEROING entries, memset's start-up cost no longer counts, and it may avoid reading the lines that it fills.
 enum { ZEROING_STEP = 128, SHORT_ZEROING = 4096 };
 
 void ZeroOutput(Batch *batch, int vector, CeedSize end) {
@@ -158,7 +158,8 @@ static const Runs *FindRuns(Program *program, CeedElemRestriction rstr) {
   return !program->err && ProgramCheck(program, RunsOf(rstr, program->kernels, program->width, &runs)) ? runs : NULL;
 }
 
-// Completes a description that says what to move. NULL after an error.
+// Chooses how to move the values that `description` names, and adds their prefetch streams. Returns NULL after an
+// error.
 static const Transfer *MakeTransfer(Program *program, Transfer description) {
   Transfer           *transfer = ProgramKeep(program, &description, sizeof description);
   CeedElemRestriction rstr     = description.rstr;
@@ -206,7 +207,7 @@ static void AddOrientation(Program *program, const Transfer *transfer, bool is_s
   ProgramAddStep(program, step);
 }
 
-// How often the kernel of a transfer prefetches ahead.
+// How many times the kernel of a transfer prefetches.
 static CeedSize NumPrefetches(const Program *program, const Transfer *transfer) {
   const Runs    *runs        = transfer->runs;
   const CeedSize num_vectors = program->width / program->kernels->lanes;

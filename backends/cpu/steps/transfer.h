@@ -7,10 +7,10 @@
 // Fills `out` with [component][node][element], oriented. At points, rows are padded to the batch's row length.
 void AddGather(Program *program, CeedElemRestriction rstr, int vector, Place out);
 
-// The same for the points of one plane of a contiguous restriction.
+// Gathers only the points of one plane, from a restriction with contiguous elements.
 void AddPlaneGather(Program *program, CeedElemRestriction rstr, int vector, CeedInt plane, Place out);
 
-// Adds the transpose of the same to an output of an apply.
+// Applies the restriction's transpose to `in`, and adds the result to an output of an apply.
 void AddScatter(Program *program, CeedElemRestriction rstr, int vector, Place in);
 
 // Adds the diagonals of the element matrices to the result. For point blocks, `in` has a component for each entry.
@@ -23,5 +23,5 @@ void AddAssembledStore(Program *program, CeedInt first, CeedInt count, Place in)
 // Prefetches a contiguous input that the QFunction reads in place.
 void AddInPlaceStream(Program *program, CeedElemRestriction rstr, int vector);
 
-// Zeroes an output of an apply up to entry `end`, as far as it still holds garbage.
+// Zeroes the entries before `end` of an apply's output, except those already zeroed.
 void ZeroOutput(Batch *batch, int vector, CeedSize end);

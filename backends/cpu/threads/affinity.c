@@ -19,14 +19,14 @@ typedef enum { BIND_NONE, BIND_CLOSE, BIND_SPREAD, BIND_PRIMARY } Binding;
 
 struct Affinity {
   Binding   binding;
-  cpu_set_t original;  // The caller's processors.
+  cpu_set_t original;  // The processors on which the caller could run before it was pinned.
   pid_t     pinned;    // The caller's thread that is pinned, or zero.
   Places    places;
 };
 
 static bool ListsPlaces(void) { return Variable("OMP_PLACES") || Variable("GOMP_CPU_AFFINITY"); }
 
-// Later entries of the list are for nested regions.
+// Reads only the first entry of OMP_PROC_BIND, because later entries are for nested regions.
 static Binding RequestedBinding(void) {
   static const struct {
     const char *name;
@@ -51,7 +51,8 @@ static void AddRuntimePlace(const OpenMpRuntime *runtime, int place, cpu_set_t *
   for (int i = 0; i < count; i++) CPU_SET(ids[i], set);
 }
 
-// A runtime that has pinned the caller to its first place still knows the processors that the process was given.
+// An OpenMP runtime that has pinned the caller to its first place still knows the processors that the process was
+// given.
 static bool AllowRuntimePlaces(const OpenMpRuntime *runtime, void *argument) {
   Affinity *affinity   = argument;
   const int num_places = OpenMpHasStarted(runtime) && runtime->get_num_places ? runtime->get_num_places() : 0;
@@ -69,7 +70,7 @@ int AffinityCreate(Ceed ceed, Affinity **affinity) {
   CEED_CALL(CEED_NEW(ceed, 1, affinity));
   Affinity *fresh = *affinity;
 
-  if (sched_getaffinity(0, sizeof fresh->original, &fresh->original)) return CEED_ERROR_SUCCESS;  // Too many for a set.
+  if (sched_getaffinity(0, sizeof fresh->original, &fresh->original)) return CEED_ERROR_SUCCESS;  // Over CPU_SETSIZE.
   fresh->places.allowed = fresh->original;
   fresh->binding        = RequestedBinding();
   if (fresh->binding || Variable("KMP_AFFINITY")) AnyOpenMpRuntime(AllowRuntimePlaces, fresh);
@@ -103,11 +104,12 @@ int AffinityCountCpus(const Affinity *affinity, int team_size) {
   return CPU_COUNT(&used) ? CPU_COUNT(&used) : (int)sysconf(_SC_NPROCESSORS_ONLN);
 }
 
-// A refusal costs only speed, so it is no error.
+// If the system refuses to pin a thread, only speed is lost, so that is no error.
 void AffinityApply(Affinity *affinity, pthread_t id, int thread, int team_size) {
   if (!affinity->binding && (thread == 0 || CPU_EQUAL(&affinity->places.allowed, &affinity->original))) return;
   if (thread == 0) {
-    // A runtime that starts later would take the pin for all that the process has, and crowd its threads there.
+    // A runtime that starts later would mistake the pinned place for all the process's processors, and crowd its
+    // threads there.
     if (affinity->pinned || AnyOpenMpRuntime(IsYetToStart, NULL)) return;
     affinity->pinned = (pid_t)syscall(SYS_gettid);
   }

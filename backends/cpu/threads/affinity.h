@@ -1,4 +1,4 @@
-// Where the threads of a pool run, as OMP_PROC_BIND says. Systems other than Linux pin nothing.
+// Pins the threads of a pool to processors, as OMP_PROC_BIND says. Systems other than Linux pin nothing.
 #pragma once
 
 #include <pthread.h>
@@ -7,16 +7,17 @@
 
 typedef struct Affinity Affinity;
 
-// For a pool of the calling thread. Pins nothing yet. `free` releases the result.
+// Creates the affinity of a pool for the calling thread, but pins nothing yet. `free` releases the result.
 int AffinityCreate(Ceed ceed, Affinity **affinity);
 
-// Leaves the places to the pool that has `first`. These threads then float over the processors that they may use.
+// Leaves the places to the pool that has `first`. The threads of `affinity` then run unpinned on the allowed
+// processors.
 void AffinityDefer(Affinity *affinity, const Affinity *first);
 
 // How many processors a team of this size runs on.
 int AffinityCountCpus(const Affinity *affinity, int team_size);
 
-// Places a team's thread. Thread 0 is the calling thread; only the first to come is pinned.
+// Pins a team's thread. Thread 0 is the calling thread; of a pool's callers, only the first is pinned.
 void AffinityApply(Affinity *affinity, pthread_t id, int thread, int team_size);
 
 // Gives thread 0 its processors back, and also the calling thread if it has inherited the pin.

@@ -4,18 +4,18 @@
 
 #include "core/analysis/index_map.h"
 
-enum { WAITING = -1 };  // In place of a colour.
+enum { WAITING = -1 };  // The colour of a batch that has none yet.
 
-// There are no more colours than partitions, so with this many a owner fits in 32 bits.
+// There are no more colours than partitions, so with this many partitions an owner's number fits in 32 bits.
 enum { MAX_PARTITIONS = 1 << 15 };
 
-// A owner on an entry of an output says which share adds to it in the present colour: it is first_owner + share.
-// Smaller numbers are left from earlier colours.
+// The owner of an output entry is the partition that adds to it in the current colour, stored as first_owner +
+// partition. Smaller numbers are left from earlier colours, and mean no owner.
 typedef struct {
   const Program *program;
-  uint32_t     **owners;  // For each output vector on which elements can meet.
+  uint32_t     **owners;  // [output vector][entry]; NULL for a vector in which elements cannot overlap.
   uint32_t       first_owner;
-  Zeroing       *zeroings;  // That are told of the owners; NULL if there are none.
+  Zeroing       *zeroings;  // For each output vector, a record of who adds first; NULL unless applying.
 } Owners;
 
 static bool IsAdded(const Problem *problem, const Field *field) {
@@ -23,7 +23,7 @@ static bool IsAdded(const Problem *problem, const Field *field) {
   return field->is_active && (problem->action == ACTION_DIAGONAL || problem->action == ACTION_POINT_BLOCK);
 }
 
-// The length of the part of a vector in which elements can meet.
+// The length of the part of a vector in which two elements can add to the same entry.
 static CeedSize ContestedLength(const Problem *problem, int vector) {
   CeedSize length     = 0;
   int      num_fields = 0;
@@ -45,7 +45,7 @@ static void Take(const Owners *owners, int vector, CeedSize index, CeedInt batch
   if (owners->zeroings) ZeroingNote(&owners->zeroings[vector], index, batch, owner, owners->first_owner);
 }
 
-// Whether no other share has claimed an entry of the batch. If so, and with `takes`, owners them all.
+// Without `takes`, returns whether no other partition owns an entry of the batch. With it, makes `owner` own them all.
 static bool VisitBatch(const Owners *owners, CeedInt batch, uint32_t owner, bool takes) {
   const Problem *problem = owners->program->problem;
   const CeedInt  first   = batch * owners->program->width;
@@ -70,8 +70,8 @@ static bool VisitBatch(const Owners *owners, CeedInt batch, uint32_t owner, bool
   return true;
 }
 
-// Returns the number of batches that the colour takes. Each share owners all that it can before the next one starts,
-// which keeps its batches in long rows.
+// Colours batches greedily, and returns how many got the current colour. Each partition takes all that it can before
+// the next one starts, which keeps long sequences of consecutive batches in one colour.
 static CeedInt FillColour(const Owners *owners, Colouring *colouring) {
   CeedInt count = 0;
 

@@ -1,6 +1,6 @@
-// Which batches may run together. The mesh is cut into shares of consecutive batches, and worked through in colours.
-// Within a colour no two shares add to the same entry. So there are no atomic sums, and the order of the sums does not
-// depend on which thread takes which share. A mesh whose elements are in a sensible order needs only a few colours.
+// Colours the batches, to decide which may run together. The mesh is cut into partitions of consecutive batches, and
+// colours run one after another. Within a colour no two partitions add to the same entry, so sums need no atomics, and
+// their order does not depend on which thread takes which partition. A well-ordered mesh needs only a few colours.
 #pragma once
 
 #include "backends/cpu/program/program.h"
@@ -8,10 +8,11 @@
 
 typedef struct {
   int num_threads, num_colours;
-  int partitions_per_thread;  // That a thread has first call on. They are consecutive, so it finds the pages that it
-                              // touched.
+  // Each thread has this many consecutive partitions, so that it finds the pages that it touched first. It steals other
+  // threads' partitions only when its own are done.
+  int      partitions_per_thread;
   CeedInt  num_batches;
-  int     *colours;   // Of each batch; NULL with one thread.
+  int     *colours;   // The colour of each batch; NULL with one thread.
   Zeroing *zeroings;  // For each output vector of an apply with several threads.
   int      num_zeroings;
 } Colouring;
@@ -20,7 +21,7 @@ static inline CeedSize ColouringNumPartitions(const Colouring *colouring) {
   return (CeedSize)colouring->num_threads * colouring->partitions_per_thread;
 }
 
-// The first batch of a partition, or the end of the last share.
+// The first batch of a partition. For one past the last partition, this is the number of batches.
 static inline CeedInt ColouringStart(const Colouring *colouring, CeedSize partition) {
   return (CeedInt)(colouring->num_batches * partition / ColouringNumPartitions(colouring));
 }
@@ -31,6 +32,6 @@ static inline CeedInt ColouringNext(const Colouring *colouring, int colour, Ceed
   return batch;
 }
 
-// After a failure it must still be freed.
+// After a failure, `colouring` must still be freed.
 int  ColouringCreate(const Program *program, int num_threads, Colouring *colouring);
 void ColouringFree(Colouring *colouring);

@@ -52,7 +52,7 @@ static void RemovePlace(Places *places, cpu_set_t set) {
 
 // Ranges, as Linux and GOMP_CPU_AFFINITY write them
 
-// first[-last[:stride]][,]
+// Reads first[-last[:stride]][,]
 static bool ReadRange(const char **text, Interval *range) {
   long last;
 
@@ -79,7 +79,7 @@ static bool ParseCpuList(const char *text, Places *places) {
 
 static const struct Level {
   const char *name, *siblings;  // The last file that matches `siblings` lists a processor's group.
-  bool        is_split;         // Into a place for each processor.
+  bool        is_split;         // Whether each processor of a group is a place of its own.
 } levels[] = {
     {"threads", "topology/thread_siblings_list", true},   {"cores", "topology/thread_siblings_list", false},
     {"ll_caches", "cache/index*/shared_cpu_list", false}, {"numa_domains", "node*/cpulist", false},
@@ -119,7 +119,7 @@ static void AddLevel(Places *places, const struct Level *level) {
   }
 }
 
-// What may follow the name: [(count)]
+// Parses what may follow a level's name: [(count)]
 static bool ParseLevel(const char *text, const struct Level *level, Places *places) {
   long most = INT32_MAX;
 
@@ -131,7 +131,7 @@ static bool ParseLevel(const char *text, const struct Level *level, Places *plac
 
 // Explicit places
 
-// [:count[:stride]]
+// Reads [:count[:stride]]
 static bool ReadRepetition(const char **text, Interval *interval) {
   interval->count = interval->stride = 1;
   if (!ReadWord(text, ":")) return true;
@@ -139,7 +139,7 @@ static bool ReadRepetition(const char **text, Interval *interval) {
   return !ReadWord(text, ":") || ReadNumber(text, -INT16_MAX, INT16_MAX, &interval->stride);
 }
 
-// A processor, or {[!]processor[:count[:stride]], ...}
+// Reads a processor, or {[!]processor[:count[:stride]], ...}
 static bool ReadPlace(const char **text, cpu_set_t *place) {
   const bool has_braces = ReadWord(text, "{");
   cpu_set_t  excluded   = {0};
@@ -164,7 +164,7 @@ static cpu_set_t Shifted(const cpu_set_t *set, long shift) {
   return shifted;
 }
 
-// A level, or [!]place[:count[:stride]], ...
+// Parses a level, or [!]place[:count[:stride]], ...
 static bool ParsePlaces(const char *text, Places *places) {
   for (int i = 0; i < COUNT_OF(levels); i++) {
     if (ReadWord(&text, levels[i].name)) return ParseLevel(text, &levels[i], places);

@@ -11,7 +11,7 @@
 
 // Threads start and await each other in a tree, so that a large team does not queue at one cache line.
 enum { NUM_CHILDREN = 8 };
-// The default of LLVM's OpenMP runtime. Some systems give a new thread far less.
+// This stack size is the default of LLVM's OpenMP runtime. Some systems give a new thread far less.
 enum { SMALLEST_DEFAULT_STACK = 4 << 20 };
 
 struct Member {
@@ -54,7 +54,7 @@ void PoolRun(Pool *pool, int num_threads, bool may_spin, ThreadTask task, void *
   RunSubtree(pool, pool->members[0]);
 }
 
-// A new thread inherits the mask. Signals that its own faults raise must still reach the program's handlers.
+// A new thread inherits the signal mask. Signals that its own faults raise must still reach the program's handlers.
 static void BlockProgramSignals(sigset_t *previous) {
   static const int faults[] = {SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
   sigset_t         blocked;
@@ -89,7 +89,7 @@ static void FreeMember(Member *member) {
   free(member);
 }
 
-// Children go first, because one may still be waking its parent.
+// Children end first, because one may still be waking its parent.
 static void Shrink(Pool *pool, int num_threads) {
   pool->job.task = NULL;
   while (pool->num_members > num_threads) {
@@ -150,7 +150,7 @@ int PoolGrow(Ceed ceed, Pool *pool, int num_threads, int team_size) {
 
 int PoolInit(Ceed ceed, Pool *pool) { return AffinityCreate(ceed, &pool->affinity); }
 
-// Destroying a semaphore would wait for its sleeper.
+// The semaphores are not destroyed, because that would wait for a sleeping thread that a fork has left behind.
 void PoolAbandon(Pool *pool) {
   for (int t = 0; t < pool->num_members; t++) free(pool->members[t]);
   AffinityUndo(pool->affinity);

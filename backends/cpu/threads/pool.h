@@ -22,15 +22,15 @@ typedef struct {
   Job       job;
   Member  **members;
   int       num_members;
-  int       team_size;  // For which the threads are placed.
-  int       num_cpus;   // On which they may spin.
+  int       team_size;  // The number of threads for which places were chosen.
+  int       num_cpus;   // The processors that the team runs on; zero if threads must not spin.
   Affinity *affinity;
 } Pool;
 
-// The pool starts from zeros. After a failure it holds nothing.
+// `pool` must be zeroed beforehand. After a failure it holds nothing.
 int PoolInit(Ceed ceed, Pool *pool);
 
-// Makes sure of `num_threads` threads, placed as the first of `team_size`. After a failure no new thread is left.
+// Grows the pool to `num_threads` threads, placed as the first of `team_size`. After a failure no new thread is left.
 int PoolGrow(Ceed ceed, Pool *pool, int num_threads, int team_size);
 
 // Runs task(argument, t) on each thread t < num_threads, in the caller's floating-point mode, and waits.
@@ -39,5 +39,5 @@ void PoolRun(Pool *pool, int num_threads, bool may_spin, ThreadTask task, void *
 // Ends the threads, and frees what the pool holds.
 void PoolClear(Pool *pool);
 
-// The same in the child of a fork, where the threads do not exist.
+// Frees what the pool holds in the child of a fork, where its threads do not exist.
 void PoolAbandon(Pool *pool);

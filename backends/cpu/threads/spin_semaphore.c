@@ -16,7 +16,7 @@ void SemaphoreClear(Semaphore *semaphore) {
   pthread_mutex_destroy(&semaphore->lock);
 }
 
-// Both sides write and then read in sequential consistency, so either the post sees the sleeper or the reverse.
+// Poster and waiter each write and then read with sequential consistency, so at least one sees the other's write.
 void SemaphorePost(Semaphore *semaphore) {
   semaphore->num_posted++;
   if (!semaphore->is_asleep) return;

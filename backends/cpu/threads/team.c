@@ -12,7 +12,7 @@
 struct Worker {
   Batch         batch;
   PrefetchQueue queue;
-  // How many of its shares have been taken in this colour, by it or by others.
+  // How many of this worker's partitions have been taken in the current colour, by any worker.
   _Alignas(CACHE_LINE) atomic_int num_taken;
 };
 
@@ -52,20 +52,20 @@ static void RunPartition(const Team *team, Worker *worker, CeedSize partition) {
   }
 }
 
-// Cores differ in speed from moment to moment, so a thread that has done its own shares helps the others.
+// Cores differ in speed from moment to moment, so a thread that has done its own partitions steals from the others.
 static void RunColour(void *argument, int thread) {
   const Team *team        = argument;
   const int   num_threads = team->colouring.num_threads, partitions_per_thread = team->colouring.partitions_per_thread;
 
   for (int turn = 0; turn < num_threads; turn++) {
-    const int   owner     = (thread + turn) % num_threads;
-    atomic_int *num_taken = &team->workers[owner]->num_taken;
+    const int   home      = (thread + turn) % num_threads;
+    atomic_int *num_taken = &team->workers[home]->num_taken;
 
     while (atomic_load_explicit(num_taken, memory_order_relaxed) < partitions_per_thread) {
       const int partition = atomic_fetch_add_explicit(num_taken, 1, memory_order_relaxed);
 
       if (partition < partitions_per_thread)
-        RunPartition(team, team->workers[thread], (CeedSize)owner * partitions_per_thread + partition);
+        RunPartition(team, team->workers[thread], (CeedSize)home * partitions_per_thread + partition);
     }
   }
 }
@@ -99,7 +99,8 @@ static bool StartWorkers(const Team *team, const Operands *operands, int num_out
   return overwrites;
 }
 
-// After a `failure` of the QFunction, workers only zero, so that no garbage is left. Returns the first failure so far.
+// Runs one colour on all threads, and returns the QFunction's first failure so far. After a failure, workers only zero
+// the outputs, so that no garbage is left.
 static int ForkColour(Team *team, const Threads *threads, int failure) {
   const int num_threads = team->colouring.num_threads;
 
@@ -128,7 +129,7 @@ int TeamRun(Team *team, const Operands *operands) {
   return QFunctionRaise(problem->qf, failure);
 }
 
-// On the worker's own thread, so that its memory is placed near it.
+// Runs on the worker's own thread, so that first touch puts the scratch memory on its NUMA node.
 static void PrepareScratch(void *argument, int thread) {
   const Team *team    = argument;
   CeedScalar *scratch = team->workers[thread]->batch.scratch;
@@ -139,18 +140,18 @@ static void PrepareScratch(void *argument, int thread) {
   }
 }
 
-// NULL after an error.
+// Returns NULL after an error.
 static Worker *CreateWorker(Program *program) {
   const Problem *problem = program->problem;
   Worker        *worker  = PROGRAM_NEW(program, 1, Worker);
 
   if (!worker) return NULL;
-  worker->queue.due = PROGRAM_NEW(program, program->num_streams, Span);
-  worker->batch     = (Batch){.kernels    = program->kernels,
-                              .row_length = (CeedInt)program->row_length,
-                              .num_zeroed = PROGRAM_NEW(program, problem->out.num_vectors, CeedSize),
-                              .in         = PROGRAM_NEW(program, problem->in.num_fields, const CeedScalar *),
-                              .out        = PROGRAM_NEW(program, problem->out.num_fields, CeedScalar *)};
+  worker->queue.pending = PROGRAM_NEW(program, program->num_streams, Span);
+  worker->batch         = (Batch){.kernels    = program->kernels,
+                                  .row_length = (CeedInt)program->row_length,
+                                  .num_zeroed = PROGRAM_NEW(program, problem->out.num_vectors, CeedSize),
+                                  .in         = PROGRAM_NEW(program, problem->in.num_fields, const CeedScalar *),
+                                  .out        = PROGRAM_NEW(program, problem->out.num_fields, CeedScalar *)};
   if (program->err) return NULL;
   return ProgramCheck(program, CEED_NEW_ALIGNED(problem->ceed, program->scratch_size, &worker->batch.scratch)) ? worker
                                                                                                                : NULL;

@@ -1,4 +1,5 @@
-// Running a program over the mesh: a worker for each thread, with its own scratch memory, takes shares of the batches.
+// Runs a program over the mesh. Each thread has a worker, with its own scratch memory, which takes partitions of the
+// batches.
 #pragma once
 
 #include "backends/cpu/threads/colouring.h"
@@ -9,13 +10,13 @@ typedef struct {
   const Program *program;
   Colouring      colouring;
   Worker       **workers;
-  int            colour;  // That is running.
+  int            colour;  // The colour that is running.
 } Team;
 
-// The team borrows the program, which must be finished. After a failure it must still be cleared.
+// The team borrows the program, which must be finished. After a failure, the team must still be cleared.
 int TeamCreate(Program *program, int num_threads, Team *team);
 
-// An apply honours `Target.overwrite`.
+// Runs the program on every batch. An apply honours `Target.overwrite`.
 int TeamRun(Team *team, const Operands *operands);
 
 void TeamClear(Team *team);

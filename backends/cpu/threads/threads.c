@@ -8,23 +8,23 @@
 
 struct Slot {
   Pool      pool;
-  bool      is_lent;
-  pthread_t borrower;  // The present or the last one.
+  bool      is_borrowed;
+  pthread_t borrower;  // The thread that has the pool, or had it last.
   Slot     *next;
 };
 
 // The lock is never held across a call of the loader or an error handler, which may both call the library.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Slot           *slots;
-static int             num_references, num_threads_lent;
+static int             num_references, num_threads_borrowed;
 
 static void Lock(void) { pthread_mutex_lock(&lock); }
 static void Unlock(void) { pthread_mutex_unlock(&lock); }
 
-// A pool is still lent only if the process is exiting in the middle of a call.
+// A pool is still borrowed only if the process is exiting in the middle of a call.
 static void EndIdlePools(void) {
   for (Slot **link = &slots, *slot; (slot = *link);) {
-    if (slot->is_lent) {
+    if (slot->is_borrowed) {
       link = &slot->next;
       continue;
     }
@@ -41,18 +41,18 @@ __attribute__((destructor)) static void EndPoolsAtUnload(void) {
   Unlock();
 }
 
-// The child starts threads of its own at first need. A lent pool may be half changed, so its memory is left alone.
+// The child starts threads of its own at first need. A borrowed pool may be half changed, so its memory is left alone.
 static void AbandonPoolsInChild(void) {
   for (Slot *slot; (slot = slots);) {
     slots = slot->next;
-    if (slot->is_lent) {
+    if (slot->is_borrowed) {
       AffinityUndo(slot->pool.affinity);
     } else {
       PoolAbandon(&slot->pool);
       free(slot);
     }
   }
-  num_threads_lent = 0;
+  num_threads_borrowed = 0;
   Unlock();
 }
 
@@ -73,29 +73,29 @@ void ReleaseThreads(void) {
   Unlock();
 }
 
-// Returns the number of threads that all callers then use.
-static int Lend(Slot *slot, Threads *threads) {
-  slot->is_lent  = true;
-  slot->borrower = pthread_self();
-  threads->slot  = slot;
-  return num_threads_lent += threads->count;
+// Returns the number of threads that all callers together now use.
+static int BorrowPool(Slot *slot, Threads *threads) {
+  slot->is_borrowed = true;
+  slot->borrower    = pthread_self();
+  threads->slot     = slot;
+  return num_threads_borrowed += threads->count;
 }
 
 // A caller gets the pool that it had last, if that is idle.
-static int LendIdlePool(Threads *threads) {
+static int BorrowIdlePool(Threads *threads) {
   Slot *best = NULL;
 
   Lock();
   for (Slot *slot = slots; slot; slot = slot->next) {
-    if (!slot->is_lent && (!best || pthread_equal(slot->borrower, pthread_self()))) best = slot;
+    if (!slot->is_borrowed && (!best || pthread_equal(slot->borrower, pthread_self()))) best = slot;
   }
-  const int num_busy = best ? Lend(best, threads) : 0;
+  const int num_busy = best ? BorrowPool(best, threads) : 0;
 
   Unlock();
   return num_busy;
 }
 
-static int LendNewPool(Ceed ceed, Threads *threads, int *num_busy) {
+static int BorrowNewPool(Ceed ceed, Threads *threads, int *num_busy) {
   Slot *slot, **link = &slots;
 
   CEED_CALL(CEED_NEW(ceed, 1, &slot));
@@ -109,7 +109,7 @@ static int LendNewPool(Ceed ceed, Threads *threads, int *num_busy) {
   if (slots) AffinityDefer(slot->pool.affinity, slots->pool.affinity);
   while (*link) link = &(*link)->next;
   *link     = slot;
-  *num_busy = Lend(slot, threads);
+  *num_busy = BorrowPool(slot, threads);
   Unlock();
   return CEED_ERROR_SUCCESS;
 }
@@ -117,9 +117,9 @@ static int LendNewPool(Ceed ceed, Threads *threads, int *num_busy) {
 int BorrowThreads(Ceed ceed, int count, Threads *threads) {
   *threads = (Threads){.count = count};
   if (!SUMAC_STARTS_THREADS || count <= 1 || IsInParallelRegion()) return CEED_ERROR_SUCCESS;
-  int num_busy = LendIdlePool(threads);
+  int num_busy = BorrowIdlePool(threads);
 
-  if (!threads->slot) CEED_CALL(LendNewPool(ceed, threads, &num_busy));
+  if (!threads->slot) CEED_CALL(BorrowNewPool(ceed, threads, &num_busy));
   const int err = PoolGrow(ceed, &threads->slot->pool, count, CpuOf(ceed)->num_threads);
 
   threads->may_spin = num_busy <= threads->slot->pool.num_cpus;
@@ -130,8 +130,8 @@ int BorrowThreads(Ceed ceed, int count, Threads *threads) {
 void ReturnThreads(const Threads *threads) {
   if (!threads->slot) return;
   Lock();
-  threads->slot->is_lent = false;
-  num_threads_lent -= threads->count;
+  threads->slot->is_borrowed = false;
+  num_threads_borrowed -= threads->count;
   Unlock();
 }
 

@@ -9,14 +9,14 @@ void ReleaseThreads(void);
 
 typedef struct Slot Slot;
 
-// A caller's hold on some threads.
+// The threads that a caller has borrowed.
 typedef struct {
   int   count;
   bool  may_spin;
-  Slot *slot;  // NULL if the caller does the work of all.
+  Slot *slot;  // NULL if the calling thread runs every task itself.
 } Threads;
 
-// Fails if the threads cannot start. Otherwise they must be returned.
+// Fails if the threads cannot start. After a success, the caller must call ReturnThreads.
 int  BorrowThreads(Ceed ceed, int count, Threads *threads);
 void ReturnThreads(const Threads *threads);
 

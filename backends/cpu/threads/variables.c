@@ -43,7 +43,7 @@ bool ReadNumber(const char **text, long least, long most, long *number) {
   return true;
 }
 
-// Zero for a bad size.
+// Returns the size in bytes, or zero if the text is not a valid size.
 static size_t ParseSize(const char *text) {
   long count;
 
