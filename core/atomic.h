@@ -4,11 +4,11 @@
 
 #include <ceed/types.h>
 
-// Set while a thread works beside others of the library's own, since a QFunction may call the library from there.
+// True in a thread that runs a parallel loop of the library's own, from which a QFunction may call the library.
 extern _Thread_local bool is_in_own_region;
 
 // True inside a parallel region, ours or any OpenMP runtime's, where a host backend must start no threads and add
-// atomically. Outside one it takes a lock, so ask once for a whole loop.
+// atomically. Outside a region the test takes a lock, so ask once for a whole loop.
 bool IsInParallelRegion(void);
 
 static inline void AtomicAdd(CeedScalar *sum, CeedScalar term) {

@@ -15,7 +15,7 @@ typedef enum {
   UPDATE_FILTER,      // w = 0, where |w| <= alpha
 } UpdateKind;
 
-// Applies to the entries start + i * step, for i < count, where count is positive.
+// An update of the entries start + i * step, for i < count, where count is positive.
 typedef struct {
   UpdateKind        kind;
   CeedSize          start, step, count;
@@ -24,11 +24,11 @@ typedef struct {
   CeedScalar       *w;
 } VectorUpdate;
 
-// Each gives NaN if an entry is NaN, and the same bits each time.
+// Every reduction gives NaN if an entry is NaN, and the same bits each time.
 typedef enum {
   REDUCTION_SUM_ABS,
   REDUCTION_MAX_ABS,
-  REDUCTION_DOT,  // The only one that reads y.
+  REDUCTION_DOT,  // The only reduction that reads y.
 } Reduction;
 
 // Blocks of a restriction, which are elements unless it is blocked.
@@ -42,21 +42,21 @@ typedef struct {
   CeedBasis         basis;
   CeedInt           num_elem;  // Positive.
   CeedTransposeMode t_mode;
-  CeedEvalMode      mode;  // One that the basis has.
+  CeedEvalMode      mode;  // A mode that the basis has.
   bool              add;   // Only with CEED_TRANSPOSE.
   const CeedScalar *u;     // NULL for WEIGHT.
   CeedScalar       *v;
-  // Only for evaluation at points, where the mode is INTERP or GRAD, and host backends get one element.
+  // The rest serves evaluation at points, where the mode is INTERP or GRAD and host backends get one element.
   const CeedInt    *num_points;  // On the host, for each element.
   CeedInt           max_points;
   const CeedScalar *coordinates;
 } BasisApplication;
 
 struct Backend {
-  // Where the backend computes. This also fixes the layouts of E-vectors and of arrays at quadrature points.
+  // The side on which the backend computes. The side also fixes the layouts of E-vectors and of point data.
   CeedMemType side;
 
-  // All three are optional. `open` sets up `backend_state`; `close` also follows an `open` that failed.
+  // These hooks are optional. `open` sets up `backend_state`; `close` also follows an `open` that failed.
   int (*open)(Ceed ceed);
   void (*close)(Ceed ceed);
   int (*set_stream)(Ceed ceed, void *handle);
@@ -78,7 +78,7 @@ struct Backend {
   int (*apply_qfunction)(CeedQFunction qf, Mirror *context, Access context_access, CeedInt Q,
                          const CeedScalar *const *in, CeedScalar *const *out);
 
-  // For each action, the planners to ask, in order, up to a NULL. The last of them never declines.
+  // For each action, the planners to ask, in order, up to a NULL. The last planner never declines.
   const Planner *const *planners[NUM_ACTIONS];
 };
 

@@ -12,15 +12,15 @@ struct CeedBasis_private {
   CeedInt                   num_nodes, num_points;  // In an element.
   bool                      is_tensor;
   CeedInt                   P, Q;  // Nodes and points along one axis of a tensor basis; otherwise in an element.
-  // As given at creation, so along one axis for a tensor basis. The derivative is the space's own: grad, div or curl.
+  // The caller's tables, along one axis for a tensor basis. The derivative is the space's own: grad, div or curl.
   CeedScalar *q_ref, *q_weight, *interp, *derivative;
 
-  // What a tensor basis allows, found from its numbers.
+  // The structure that BasisFindStructure finds in a tensor basis.
   bool        is_collocated;    // `interp` is the identity.
   CeedScalar *collocated_grad;  // A [Q][Q] matrix D with derivative = D interp to rounding, or NULL if there is none.
   CeedScalar *chebyshev;        // [Q][P]: each shape function's Chebyshev coefficients. NULL if q_ref repeats a value.
 
-  CeedScalar *dense_interp, *dense_grad, *dense_weights;  // Of a tensor basis, built on request.
+  CeedScalar *dense_interp, *dense_grad, *dense_weights;  // BasisDenseMatrix builds these on request.
 };
 
 // The mode of the basis's `derivative`.

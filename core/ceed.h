@@ -28,7 +28,7 @@ typedef struct {
   bool           is_deterministic;  // Sums are taken in a fixed order.
   bool           checks_memory;     // Outputs are poisoned, and read-only data is watched.
   bool           is_serial;         // A QFunction that may write its context gets each point once.
-  bool           never_fuses;
+  bool           never_fuses;       // A device applies an operator in separate kernels.
 } Resource;
 
 // What the query of a resource string asks for.
@@ -49,12 +49,12 @@ struct Ceed_private {
   struct CeedObject_private object;
   const Resource           *resource;
   const Backend            *backend;
-  const DeviceMemory       *device_memory;  // That of the backend, for code below it.
+  const DeviceMemory       *device_memory;  // The backend's, for mirrors, which cannot see a Backend.
   void                     *backend_state;
   Settings                  settings;
   const char               *device_name;             // NULL on the host. Set by the backend.
   bool                      lends_device_memory;     // Callers may name CEED_MEM_DEVICE. Set by the backend.
-  bool                      syncs_borrowed_outputs;  // Results reach borrowed host arrays unasked. Likewise.
+  bool                      syncs_borrowed_outputs;  // The backend copies results to borrowed host arrays.
   CeedErrorHandler          error_handler;
   char                      error_message[ERROR_MESSAGE_CAPACITY];
   bool                      is_debug, is_clang;

@@ -13,10 +13,10 @@ void RaiseError(Ceed ceed, const char *file, int line, int code, const char *for
 // The handler that CEED_ERROR_HANDLER names.
 CeedErrorHandler ErrorHandlerFromEnvironment(void);
 
-// An expression that raises an error and has its code as value.
+// Raises an error, and evaluates to its code.
 #define CEED_RAISE(ceed, code, ...) (RaiseError((ceed), __FILE__, __LINE__, (code), __VA_ARGS__), (code))
 
-// For functions that own nothing yet: these return on failure.
+// CEED_CALL and CEED_REQUIRE return on failure, so they suit functions that own nothing yet.
 #define CEED_CALL(...)                 \
   do {                                 \
     const int failure = (__VA_ARGS__); \
@@ -26,7 +26,7 @@ CeedErrorHandler ErrorHandlerFromEnvironment(void);
 #define CEED_REQUIRE_POINTER(ceed, pointer) \
   CEED_REQUIRE(ceed, (pointer) != NULL, CEED_ERROR_INCOMPATIBLE, "%s is NULL; it must not be", #pointer)
 
-// For functions that own something: these set `err` and leave through the label `done`.
+// CEED_TRY and CEED_ENSURE set `err` and jump to the label `done`, where a function frees what it owns.
 #define CEED_TRY(...)    \
   do {                   \
     err = (__VA_ARGS__); \
@@ -34,5 +34,5 @@ CeedErrorHandler ErrorHandlerFromEnvironment(void);
   } while (0)
 #define CEED_ENSURE(ceed, condition, code, ...) CEED_TRY((condition) ? 0 : CEED_RAISE(ceed, code, __VA_ARGS__))
 
-// For cleanup that can itself fail: of two results, the one to return.
+// The earlier of two errors, so that a failed cleanup does not hide the first failure.
 static inline int FirstError(int first, int second) { return first ? first : second; }

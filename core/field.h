@@ -14,14 +14,14 @@ typedef struct {
   int                 vector;  // The index of its vector among the operands of its side; -1 for WEIGHT.
   // FieldListAnalyse sets the rest.
   int     group;         // -1 for a passive field.
-  CeedInt first;         // Where its values at a point start, among those of all fields of its side.
-  CeedInt first_active;  // The same, among those of the active fields.
+  CeedInt first;         // Where its values at a point start, among the values of all fields of its side.
+  CeedInt first_active;  // Where its values start among the values of the active fields.
 } Field;
 
 // One vector as seen through one restriction and one basis. The fields that take its values and its derivative share
 // one gather or scatter, and the contractions that they have in common.
 typedef struct {
-  const Field        *values, *derivative;  // One may be NULL. Point data and weights are `values`, alone.
+  const Field        *values, *derivative;  // Either may be NULL. Point data and weights use only `values`.
   CeedElemRestriction rstr;                 // NULL for weights.
   CeedBasis           basis;                // NULL for point data and weights, which have no nodes.
   int                 vector;
@@ -41,7 +41,7 @@ typedef struct {
   const Field        *first_field;
   CeedElemRestriction rstr;
   CeedBasis           basis;
-  Direction          *directions;  // Those of each field in turn.
+  Direction          *directions;  // The directions of each field in turn.
   int                 num_directions;
   // The directions of the basis's values, and of its derivative, that any field uses. Each mode counts once.
   int num_values, num_derivatives;
@@ -54,7 +54,7 @@ typedef struct {
   // FieldListAnalyse sets the rest.
   int         num_vectors;
   CeedInt     size, active_size;  // The summed sizes of all fields, and of the active ones.
-  Evaluation *evaluations;        // Those with a basis come first.
+  Evaluation *evaluations;        // Evaluations with a basis come first.
   int         num_evaluations, num_with_basis;
   Group      *groups;  // In the order of their first fields.
   int         num_groups;

@@ -5,7 +5,7 @@
 
 typedef struct {
   const char *name;  // As users know it: "CeedVector".
-  size_t      size;  // Of the whole struct.
+  size_t      size;  // The size of the object's whole struct.
   int (*view)(CeedObject object, FILE *stream);
   // Optional. Runs before the user's last release. An error refuses the release and leaves the object as it was.
   int (*check_release)(CeedObject object);
@@ -17,7 +17,7 @@ typedef struct {
 typedef struct Attachment Attachment;
 typedef void (*AttachmentDestroy)(Attachment *attachment);
 struct Attachment {
-  AttachmentDestroy destroy;  // Also tells the kinds of attachment apart.
+  AttachmentDestroy destroy;  // This function also tells the kinds of attachment apart.
   Attachment       *next;
 };
 
@@ -26,11 +26,11 @@ struct CeedObject_private {
   Ceed              ceed;            // A counted reference, except that a Ceed names itself.
   int64_t           num_references;  // Wide, because some clients leak one for each apply.
   CeedInt           num_tabs;
-  bool              is_pooled;  // Its Ceed frees it. With no references it is idle, and does not count `ceed`.
+  bool              is_pooled;  // The Ceed frees the object. With no references it is idle, and `ceed` is uncounted.
   Attachment       *attachments;
 };
 
-// In these functions a `handle` is that of any object, and an `address` is that of a variable that holds one.
+// Here and in core/object.h, a `handle` is that of any object, and an `address` is that of a variable that holds one.
 
 // True for an object; false for NULL and for the sentinels.
 static inline bool IsObject(const void *handle) { return handle && ((const struct CeedObject_private *)handle)->type; }

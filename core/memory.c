@@ -20,7 +20,7 @@ static bool ExceedsMachine(size_t bytes) {
 #endif
 }
 
-// Zero if the size cannot fit, and otherwise at least one byte, so that NULL always means failure.
+// The bytes to request: zero if they cannot fit, and otherwise at least one, so that NULL always means failure.
 static size_t ByteSize(size_t count, size_t item_size) {
   if ((item_size && count > PTRDIFF_MAX / item_size) || ExceedsMachine(count * item_size)) return 0;
   return count && item_size ? count * item_size : 1;
@@ -68,7 +68,7 @@ int CopyString(Ceed ceed, const char *string, char **copy) {
   return Publish(ceed, strdup(string), strlen(string) + 1, 1, copy);
 }
 
-// FNV-1a.
+// The hash is 64-bit FNV-1a.
 uint64_t Fingerprint(const void *data, size_t bytes) {
   uint64_t hash = 0xcbf29ce484222325U;
 

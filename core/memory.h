@@ -1,4 +1,4 @@
-// Host allocation. Failure is raised through `ceed`, and `free` releases everything allocated here.
+// Host allocation, and arithmetic on sizes. Failure is raised through `ceed`, and `free` releases every allocation.
 #pragma once
 
 #include "core/error.h"
@@ -29,5 +29,6 @@ static inline CeedSize DivideUp(CeedSize a, CeedSize b) { return (a + b - 1) / b
 static inline CeedSize RoundUp(CeedSize a, CeedSize multiple) { return DivideUp(a, multiple) * multiple; }
 static inline CeedSize Power(CeedSize base, int exponent) { return exponent ? base * Power(base, exponent - 1) : 1; }
 
-// a * b for sizes that are not negative, held at PTRDIFF_MAX, so that a check of the product also catches overflow.
+// a * b for sizes that are not negative, saturating at PTRDIFF_MAX, so that a check of the product also catches
+// overflow.
 static inline CeedSize SizeProduct(CeedSize a, CeedSize b) { return b && a > PTRDIFF_MAX / b ? PTRDIFF_MAX : a * b; }

@@ -21,7 +21,7 @@ static bool SideOverlaps(const Mirror *mirror, CeedMemType side, const void *dat
   return own && data && mirror->bytes && bytes && RangesOverlap(own, ExtentOf(mirror, side), data, bytes);
 }
 
-// Managed or unified memory may serve as both sides. No copy then keeps the host from memory that kernels still use.
+// Managed or unified memory may serve as both sides. No copy then synchronises them, so the host must wait.
 static int WaitIfOnDevice(const Mirror *mirror, const void *host_data) {
   if (!SideOverlaps(mirror, CEED_MEM_DEVICE, host_data, mirror->bytes)) return CEED_ERROR_SUCCESS;
   return mirror->ceed->device_memory->wait(mirror->ceed);

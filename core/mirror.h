@@ -1,5 +1,5 @@
 // A block of bytes that may live on the host, on the device or on both. Vectors, QFunction contexts and index arrays
-// all keep their data in one, so this is the only code that knows when to copy between the two sides.
+// all keep their data in a mirror, so this is the only code that knows when to copy between the two sides.
 // Where one array serves as both, the host waits for the device before each access, and before either side lets go.
 #pragma once
 
@@ -7,12 +7,12 @@
 
 typedef enum {
   ACCESS_READ,    // Brings the side up to date.
-  ACCESS_UPDATE,  // Brings it up to date, and invalidates the other.
+  ACCESS_UPDATE,  // Brings the side up to date, and invalidates the other.
   ACCESS_WRITE,   // Copies nothing, and invalidates the other.
 } Access;
 
 typedef struct {
-  void *data;  // On the device this may be a handle, which allows no pointer arithmetic.
+  void *data;  // On the device the pointer may be a handle, which allows no pointer arithmetic.
   bool  is_borrowed, is_valid;
 } MirrorSide;
 
@@ -21,7 +21,7 @@ typedef struct {
   Ceed       ceed;  // Not counted: the mirror's owner keeps it alive.
   size_t     bytes;
   MirrorSide sides[2];      // By CeedMemType.
-  void      *lent_back[2];  // Owned storage that a caller has lent to its own mirror. It lives as long as the mirror.
+  void      *lent_back[2];  // Owned storage that the caller handed back with CEED_USE_POINTER; freed with the mirror.
 } Mirror;
 
 static inline bool MirrorIsValid(const Mirror *mirror) {
@@ -35,11 +35,11 @@ static inline bool MirrorIsBorrowed(const Mirror *mirror) {
 // Whether any storage of `a` overlaps any of `b`. Then `shared`, which may be NULL, gets the side of each that does.
 bool MirrorsOverlap(const Mirror *a, const Mirror *b, CeedMemType shared[2]);
 
-// Leaves two mirrors that overlap with their values only in the memory that they share. Called before and after a
-// write to one, it lets the other see the result.
+// Leaves two mirrors that overlap with their values only in the memory that they share. Calls before and after a
+// write to one mirror let the other see the result.
 int MirrorsReconcile(Mirror *a, Mirror *b);
 
-// Gives the side storage if it has none. That changes no values, and makes none valid.
+// Allocates storage for a side that has none, without changing any values or making them valid.
 int MirrorReserve(Mirror *mirror, CeedMemType side);
 
 // Stores one side's storage in the pointer at `address`, which may be NULL. Storage is allocated when first needed;

@@ -17,7 +17,7 @@ int ObjectDestroy(void *address);
 // The result is that of a context's destroy callback, if one runs.
 int ObjectRelease(void *handle);
 
-// For an object that nothing uses: the first frees what it owns, the second also the object. Its Ceed is left alone.
+// ObjectClear frees what an unused object owns, and ObjectFree also the object. Neither releases the object's Ceed.
 int ObjectClear(void *handle);
 int ObjectFree(void *handle);
 
@@ -37,14 +37,14 @@ void *ObjectFindAttachment(const void *handle, AttachmentDestroy destroy);  // N
 #define CEED_ENTER(handle)     \
   entered_function = __func__; \
   CEED_REQUIRE_OBJECT(NULL, handle)
-// The same for a public function that takes no object, or that accepts NULL or a sentinel.
+// Replaces CEED_ENTER in a public function that takes no object, or that accepts NULL or a sentinel.
 #define CEED_ENTER_FUNCTION() (entered_function = __func__)
-// The same for one that acts on a part of an object, such as a field.
+// Replaces CEED_ENTER in a function that acts on a part of an object, such as a field.
 #define CEED_ENTER_PART(part)  \
   entered_function = __func__; \
   CEED_REQUIRE_POINTER(NULL, part)
 
-// For the results of a getter that the caller may decline with NULL.
+// Stores an optional result of a getter. `value` is not evaluated if `result` is NULL.
 #define CEED_OFFER(result, value) ((void)((result) && (*(result) = (value), true)))
 
 // The whole body of a public getter, after CEED_ENTER: stores `value` through the pointer `result`.

@@ -22,7 +22,7 @@ enum { MAX_RUNTIMES = 32 };  // Each Python package may bring a copy of its own.
 static OpenMpRuntime runtimes[MAX_RUNTIMES];
 static atomic_int    num_runtimes;
 
-// Guards additions. A fork waits for it, because glibc would leave the child with dl_iterate_phdr's lock taken.
+// The lock guards additions. A fork waits for it, or glibc would leave the child with dl_iterate_phdr's lock taken.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void Lock(void) { pthread_mutex_lock(&lock); }
@@ -68,9 +68,9 @@ static bool SearchLibraries(Search *search) {
 
 static void WatchLoader(void) { pthread_atfork(Lock, Unlock, Unlock); }
 
-static int VisitLibraries(int (*visit)(struct dl_phdr_info *, size_t, void *), void *argument) {
+static int IterateLibraries(int (*callback)(struct dl_phdr_info *, size_t, void *), void *argument) {
   Lock();
-  const int result = dl_iterate_phdr(visit, argument);
+  const int result = dl_iterate_phdr(callback, argument);
 
   Unlock();
   return result;
@@ -84,7 +84,7 @@ static int ReadChanges(struct dl_phdr_info *library, size_t size, void *count) {
 static unsigned long long CountLoaderChanges(void) {
   unsigned long long count = 0;
 
-  VisitLibraries(ReadChanges, &count);
+  IterateLibraries(ReadChanges, &count);
   return count;
 }
 
@@ -92,11 +92,11 @@ static int MatchLibrary(struct dl_phdr_info *library, size_t size, void *search)
   return EndsSearch(search, library->dlpi_name);
 }
 
-static bool SearchLibraries(Search *search) { return VisitLibraries(MatchLibrary, search); }
+static bool SearchLibraries(Search *search) { return IterateLibraries(MatchLibrary, search); }
 
 #endif
 
-// `function` is the address of a function pointer.
+// Looks up a symbol, and stores it at `function`, the address of a function pointer.
 static void *Bind(void *library, const char *name, void *function) {
   void *symbol = dlsym(library, name);
 
@@ -104,7 +104,7 @@ static void *Bind(void *library, const char *name, void *function) {
   return symbol;
 }
 
-// Returns whether the runtime is new.
+// Adds a runtime to the list unless it is there, and returns whether it was added.
 static bool Append(const OpenMpRuntime *runtime) {
   int i = 0;
 
@@ -149,7 +149,7 @@ __attribute__((noinline)) static void FindRuntimes(void) {
     dlclose(library);
   }
   AddRuntimeOf(RTLD_DEFAULT);
-  dlerror();  // The program must not find our failed look-ups there.
+  dlerror();  // The program must not find our failed look-ups in dlerror.
 }
 
 // Searches only if a library has come or gone since the last search.

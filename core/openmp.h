@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-// Functions of the OpenMP API, by the same names. Those for places are NULL in old runtimes.
+// Functions of the OpenMP API, by the same names. The functions for places are NULL in old runtimes.
 typedef struct {
   int (*in_parallel)(void);
   int (*get_num_places)(void);
@@ -13,7 +13,7 @@ typedef struct {
   int (*count_threads)(void *unused);  // Only LLVM's and Intel's runtimes have this.
 } OpenMpRuntime;
 
-// Ask this first: any other question starts LLVM's runtime, which ends the process if a second copy of it is running.
+// Call this first: any other query starts LLVM's runtime, which ends the process if a second copy of it is running.
 static inline bool OpenMpHasStarted(const OpenMpRuntime *runtime) {
   return !runtime->count_threads || runtime->count_threads(NULL);
 }

@@ -10,7 +10,7 @@ void PlanDestroy(Plan *plan) {
   free(plan);
 }
 
-// Gives a plan, or one more refusal.
+// Asks one planner, which either sets `*plan` or adds a line to `refusals`.
 static int Ask(const Planner *planner, const Problem *problem, Plan **plan, Text *refusals) {
   const Ceed ceed      = problem->ceed;
   int        err       = CEED_ERROR_SUCCESS;

@@ -21,11 +21,11 @@ struct Planner {
   // Fills in a plan that is zero but for `problem` and `planner`. To decline, it writes why to `objection` and
   // succeeds.
   int (*create)(Plan *plan, Text *objection);
-  // Neither compiles nor allocates.
+  // Runs the plan, without compiling or allocating.
   int (*run)(Plan *plan, const Operands *operands);
   // Appends lines that describe the plan, without indentation.
   void (*describe)(const Plan *plan, Text *description);
-  // Frees what the plan owns, but not the plan. It is also called after `create` has failed or declined.
+  // Frees what the plan owns, but not the plan. Also runs after `create` has failed or declined.
   void (*clear)(Plan *plan);
 };
 
@@ -40,11 +40,10 @@ static inline int PlanRun(Plan *plan, const Operands *operands) { return plan->p
 // Appends the planner's name and, indented below it, the plan's description.
 void PlanDescribe(const Plan *plan, Text *description);
 
-// Accepts NULL.
+// Frees a plan, which may be NULL.
 void PlanDestroy(Plan *plan);
 
-// All that can change in a problem once its operator is ready. A plan is stale when its key differs from the present
-// one.
+// All that can change in a problem once its operator is ready. A plan is stale when its key is not the current one.
 typedef struct {
   size_t              context_size;
   CeedElemRestriction points, assembled_qf;

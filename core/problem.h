@@ -6,7 +6,8 @@
 
 typedef enum {
   ACTION_APPLY,
-  // The others treat the QFunction as a linear map D from the active inputs to the active outputs, and write `result`.
+  // The other actions write `result`. They treat the QFunction as a matrix from active inputs to active outputs at
+  // each point: the assembled QFunction, D.
   ACTION_QFUNCTION,    // Stores D. Entry (a, b) is component a * out.active_size + b of the problem's `assembled_qf`.
   ACTION_DIAGONAL,     // Adds the exact diagonal.
   ACTION_POINT_BLOCK,  // Adds the exact blocks that couple each node's components.
@@ -14,7 +15,7 @@ typedef enum {
   NUM_ACTIONS,
 } Action;
 
-// It has been checked, has at least one element, and outlives its plan. It borrows its objects from the operator.
+// A problem has been checked, has at least one element, outlives its plan, and borrows its operator's objects.
 typedef struct {
   Ceed                ceed;
   Action              action;
@@ -33,21 +34,21 @@ typedef struct {
 typedef struct {
   CeedScalar *data;
   CeedSize    length;
-  bool        overwrite;  // Its contents are garbage: compute as if all `length` entries were zero.
+  bool        overwrite;  // The array holds garbage: compute as if all `length` entries were zero.
 } Target;
 
 // The arrays of one run, in the backend's memory. No input overlaps an output. An empty array may be NULL.
 typedef struct {
   const CeedScalar *const *inputs;         // By Field.vector. Only ACTION_APPLY has the active one.
   const Target            *outputs;        // By Field.vector, for ACTION_APPLY.
-  Target                   result;         // For the other actions. Those that store ignore `overwrite`.
+  Target                   result;         // For assembly. Actions that store ignore `overwrite`.
   CeedSize                 result_offset;  // For ACTION_MATRIX: the position of this operator's first entry.
   const CeedScalar        *coordinates;    // For Problem.points.
   const CeedScalar        *assembled_qf;   // For Problem.assembled_qf, where it is read.
   void                    *context;
 } Operands;
 
-// Whether an assembly takes D from memory. It then needs neither the QFunction, its context nor its passive inputs.
+// Whether an assembly takes D from memory. Such a plan needs no QFunction, context or passive inputs.
 static inline bool ReadsAssembledQFunction(const Problem *problem) {
   return problem->assembled_qf && problem->action != ACTION_QFUNCTION;
 }

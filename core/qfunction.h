@@ -39,11 +39,11 @@ struct CeedQFunction_private {
   QFunctionSource            source;
   const char                *gallery_name;  // NULL unless it is from the gallery.
   const struct GalleryEntry *gallery;
-  CeedInt                    gallery_size;  // If its size comes from its context: the most that its fields allow.
+  CeedInt                    gallery_size;  // The largest size that a gallery function's context may give.
   CeedInt                    num_inputs, num_outputs;
   CeedQFunctionField        *inputs, *outputs;
   CeedQFunctionContext       context;
-  CeedQFunctionContext       default_context;  // Of a gallery function that needs one, for when none is attached.
+  CeedQFunctionContext       default_context;  // Serves a gallery function that has no context attached.
   bool                       is_context_writable, is_identity, is_immutable;
   CeedSize                   flops;
 };
@@ -53,8 +53,8 @@ static inline const char *QFunctionName(CeedQFunction qf) {
   return qf->gallery_name ? qf->gallery_name : qf->source.function;
 }
 
-// Runs the host function on `Q` points, a multiple of the vector length, and returns its result. It raises nothing, so
-// that threads may call it; pass a result other than zero to QFunctionRaise.
+// Runs the host function on `Q` points, a multiple of the vector length, and returns its result. No error is raised,
+// so that threads may call this; pass a result other than zero to QFunctionRaise.
 static inline int QFunctionCall(CeedQFunction qf, void *context, CeedInt Q, const CeedScalar *const *in,
                                 CeedScalar *const *out) {
   return qf->adapter ? qf->adapter(qf, context, Q, in, out) : qf->user(context, Q, in, out);

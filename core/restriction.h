@@ -5,12 +5,12 @@
 #include "core/object.h"
 
 // The transform that a handle applies to an element's gathered values. An unsigned or unoriented copy reports its
-// original's type, so only this says what to compute.
+// original's type, so only the orientation says what to compute.
 typedef enum {
   ORIENTATION_NONE,
   ORIENTATION_SIGNS,                 // `orientations` holds a bool for each node.
-  ORIENTATION_TRIDIAGONAL,           // It holds three CeedInt8 for each node.
-  ORIENTATION_TRIDIAGONAL_UNSIGNED,  // The same, of which only the sizes count.
+  ORIENTATION_TRIDIAGONAL,           // `orientations` holds three CeedInt8 for each node.
+  ORIENTATION_TRIDIAGONAL_UNSIGNED,  // As TRIDIAGONAL, with the entries' absolute values.
 } Orientation;
 
 // Where node n of component c of element e lies: at n * node + c * comp + e * elem.
@@ -42,7 +42,7 @@ struct CeedElemRestriction_private {
   int64_t                   num_loans;
 };
 
-// What is derived from the offsets is attached to this, so that copies share it.
+// The restriction that owns the arrays. Data derived from the offsets is attached to it, so that copies share the data.
 static inline CeedElemRestriction RestrictionOwner(CeedElemRestriction rstr) {
   return rstr->original ? rstr->original : rstr;
 }
@@ -82,7 +82,7 @@ static inline CeedSize RestrictionIndex(CeedElemRestriction rstr, CeedInt e, Cee
   return offsets[(CeedSize)e * rstr->elem_size + n] + (CeedSize)c * rstr->comp_stride;
 }
 
-// Entry (row, column) of the transform of element `e`. It is zero unless |row - column| <= 1 and both are nodes.
+// Entry (row, column) of the transform of element `e`. The entry is zero unless |row - column| <= 1 and both are nodes.
 static inline int RestrictionCoefficient(CeedElemRestriction rstr, CeedInt e, CeedInt row, CeedInt column) {
   const CeedSize node = (CeedSize)e * rstr->elem_size + row;
 

@@ -8,5 +8,5 @@ bool IsReadableFile(const char *path);
 // Gives, for the caller to free, the path of `file` under the first source root that has it, followed by `suffix`.
 int FindUnderSourceRoots(Ceed ceed, const char *file, const char *suffix, char **path);
 
-// The same, after trying `file` as it is.
+// Gives, for the caller to free, `file` itself if it is readable, and otherwise its path under a source root.
 int FindSourceFile(Ceed ceed, const char *file, char **path);

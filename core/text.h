@@ -1,4 +1,4 @@
-// A growing string. It remembers a failed allocation, so writers check once, at the end. `Text text = {0}` is empty.
+// A growing string. A failed allocation is recorded, so writers check once, at the end. `Text text = {0}` is empty.
 #pragma once
 
 #include "core/error.h"
@@ -6,7 +6,7 @@
 typedef struct {
   char  *data;
   size_t length, capacity;
-  int    depth;  // Of the braces that Emit has opened.
+  int    depth;  // The number of braces that Emit has left open.
   bool   has_failed;
 } Text;
 
@@ -27,5 +27,5 @@ int TextCheck(Ceed ceed, const Text *text);
 
 static inline const char *TextString(const Text *text) { return text->data ? text->data : ""; }
 
-// Leaves `text` empty and usable.
+// Frees the storage, and leaves `text` empty and usable.
 void TextFree(Text *text);

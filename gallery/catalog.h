@@ -22,5 +22,5 @@ typedef struct GalleryEntry {
   bool comes_with_context;
 } GalleryEntry;
 
-// NULL if there is no such function.
+// The entry with exactly this name, or NULL.
 const GalleryEntry *GalleryFind(const char *name);

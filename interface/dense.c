@@ -1,4 +1,4 @@
-// The public face of the small dense linear algebra.
+// The public calls for small dense linear algebra, which check their arguments and call core/math/dense.h.
 #include "core/math/dense.h"
 
 #include "core/object.h"

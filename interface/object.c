@@ -1,4 +1,3 @@
-// The calls that work on any object.
 #include "interface/object.h"
 
 int ObjectGetCeed(void *handle, Ceed *ceed) { CEED_RETURN_VALUE(handle, ceed, ObjectRetain(CeedOf(handle))); }

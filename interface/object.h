@@ -8,7 +8,7 @@ int ObjectSetNumTabs(void *handle, CeedInt num_tabs);
 int ObjectGetNumTabs(void *handle, CeedInt *num_tabs);
 int ObjectView(void *handle, FILE *stream);
 
-// After CEED_ENTER_FUNCTION. Raises an error and returns NULL unless `handle` is an object.
+// Returns the object's Ceed, or raises an error and returns NULL if `handle` is no object. Follows CEED_ENTER_FUNCTION.
 Ceed ObjectReturnCeed(void *handle);
 
 // Prints one line of the object's view, after its tabs. The format has no newline.

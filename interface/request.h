@@ -1,4 +1,4 @@
-// Work is always ordered before any later call, so a request has nothing to wait for.
+// Requests. Work is always ordered before any later call, so a request has nothing to wait for.
 #pragma once
 
 #include <ceed/ceed.h>

@@ -68,7 +68,7 @@ static void StoreAssembled(const RefPlan *plan, CeedScalar *stored) {
   }
 }
 
-// Adds to the rows of the active outputs what D makes of active input `a`, whose values are `input`.
+// Applies row `a` of D to `input`, the values of active input `a`, and adds the result to the active outputs' rows.
 static void AddResponse(RefPlan *plan, CeedInt a, const CeedScalar *input) {
   const FieldList *out = &plan->base.problem->out;
 
@@ -84,7 +84,7 @@ static void AddResponse(RefPlan *plan, CeedInt a, const CeedScalar *input) {
   }
 }
 
-// D B_in T_in, applied to the unit vector of node `j`, into the rows of the outputs.
+// Applies D B_in T_in to the unit vector of node `j`, giving the rows of the outputs.
 static void RespondToNode(RefPlan *plan, Component in, CeedInt j) {
   const Problem      *problem = plan->base.problem;
   CeedElemRestriction rstr    = in.field->rstr;
@@ -104,7 +104,7 @@ static void RespondToNode(RefPlan *plan, Component in, CeedInt j) {
   }
 }
 
-// B_out^T, from the rows of the outputs into `plan->nodes`.
+// Applies B_out^T to the rows of the outputs, giving `plan->nodes`.
 static void IntegrateResponse(RefPlan *plan, Component out) {
   const FieldList *list = &plan->base.problem->out;
 
@@ -122,7 +122,7 @@ static CeedSize UnknownsBefore(const FieldList *list, int group) {
   return count;
 }
 
-// Where the present element's [output node][input node] matrix for two components starts, in coordinate form.
+// Where the current element's [output node][input node] matrix for two components starts, in coordinate form.
 static CeedSize MatrixStart(const RefPlan *plan, Component in, Component out) {
   const Problem      *problem = plan->base.problem;
   CeedElemRestriction columns = in.field->rstr, rows = out.field->rstr;

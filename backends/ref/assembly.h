@@ -4,5 +4,5 @@
 
 #include "backends/ref/steps.h"
 
-// Does the present element's share of any action but ACTION_APPLY.
+// Computes the current element's contribution to any action but ACTION_APPLY.
 int RefAssembleElement(RefPlan *plan, const Operands *operands);

@@ -46,8 +46,8 @@ static CeedSize StageSize(CeedBasis basis) { return SizeMax(basis->num_nodes, ba
 
 CeedSize RefBasisWorkSize(CeedBasis basis) { return basis->is_tensor ? 2 * StageSize(basis) + basis->P : 0; }
 
-// Sum factorisation: one contraction for each axis, with the derivative's matrix along `derivative_axis` if that is not
-// negative. The points are the whole quadrature grid, or else the single point `p` of `points`.
+// Sum factorisation: one contraction for each axis, with the derivative's matrix along `derivative_axis` if that axis
+// is not negative. The points are the whole quadrature grid, or else the single point `p` of `points`.
 static void TensorAdd(CeedBasis basis, CeedInt derivative_axis, CeedTransposeMode t_mode, ElementPoints points,
                       CeedInt p, const CeedScalar *u, CeedScalar *v, CeedScalar *work) {
   CeedScalar *row      = &work[2 * StageSize(basis)];
@@ -103,8 +103,8 @@ static void WriteWeights(CeedBasis basis, CeedSize num_elem, CeedScalar *v) {
   }
 }
 
-// Adds one direction of one component, for all elements. They are interleaved in the caller's arrays, so each is copied
-// to and from the start of `work`.
+// Adds one direction of one component, for all elements. The caller's arrays interleave the elements, so each is
+// copied to and from the start of `work`.
 static void AddInterleaved(const BasisApplication *application, CeedInt d, CeedInt c, ElementPoints points,
                            CeedScalar *work) {
   CeedBasis      basis      = application->basis;

@@ -1,3 +1,4 @@
+// The reference basis evaluation. It reads the caller's own matrices, so it is an independent check of the analysis.
 #pragma once
 
 #include "core/backend.h"
@@ -10,11 +11,11 @@ typedef struct {
 
 int RefApplyBasis(const BasisApplication *application);
 
-// B or B^T, for one component and one direction of a mode other than WEIGHT: adds that matrix times `u` to `v`.
+// Adds B u or B^T u to `v`, for one component and one direction of a mode other than WEIGHT.
 void RefBasisAdd(CeedBasis basis, CeedEvalMode mode, CeedInt direction, CeedTransposeMode t_mode, ElementPoints points,
                  const CeedScalar *u, CeedScalar *v, CeedScalar *work);
 
-// The length of `work`.
+// The number of scalars that RefBasisAdd needs in `work`.
 CeedSize RefBasisWorkSize(CeedBasis basis);
 
 // The weight of quadrature point `q`.

@@ -38,7 +38,7 @@ static int Run(Plan *base, const Operands *operands) {
   return CEED_ERROR_SUCCESS;
 }
 
-// Raises the two lengths to what the fields need.
+// Raises `num_nodes` and `work_size` to what the largest basis of the fields needs.
 static void MeasureFields(const FieldList *list, CeedSize *num_nodes, CeedSize *work_size) {
   for (int f = 0; f < list->num_fields; f++) {
     CeedBasis basis = list->fields[f].basis;

@@ -1,3 +1,4 @@
+// The reference gather and scatter, one entry at a time, for every kind of restriction.
 #pragma once
 
 #include "core/backend.h"
@@ -5,7 +6,7 @@
 int RefApplyRestriction(CeedElemRestriction rstr, BlockRange blocks, CeedTransposeMode t_mode, const CeedScalar *u,
                         CeedScalar *v);
 
-// E and E^T, for component `c` of element `e`, whose nodes lie `stride` apart.
+// RefGather applies E, and RefScatterAdd E^T, to component `c` of element `e`, whose nodes lie `stride` apart.
 void RefGather(CeedElemRestriction rstr, CeedInt e, CeedInt c, const CeedScalar *l_vector, CeedScalar *nodes,
                CeedSize stride);
 

@@ -7,7 +7,7 @@ typedef struct {
   Plan base;
   bool is_shared;  // Other threads may be adding to the outputs of this run.
 
-  // The present element. The QFunction's arrays have a row of `row_length` for each value at a point: the element's
+  // The current element. The QFunction's arrays have a row of `row_length` for each value at a point: the element's
   // points, and then copies of the last one up to a multiple of the vector length.
   CeedInt       elem, row_length;
   ElementPoints points;
@@ -20,20 +20,22 @@ typedef struct {
   CeedScalar        *work;
 } RefPlan;
 
-// Of `rows`, which are those of the field's side, the one for direction `d` of component `c`.
+// The row for direction `d` of component `c` of a field. `rows` is `in_rows` or `out_rows`, as the field's side is.
 static inline CeedScalar *FieldRow(const RefPlan *plan, CeedScalar *rows, const Field *field, CeedInt d, CeedInt c) {
   return &rows[((CeedSize)field->first + d * FieldNumComponents(field) + c) * plan->row_length];
 }
 
-// Makes `e` the present element.
+// Makes `e` the current element, and gathers its coordinates if the operator is at points.
 void RefStartElement(RefPlan *plan, const Operands *operands, CeedInt e);
 
 // B E: fills the rows of an input from its vector, or with the weights.
 void RefLoadInput(RefPlan *plan, const Operands *operands, const Field *field);
 
-// B and B^T for component `c` of a field: from `plan->nodes` to an input's rows, and from an output's rows, adding.
+// B: fills an input's rows for component `c` from `plan->nodes`.
 void RefEvaluate(RefPlan *plan, const Field *field, CeedInt c);
+
+// B^T: adds an output's rows for component `c` to `plan->nodes`.
 void RefIntegrateAdd(RefPlan *plan, const Field *field, CeedInt c);
 
-// D: from the rows of the inputs to those of the outputs.
+// Runs the QFunction from the rows of the inputs to the rows of the outputs.
 int RefRunQFunction(RefPlan *plan, const Operands *operands);

@@ -28,7 +28,7 @@ int RefUpdateVector(Ceed ceed, const VectorUpdate *update) {
 
 int RefReduceVector(Ceed ceed, Reduction kind, CeedSize length, const CeedScalar *x, const CeedScalar *y,
                     CeedScalar *result) {
-  double total = 0;  // Also in single precision, where a long sum would stall.
+  double total = 0;  // A long sum in single precision would stop growing.
 
   for (CeedSize i = 0; i < length; i++) {
     if (kind == REDUCTION_DOT) total += (double)x[i] * y[i];

@@ -1,3 +1,4 @@
+// The reference vector arithmetic, one entry at a time.
 #pragma once
 
 #include "core/backend.h"

@@ -8,7 +8,7 @@
 typedef struct {
   CeedSize index;
   CeedInt  comp, node;
-  CeedInt  generation;  // The element's number plus one, so that the table never needs clearing.
+  CeedInt  generation;  // The element's number plus one, so that the table never needs emptying.
 } Slot;
 
 typedef struct {
@@ -72,7 +72,7 @@ static int AppendComponents(Search *search, Coupling coupling) {
   return CEED_ERROR_SUCCESS;
 }
 
-// Output node m and input node n are one unknown, so entry (m, n) of T_out^T A_e T_in is wanted. Lists its terms.
+// Output node m and input node n are one unknown, so entry (m, n) of T_out^T A_e T_in is wanted. Lists its summands.
 static int AppendMatch(Search *search, CeedInt e, CeedInt out_comp, CeedInt m, CeedInt in_comp, CeedInt n) {
   const CeedSize destination = search->is_point_block ? RestrictionPointBlockStart(search->out, e, m)
                                                       : RestrictionIndex(search->out, e, out_comp, m);

@@ -6,6 +6,7 @@
 #include "core/analysis/index_map.h"
 #include "core/memory.h"
 
+// The running maximum of the offsets is stored once for this many elements.
 enum { RUNNING_MAX_PERIOD = 32 };
 
 // An order is judged by the sectors that a few windows of its elements touch. A window is a small part of any cache.
@@ -61,7 +62,7 @@ static CeedSize WindowLength(CeedElemRestriction rstr) { return DivideUp(WINDOW_
 
 static int CountSectors(const ElementOrder *order, CeedElemRestriction rstr, int sector_length, CeedSize *count) {
   const CeedSize length = WindowLength(rstr);
-  unsigned char *last_window;  // That touched each sector, counted from 1.
+  unsigned char *last_window;  // The last window to touch each sector, counted from 1.
 
   CEED_CALL(CEED_NEW(CeedOf(rstr), NumSectors(rstr, sector_length), &last_window));
   *count = 0;

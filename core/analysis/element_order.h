@@ -1,10 +1,10 @@
 // The order in which a backend takes the elements. Neighbours should run at about the same time, while the nodes that
-// they share are in cache. Where the caller's order is far from that, the numbering of the nodes is the guide.
+// they share are in cache. Where the caller's order is far from that, the elements are sorted by their lowest offset.
 #pragma once
 
 #include "core/restriction.h"
 
-// How a backend judges an order.
+// When a backend prefers the sorted order to the caller's.
 typedef struct {
   int    sector_bytes;  // The unit in which its cache moves memory.
   double max_traffic;   // A sorted order must move at most this fraction of the sectors that the caller's moves.
@@ -13,10 +13,10 @@ typedef struct {
 typedef struct {
   Attachment attachment;
   CeedInt   *elements;     // The element at each position; NULL if the caller's order is kept.
-  uint32_t  *running_max;  // Read it through ElementOrderMaxOffset.
+  uint32_t  *running_max;  // The largest offset so far; ElementOrderMaxOffset reads it.
 } ElementOrder;
 
-// The order belongs to the restriction and its copies, which must have offsets.
+// Finds the element order of a restriction with offsets. The order is cached, and shared with the restriction's copies.
 int ElementOrderOf(CeedElemRestriction rstr, ElementOrderRule rule, const ElementOrder **order);
 
 // The offsets of the element at a position. `rstr` may be any restriction with offsets on the same elements.
@@ -28,5 +28,5 @@ static inline const CeedInt *ElementOrderOffsets(const ElementOrder *order, Ceed
 // A bound on the offsets of the first `count` elements of the order, where `count` is positive.
 CeedSize ElementOrderMaxOffset(const ElementOrder *order, CeedSize count);
 
-// Picks where to take sample number `sample` among `count` places, in a way that follows no period of a mesh.
+// The position, below `count`, of sample number `sample`. Golden-ratio steps avoid aliasing with a mesh's period.
 CeedSize SamplePlace(CeedSize count, int sample);

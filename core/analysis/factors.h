@@ -15,5 +15,5 @@ static inline int BasisNumAxes(CeedBasis basis) { return basis->is_tensor ? basi
 LineMatrix BasisFactor(CeedBasis basis, CeedEvalMode mode, CeedInt direction, int axis);
 
 // The products multiplied out: the whole [direction][num_points][num_nodes] matrix of a mode, or the [num_points]
-// weights. It lives as long as the basis. With several axes it is large, so fast paths do without it.
+// weights. The basis owns the matrix, which is large with several axes, so fast paths do without it.
 int BasisDenseMatrix(CeedBasis basis, CeedEvalMode mode, const CeedScalar **matrix);

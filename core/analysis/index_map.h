@@ -14,7 +14,7 @@ static inline bool RestrictionIsInterlaced(CeedElemRestriction rstr) {
   return rstr->num_comp > 1 && RestrictionComponentStride(rstr) == 1;
 }
 
-// Whether its orientation combines neighbouring nodes, and does not just change signs.
+// Whether the restriction's orientation combines neighbouring nodes, and does not just change signs.
 static inline bool RestrictionMixesNodes(CeedElemRestriction rstr) {
   return rstr->orientation >= ORIENTATION_TRIDIAGONAL;
 }
@@ -25,7 +25,7 @@ bool RestrictionHasContiguousElements(CeedElemRestriction rstr);
 // The number of contiguous ranges that any consecutive elements fill: one, one for each component, or zero if neither.
 int RestrictionNumRanges(CeedElemRestriction rstr);
 
-// Whether it is strided, and each stride steps over all that the smaller ones reach. Then no entry is listed twice.
+// Whether the restriction is strided, and each stride steps over all that the smaller ones reach, so no entry repeats.
 bool RestrictionHasNestedStrides(CeedElemRestriction rstr);
 
 // Finds whether no entry of the L-vector is listed twice. For a strided restriction only nested strides count.
@@ -37,6 +37,6 @@ int RestrictionFindOverlap(CeedElemRestriction rstr, bool *overlaps);
 // One more than the largest index of a component 0.
 CeedSize RestrictionIndexBound(CeedElemRestriction rstr);
 
-// Cuts the elements, taken in `order` (NULL for their own), into runs of `period`. For each run it stores the largest
+// Cuts the elements, taken in `order` (NULL for their own), into runs of `period`. Each run gets the largest
 // index of a component 0 in that run or an earlier one, which must fit in 32 bits.
 void RestrictionFindRunningMax(CeedElemRestriction rstr, const CeedInt *order, CeedInt period, uint32_t *running_max);

@@ -2,7 +2,7 @@
 
 #include "core/memory.h"
 
-// The unknowns that an element has in the groups from `first` up to `end`, held at PTRDIFF_MAX.
+// The unknowns that an element has in the groups from `first` up to `end`, saturating at PTRDIFF_MAX.
 static CeedSize CountUnknowns(const FieldList *list, int first, int end) {
   CeedSize count = 0;
 

@@ -4,7 +4,7 @@
 
 #include "core/field.h"
 
-// The number of entries in all blocks, held at PTRDIFF_MAX.
+// The number of entries in all blocks, saturating at PTRDIFF_MAX.
 CeedSize MatrixNumEntries(const FieldList *in, const FieldList *out, CeedInt num_elem);
 
 // The position of the first entry of one block.

@@ -41,7 +41,8 @@ static void Rotate(CeedSize n, long double cosine, long double sine, long double
 
 // Makes entry (p, q) of C zero by the smaller of the two rotations that do, and applies that to the rows of V too.
 static void Annihilate(CeedSize n, CeedSize p, CeedSize q, long double *C, long double *V) {
-  const long double cotangent = (C[q * n + q] - C[p * n + p]) / (2 * C[p * n + q]);  // Of twice the angle.
+  // The cotangent is that of twice the angle of rotation.
+  const long double cotangent = (C[q * n + q] - C[p * n + p]) / (2 * C[p * n + q]);
   const long double tangent   = copysignl(1, cotangent) / (fabsl(cotangent) + hypotl(cotangent, 1));
   const long double cosine = 1 / hypotl(tangent, 1), sine = tangent * cosine;
 
@@ -76,7 +77,7 @@ static bool Diagonalize(CeedSize n, long double *C, long double *V) {
   return is_diagonal;
 }
 
-// Stores the diagonal of C and the rows of V, in ascending order of the former's size.
+// Stores the diagonal of C and the rows of V, in ascending order of the eigenvalues' magnitude.
 static void StoreSorted(CeedSize n, const long double *C, const long double *V, CeedScalar *X, CeedScalar *lambda) {
   for (CeedSize j = 0; j < n; j++) {
     const long double size = fabsl(C[j * n + j]);

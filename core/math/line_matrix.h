@@ -28,7 +28,7 @@ bool LineMatrixIsIdentity(LineMatrix m);
 // Nodes and points that are symmetric about the centre give 1 for interpolation and -1 for differentiation.
 int LineMatrixParity(LineMatrix m);
 
-// For a matrix with a parity s, and a line x with mirror image x':
+// The even-odd decomposition. For a matrix with a parity s, and a line x with mirror image x':
 //   a = sum over i < ceil(num_in / 2) of Even(o, i) (x + x')[i], where a middle entry is taken once, not doubled
 //   b = sum over i < floor(num_in / 2) of Odd(o, i) (x - x')[i]
 // give y[o] = a + b and y'[o] = s (a - b), for o < ceil(num_out / 2).

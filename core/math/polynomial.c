@@ -117,7 +117,7 @@ int TabulateLagrange(Ceed ceed, CeedInt P, CeedQuadMode mode, CeedInt Q, CeedSca
   return CEED_ERROR_SUCCESS;
 }
 
-// The Chebyshev polynomials below degree Q are orthogonal under the mean over the Q roots of T_Q. This adds the share
+// The Chebyshev polynomials below degree Q are orthogonal under the mean over the Q roots of T_Q. Adds the contribution
 // of the root `x`, where the polynomial is `value`, to its Q coefficients.
 static void AddChebyshevSample(CeedInt Q, long double x, long double value, long double *coefficients) {
   long double previous = x, current = 1;  // T_-1 and T_0.

@@ -11,7 +11,7 @@ void FillQuadrature(CeedQuadMode mode, CeedInt Q, CeedScalar *points, CeedScalar
 // points of `mode`. P = 1 gives the constant function.
 int TabulateLagrange(Ceed ceed, CeedInt P, CeedQuadMode mode, CeedInt Q, CeedScalar *values, CeedScalar *derivatives);
 
-// Column j of the [Q][P] `values` samples a polynomial of degree below Q at the distinct `points`. This fills column j
+// Column j of the [Q][P] `values` samples a polynomial of degree below Q at the distinct `points`. Fills column j
 // of the [Q][P] `coefficients` with its expansion in the Chebyshev polynomials of the first kind.
 int FitChebyshev(Ceed ceed, CeedInt Q, const CeedScalar *points, CeedInt P, const CeedScalar *values,
                  CeedScalar *coefficients);

@@ -6,7 +6,7 @@
 #include "interface/vector/arithmetic.h"
 #include "interface/vector/loans.h"
 
-// The vectors of one call. Those that it does not read are NULL.
+// The vectors of one call. An input that the call does not read is NULL.
 typedef struct {
   CeedVector x_ref, u, v;
 } BasisVectors;

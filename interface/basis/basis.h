@@ -1,13 +1,7 @@
-// Bases, as the rest of the interface uses them. These check what their public namesakes do, apart from the handles.
+// The table sizes and the checks of a basis that several files of the interface need.
 #pragma once
 
 #include "core/basis.h"
-
-// The host arrays that define a basis, along one axis for a tensor basis. They are copied; NULL stands for zeros.
-typedef struct {
-  CeedInt           P, Q;
-  const CeedScalar *interp, *derivative, *q_ref, *q_weight;
-} BasisTables;
 
 // The number of rows in the table of a mode.
 static inline CeedSize BasisTableRows(CeedBasis basis, CeedEvalMode mode) {

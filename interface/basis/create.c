@@ -13,7 +13,7 @@
 enum {
   MAX_HOST_DIM   = 8,
   MAX_DEVICE_DIM = 3,
-  MAX_LINE_SIZE  = 1024,  // Nodes or points along an axis. Creating a tensor basis takes time in their cube.
+  MAX_LINE_SIZE  = 1024,  // Nodes or points along an axis. Creating a tensor basis takes time cubic in this number.
 };
 
 static struct CeedBasis_private none;

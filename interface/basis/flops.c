@@ -5,10 +5,9 @@
 #include "core/backend.h"
 #include "interface/enums.h"
 
-// The formulas are evaluated in floating point, which is exact for any real basis and cannot overflow for an absurd
-// one.
+// The formulas are evaluated in floating point, which is exact for any real basis and cannot overflow.
 
-// Interpolating along every axis, from `r` values on each.
+// The flops to interpolate along every axis, from `r` values on each.
 static double ContractionFlops(CeedBasis basis, CeedInt r) {
   double sum = 0;
 
@@ -16,7 +15,7 @@ static double ContractionFlops(CeedBasis basis, CeedInt r) {
   return 2 * sum * basis->num_comp;
 }
 
-// Contracting one component's Chebyshev coefficients at one point.
+// The flops to contract one component's Chebyshev coefficients at one point.
 static double SeriesFlops(CeedBasis basis, CeedInt r) {
   double sum = 0, num_lines = pow(basis->Q, basis->dim - 1);
 
@@ -27,7 +26,7 @@ static double SeriesFlops(CeedBasis basis, CeedInt r) {
   return 2 * sum;
 }
 
-// Evaluating the Chebyshev polynomials at one point.
+// The flops to evaluate the Chebyshev polynomials at one point.
 static double PolynomialFlops(CeedBasis basis, bool is_transpose, bool is_grad) {
   const double q = basis->Q, dim = basis->dim, num_comp = basis->num_comp, values = 3 * q - 5, slopes = 8 * q - 15;
   const double once = dim * (is_grad ? slopes + (dim - 1) * values : values);

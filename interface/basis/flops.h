@@ -1,5 +1,4 @@
-// libCEED's estimates of the work of a basis. They are fixed formulas that programs compare, not counts of our own
-// work.
+// libCEED's flop estimates for a basis: fixed formulas that programs compare, not counts of Sumac's own work.
 #pragma once
 
 #include "interface/basis/basis.h"

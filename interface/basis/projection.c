@@ -15,7 +15,7 @@ static int MatrixOf(CeedBasis basis, bool is_tensor, CeedEvalMode mode, const Ce
   return CEED_ERROR_SUCCESS;
 }
 
-// Fills `num_blocks` matrices of `to_nodes` by `from_nodes`, and clears the entries that are only rounding noise.
+// Fills `num_blocks` matrices of `to_nodes` by `from_nodes`, and zeroes the entries that are only rounding noise.
 static void Project(CeedSize to_nodes, CeedSize from_nodes, CeedSize num_rows, CeedInt num_blocks,
                     const CeedScalar *inverse, const CeedScalar *blocks, CeedScalar *result) {
   const CeedSize size = to_nodes * from_nodes;

@@ -42,7 +42,7 @@ static int KeepText(Ceed ceed, const char *file, int line, const char *function,
   return code;
 }
 
-// Raises nothing. After a failure, `ceed->error_message` has the cause.
+// Opens the backend without raising errors. After a failure, `ceed->error_message` has the cause.
 static int Open(Ceed ceed, const Resource *resource, const Settings *settings) {
   ceed->error_handler = KeepText;
   ceed->resource      = resource;

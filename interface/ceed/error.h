@@ -3,4 +3,5 @@
 
 #include "core/backend.h"
 
+// Resets the stored message to "No error message stored".
 void ForgetError(Ceed ceed);

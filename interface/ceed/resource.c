@@ -35,7 +35,7 @@ static bool IsBetter(const Resource *a, const Resource *b) {
 // The fewest edits that turn `path` into leading components of `name`, which then have `*cut` characters.
 static CeedSize CountTypos(Span path, const char *name, int *cut) {
   const int length                     = (int)strnlen(name, MAX_NAME_LENGTH);
-  CeedSize  edits[MAX_NAME_LENGTH + 1] = {0};  // From the part of the path read so far to each prefix of the name.
+  CeedSize  edits[MAX_NAME_LENGTH + 1] = {0};  // Edit distances from the path so far to each prefix of `name`.
 
   for (int j = 0; j <= length; j++) edits[j] = j;
   for (size_t i = 0; i < path.length; i++) {
@@ -98,7 +98,7 @@ static int MatchPath(Span path, const Resource **resource, Text *reason) {
   return CEED_ERROR_MAJOR;
 }
 
-// The functions below return false after writing a reason.
+// The parsers below return false after writing a reason.
 
 static bool ParseInteger(const char *name, Span value, int least, int most, int *result, Text *reason) {
   char           *end;

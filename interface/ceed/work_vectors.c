@@ -7,7 +7,7 @@
 #include "interface/vector/create.h"
 #include "interface/vector/vector.h"
 
-// A list. A vector that has been restored may still have references, which the caller copied during the loan.
+// One entry of the pool's list. A restored vector may still have references that the caller copied during the loan.
 struct WorkVectors {
   CeedVector   vec;
   bool         is_lent;

@@ -1,4 +1,4 @@
-// A context's pool of scratch vectors. They are pooled objects, so one is idle exactly when it has no references.
+// A context's pool of scratch vectors. A pooled vector is idle exactly when it has no references.
 #pragma once
 
 #include "core/backend.h"

@@ -1,4 +1,3 @@
-// QFunction contexts: their data, and the locks on it.
 #include "interface/context/context.h"
 
 #include <stdlib.h>

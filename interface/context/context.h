@@ -1,4 +1,4 @@
-// QFunction contexts and their labelled fields, as the rest of the interface uses them.
+// The structure of a QFunction context and its labels, and the locks on its data.
 #pragma once
 
 #include "core/mirror.h"
@@ -15,7 +15,7 @@ struct CeedQFunctionContext_private {
   Mirror                              data;
   uint64_t                            state;  // Odd while a writer holds the context.
   int64_t                             num_readers;
-  uint64_t                            fingerprint;  // On a checking resource, of the data that the readers hold.
+  uint64_t                            fingerprint;  // Under memcheck, a hash of the data that readers hold.
   CeedQFunctionContextDataDestroyUser destroy_data;
   CeedMemType                         destroy_side;
   CeedContextFieldLabel              *labels;
@@ -36,12 +36,12 @@ void ContextLock(CeedQFunctionContext ctx, Access access);
 // Checks, brings `side` up to date, locks, and stores the data's address in the pointer at `address`.
 int ContextAcquire(CeedQFunctionContext ctx, CeedMemType side, Access access, void *address);
 
-// Releases the writer's lock if it is held, else a reader's. A checking resource may then report a forbidden write.
+// Releases the writer's lock if it is held, else a reader's. Memcheck may then report a forbidden write.
 int ContextRelease(CeedQFunctionContext ctx);
 
 // ContextAcquire and ContextRelease for the user's own pointer, whose address is `data`, with the arguments checked.
 int ContextLend(CeedQFunctionContext ctx, CeedMemType mem_type, Access access, void *data);
 int ContextEndLoan(CeedQFunctionContext ctx, Access access, void *data);
 
-// Accepts NULL, and a label that is half built.
+// Frees a label, which may be NULL or half built.
 void ContextLabelFree(CeedContextFieldLabel label);

@@ -6,10 +6,10 @@
 int ContextRegisterField(CeedQFunctionContext ctx, const char *name, CeedContextFieldType type, size_t offset,
                          size_t num_values, const char *description);
 
-// NULL if there is no such field, or if `ctx` is NULL.
+// The label of a field; NULL if there is no such field, or if `ctx` is NULL.
 CeedContextFieldLabel ContextFindLabel(CeedQFunctionContext ctx, const char *name);
 
-// These act as CeedQFunctionContextSetGeneric, GetGenericRead and RestoreGenericRead do, and check all but `ctx`.
+// The bodies of CeedQFunctionContextSetGeneric, GetGenericRead and RestoreGenericRead, which check all but `ctx`.
 int ContextSetField(CeedQFunctionContext ctx, CeedContextFieldLabel label, CeedContextFieldType type,
                     const void *values);
 

@@ -1,3 +1,4 @@
+// The Fortran subroutines for bases and quadrature rules.
 #include "interface/fortran/binding.h"
 
 SUBROUTINE ceedbasiscreatetensorh1lagrange_(const int *ceed_id, const CeedInt *dim, const CeedInt *num_comp,

@@ -77,10 +77,10 @@ int FortranDestroy(Kind kind, int *id) {
   CeedObject object;
 
   CEED_CALL(FortranLookUp(kind, *id, "the object", &object));
-  if (!object) return CEED_ERROR_SUCCESS;  // This may be the constant ceed_null, which cannot be written to.
+  if (!object) return CEED_ERROR_SUCCESS;  // `*id` may be the read-only constant ceed_null.
   const int err = ObjectDestroy(&object);
 
-  if (object) return err;  // Refused.
+  if (object) return err;  // The release was refused, so the id stays valid.
   pthread_mutex_lock(&tables_lock);
   if (*id >= 0) Remove(&tables[kind], *id);
   pthread_mutex_unlock(&tables_lock);

@@ -1,4 +1,4 @@
-// The library context, and the subroutines that all types of object have.
+// The Fortran subroutines for the library context, and for viewing and destroying any object.
 #include "interface/fortran/binding.h"
 
 SUBROUTINE ceedinit_(const char *resource_text, int *ceed_id, int *err, size_t resource_length) {

@@ -1,3 +1,4 @@
+// The Fortran subroutines for operators, their assembly and their preconditioners.
 #include "interface/fortran/binding.h"
 
 SUBROUTINE ceedoperatorcreate_(const int *ceed_id, const int *qf_id, const int *dqf_id, const int *dqfT_id, int *op_id,

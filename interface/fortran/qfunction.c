@@ -1,4 +1,4 @@
-// QFunctions and their contexts.
+// The Fortran subroutines for QFunctions and their contexts, and the call of a QFunction written in Fortran.
 #include "core/qfunction.h"
 
 #include "interface/fortran/binding.h"

@@ -1,3 +1,4 @@
+// The Fortran subroutines for element restrictions.
 #include "interface/fortran/binding.h"
 
 // The argument is either three strides or the scalar ceed_strides_backend.

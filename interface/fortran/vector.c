@@ -1,3 +1,4 @@
+// The Fortran subroutines for vectors.
 #include "interface/fortran/binding.h"
 
 SUBROUTINE ceedvectorcreate_(const int *ceed_id, const int *length, int *vec_id, int *err) {

@@ -9,8 +9,8 @@
 typedef struct {
   CeedOperator op;
   CeedVector   in, out;  // NULL if there is none.
-  bool         clears_out, clears_passive;
-  // Found by the checks, from the terms that will run.
+  bool         zeroes_out, zeroes_passive;
+  // CheckSide sets the rest, from the terms that will run.
   bool reads_in, writes_out, has_out_as_passive;
 } Application;
 
@@ -21,8 +21,8 @@ static bool IsPassiveOutput(CeedOperator op, CeedVector vec) {
   return false;
 }
 
-static bool WillBeCleared(const Application *app, CeedVector vec) {
-  return (app->clears_out && vec == app->out) || (app->clears_passive && IsPassiveOutput(app->op, vec));
+static bool WillBeZeroed(const Application *app, CeedVector vec) {
+  return (app->zeroes_out && vec == app->out) || (app->zeroes_passive && IsPassiveOutput(app->op, vec));
 }
 
 static int CheckSide(Application *app, CeedOperator term, SideIndex index) {
@@ -36,7 +36,7 @@ static int CheckSide(Application *app, CeedOperator term, SideIndex index) {
     if (!SlotIsActive(slot)) app->has_out_as_passive |= vec == app->out;
     else if (index == INPUTS) app->reads_in = true;
     else app->writes_out = true;
-    if (VectorHasValues(vec) || WillBeCleared(app, vec)) CEED_CALL(VectorCheckLock(vec, access));
+    if (VectorHasValues(vec) || WillBeZeroed(app, vec)) CEED_CALL(VectorCheckLock(vec, access));
     else CEED_CALL(VectorCheckAccess(vec, access));
   }
   return CEED_ERROR_SUCCESS;
@@ -56,36 +56,36 @@ static int Prepare(Application *app) {
     for (int slot = 0; slot < term->sides[OUTPUTS].num_slots; slot++) term->outputs[slot].overwrite = false;
   }
   if (app->reads_in) CEED_CALL(RequireUsableVector(CeedOf(op), app->in, "in"));
-  for (int i = 0; i < op->num_first_writes && app->clears_passive; i++) {
+  for (int i = 0; i < op->num_first_writes && app->zeroes_passive; i++) {
     if (IsObject(op->first_writes[i].vec)) CEED_CALL(VectorCheckAccess(op->first_writes[i].vec, ACCESS_WRITE));
   }
   return CEED_ERROR_SUCCESS;
 }
 
-// Terms the zeroing of a vector to the plan that first writes it, if that can do it in time.
+// Leaves the zeroing of a vector to the plan that first writes it. False if that plan cannot, or a read comes first.
 static bool HandOverZeroing(const FirstWrite *write) {
   if (write->is_read_by_then || TermIsEmpty(write->term)) return false;
   return write->term->outputs[write->slot].overwrite = write->term->plans[ACTION_APPLY].plan->overwrites;
 }
 
-static int ClearOutputs(const Application *app, Target out) {
+static int ZeroOutputs(const Application *app, Target out) {
   CeedOperator op             = app->op;
   bool         is_handed_over = false;
 
   for (const FirstWrite *write = op->first_writes; write < op->first_writes + op->num_first_writes; write++) {
     if (write->vec == CEED_VECTOR_ACTIVE) {
-      is_handed_over = app->clears_out && !app->has_out_as_passive && app->in != app->out && HandOverZeroing(write);
-    } else if (app->clears_passive && IsObject(write->vec) && write->vec != app->out) {
+      is_handed_over = app->zeroes_out && !app->has_out_as_passive && app->in != app->out && HandOverZeroing(write);
+    } else if (app->zeroes_passive && IsObject(write->vec) && write->vec != app->out) {
       if (write->vec == app->in || !HandOverZeroing(write)) CEED_CALL(ZeroVector(CeedOf(op), write->vec));
     }
   }
-  return app->clears_out && !is_handed_over ? ZeroTarget(CeedOf(op), out, 0) : CEED_ERROR_SUCCESS;
+  return app->zeroes_out && !is_handed_over ? ZeroTarget(CeedOf(op), out, 0) : CEED_ERROR_SUCCESS;
 }
 
 static int RunTerms(const Application *app, Call *call) {
   CeedOperator op = app->op;
 
-  CEED_CALL(ClearOutputs(app, call->target));
+  CEED_CALL(ZeroOutputs(app, call->target));
   if (app->reads_in && app->in == call->out) {
     CEED_CALL(CopyToMirror(CeedOf(op), call->target.data, op->active_lengths[INPUTS], &op->input_copy, &call->in_copy));
   }
@@ -97,24 +97,24 @@ static int RunTerms(const Application *app, Call *call) {
   return CEED_ERROR_SUCCESS;
 }
 
-static int Apply(CeedOperator op, CeedVector in, CeedVector out, bool clears_out, bool clears_passive) {
+static int Apply(CeedOperator op, CeedVector in, CeedVector out, bool zeroes_out, bool zeroes_passive) {
   CEED_CALL(OperatorMakeReady(op));
   Application app  = {.op = op, .in = IsObject(in) ? in : NULL, .out = IsObject(out) ? out : NULL};
   Call        call = {.action = ACTION_APPLY, .in = app.in};
 
-  app.clears_passive = clears_passive;
-  app.clears_out     = app.out && (clears_out || (clears_passive && IsPassiveOutput(op, out)));
+  app.zeroes_passive = zeroes_passive;
+  app.zeroes_out     = app.out && (zeroes_out || (zeroes_passive && IsPassiveOutput(op, out)));
   CEED_REQUIRE(
-      CeedOf(op), !clears_out || !app.in || !app.out || !VectorsOverlap(in, out) || op->active_lengths[INPUTS] <= 0,
+      CeedOf(op), !zeroes_out || !app.in || !app.out || !VectorsOverlap(in, out) || op->active_lengths[INPUTS] <= 0,
       CEED_ERROR_INCOMPATIBLE, "in and out are one vector, or overlap; they must differ, because out is zeroed first");
   CEED_CALL(Prepare(&app));
-  const ApplyVectors used = {op, app.reads_in ? in : NULL, app.clears_out || app.writes_out ? out : NULL};
+  const ApplyVectors used = {op, app.reads_in ? in : NULL, app.zeroes_out || app.writes_out ? out : NULL};
   bool               has_overlaps;
 
   CEED_CALL(ReconcileOverlaps(&used, &has_overlaps));
-  if (has_overlaps) return ApplyWithOverlaps(&used, app.clears_out, clears_passive);
+  if (has_overlaps) return ApplyWithOverlaps(&used, app.zeroes_out, zeroes_passive);
   if (!used.out) return RunTerms(&app, &call);
-  const Access access = app.clears_out ? ACCESS_WRITE : ACCESS_UPDATE;
+  const Access access = app.zeroes_out ? ACCESS_WRITE : ACCESS_UPDATE;
 
   CEED_CALL(VectorAcquire(CeedOf(op), out, access, &call.target.data));
   call.out           = out;

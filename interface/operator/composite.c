@@ -1,4 +1,4 @@
-// Sums of operators.
+// Composite operators: adding sub-operators, and finding them again.
 #include <string.h>
 
 #include "interface/operator/operator.h"
@@ -18,21 +18,21 @@ static bool HasOtherLength(const CeedSize own[NUM_SIDES], const CeedSize known[N
   return (own[INPUTS] >= 0 && own[INPUTS] != known[INPUTS]) || (own[OUTPUTS] >= 0 && own[OUTPUTS] != known[OUTPUTS]);
 }
 
-// The terms are read again only if a term brings a length that the sum lacks, or seems to disagree. A disagreement
+// The terms are read again only if `sub` brings a length that the sum lacks, or seems to disagree. A disagreement
 // that arises from later changes to terms is left to the readiness check.
-static int LengthsWithTerm(CeedOperator op, CeedOperator term, CeedSize lengths[NUM_SIDES]) {
+static int LengthsWithSub(CeedOperator op, CeedOperator sub, CeedSize lengths[NUM_SIDES]) {
   CeedSize own[NUM_SIDES];
 
   memcpy(lengths, op->composite.lengths, sizeof own);
-  if (term->is_composite) memcpy(own, term->composite.lengths, sizeof own);
-  else CEED_CALL(OperatorActiveLengths(term, own));
+  if (sub->is_composite) memcpy(own, sub->composite.lengths, sizeof own);
+  else CEED_CALL(OperatorActiveLengths(sub, own));
   if (HasOtherLength(own, lengths)) CEED_CALL(OperatorActiveLengths(op, lengths));
   for (SideIndex side = INPUTS; side < NUM_SIDES; side++) {
     if (lengths[side] < 0) lengths[side] = own[side];
   }
   if (!HasOtherLength(own, lengths)) return CEED_ERROR_SUCCESS;
   CEED_CALL(OperatorActiveLengths(op, lengths));
-  return MergeActiveLengths(CeedOf(op), term, lengths);
+  return MergeActiveLengths(CeedOf(op), sub, lengths);
 }
 
 int CeedOperatorCompositeAddSub(CeedOperator composite_op, CeedOperator sub_op) {
@@ -46,7 +46,7 @@ int CeedOperatorCompositeAddSub(CeedOperator composite_op, CeedOperator sub_op) 
   CEED_CALL(RequireUsable(ceed, sub_op, "sub_op"));
   CEED_REQUIRE(ceed, !Contains(sub_op, composite_op, NextRevision()), CEED_ERROR_INCOMPATIBLE,
                "sub_op is or contains composite_op; a sum cannot be a term of itself");
-  CEED_CALL(LengthsWithTerm(composite_op, sub_op, lengths));
+  CEED_CALL(LengthsWithSub(composite_op, sub_op, lengths));
   // The list doubles at each power of two.
   if (!(count & (count - 1)))
     CEED_CALL(CEED_RESIZE(ceed, SizeMax(2 * (CeedSize)count, 1), &composite_op->composite.subs));

@@ -1,7 +1,5 @@
 #include "interface/operator/context.h"
 
-#include "interface/context/context.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,10 +7,10 @@
 #include "interface/operator/assembly/stored.h"
 #include "interface/operator/terms.h"
 
-// Stands for the field of one name in all the terms of a composite. It describes the first of them.
+// A label that stands for the field of one name in all terms of a composite, and describes the first such field.
 typedef struct CompositeLabel {
   struct CeedContextFieldLabel_private label;
-  int                                  num_terms;  // That the composite had when the label was last asked for.
+  int                                  num_terms;  // The composite's count when it last gave the label.
   struct CompositeLabel               *next;
 } CompositeLabel;
 

@@ -3,4 +3,5 @@
 
 #include "interface/operator/operator.h"
 
+// Frees the labels that a composite has given out.
 void OperatorClearLabels(CeedOperator op);

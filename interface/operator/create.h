@@ -3,4 +3,5 @@
 
 #include "interface/operator/operator.h"
 
+// Makes a single operator with no fields set. The caller has checked `qf`.
 int OperatorCreate(Ceed ceed, CeedQFunction qf, bool is_at_points, CeedOperator *op);

@@ -17,7 +17,7 @@ static CeedInt PointsOf(CeedOperatorField field) {
 
 static int NumFields(CeedOperator op) { return op->sides[INPUTS].num_fields + op->sides[OUTPUTS].num_fields; }
 
-// Counts through the inputs, and then the outputs.
+// Field `n`, counting through the inputs and then the outputs.
 static CeedOperatorField NthField(CeedOperator op, int n) {
   const int num_inputs = op->sides[INPUTS].num_fields;
 
@@ -31,7 +31,7 @@ CeedOperatorField OperatorFindField(CeedOperator op, const char *name) {
   return NULL;
 }
 
-// Also gives the side. NULL if there is no such field.
+// Finds the QFunction's field of this name and its side, or returns NULL.
 static CeedQFunctionField FindDeclaration(CeedQFunction qf, const char *name, SideIndex *side) {
   for (CeedInt n = 0; n < qf->num_inputs + qf->num_outputs; n++) {
     CeedQFunctionField declared = n < qf->num_inputs ? qf->inputs[n] : qf->outputs[n - qf->num_inputs];
@@ -185,7 +185,7 @@ static int CreateSide(Ceed ceed, CeedInt num_fields, const CeedQFunctionField *d
   return CEED_ERROR_SUCCESS;
 }
 
-// Makes an unset field for each of the QFunction's, which can then gain no more.
+// Makes an unset field for each of the QFunction's, and makes the QFunction immutable.
 static int CreateFields(CeedOperator op) {
   int err = CEED_ERROR_SUCCESS;
 

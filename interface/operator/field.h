@@ -7,11 +7,11 @@ int OperatorSetField(CeedOperator op, const char *name, CeedElemRestriction rstr
 
 void OperatorClearFields(CeedOperator op);
 
-// NULL if the QFunction has no such field, or no field has been set.
+// The field of this name; NULL if the QFunction has no such field, or no field has been set.
 CeedOperatorField OperatorFindField(CeedOperator op, const char *name);
 
-// Checks points against all the fields of an operator.
+// Checks that the sizes of `points` agree with every field of the operator.
 int OperatorCheckPoints(CeedOperator op, CeedElemRestriction points);
 
-// Compares `points` with the points restriction of each field but `field`, which may be NULL.
+// Raises an error unless `points` matches the points restriction of each field but `field`, which may be NULL.
 int OperatorCheckSamePoints(CeedOperator op, CeedElemRestriction points, CeedOperatorField field);

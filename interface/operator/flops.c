@@ -1,13 +1,11 @@
 // The estimate of an operator's work, by the API's fixed formula.
 #include "interface/basis/flops.h"
-#include "interface/basis/basis.h"
 #include "interface/operator/operator.h"
 #include "interface/operator/ready.h"
 #include "interface/restriction/apply.h"
-#include "interface/restriction/restriction.h"
 
-// Holds the sum at PTRDIFF_MAX.
-static void AddFlops(CeedSize *flops, CeedSize term) { *flops += SizeMin(term, PTRDIFF_MAX - *flops); }
+// Adds to the estimate, saturating at PTRDIFF_MAX.
+static void AddFlops(CeedSize *flops, CeedSize more) { *flops += SizeMin(more, PTRDIFF_MAX - *flops); }
 
 // At points, a device pads every element to the largest count, and a host does not.
 static CeedInt PointsPerElement(CeedOperator term) {

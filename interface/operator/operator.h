@@ -1,4 +1,5 @@
-// Operators, as the files of this folder share them. A *term* is an operator that is not a composite.
+// The structure of an operator, its name, and the checks that the files of this folder share.
+// A *term* is a single (non-composite) operator, also as part of a sum. A *sub-operator* is a composite's direct child.
 #pragma once
 
 #include "core/backend.h"
@@ -18,19 +19,19 @@ typedef enum { INPUTS, OUTPUTS, NUM_SIDES } SideIndex;
 
 // One array of a plan's operands: a vector that fields of one side share.
 typedef struct {
-  CeedVector  vec;         // Borrowed. It may be CEED_VECTOR_ACTIVE, or CEED_VECTOR_NONE by the caller's mistake.
-  CeedSize    length;      // The least that it must have,
-  const char *field_name;  // and a field that needs so much.
-  CeedVector  locked;      // During a run: the vector to release,
-  Access      access;      // and how it was acquired.
-  Mirror      stand_in;    // Takes the vector's place when that overlaps another operand.
+  CeedVector  vec;         // Borrowed; may be CEED_VECTOR_ACTIVE, or CEED_VECTOR_NONE by the caller's mistake.
+  CeedSize    length;      // The least length that the vector must have.
+  const char *field_name;  // A field that needs this length, for messages.
+  CeedVector  locked;      // During a run, the vector to release afterwards.
+  Access      access;      // How `locked` was acquired.
+  Mirror      stand_in;    // Takes the vector's place when the vector overlaps another operand.
 } Slot;
 
 // The inputs, or the outputs, of a term.
 typedef struct {
   CeedOperatorField *fields;  // In the QFunction's order. There are none until the first is set.
   int                num_fields;
-  // Once the operator is ready:
+  // OperatorMakeReady sets the members of this block.
   FieldList list;
   Slot     *slots;  // By Field.vector. The coordinates of an operator at points follow the last input.
   int       num_slots;
@@ -49,7 +50,7 @@ typedef struct {
   CeedVector   vec;  // Or CEED_VECTOR_ACTIVE.
   CeedOperator term;
   int          slot;
-  bool         is_read_by_then;  // As a passive input of this term or of an earlier one.
+  bool         is_read_by_then;  // This term or an earlier one may read the vector as a passive input.
 } FirstWrite;
 
 typedef struct AssembledCache AssembledCache;
@@ -60,11 +61,11 @@ typedef struct {
   CeedInt                num_subs;
   bool                   is_sequential;
   struct CompositeLabel *labels;
-  // A summary of the sub-operators, so that no walk visits a shared one twice and most additions need no walk.
+  // A summary of the sub-operators, so that no walk enters a shared one twice and most additions need no walk.
   bool is_sub;  // The composite is, or once was, a sub-operator of another.
-  CeedSize
-      lengths[NUM_SIDES];  // The active lengths as they were at each addition; an unfinished term can change its own.
-  CeedSize num_terms;      // Held just above the limit.
+  // The active lengths as they were at each addition; an unfinished term can change its own.
+  CeedSize lengths[NUM_SIDES];
+  CeedSize num_terms;          // Saturates at INT32_MAX + 1.
   uint64_t counted, searched;  // The revisions (terms.h) of the last count, and of the last search for a cycle.
 } Composite;
 
@@ -76,7 +77,7 @@ struct CeedOperator_private {
   // The terms of the sum, borrowed, with nested composites opened up. A term lists itself.
   CeedOperator *terms;
   int           num_terms;
-  // Once the operator is ready:
+  // OperatorMakeReady sets the members of this block.
   CeedSize    active_lengths[NUM_SIDES];  // -1 for a side with no active field.
   FirstWrite *first_writes;
   int         num_first_writes;
@@ -87,16 +88,16 @@ struct CeedOperator_private {
   // The rest is all zero in a composite.
   CeedQFunction            qf, dqf, dqfT;
   Side                     sides[NUM_SIDES];
-  CeedInt                  num_elem, num_points;  // At points, the latter is the most in any element.
+  CeedInt                  num_elem, num_points;  // At points, `num_points` is the most in any element.
   CeedElemRestriction      points;
   CeedVector               coordinates;
-  const CeedScalar       **inputs;   // The arrays of a run, by slot.
-  Target                  *outputs;  // Likewise.
+  const CeedScalar       **inputs;   // The input arrays of a run, by slot.
+  Target                  *outputs;  // The output arrays of a run, by slot.
   CachedPlan               plans[NUM_ACTIONS];
   CeedElemRestriction      assembled_layout;
   AssembledCache          *assembled_cache;
   CeedOperatorAssemblyData assembly_data;
-  bool                     has_fitting_blocks;  // Its point blocks have been checked.
+  bool                     has_fitting_blocks;  // The point blocks are known to fit their vector.
 };
 
 #define CEED_REQUIRE_SINGLE(op) \
@@ -120,6 +121,6 @@ const char *OperatorName(CeedOperator op);
 
 // Raises an error unless the backend of `ceed` can use the object `handle`, which the message calls `name`.
 int RequireUsable(Ceed ceed, const void *handle, const char *name);
-int RequireUsableVector(Ceed ceed, CeedVector vec, const char *name);
 
-typedef enum { PART_BASIS, PART_RESTRICTION } FieldPart;
+// Raises an error unless the backend of `ceed` can reach the arrays of `vec`, as a host backend always can.
+int RequireUsableVector(Ceed ceed, CeedVector vec, const char *name);

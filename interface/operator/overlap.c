@@ -1,5 +1,5 @@
 // No plan writes a vector here: each term is summed apart, and then added. After each write the vectors are reconciled,
-// because on a device two that share a host array still have a copy each.
+// because on a device two vectors that share a host array still have a copy each.
 #include "interface/operator/overlap.h"
 
 #include "interface/operator/run.h"
@@ -46,7 +46,7 @@ int ReconcileOverlaps(const ApplyVectors *vectors, bool *has_overlaps) {
   return CEED_ERROR_SUCCESS;
 }
 
-// A host backend writes the shared memory itself.
+// Lets overlapping vectors see a write. A host backend needs no help, since it writes the common memory itself.
 static int ShareResult(const ApplyVectors *vectors) {
   bool has_overlaps;
 
@@ -54,7 +54,7 @@ static int ShareResult(const ApplyVectors *vectors) {
                                                              : ReconcileOverlaps(vectors, &has_overlaps);
 }
 
-static int Clear(const ApplyVectors *vectors, CeedVector vec) {
+static int ZeroAndShare(const ApplyVectors *vectors, CeedVector vec) {
   CEED_CALL(ZeroVector(CeedOf(vectors->op), vec));
   return ShareResult(vectors);
 }
@@ -86,14 +86,14 @@ static int CopyInput(CeedOperator op, CeedVector in, const CeedScalar **copy) {
   return FirstError(err, VectorRelease(in, ACCESS_READ));
 }
 
-int ApplyWithOverlaps(const ApplyVectors *vectors, bool clears_out, bool clears_passive) {
+int ApplyWithOverlaps(const ApplyVectors *vectors, bool zeroes_out, bool zeroes_passive) {
   CeedOperator op   = vectors->op;
   Call         call = {.action = ACTION_APPLY, .in = vectors->in, .sums_apart = true};
 
-  if (vectors->out) CEED_CALL(VectorPrepare(CeedOf(op), vectors->out, clears_out ? ACCESS_WRITE : ACCESS_UPDATE));
-  if (clears_out) CEED_CALL(Clear(vectors, vectors->out));
-  for (int i = 0; i < op->num_first_writes && clears_passive; i++) {
-    if (IsObject(op->first_writes[i].vec)) CEED_CALL(Clear(vectors, op->first_writes[i].vec));
+  if (vectors->out) CEED_CALL(VectorPrepare(CeedOf(op), vectors->out, zeroes_out ? ACCESS_WRITE : ACCESS_UPDATE));
+  if (zeroes_out) CEED_CALL(ZeroAndShare(vectors, vectors->out));
+  for (int i = 0; i < op->num_first_writes && zeroes_passive; i++) {
+    if (IsObject(op->first_writes[i].vec)) CEED_CALL(ZeroAndShare(vectors, op->first_writes[i].vec));
   }
   if (vectors->in && vectors->out && VectorsOverlap(vectors->in, vectors->out)) {
     CEED_CALL(CopyInput(op, vectors->in, &call.in_copy));

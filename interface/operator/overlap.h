@@ -13,4 +13,4 @@ typedef struct {
 int ReconcileOverlaps(const ApplyVectors *vectors, bool *has_overlaps);
 
 // Runs an apply that has overlaps, and has been checked and planned.
-int ApplyWithOverlaps(const ApplyVectors *vectors, bool clears_out, bool clears_passive);
+int ApplyWithOverlaps(const ApplyVectors *vectors, bool zeroes_out, bool zeroes_passive);

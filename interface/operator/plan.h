@@ -3,10 +3,10 @@
 
 #include "interface/operator/operator.h"
 
-// Makes sure that a ready term, which is not empty, has a current plan. `assembled_qf` is that of the Problem.
+// Makes sure that a ready term, which is not empty, has a current plan. `assembled_qf` is Problem.assembled_qf.
 int TermPlan(CeedOperator term, Action action, CeedElemRestriction assembled_qf);
 
 void TermDropPlan(CeedOperator term, Action action);
 
-// Writes lines on the term's present plan, each after `indent` spaces.
+// Prints the term's current plan and the planners' refusals, indented by `indent` spaces.
 int TermPrintPlan(CeedOperator term, Action action, int indent, FILE *stream);

@@ -90,7 +90,7 @@ static int DescribeTerm(CeedOperator term) {
   const Ceed ceed = CeedOf(term);
 
   CEED_CALL(CheckComplete(term));
-  OperatorClearSlots(term);  // Of an attempt that ran out of memory.
+  OperatorClearSlots(term);  // An earlier attempt may have run out of memory half way.
   CEED_CALL(DescribeSide(ceed, 0, &term->sides[INPUTS]));
   CEED_CALL(DescribeSide(ceed, term->sides[INPUTS].list.num_evaluations, &term->sides[OUTPUTS]));
   if (term->points) TermBindPoints(term);
@@ -172,7 +172,7 @@ static void Freeze(CeedQFunction qf) {
   if (IsObject(qf)) qf->is_immutable = true;
 }
 
-// Only the direct terms get lists of terms; a list at each level of a deep nesting would take quadratic space.
+// Only sub-operators get their own lists of terms; a list at each level of a deep nesting would take quadratic space.
 static int PrepareTerms(CeedOperator op) {
   for (int i = 0; i < op->num_terms; i++) CEED_CALL(OperatorMakeReady(op->terms[i]));
   for (CeedInt i = 0; i < op->composite.num_subs; i++) CEED_CALL(OperatorFlatten(op->composite.subs[i]));

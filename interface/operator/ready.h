@@ -6,12 +6,13 @@
 // Checks that the operator is complete, and derives what planning needs. Cheap when nothing has changed.
 int OperatorMakeReady(CeedOperator op);
 
+// Frees the slots and field lists that OperatorMakeReady derived.
 void OperatorClearSlots(CeedOperator op);
 
 // Points the last input slot of a ready term at its present coordinates.
 void TermBindPoints(CeedOperator term);
 
-// Acts as OperatorMakeReady, for a call that refuses composites.
+// Refuses a composite, and makes a single operator ready.
 static inline int RequireReadySingle(CeedOperator op) {
   CEED_REQUIRE_SINGLE(op);
   return OperatorMakeReady(op);

@@ -1,7 +1,6 @@
 #include "interface/operator/run.h"
-
 #include "interface/qfunction/apply.h"
-#include "interface/qfunction/qfunction.h"
+
 #include "interface/vector/access.h"
 
 int SlotCheckVector(Ceed ceed, const Slot *slot, CeedVector vec) {
@@ -34,9 +33,10 @@ int ZeroVector(Ceed ceed, CeedVector vec) {
   return FirstError(err, VectorRelease(vec, ACCESS_WRITE));
 }
 
-int AddTarget(Ceed ceed, Target term, CeedScalar *sum) {
-  return Update(ceed, (VectorUpdate){
-                          .kind = UPDATE_AXPBY, .count = term.length, .alpha = 1, .beta = 1, .x = term.data, .w = sum});
+int AddTarget(Ceed ceed, Target addend, CeedScalar *sum) {
+  return Update(
+      ceed,
+      (VectorUpdate){.kind = UPDATE_AXPBY, .count = addend.length, .alpha = 1, .beta = 1, .x = addend.data, .w = sum});
 }
 
 static int ReserveMirror(Ceed ceed, CeedSize length, Mirror *mirror, CeedScalar **data) {

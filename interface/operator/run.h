@@ -12,8 +12,8 @@ typedef struct {
   // The active output of an apply, or the result of an assembly. The call holds it throughout, as `target`.
   CeedVector out;
   Target     target;
-  CeedSize   offset;      // As Operands.result_offset.
-  bool       sums_apart;  // An apply with no `out` terms all its terms in `term->outputs`, and writes no vector.
+  CeedSize   offset;      // Becomes Operands.result_offset.
+  bool       sums_apart;  // The call has no `out`: each term leaves its sums in `term->outputs`, and writes no vector.
 } Call;
 
 static inline bool SlotIsActive(const Slot *slot) { return slot->vec == CEED_VECTOR_ACTIVE; }
@@ -21,16 +21,16 @@ static inline bool SlotIsActive(const Slot *slot) { return slot->vec == CEED_VEC
 // Raises an error unless `vec` is a vector of sufficient length to serve in `slot`.
 int SlotCheckVector(Ceed ceed, const Slot *slot, CeedVector vec);
 
-// Runs the term's present plan for the call's action. `assembled_qf` has the stored D, if the plan reads one. In an
-// apply, the caller has set `overwrite` in each of `term->outputs`; this clears it.
+// Runs the term's current plan for the call's action. `assembled_qf` has the stored D, if the plan reads one. In an
+// apply, the caller has set `overwrite` in each of `term->outputs`; the run resets it.
 int TermRun(CeedOperator term, const Call *call, CeedVector assembled_qf);
 
 // Zeroes the entries from `start` on of an array in the memory of the backend.
 int ZeroTarget(Ceed ceed, Target target, CeedSize start);
 int ZeroVector(Ceed ceed, CeedVector vec);
 
-// Adds the entries of `term` to the first ones of `sum`.
-int AddTarget(Ceed ceed, Target term, CeedScalar *sum);
+// Adds the entries of `addend` to the first entries of `sum`.
+int AddTarget(Ceed ceed, Target addend, CeedScalar *sum);
 
-// Copies `length` entries into the storage of `mirror`, and gives that.
+// Copies `length` entries into the storage of `mirror`, and points `*copy` at them.
 int CopyToMirror(Ceed ceed, const CeedScalar *values, CeedSize length, Mirror *mirror, const CeedScalar **copy);

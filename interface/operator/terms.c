@@ -17,7 +17,7 @@ static CeedSize CountTerms(CeedOperator op, uint64_t now) {
   return composite->num_terms = SizeMin(count, (CeedSize)INT32_MAX + 1);
 }
 
-// Returns the end of what it wrote.
+// Writes the operator's terms in order, and returns the end of the list.
 static CeedOperator *ListTerms(CeedOperator op, uint64_t now, CeedOperator *terms) {
   if (!CountTerms(op, now)) return terms;
   if (!op->is_composite) *terms++ = op;
@@ -60,9 +60,9 @@ static int MergeTermLengths(Ceed ceed, CeedOperator term, CeedSize lengths[NUM_S
   return CEED_ERROR_SUCCESS;
 }
 
-int MergeActiveLengths(Ceed ceed, CeedOperator term, CeedSize lengths[NUM_SIDES]) {
-  CEED_CALL(OperatorFlatten(term));
-  for (int i = 0; i < term->num_terms; i++) CEED_CALL(MergeTermLengths(ceed, term->terms[i], lengths));
+int MergeActiveLengths(Ceed ceed, CeedOperator op, CeedSize lengths[NUM_SIDES]) {
+  CEED_CALL(OperatorFlatten(op));
+  for (int i = 0; i < op->num_terms; i++) CEED_CALL(MergeTermLengths(ceed, op->terms[i], lengths));
   return CEED_ERROR_SUCCESS;
 }
 

@@ -9,8 +9,8 @@ int OperatorFlatten(CeedOperator op);
 // Gives the present lengths, also of an unfinished operator, and checks that the terms of a composite agree.
 int OperatorActiveLengths(CeedOperator op, CeedSize lengths[NUM_SIDES]);
 
-// Takes the active lengths of one more term into `lengths`, if they agree.
-int MergeActiveLengths(Ceed ceed, CeedOperator term, CeedSize lengths[NUM_SIDES]);
+// Merges the active lengths of each term of `op` into `lengths`, or raises an error if they disagree.
+int MergeActiveLengths(Ceed ceed, CeedOperator op, CeedSize lengths[NUM_SIDES]);
 
 // Starts a new revision of all composites, and returns its number. A term does not know its sums, so any addition
 // outdates every count of terms.

@@ -39,7 +39,7 @@ static int PrintFields(CeedOperator term, int indent, FILE *stream) {
   return CEED_ERROR_SUCCESS;
 }
 
-// The plan of the apply, and those of the assemblies made so far.
+// Prints the plan of the apply, and the plans of the assemblies made so far.
 static int PrintPlan(CeedOperator term, int indent, FILE *stream) {
   static const char *const assemblies[NUM_ACTIONS] = {[ACTION_QFUNCTION]   = "QFunction assembly",
                                                       [ACTION_DIAGONAL]    = "diagonal",
@@ -59,7 +59,7 @@ static int PrintPlan(CeedOperator term, int indent, FILE *stream) {
   return CEED_ERROR_SUCCESS;
 }
 
-// With no `print_term`, only the names of terms appear.
+// With no `print_term`, only the names of the sub-operators are printed.
 static int PrintBody(CeedOperator op, TermPrinter print_term, int indent, FILE *stream) {
   if (!op->is_composite) return print_term ? print_term(op, indent, stream) : CEED_ERROR_SUCCESS;
   for (CeedInt i = 0; i < op->composite.num_subs; i++) {

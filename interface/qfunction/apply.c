@@ -84,7 +84,7 @@ int CeedQFunctionGetContextData(CeedQFunction qf, CeedMemType mem_type, void *da
 int CeedQFunctionRestoreContextData(CeedQFunction qf, void *data) {
   CEED_ENTER(qf);
   if (!qf->context) return YieldNoData(qf, data);
-  // The flag may have changed since the loan began.
+  // The writable flag may have changed since the loan began.
   return ContextEndLoan(qf->context, ContextHasWriter(qf->context) ? ACCESS_UPDATE : ACCESS_READ, data);
 }
 

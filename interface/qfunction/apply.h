@@ -4,11 +4,11 @@
 #include "interface/qfunction/qfunction.h"
 
 // Checks that the QFunction can run with its present context, and gives the size of the data that it will receive.
-// This covers the gallery functions that take their size from a context, or from their fields if they have none.
+// For a gallery function, the check covers its fields too.
 int QFunctionPrepareContext(CeedQFunction qf, size_t *context_size);
 
 // Locks the context for a run on `side`, as the writable flag asks. `*data` is NULL if there is no context.
 int QFunctionAcquireContext(CeedQFunction qf, CeedMemType side, void **data);
 
-// Ends QFunctionAcquireContext. The lock is always released; a checking resource may then report a forbidden write.
+// Ends QFunctionAcquireContext. The lock is always released; memcheck may then report a forbidden write.
 int QFunctionReleaseContext(CeedQFunction qf);

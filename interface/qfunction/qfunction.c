@@ -1,4 +1,3 @@
-// QFunctions: creating, describing and inspecting them.
 #include "interface/qfunction/qfunction.h"
 
 #include <stdlib.h>
@@ -10,7 +9,7 @@
 #include "interface/enums.h"
 #include "interface/object.h"
 
-// As ceed/cuda.h and ceed/hip.h declare them. Those include the vendors' headers, which a build need not have.
+// These declarations repeat ceed/cuda.h and ceed/hip.h, which include vendor headers that a build need not have.
 CEED_EXTERN int CeedQFunctionSetCUDAUserFunction(CeedQFunction qf, void *f);
 CEED_EXTERN int CeedQFunctionSetHIPUserFunction(CeedQFunction qf, void *f);
 
@@ -127,7 +126,8 @@ static int GalleryNoteField(CeedQFunction qf, bool is_input, CeedInt size) {
   const GalleryEntry  *entry = qf->gallery;
   CeedQFunctionContext ctx   = qf->default_context;
 
-  if (is_input ? qf->num_inputs >= entry->num_inputs : qf->num_outputs >= 1) return CEED_ERROR_SUCCESS;  // Unused.
+  // The function never touches a field beyond the ones that it expects.
+  if (is_input ? qf->num_inputs >= entry->num_inputs : qf->num_outputs >= 1) return CEED_ERROR_SUCCESS;
   if (!is_input && !ctx->state) CEED_CALL(ContextSetField(ctx, ctx->labels[0], CEED_CONTEXT_FIELD_INT32, &size));
   if (entry->is_sized_by_context[is_input ? qf->num_inputs : entry->num_inputs]) {
     qf->gallery_size = qf->gallery_size ? CeedIntMin(qf->gallery_size, size) : size;

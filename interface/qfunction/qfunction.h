@@ -1,10 +1,9 @@
-// QFunctions and their contexts, as the rest of the interface uses them.
+// Creating QFunctions, adding their fields, and inspecting them.
 #pragma once
 
-#include "core/mirror.h"
 #include "core/qfunction.h"
 
-// Acts as CeedQFunctionCreateInterior does.
+// The bodies of CeedQFunctionCreateInterior, CeedQFunctionAddInput and CeedQFunctionAddOutput.
 int QFunctionCreate(Ceed ceed, CeedInt vector_length, CeedQFunctionUser user, const char *locator, CeedQFunction *qf);
 
 int QFunctionAddInput(CeedQFunction qf, const char *name, CeedInt size, CeedEvalMode mode);

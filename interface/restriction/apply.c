@@ -87,7 +87,8 @@ done:
   return err;
 }
 
-void RestrictionCountUses(CeedElemRestriction rstr, CeedScalar *counts) {
+// Adds one to the host array `counts`, of `l_size` entries, for each E-vector entry that maps there.
+static void CountUses(CeedElemRestriction rstr, CeedScalar *counts) {
   for (CeedInt e = 0; e < rstr->num_elem; e++) {
     const CeedInt size = RestrictionElemSize(rstr, e);
 
@@ -105,7 +106,7 @@ int CeedElemRestrictionGetMultiplicity(CeedElemRestriction rstr, CeedVector mult
   CEED_CALL(VectorCheckLength(CeedOf(rstr), mult, "mult", rstr->l_size));
   CEED_CALL(VectorAcquireOnHost(mult, ACCESS_WRITE, &counts));
   if (counts) memset(counts, 0, mult->values.bytes);
-  RestrictionCountUses(rstr, counts);
+  CountUses(rstr, counts);
   return VectorRelease(mult, ACCESS_WRITE);
 }
 

@@ -6,7 +6,7 @@
 #include "interface/enums.h"
 #include "interface/restriction/restriction.h"
 
-// The arrays of a blocked restriction as its getters give them. Nothing else reads these, so they are made on demand.
+// The arrays of a blocked restriction as its getters give them. Only the getters read them, so they are made on demand.
 typedef struct {
   Attachment        attachment;
   RestrictionArrays arrays;

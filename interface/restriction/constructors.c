@@ -1,9 +1,7 @@
 // The public constructors of restrictions, and their references.
-#include "interface/restriction/restriction.h"
-
 #include "interface/restriction/create.h"
 
-// These gather the parameters that the constructors share, by their names.
+// These macros gather the parameters that the constructors share, by their names.
 #define SIZES .num_elem = num_elem, .num_comp = num_comp, .l_size = l_size
 #define ARRAYS .mem_type = mem_type, .copy_mode = copy_mode, .offsets = offsets
 #define NODES SIZES, ARRAYS, .elem_size = elem_size, .comp_stride = comp_stride

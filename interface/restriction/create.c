@@ -110,8 +110,8 @@ static int CheckOffsets(CeedElemRestriction rstr, CeedSize first, CeedSize end, 
   return CEED_ERROR_SUCCESS;
 }
 
-// Backends derive tables from an array at various times, so one that the caller could still change is copied. One that
-// the restriction will own is only borrowed until everything has been checked.
+// Backends derive tables from an array at various times, so an array that the caller could change is copied. An
+// array that the restriction will own is only borrowed until everything has been checked.
 static int LoadArray(Ceed ceed, const RestrictionSpec *spec, const char *name, const void *array, CeedSize bytes,
                      Mirror *mirror) {
   const CeedCopyMode copy_mode = spec->copy_mode == CEED_OWN_POINTER ? CEED_USE_POINTER : CEED_COPY_VALUES;

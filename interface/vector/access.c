@@ -48,7 +48,7 @@ static void Poison(CeedVector vec) {
   for (CeedSize i = 0; i < vec->length; i++) values[i] = NAN;
 }
 
-// Callers may leave entries unwritten that nothing will read, so this is no error: a read spreads the NaN.
+// Callers may leave entries unwritten that nothing will read, so a NaN gets only a warning: a read spreads the NaN.
 static void ReportPoison(CeedVector vec) {
   const CeedScalar *values = vec->values.sides[CEED_MEM_HOST].data;
   CeedSize          i      = 0;

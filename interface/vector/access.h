@@ -7,7 +7,7 @@
 // a call first, so that a refusal leaves its outputs as they were.
 int VectorCheckAccess(CeedVector vec, Access access);
 
-int VectorCheckLock(CeedVector vec, Access access);  // The first half of that.
+int VectorCheckLock(CeedVector vec, Access access);  // Checks only the lock.
 
 // Whether the backend of `ceed` can work on the arrays of `vec`.
 bool VectorIsInReach(Ceed ceed, CeedVector vec);
@@ -16,14 +16,14 @@ bool VectorIsInReach(Ceed ceed, CeedVector vec);
 int VectorPrepare(Ceed ceed, CeedVector vec, Access access);
 
 // Locks `vec` for a backend of `ceed`, and stores its array in that backend's memory in the pointer at `address`.
-// A vector of another Ceed is welcome if the two can share arrays, and an error otherwise.
+// A vector of another Ceed is accepted if the two can share arrays, and is an error otherwise.
 int VectorAcquire(Ceed ceed, CeedVector vec, Access access, void *address);
 
-// The same for host code, whatever the backend.
+// Locks `vec`, and stores its host array in the pointer at `address`, whatever the backend.
 int VectorAcquireOnHost(CeedVector vec, Access access, void *address);
 
-// Ends either. The lock is always released. Bringing a borrowed array up to date can fail, and a resource that checks
-// memory reports values that changed under a reader.
+// Ends VectorAcquire or VectorAcquireOnHost, and always releases the lock. Bringing a borrowed array up to date can
+// fail, and memcheck reports values that changed under a reader.
 int VectorRelease(CeedVector vec, Access access);
 
 // Brings up to date the borrowed arrays in which callers expect a result without asking for it.

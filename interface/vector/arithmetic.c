@@ -8,7 +8,7 @@
 #include "interface/vector/access.h"
 #include "interface/vector/create.h"
 
-// Any of the vectors may be NULL. A lock is reported before missing data.
+// Checks the operands, any of which may be NULL. A lock is reported before missing data.
 static int CheckOperands(CeedVector w, Access access, CeedVector x, CeedVector y) {
   if (w) CEED_CALL(VectorCheckLock(w, access));
   if (y) CEED_CALL(VectorCheckLock(y, ACCESS_READ));
@@ -80,7 +80,7 @@ static int SetRange(Ceed ceed, CeedSize start, CeedSize stop, CeedSize step, Cee
   return CEED_ERROR_SUCCESS;
 }
 
-// A source that the backend of `to` cannot reach goes through the host, lent to a vector that it can.
+// A source that the backend of `to` cannot reach goes through the host, lent to a temporary vector in reach.
 static int Copy(VectorUpdate update, CeedVector to, Access access, CeedVector from) {
   if (to == from) return VectorCheckAccess(from, ACCESS_READ);
   if (VectorIsInReach(CeedOf(to), from)) return Update(update, to, access, from, NULL);
@@ -126,8 +126,6 @@ int VectorFill(CeedVector vec, CeedScalar value) {
   return Update(OverAll(vec, UPDATE_FILL, value), vec, ACCESS_WRITE, NULL, NULL);
 }
 
-int VectorAssign(CeedVector to, CeedVector from) { return Copy(OverAll(to, UPDATE_COPY, 0), to, ACCESS_WRITE, from); }
-
 int VectorReciprocal(CeedVector vec) {
   return Update(OverAll(vec, UPDATE_RECIPROCAL, (CeedScalar)CEED_EPSILON), vec, ACCESS_UPDATE, NULL, NULL);
 }
@@ -149,7 +147,7 @@ int CeedVectorCopy(CeedVector vec, CeedVector vec_copy) {
   CEED_ENTER(vec);
   CEED_REQUIRE_OBJECT(CeedOf(vec), vec_copy);
   CEED_CALL(CheckSameLength(vec, vec_copy, "vec and vec_copy", CEED_ERROR_INCOMPATIBLE));
-  return VectorAssign(vec_copy, vec);
+  return Copy(OverAll(vec_copy, UPDATE_COPY, 0), vec_copy, ACCESS_WRITE, vec);
 }
 
 int CeedVectorCopyStrided(CeedVector vec, CeedSize start, CeedSize stop, CeedSize step, CeedVector vec_copy) {

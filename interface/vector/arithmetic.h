@@ -1,12 +1,10 @@
-// Arithmetic on vectors. No user code runs during it, so it checks the locks without taking them, and a vector may be
+// Arithmetic on vectors. No user code runs meanwhile, so the locks are checked but not taken, and a vector may be
 // both an input and the output.
 #pragma once
 
 #include "interface/vector/vector.h"
 
-// Arithmetic on whole vectors. It checks locks and data, but not lengths: the first vector sets the count.
+// These updates of a whole vector check its lock, and its data where they read it.
 int VectorFill(CeedVector vec, CeedScalar value);
-
-int VectorAssign(CeedVector to, CeedVector from);  // Also between any two contexts.
 
 int VectorReciprocal(CeedVector vec);

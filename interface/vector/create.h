@@ -1,4 +1,4 @@
-// A vector's life, and its getters.
+// Creating, counting and destroying vectors, and their getters.
 #pragma once
 
 #include "interface/vector/vector.h"

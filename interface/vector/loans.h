@@ -6,7 +6,7 @@
 typedef struct {
   CeedVector vec;  // NULL to skip this loan.
   Access     access;
-  void      *address;  // Of the pointer that receives the array.
+  void      *address;  // The address of the pointer that receives the array.
 } VectorLoan;
 
 // Acquires every vector for a backend of `ceed`, or none. Only readers may overlap.

@@ -1,4 +1,4 @@
-// Vectors, as the rest of the interface uses them. None of these functions enters the public API.
+// The structure of a vector, its sentinels, and tests of its state.
 #pragma once
 
 #include "core/mirror.h"
@@ -10,7 +10,7 @@ struct CeedVector_private {
   Mirror                    values;
   uint64_t                  state;  // Odd while a writer holds the vector.
   int64_t                   num_readers;
-  uint64_t                  fingerprint;  // Of the values that readers hold, on a resource that checks memory.
+  uint64_t                  fingerprint;  // Under memcheck, a hash of the values that readers hold.
 };
 
 #define MAX_VECTOR_LENGTH (PTRDIFF_MAX / (CeedSize)sizeof(CeedScalar))

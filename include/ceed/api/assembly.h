@@ -43,11 +43,11 @@ CEED_EXTERN int CeedOperatorLinearAssembleAddDiagonal(CeedOperator op, CeedVecto
 CEED_EXTERN int CeedOperatorLinearAssemblePointBlockDiagonal(CeedOperator op, CeedVector assembled,
                                                              CeedRequest *request);
 
-/// Adds those blocks to `assembled`.
+/// Adds the point blocks to `assembled`.
 CEED_EXTERN int CeedOperatorLinearAssembleAddPointBlockDiagonal(CeedOperator op, CeedVector assembled,
                                                                 CeedRequest *request);
 
-/// Gives the row and column of each entry of those blocks. The caller releases both arrays with `free`.
+/// Gives the row and column of each entry of the point blocks. The caller releases both arrays with `free`.
 CEED_EXTERN int CeedOperatorLinearAssemblePointBlockDiagonalSymbolic(CeedOperator op, CeedSize *num_entries,
                                                                      CeedInt **rows, CeedInt **cols);
 

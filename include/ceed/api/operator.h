@@ -1,6 +1,7 @@
 /// @file
 /// Operators, which bind each field of a QFunction to a restriction, a basis and a vector, or sum other operators.
 /// A field is *active* if its vector is CEED_VECTOR_ACTIVE, and *passive* if it has a vector of its own.
+/// A composite's *sub-operators* are its direct children; its *terms* are its single operators, at any depth.
 #ifndef CEED_API_OPERATOR_H
 #define CEED_API_OPERATOR_H
 
@@ -61,16 +62,16 @@ CEED_EXTERN int CeedOperatorApplyAddActive(CeedOperator op, CeedVector in, CeedV
 /// @name Composites
 /// @{
 
-/// Appends a term, which may itself be a composite. All terms have the same active lengths.
+/// Appends a sub-operator, which may itself be a composite. All have the same active lengths.
 CEED_EXTERN int CeedOperatorCompositeAddSub(CeedOperator composite_op, CeedOperator sub_op);
 
-/// Gives the number of terms.
+/// Gives the number of sub-operators.
 CEED_EXTERN int CeedOperatorCompositeGetNumSub(CeedOperator op, CeedInt *num_suboperators);
 
-/// Lends the array of terms. Neither it nor its handles are the caller's to destroy.
+/// Lends the array of sub-operators. Neither the array nor its handles are the caller's to destroy.
 CEED_EXTERN int CeedOperatorCompositeGetSubList(CeedOperator op, CeedOperator **sub_operators);
 
-/// Lends the first term that was given this name, or gives NULL.
+/// Lends the first sub-operator that was given this name, or gives NULL.
 CEED_EXTERN int CeedOperatorCompositeGetSubByName(CeedOperator op, const char *op_name, CeedOperator *sub_op);
 
 /// If true, each term finishes before the next starts, so that one may read what an earlier one wrote.
@@ -80,7 +81,7 @@ CEED_EXTERN int CeedOperatorCompositeSetSequential(CeedOperator op, bool is_sequ
 CEED_EXTERN int CeedOperatorCompositeIsSequential(CeedOperator op, bool *is_sequential);
 
 /// Overwrites `mult` with the number of terms whose active input touches each entry.
-/// The `num_skip_indices` terms listed in `skip_indices` are not counted.
+/// The `num_skip_indices` sub-operators listed in `skip_indices` are not counted.
 CEED_EXTERN int CeedOperatorCompositeGetMultiplicity(CeedOperator op, CeedInt num_skip_indices, CeedInt *skip_indices,
                                                      CeedVector mult);
 
@@ -180,10 +181,10 @@ CEED_EXTERN int CeedOperatorFieldGetVector(CeedOperatorField op_field, CeedVecto
 CEED_EXTERN int CeedOperatorFieldGetData(CeedOperatorField op_field, const char **field_name, CeedElemRestriction *rstr,
                                          CeedBasis *basis, CeedVector *vec);
 
-/// Gives a new reference to the Ceed that it was made from.
+/// Gives a new reference to the Ceed that the operator was made from.
 CEED_EXTERN int CeedOperatorGetCeed(CeedOperator op, Ceed *ceed);
 
-/// Returns the Ceed that it was made from, borrowed.
+/// Returns the Ceed that the operator was made from, borrowed.
 CEED_EXTERN Ceed CeedOperatorReturnCeed(CeedOperator op);
 
 /// Sets the indent of the view, at two spaces for each tab.
@@ -195,7 +196,7 @@ CEED_EXTERN int CeedOperatorGetNumViewTabs(CeedOperator op, CeedInt *num_tabs);
 /// Prints the sizes and fields, for each term of a composite.
 CEED_EXTERN int CeedOperatorView(CeedOperator op, FILE *stream);
 
-/// Prints only the names of the operator and its terms.
+/// Prints only the names of the operator and its sub-operators.
 CEED_EXTERN int CeedOperatorViewTerse(CeedOperator op, FILE *stream);
 
 /// @}

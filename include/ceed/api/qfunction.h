@@ -5,7 +5,7 @@
 
 #include "handles.h"
 
-/// Evaluates `Q` independent points and returns 0 on success. It must write every output entry.
+/// Evaluates `Q` independent points and returns 0 on success. The function must write every output entry.
 /// Entry k of point q of input i is `in[i][k * Q + q]`, where `k = direction * num_comp + component`; outputs are
 /// alike. `Q`, the number of calls and the order of points are the backend's choice. `ctx` is the context's data, or
 /// NULL.
@@ -84,10 +84,10 @@ CEED_EXTERN int CeedQFunctionFieldGetEvalMode(CeedQFunctionField qf_field, CeedE
 CEED_EXTERN int CeedQFunctionFieldGetData(CeedQFunctionField qf_field, const char **field_name, CeedInt *size,
                                           CeedEvalMode *eval_mode);
 
-/// Gives a new reference to the Ceed that it was made from.
+/// Gives a new reference to the Ceed that the QFunction was made from.
 CEED_EXTERN int CeedQFunctionGetCeed(CeedQFunction qf, Ceed *ceed);
 
-/// Returns the Ceed that it was made from, borrowed.
+/// Returns the Ceed that the QFunction was made from, borrowed.
 CEED_EXTERN Ceed CeedQFunctionReturnCeed(CeedQFunction qf);
 
 /// Sets the indent of the view, at two spaces for each tab.

@@ -12,7 +12,7 @@
 /// Adds a reference.
 CEED_EXTERN int CeedQFunctionReference(CeedQFunction qf);
 
-/// Gives the `vec_length` of its creation.
+/// Gives the `vec_length` that the QFunction was created with.
 CEED_EXTERN int CeedQFunctionGetVectorLength(CeedQFunction qf, CeedInt *vec_length);
 
 /// Gives the numbers of inputs and outputs. Either output may be NULL.
@@ -60,10 +60,10 @@ CEED_EXTERN int CeedQFunctionGetFlopsEstimate(CeedQFunction qf, CeedSize *flops)
 /// Adds a reference.
 CEED_EXTERN int CeedQFunctionContextReference(CeedQFunctionContext ctx);
 
-/// Gives a new reference to the Ceed that it was made from.
+/// Gives a new reference to the Ceed that the QFunction context was made from.
 CEED_EXTERN int CeedQFunctionContextGetCeed(CeedQFunctionContext ctx, Ceed *ceed);
 
-/// Returns the Ceed that it was made from, borrowed.
+/// Returns the Ceed that the QFunction context was made from, borrowed.
 CEED_EXTERN Ceed CeedQFunctionContextReturnCeed(CeedQFunctionContext ctx);
 
 /// Says whether either side holds data.

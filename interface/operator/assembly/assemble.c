@@ -43,7 +43,7 @@ static int Prepare(CeedOperator term, Action action, CeedVector result) {
   return TermPlan(term, action, stored || action == ACTION_QFUNCTION ? term->assembled_layout : NULL);
 }
 
-// The diagonals add. The first plan to run may also do the zeroing.
+// The terms' diagonals add up in one vector. The first plan to run may also do the zeroing.
 static int AddTerms(CeedOperator op, Call call) {
   for (int i = 0; i < op->num_terms; i++) {
     CeedOperator term = op->terms[i];
@@ -59,7 +59,7 @@ static int AddTerms(CeedOperator op, Call call) {
   return call.target.overwrite ? ZeroTarget(CeedOf(op), call.target, 0) : CEED_ERROR_SUCCESS;
 }
 
-// Each term stores its own stretch of the matrix, so only what no plan writes needs zeroing.
+// Each term stores its own range of the matrix, so only what no plan writes needs zeroing.
 static int StoreTerms(CeedOperator op, Call call) {
   for (int i = 0; i < op->num_terms; i++) {
     CeedOperator   term = op->terms[i];
@@ -139,7 +139,7 @@ int TermUpdateAssembled(CeedOperator term) {
     CEED_CALL(TermEvaluateAssembled(term, &cache->values));
     cache->layout = ObjectRetain(term->assembled_layout);
   } else if (!cache->is_reused || cache->is_outdated) {
-    cache->is_outdated = true;  // In case this fails half way.
+    cache->is_outdated = true;  // The values stay outdated if assembly fails half way.
     CEED_CALL(OperatorAssemble(term, ACTION_QFUNCTION, cache->values, false));
   }
   cache->is_outdated = false;

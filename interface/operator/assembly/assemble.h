@@ -1,4 +1,4 @@
-// What the assembly calls share.
+// Running an assembly over the terms of an operator, and computing a term's assembled QFunction, D.
 #pragma once
 
 #include "core/analysis/matrix_blocks.h"
@@ -13,13 +13,13 @@ static inline bool TermHasMatrix(CeedOperator term) {
 // Whether an active field of a ready term has a restriction at points.
 bool TermIsActiveAtPoints(CeedOperator term);
 
-// The number of triples in the matrix of a ready term, held at PTRDIFF_MAX.
+// The number of triples in the matrix of a ready term, saturating at PTRDIFF_MAX.
 static inline CeedSize TermCountEntries(CeedOperator term) {
   return MatrixNumEntries(&term->sides[INPUTS].list, &term->sides[OUTPUTS].list, term->num_elem);
 }
 
 // Runs an action other than an apply on each term of a ready operator. `result` has been checked for its length.
-// Unless `adds`, all of it is overwritten.
+// Unless `adds`, all of `result` is overwritten.
 int OperatorAssemble(CeedOperator op, Action action, CeedVector result, bool adds);
 
 // Makes a restriction that lays out the term's D.
@@ -37,5 +37,5 @@ int TermRefreshAssembled(CeedOperator term);
 // Raises an error unless a CeedInt can hold every index into the operator's active vectors.
 int RequireIntIndices(CeedOperator op);
 
-// Allocates both index arrays of a symbolic call, zeroed, and stores the three results; or does none of that.
+// Allocates both index arrays of a symbolic call, zeroed, and stores the three results; a failure changes nothing.
 int CreateIndexArrays(Ceed ceed, CeedSize count, CeedSize *num_entries, CeedInt **rows, CeedInt **cols);

@@ -5,11 +5,11 @@
 #include "core/analysis/factors.h"
 #include "interface/operator/ready.h"
 
-// It belongs to its operator.
+// The operator owns its assembly data, so `op` is not counted.
 struct CeedOperatorAssemblyData_private {
   CeedOperator       op;
   CeedBasis         *bases[NUM_SIDES];
-  const CeedScalar **matrices[NUM_SIDES];  // Each is built when first asked for, because they can be large.
+  const CeedScalar **matrices[NUM_SIDES];  // A matrix can be large, so it is built on request.
 };
 
 void TermDropAssemblyData(CeedOperator term) {

@@ -1,4 +1,4 @@
-// The public calls that assemble a QFunction into its matrix D at each point, and that govern the reuse of D.
+// The public calls that compute the assembled QFunction, D, and that govern its reuse.
 #include "interface/operator/assembly/assemble.h"
 #include "interface/operator/assembly/groups.h"
 #include "interface/operator/plan.h"

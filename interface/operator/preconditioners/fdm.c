@@ -6,14 +6,12 @@
 
 #include "core/analysis/factors.h"
 #include "core/math/dense.h"
-#include "interface/basis/basis.h"
 #include "interface/basis/create.h"
 #include "interface/operator/assembly/assemble.h"
 #include "interface/operator/preconditioners/scaling.h"
 #include "interface/operator/ready.h"
 #include "interface/request.h"
 #include "interface/restriction/create.h"
-#include "interface/restriction/restriction.h"
 #include "interface/vector/access.h"
 #include "interface/vector/create.h"
 
@@ -41,7 +39,7 @@ static int CreateEigenbasis(Ceed ceed, CeedBasis basis, CeedScalar *eigenvalues,
   CeedScalar *mass = matrices, *stiffness = mass + P * P, *transposed = stiffness + P * P;
 
   FillGramMatrix(basis, basis->interp, 0, mass);
-  FillGramMatrix(basis, basis->derivative, basis->dim > 2 ? 1e-6 : 1e-4, stiffness);  // The shift makes it invertible.
+  FillGramMatrix(basis, basis->derivative, basis->dim > 2 ? 1e-6 : 1e-4, stiffness);  // Shifted to be invertible.
   CEED_TRY(DenseEigensystem(ceed, P, stiffness, mass, stiffness, eigenvalues));
   for (CeedSize i = 0; i < P * P; i++) transposed[i] = stiffness[i % P * P + i / P];
   CEED_TRY(BasisCreateTensor(ceed, basis->dim, basis->num_comp,

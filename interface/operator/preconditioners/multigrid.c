@@ -1,7 +1,6 @@
 // A coarser level of an operator, with the transfers between the two spaces. All three are ordinary operators.
 #include <math.h>
 
-#include "interface/basis/basis.h"
 #include "interface/basis/create.h"
 #include "interface/basis/projection.h"
 #include "interface/operator/assembly/assemble.h"
@@ -13,7 +12,6 @@
 #include "interface/operator/ready.h"
 #include "interface/restriction/apply.h"
 #include "interface/restriction/create.h"
-#include "interface/restriction/restriction.h"
 #include "interface/vector/arithmetic.h"
 #include "interface/vector/create.h"
 
@@ -25,7 +23,7 @@ typedef struct {
   CeedVector        multiplicity;
   Space             coarse;
   Interpolation     interpolation;
-  const CeedScalar *matrix;  // Unless projected.
+  const CeedScalar *matrix;  // The caller's interpolation; NULL for INTERPOLATION_PROJECTED.
 } Level;
 
 static int CopyFields(const Level *level, const Side *side, CeedOperator coarse) {
@@ -38,7 +36,7 @@ static int CopyFields(const Level *level, const Side *side, CeedOperator coarse)
   return CEED_ERROR_SUCCESS;
 }
 
-// The caller releases `*result`, also after a failure.
+// Makes the fine operator's twin on the coarse space. The caller releases `*result`, also after a failure.
 static int CreateCoarse(const Level *level, CeedOperator *result) {
   CeedOperator fine = level->fine;
 
@@ -76,7 +74,7 @@ static int CreateInterpolation(const Level *level, CeedBasis fine, CeedBasis *ba
   return BasisCreateTensor(ceed, fine->dim, fine->num_comp, tables, basis);
 }
 
-// For each fine entry, one over the number of elements that hold it in all processes and terms.
+// Gives each fine entry the weight one over the number of elements that hold it in all processes and terms.
 static int CreateWeights(const Level *level, CeedElemRestriction unsigned_rstr, CeedVector *weights) {
   const Ceed ceed   = CeedOf(level->fine);
   int        err    = CEED_ERROR_SUCCESS;
@@ -106,7 +104,7 @@ done:
   return err;
 }
 
-// The caller releases both results, also after a failure.
+// Makes the prolongation and the restriction. The caller releases both results, also after a failure.
 static int CreateTransfers(const Level *level, CeedOperatorField field, CeedOperator *prolongation,
                            CeedOperator *restriction) {
   const Ceed          ceed          = CeedOf(level->fine);
@@ -123,7 +121,7 @@ static int CreateTransfers(const Level *level, CeedOperatorField field, CeedOper
   CEED_REQUIRE(ceed, IsObject(field->basis), CEED_ERROR_MINOR,
                "The active input \"%s\" has no basis; transfer operators need one", field->declared->name);
   CEED_TRY(CreateInterpolation(level, field->basis, &coarse.basis));
-  // Where the handle itself can serve, a fused kernel reads its offsets once for both fields.
+  // Without signs, reusing the fine restriction means that a fused kernel reads its offsets once for both fields.
   if (fine.rstr->orientation == ORIENTATION_NONE) unsigned_rstr = ObjectRetain(fine.rstr);
   else CEED_TRY(RestrictionCreateUnsigned(fine.rstr, &unsigned_rstr));
   CEED_TRY(CreateWeights(level, unsigned_rstr, &weights));

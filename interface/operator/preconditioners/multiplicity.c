@@ -1,4 +1,4 @@
-// How many terms of a composite touch each unknown. Multigrid levels that are built term by term need that.
+// How many terms of a composite touch each unknown. Multigrid levels that are built term by term need this count.
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,17 +28,17 @@ static void CountTerm(CeedElemRestriction rstr, Tally *tally) {
   }
 }
 
-// With no `tally`, this only checks the terms.
+// Counts the terms of each sub-operator that is not skipped. With no `tally`, the terms are only checked.
 static int CountTerms(CeedOperator op, CeedInt num_skipped, const CeedInt *skipped, Tally *tally) {
   for (CeedInt i = 0; i < op->composite.num_subs; i++) {
-    CeedOperator term       = op->composite.subs[i];
+    CeedOperator sub        = op->composite.subs[i];
     bool         is_skipped = false;
 
     for (CeedInt k = 0; k < num_skipped; k++) is_skipped |= skipped[k] == i;
-    for (int k = 0; k < term->num_terms && !is_skipped; k++) {
+    for (int k = 0; k < sub->num_terms && !is_skipped; k++) {
       CeedOperatorField field;
 
-      CEED_CALL(TermActiveField(term->terms[k], INPUTS, PART_RESTRICTION, &field));
+      CEED_CALL(TermActiveField(sub->terms[k], INPUTS, PART_RESTRICTION, &field));
       if (tally) CountTerm(field->rstr, tally);
     }
   }

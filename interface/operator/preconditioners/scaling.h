@@ -3,7 +3,7 @@
 
 #include "interface/operator/operator.h"
 
-// With CEED_BASIS_NONE, the values at the nodes are taken as they are.
+// A finite-element space. With CEED_BASIS_NONE, the values at the nodes are taken as they are.
 typedef struct {
   CeedElemRestriction rstr;
   CeedBasis           basis;
