@@ -124,6 +124,8 @@ static void CompareKind(Ceed ceed, Kind kind, const char *extension) {
 // CUDA and HIP take a header for C++ first, so both kinds of file are tried where C and C++ agree.
 static void TestPreprocessing(Ceed ceed) { CompareKind(ceed, PREPROCESSING, "h"); }
 static void TestTypesAndLibrary(Ceed ceed) { CompareKind(ceed, TYPES, "c"); }
+static void TestTypeGenericMath(Ceed ceed) { CompareKind(ceed, TYPE_GENERIC, "c"); }
+static void TestUnusedCodeStaysOnTheDevice(Ceed ceed) { CompareKind(ceed, UNREACHABLE, "h"); }
 
 static void TestNames(Ceed ceed) {
   CompareKind(ceed, NAMES, "h");
@@ -142,6 +144,7 @@ static void TestWhatADeviceLacksRunsOnTheHost(Ceed ceed) {
       [NEEDS_STATIC] = !HasStaticVariables(ceed), [NEEDS_LONG_LONG] = ResourceIsOpenCL(), [DECLINES] = true};
 
   for (const Program *program = programs; program < programs + COUNT_OF(programs); program++) {
+    if (program->kind == NEEDS_WRITABLE_STATIC && !is_declined[NEEDS_STATIC]) Compare(ceed, program, 1, "h", false);
     if (program->kind >= NEEDS_STATIC) Compare(ceed, program, 1, "h", is_declined[program->kind]);
   }
 }
@@ -158,8 +161,13 @@ static void TestAFileThatAppearsIsNoticed(Ceed ceed) {
 }
 
 int main(int argc, char **argv) {
-  static const Test tests[] = {TEST(TestPreprocessing), TEST(TestNames), TEST(TestTypesAndLibrary),
-                               TEST(TestWhatADeviceLacksRunsOnTheHost), TEST(TestAFileThatAppearsIsNoticed)};
+  static const Test tests[] = {TEST(TestPreprocessing),
+                               TEST(TestNames),
+                               TEST(TestTypesAndLibrary),
+                               TEST(TestTypeGenericMath),
+                               TEST(TestUnusedCodeStaysOnTheDevice),
+                               TEST(TestWhatADeviceLacksRunsOnTheHost),
+                               TEST(TestAFileThatAppearsIsNoticed)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }

@@ -1,8 +1,10 @@
-// The edits are made before preprocessing. Each keeps the meaning, or else makes the compiler reject the source.
+// Rewrites what C and a device's language read differently. The edits are made before preprocessing. Each keeps the
+// meaning, or else makes the compiler reject the source.
 #include "backends/device/source/adapt.h"
 
 #include <limits.h>
 
+#include "backends/device/source/reachability.h"
 #include "backends/device/source/renaming.h"
 #include "backends/device/source/statics.h"
 #include "core/memory.h"
@@ -40,7 +42,7 @@ static void EditType(Outline *outline, const Item *first, bool is_opencl) {
   int         num_longs = 0, num_long_words = 0;
   bool        is_double = false, has_sign = false;
 
-  if (Is(first, is_opencl ? "double long" : "double") && MayBeLengthened(first)) {
+  if (!first->is_unreachable && Is(first, is_opencl ? "double long" : "double") && MayBeLengthened(first)) {
     Prefix(outline, first->parent - 1, DECLINED "long_type_from_a_macro ");
   }
   if (!IsWord(first + 1) && !Is(first, "char")) return;
@@ -56,10 +58,12 @@ static void EditType(Outline *outline, const Item *first, bool is_opencl) {
     if (Is(item, "char")) plain_char = item;
   }
   // Devices compute a `long double` as a `double`, and disagree on its size.
-  if (last_long && is_double) Replace(outline, last_long, DECLINED "long_double");
+  if (last_long && is_double && !first->is_unreachable) Replace(outline, last_long, DECLINED "long_double");
+  if (!is_opencl || is_double) return;
   // In OpenCL C, `long long` has 16 bytes and `char` is signed, whatever the host's are.
-  else if (is_opencl && num_longs > 1) Replace(outline, last_long, num_long_words ? "" : DECLINED "long_long");
-  else if (is_opencl && plain_char && !has_sign && CHAR_MIN == 0) Prefix(outline, plain_char, "unsigned ");
+  if (num_longs > 1 && num_long_words) Replace(outline, last_long, "");
+  else if (num_longs > 1 && !first->is_unreachable) Replace(outline, last_long, DECLINED "long_long");
+  else if (plain_char && !has_sign && CHAR_MIN == 0) Prefix(outline, plain_char, "unsigned ");
 }
 
 // Shortens the suffix `LL` of a number, or one that is to be pasted to a number.
@@ -113,7 +117,8 @@ static void EditItems(Outline *outline, Items items, Reading reading) {
         !Is(item - 1, "define") && !Is(item, "define") && (!IsWord(item - 1) || Is(item - 2, "define"));
 
     if (IsWord(item) && starts_run) EditType(outline, item, is_opencl);
-    if (IsLongDoubleFunction(item)) Replace(outline, item, DECLINED "long_double");
+    // A call that never runs only has to compile, and `sizeof` makes a number of any arguments.
+    if (IsLongDoubleFunction(item)) Replace(outline, item, item->is_unreachable ? "sizeof" : DECLINED "long_double");
     if (is_opencl) EditSuffix(outline, item);
     // An `inline` function that is not static has no definition to link to.
     if (is_opencl && Is(item, "inline") && !Is(item - 1, "define undef") && !IsTestedMacro(item))
@@ -135,7 +140,7 @@ static void EditConstants(Outline *outline) {
   }
 }
 
-// C++ lets a tag stand for its type. That is so if the tag's first use without its keyword is not as a typedef's name.
+// C++ lets a tag stand for its type. A source relies on that if the tag's first use without its keyword is as a type.
 static void EmitTagTypedefs(const Outline *outline, Text *text) {
   for (Item *tag = outline->code.first; tag < outline->code.end; tag = After(tag)) {
     if (!IsTag(tag) || !Is(tag + 1, "{")) continue;
@@ -167,6 +172,7 @@ static int EmitUserSource(Outline *outline, const char *start, const char *end, 
   Text after     = {0};
   int  next_edit = 0;
 
+  MarkUnreachable(outline);
   EditStatics(outline, reading == READING_C_FOR_OPENCL_1);
   EditItems(outline, outline->code, reading);
   EditItems(outline, outline->directives, reading);

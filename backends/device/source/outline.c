@@ -1,3 +1,4 @@
+// Reads the user's files into an outline, and applies the edits that are made to it.
 #include "backends/device/source/outline.h"
 
 #include <stdlib.h>
@@ -12,7 +13,7 @@ typedef struct {
 
 typedef struct {
   Draft *items;
-  int    count, open;  // The latter is the innermost open bracket.
+  int    count, open;  // `open` is the innermost open bracket.
 } Drafts;
 
 typedef struct {
@@ -132,15 +133,12 @@ static Items Finish(Outline *outline, const Drafts *drafts, int list) {
     const Draft *draft = &drafts->items[i];
     Name        *name  = &outline->names[draft->name];
 
-    items[i] = (Item){draft->token,
-                      draft->header,
-                      name,
-                      draft->parent ? &items[draft->parent] : NULL,
-                      draft->partner ? &items[draft->partner] : &items[i],
-                      name->first_uses[list],
-                      NULL,
-                      NULL,
-                      false};
+    items[i] = (Item){.token    = draft->token,
+                      .header   = draft->header,
+                      .name     = name,
+                      .parent   = draft->parent ? &items[draft->parent] : NULL,
+                      .partner  = draft->partner ? &items[draft->partner] : &items[i],
+                      .next_use = name->first_uses[list]};
     if (draft->name) name->first_uses[list] = &items[i];
     if (!draft->partner && i + 1 < drafts->count && draft[1].parent == i) items[i].partner = end;
   }
@@ -173,9 +171,11 @@ static void MarkDeclarations(const Outline *outline, Items code, unsigned flag) 
     // In `= 2 * M_PI;` nothing is declared. A template's default argument ends with its '>'.
     if (Is(item, "= , ; > {")) is_in_initialiser = Is(item, "=");
     if (is_in_initialiser || !IsWord(item)) continue;
-    if (Is(item, "CEED_QFUNCTION JIT_KERNEL")) NameOf(outline, item[2].token)->flags |= flag;
-    else if (IsBeforeBracketedFunction(item)) NameOf(outline, item[2].token)->flags |= flag;
-    else if (IsDeclarator(item)) NameOf(outline, item->token)->flags |= flag;
+    Item *name = Is(item, "CEED_QFUNCTION JIT_KERNEL") || IsBeforeBracketedFunction(item) ? item + 2 : item;
+
+    if (name == item && !IsDeclarator(item)) continue;
+    name->is_declarator = true;
+    NameOf(outline, name->token)->flags |= flag;
   }
 }
 

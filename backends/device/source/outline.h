@@ -15,7 +15,8 @@ enum {
   IS_TESTED         = 1 << 4,  // By #ifdef or `defined`.
   IS_QUALIFIED      = 1 << 5,  // As in `std::name`.
   MAY_KEEP_POINTERS = 1 << 6,  // A function that could return one, or store one for its caller. Set by statics.c.
-  FIRST_FREE_FLAG   = 1 << 7,  // This and those above it are for renaming.c.
+  IS_REACHED        = 1 << 7,  // From the QFunction. Set by reachability.c.
+  FIRST_FREE_FLAG   = 1 << 8,  // This bit and the higher ones are for renaming.c.
 };
 
 typedef struct Item Item;
@@ -26,7 +27,7 @@ typedef struct Name {
   int          indirection;    // For a type: at least as many pointers as lead through it.
   Item        *first_uses[2];  // In code, and in directives.
   Item        *definition;     // The macro's name in one of its #define lines.
-  struct Name *next_pending;   // For the work list of renaming.c.
+  struct Name *next_pending;   // For the work lists of reachability.c and renaming.c.
 } Name;
 
 struct Item {
@@ -35,9 +36,12 @@ struct Item {
   Name *name;             // All tokens but words share a blank one.
   Item *parent;           // The innermost open bracket, or NULL. The brace of `extern "C" {` is none.
   Item *partner;          // A bracket's other half. The end closes one that is left open. Other items have themselves.
-  Item *next_use;         // Of the same word in the same list.
+  Item *next_use;         // The next item with the same word in the same list.
   Item *macro;            // In the body of a #define, the macro's name.
   Item *next_definition;  // At that name, the same in another #define.
+  Item *declaration;      // The first item of the declaration at file scope that holds this one.
+  bool  is_declarator;    // The word is the name that a declaration at file scope declares.
+  bool  is_unreachable;   // The QFunction does not use the declaration or macro that holds this item.
   bool  is_edited;
 };
 
@@ -93,7 +97,7 @@ bool IsTestedMacro(const Item *item);
 // True for a word in a #define that is one of the macro's parameters.
 bool IsParameter(const Item *item);
 
-// Edits take effect in AppendEdited. Of those that overlap, the one that was made first counts.
+// Edits take effect in AppendEdited. Among edits that overlap, the one that was made first counts.
 void EditRange(Outline *outline, const Item *item, const char *start, const char *end, const char *text);
 
 static inline void Replace(Outline *outline, const Item *item, const char *text) {

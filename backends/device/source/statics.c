@@ -1,6 +1,8 @@
+// Follows the uses of static variables, to find those that change and those whose address leaves their block.
 #include "backends/device/source/statics.h"
 
-enum { MAX_ALIASES = 8 };
+// How many pointers in a row an address is followed through: to see if it escapes, and if it is written through.
+enum { MAX_ALIASES = 8, MAX_WRITE_DEPTH = 4 };
 
 static bool StartsStatement(const Item *item) { return item[-1].token.kind == TOKEN_END || Is(item - 1, "; { } :"); }
 
@@ -62,7 +64,7 @@ static void MarkPointers(Outline *outline) {
 
 typedef struct {
   Item       *name;
-  const Item *end;   // Of its scope.
+  const Item *end;   // The end of its scope.
   int         rank;  // The subscripts that it takes to reach a value.
 } Variable;
 
@@ -85,6 +87,8 @@ static Access AccessAt(Item *use, int rank) {
     } else if (Is(before, "(") && before->partner == after &&
                (!IsWord(before - 1) || Is(before - 1, "return sizeof"))) {
       before--, after++;
+    } else if (rank > 0 && Is(after, "++ --")) {
+      after++;
     } else if (Is(before, "*") && rank > 0) {
       before--, rank--;
     } else if (rank > 0 && Is(before, "(") && Is(before - 1, "*") && Is(after, "+ -")) {
@@ -177,8 +181,91 @@ static bool MayBeSkipped(const Outline *outline, const Item *name) {
   return false;
 }
 
+// What code does with an address, from the most harmless.
+typedef enum { ONLY_READS, MAY_WRITE, WRITES } Effect;
+
+static Effect Worse(Effect a, Effect b) { return a > b ? a : b; }
+
+// The number of the argument that holds `item`, in the parentheses around it.
+static int ArgumentNumber(const Item *item) {
+  int number = 0;
+
+  for (Item *other = item->parent + 1; other < item; other = After(other)) number += Is(other, ",");
+  return number;
+}
+
+// The name of a parameter in the list that `open` starts, or NULL.
+static Item *ParameterName(Item *open, int number) {
+  for (Item *item = open + 1; item < open->partner; item = After(item)) {
+    number -= Is(item, ",");
+    if (number) continue;
+    if (Is(item, "(") && Is(item + 1, "*") && IsWord(item->partner - 1)) return item->partner - 1;
+    if (IsWord(item) && Is(item + 1, "[ , )")) return item;
+  }
+  return NULL;
+}
+
+static Effect EffectOfAddress(const Item *use, Access access, int depth);
+
+// True if a macro names the variable, other than as one of its own parameters.
+static bool IsNamedByMacro(const Item *name) {
+  const Item *use = name->name->first_uses[1];
+
+  while (use && (!use->macro || IsMember(use) || IsParameter(use))) use = use->next_use;
+  return use;
+}
+
+static Effect EffectThrough(Variable pointer, int depth) {
+  if (!pointer.name || depth == MAX_WRITE_DEPTH) return MAY_WRITE;
+  Effect effect = IsNamedByMacro(pointer.name) ? MAY_WRITE : ONLY_READS;
+
+  for (Item *use = pointer.name->next_use; use && use < pointer.end && effect != WRITES; use = use->next_use) {
+    const Access access = AccessAt(use, pointer.rank);
+
+    if (IsMember(use)) continue;
+    if (GivesAddress(access)) effect = Worse(effect, EffectOfAddress(use, access, depth + 1));
+    else if (Writes(access)) effect = WRITES;
+    // A member function, or a macro that is given the value, could change it.
+    else if (Is(access.after, "(") || (Is(access.before, "( ,") && use->parent && Has(use->parent - 1, USER_DEFINES)))
+      effect = MAY_WRITE;
+  }
+  return effect;
+}
+
+// Follows an argument into each definition of the function that it is passed to.
+static Effect EffectOfCall(const Item *argument, int rank, int depth) {
+  const Item *function   = argument->parent - 1;
+  const int   number     = ArgumentNumber(argument);
+  Effect      effect     = ONLY_READS;
+  bool        is_defined = false;
+
+  if (Is(function, "memcpy memset")) return number ? ONLY_READS : WRITES;
+  for (Item *name = function->name->first_uses[0]; name; name = name->next_use) {
+    if (!name->is_declarator || !Is(name + 1, "(") || !Is(After(name + 1), "{")) continue;
+    const Variable parameter = {ParameterName(name + 1, number), After(name + 1)->partner, rank};
+
+    effect     = Worse(effect, EffectThrough(parameter, depth));
+    is_defined = true;
+  }
+  return is_defined ? effect : MAY_WRITE;
+}
+
+// Follows the address that `use` gives into a new pointer, or into a function.
+static Effect EffectOfAddress(const Item *use, Access access, int depth) {
+  const Item *assignment = Is(access.before, "&") ? access.before - 1 : access.before, *block = use->parent;
+  const int   rank  = access.rank > 1 ? access.rank : 1;
+  Item       *alias = (Item *)assignment - 1;
+
+  if (Is(assignment, "=") && IsWord(alias) && IsDeclared(alias)) {
+    while (block && !Is(block, "{")) block = block->parent;
+    return block ? EffectThrough((Variable){alias, block->partner, rank}, depth) : MAY_WRITE;
+  }
+  return block && Is(block, "(") && IsWord(block - 1) ? EffectOfCall(use, rank, depth) : MAY_WRITE;
+}
+
 // Declines the changes in the variable's scope, but for those in a block or function that has another of the name.
-// A table with values may only lack its `const`; anything else gives its address in order to be changed.
+// Where an address cannot be followed, a table with values is taken to lack only its `const`, and any other variable to
+// be changed.
 static void DeclineChanges(Outline *outline, Variable variable, bool is_table) {
   const Item *hidden_until = NULL;
 
@@ -189,7 +276,8 @@ static void DeclineChanges(Outline *outline, Variable variable, bool is_table) {
     if (IsDeclared(use)) {
       hidden_until = use->parent->partner;
       if (Is(hidden_until, ")") && Is(hidden_until + 1, "{")) hidden_until = hidden_until[1].partner;
-    } else if (Writes(access) || (!is_table && GivesAddress(access))) {
+    } else if (Writes(access) ||
+               (GivesAddress(access) && EffectOfAddress(use, access, 0) >= (is_table ? WRITES : MAY_WRITE))) {
       Replace(outline, use, DECLINED "static_variable_that_changes");
     }
   }
@@ -226,11 +314,13 @@ static Item *EditDeclaration(Outline *outline, Item *first, const Item *keyword)
 
     for (const Item *type = first; IsWord(type) && type < item; type++) variable.rank += type->name->rank;
     for (; Is(next, "["); next = After(next)) variable.rank++;
-    if (!is_pointer_constant) DeclineChanges(outline, variable, HasValues(next));
+    // A change counts wherever it is, since the host may call a function that the QFunction does not.
+    if (!is_pointer_constant && !item->is_unreachable) DeclineChanges(outline, variable, HasValues(next));
     if (!keyword) continue;
     is_safe &= Is(next, "=") && !MayBeSkipped(outline, item) && (IsSealed(item->parent) || !Escapes(variable, 0));
   }
-  if (keyword && is_constant)
+  if (keyword && keyword->is_unreachable) Replace(outline, keyword, "");
+  else if (keyword && is_constant)
     Replace(outline, keyword, is_safe ? "" : DECLINED "static_constant_that_must_outlive_its_block");
   return item;
 }

@@ -2,14 +2,17 @@
 #pragma once
 
 typedef enum {
-  // These run on every device. The programs of a kind are compiled together, in their order.
+  // Programs of the next kinds run on every device. The programs of a kind are compiled together, in their order.
   PREPROCESSING,
   NAMES,
   TYPES,
-  // These are compiled one by one, and run on the host where the device lacks something.
-  NEEDS_STATIC,     // Static variables, which OpenCL C has from version 2.0.
-  NEEDS_LONG_LONG,  // A `long long` of 8 bytes, which OpenCL C does not have.
-  DECLINES,         // Everywhere.
+  TYPE_GENERIC,
+  UNREACHABLE,
+  // The other kinds are compiled one by one, and run on the host where the device lacks something.
+  NEEDS_WRITABLE_STATIC,  // A static variable without `const`, which OpenCL C lacks before version 2.0.
+  NEEDS_STATIC,           // Static variables, which OpenCL C has from version 2.0.
+  NEEDS_LONG_LONG,        // A `long long` of 8 bytes, which OpenCL C does not have.
+  DECLINES,               // Everywhere.
 } Kind;
 
 typedef struct {
@@ -163,6 +166,29 @@ static const Program programs[] = {
      "Parts(x) + scalbn(3, 2) + scalbln(x, 3) + ldexpf(1, 4) + logb(9) + ilogb(x) + (ilogb(x - 2) == FP_ILOGB0) + "
      "(nexttowardf(2, 2 + 1e-12) > 2)"},
     {TYPES, "integer arguments", "", "sqrt(4) + pow(2, 3) + fmaxf(1, 2) + labs(-4) + (llabs(-1) - 2 < 0)"},
+    {TYPE_GENERIC, "the types of <tgmath.h>", "#include <tgmath.h>",
+     "sizeof(sqrt(2.0f)) + 10 * sizeof(sqrt(2)) + 100 * sizeof(pow(2.0f, 3)) + 1000 * sizeof(fmax(1.0f, 2.0f))"},
+    {TYPE_GENERIC, "the values of <tgmath.h>", "",
+     "0x1p23 * (nextafter((float)x, 3.0f) - 2) + fma(2.0f, 3.0f, x) + sqrt(fabs(-x))"},
+    {UNREACHABLE, "long double in helpers and types that are not used",
+     "#include <math.h>\ntypedef long double Wide;\n#define WIDEN(a) ((long double)(a))\nstatic long double Root(Wide "
+     "a);\n"
+     "static long double Root(Wide a) { return sqrtl(a) + powl(a, 2); }\nstatic double Outer(double a) { return "
+     "Root(WIDEN(a)); }",
+     "x"},
+    {UNREACHABLE, "long double in another QFunction",
+     "CEED_QFUNCTION(Other)(void *ctx, CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {\n"
+     "  const long double a = in[0][0];\n  out[0][0] = a * a;\n  return 0;\n}",
+     "x + 1"},
+    {UNREACHABLE, "static variables in helpers that are not used",
+     "static int Count(void) { static int count; return ++count; }\n"
+     "static const int *Pair(void) { static const int pair[] = {1, 2}; return pair; }",
+     "x + 2"},
+    {NEEDS_WRITABLE_STATIC, "variables that are only read through pointers, or only changed by unused code",
+     "static int calls;\nstatic void Note(void) { calls++; }\n"
+     "static double Add(int n, double *p) { double sum = 0; while (n--) sum += *p++; return sum; }\n"
+     "static double Total(void) { static double ratio = 1.5, t[] = {1, 2}; return Add(1, &ratio) + Add(2, t); }",
+     "Total()"},
     {NEEDS_STATIC, "a pointer to a table is returned",
      "static const CeedScalar *Row(int i) { static const CeedScalar t[3][2] = {{1, 2}, {3, 4}, {5, 6}}; return t[i]; }",
      "Row((int)x)[1]"},
@@ -187,5 +213,22 @@ static const Program programs[] = {
     {DECLINES, "a change in a macro", "static int total = 1;\n#define SET(n) (total = (n))", "SET(4)"},
     {DECLINES, "a change through a pointer", "static int *Cell(void) { static int cell = 1; return &cell; }",
      "*Cell() = 5"},
+    {DECLINES, "a table that is written through a parameter",
+     "static void Put(int n, int *p) { int *q = p + 1; *q = n; }\n"
+     "static int Last(int n) { static int t[] = {1, 2}; Put(n, t); return t[1]; }",
+     "Last(7)"},
+    {DECLINES, "a change through a pointer that a macro is given",
+     "#define BUMP(a) ((a) += 1)\nstatic int Bump(int *p) { return BUMP(*p) > 0; }\n"
+     "static int Bumped(void) { static int n; return Bump(&n); }",
+     "Bumped()"},
+    {DECLINES, "a variable that the host may set", "static int level = 3;\nvoid SetLevel(int n) { level = n; }",
+     "level"},
+    {DECLINES, "long double behind a macro and a helper",
+     "static double Tiny(long double a) { return (a + 0x1p-60) - a; }\nstatic double Middle(double a) { return "
+     "Tiny(a); }\n"
+     "#define TINY Middle",
+     "0x1p60 * TINY(x)"},
+    {DECLINES, "long double behind a pasted name",
+     "static int SizeOfWide(void) { return sizeof(long double); }\n#define SIZE(type) SizeOf##type()", "SIZE(Wide)"},
     {DECLINES, "long double", "typedef struct { long double a; double b; } Mixed;", "sizeof(Mixed)"},
 };
