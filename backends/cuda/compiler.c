@@ -1,3 +1,4 @@
+// Finds and loads NVRTC, and compiles kernels with it.
 #include "backends/cuda/compiler.h"
 
 #include <stdlib.h>

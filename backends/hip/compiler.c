@@ -1,3 +1,4 @@
+// Compiles kernels with hipRTC.
 #include "backends/hip/compiler.h"
 
 #include <stdlib.h>

@@ -198,8 +198,8 @@ static bool TakesAtomicSums(Device *device, const void *data) {
 
   if (!strncmp(hip->architecture, "gfx94", 5) || !strncmp(hip->architecture, "gfx95", 5)) return true;
   if (hip->api.hipMemRangeGetAttribute(&mode, sizeof mode, hipMemRangeAttributeCoherencyMode, data, 1) != hipSuccess) {
-    (void)hip->api
-        .hipGetLastError();  // A system without managed memory refuses the query, which is no error of the caller's.
+    // A system without managed memory refuses the query, which is no error of the caller's.
+    (void)hip->api.hipGetLastError();
     return true;
   }
   return mode != hipMemRangeCoherencyModeFineGrain ||

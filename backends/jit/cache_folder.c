@@ -1,3 +1,4 @@
+// Locates and makes the kernel cache's folder, and checks that no other user can write to it.
 #include "backends/jit/cache_folder.h"
 
 #include <fcntl.h>

@@ -1,3 +1,4 @@
+// Expands the operand of `#include MACRO` under each combination of the definitions that it may use.
 #include "backends/jit/computed.h"
 
 #include <stdlib.h>

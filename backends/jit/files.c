@@ -1,3 +1,4 @@
+// Resolves an include to a file on disk or an embedded one, and reads each file once.
 #include "backends/jit/files.h"
 
 #include <stdlib.h>

@@ -16,8 +16,8 @@ typedef struct SourceFile {
        *objection;  // Why a file on disk has no text. Only an include that the compiler reaches makes it an error.
   char *storage[2];
   struct stat status, folder_status;
-  // For the caller.
-  int  header;  // Its number as a header, plus one.
+  // includes.c keeps its state in the remaining members.
+  int  header;  // The file's number as a header, plus one.
   bool is_open, is_inlined, has_listed_macros;
 } SourceFile;
 

@@ -1,3 +1,4 @@
+// Copies the files that a source includes, and points each include directive at its copy.
 #include "backends/jit/includes.h"
 
 #include <inttypes.h>
@@ -27,7 +28,7 @@ typedef struct {
   SourceFile *file;
   Text       *text;
   const char *copied;
-  int         line;  // Of `copied`.
+  int         line;  // The line that `copied` is on.
 } Copy;
 
 static Ceed CeedOfGathering(const Gathering *gathering) { return gathering->files.ceed; }

@@ -1,3 +1,4 @@
+// A hash table that numbers the distinct words of a source.
 #include "backends/jit/names.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+// Splits C source into preprocessing tokens, and quotes and unquotes strings.
 #include "backends/jit/token.h"
 
 // Not <ctype.h>, whose answers depend on the caller's locale.
@@ -21,7 +22,7 @@ static size_t NormalizeCharacters(char *text, size_t size) {
 
 void NormalizeLines(char *text, size_t size) {
   char *to = text, last = '\n';
-  int   num_splices = 0;  // These wait for a place between tokens.
+  int   num_splices = 0;  // Removed splices, which go back in at the next place between tokens.
 
   memcpy(text + NormalizeCharacters(text, size), "\n\n", 3);  // The first newline may be spliced.
   for (const char *from = text; *from;) {

@@ -1,3 +1,4 @@
+// Builds OpenCL programs from source or from a cached binary, and puts the user's files and lines in the log.
 #include "backends/opencl/compiler.h"
 
 #include <stdlib.h>

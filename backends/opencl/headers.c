@@ -1,3 +1,4 @@
+// Writes a compilation's headers to a temporary folder, and removes them afterwards.
 #include "backends/opencl/headers.h"
 
 #include <stdlib.h>

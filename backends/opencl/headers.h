@@ -13,6 +13,6 @@ typedef struct {
   Text source;
 } HeaderFolder;
 
-// Writes the headers to a new private folder. It needs HeaderFolderRemove after a failure too.
+// Writes the headers to a new private folder, which needs HeaderFolderRemove after a failure too.
 bool HeaderFolderCreate(Device *device, const Compilation *compilation, HeaderFolder *folder);
 void HeaderFolderRemove(const Compilation *compilation, HeaderFolder *folder);

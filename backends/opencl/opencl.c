@@ -243,7 +243,7 @@ static bool SkipsCache(const Device *device) {
   return (strstr(version.text, "PoCL") || strstr(version.text, "pocl")) && (!setting || *setting == '1');
 }
 
-// Like the connection, it lasts as long as the process.
+// Like the connection, the stand-in buffer lasts as long as the process.
 static bool ShareStandIn(Device *device) {
   OpenCL *cl = OpenCLOf(device);
 

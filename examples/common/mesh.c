@@ -1,3 +1,4 @@
+// Builds the ring's mesh, and the restrictions and bases of its spaces.
 #include "common/mesh.h"
 
 #include <math.h>

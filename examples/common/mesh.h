@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
   Ceed       ceed;
   CeedInt    size, num_elem;
-  CeedInt    points_per_side;  // Of an element's quadrature rule, which all spaces share.
+  CeedInt    points_per_side;  // All spaces share one quadrature rule, with this many points along an axis.
   Space      shape;            // The space of the coordinates.
   CeedVector coordinates;
 } Mesh;

@@ -1,3 +1,4 @@
+// Parses the examples' command line.
 #include "common/options.h"
 
 #include <ceed/sumac.h>

@@ -1,3 +1,4 @@
+// The iteration of preconditioned conjugate gradients.
 #include "common/solver.h"
 
 #include <ceed/sumac.h>

@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
   CeedInt iterations;
-  double  reduction;  // Of the residual, in the preconditioner's norm.
+  double  reduction;  // The residual's reduction, in the preconditioner's norm.
   double  seconds;
 } Progress;
 

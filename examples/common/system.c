@@ -1,3 +1,4 @@
+// Allocation, the clock and fatal errors, for the examples.
 #include "common/system.h"
 
 #include <stdarg.h>

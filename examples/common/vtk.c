@@ -1,3 +1,4 @@
+// Writes a solution and its mesh as a VTK file.
 #include "common/vtk.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+// Sets up the levels of the p-multigrid preconditioner, and applies its cycle.
 #include "elasticity/multigrid.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+// Makes Sumac's objects from a DMPlex, and shares arrays with PETSc's vectors.
 #include "petsc/bridge.h"
 
 #include <stdlib.h>

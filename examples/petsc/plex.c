@@ -1,3 +1,4 @@
+// Reads and distributes the mesh, and puts Lagrange elements on it.
 #include "petsc/plex.h"
 
 #include "common/system.h"
@@ -45,7 +46,7 @@ static PetscErrorCode CheckCells(DM dm, const char *path, PetscBool *has_tetrahe
   PetscFunctionReturn(0);
 }
 
-// This comes before partitioning, while every face with one cell is on the true boundary.
+// The boundary is marked before partitioning, while every face with one cell is on the true boundary.
 static PetscErrorCode MarkBoundary(DM dm) {
   DMLabel label;
 

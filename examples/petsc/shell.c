@@ -1,3 +1,4 @@
+// The callbacks of a PETSc shell matrix that applies a Sumac operator.
 #include "petsc/shell.h"
 
 #include "petsc/bridge.h"

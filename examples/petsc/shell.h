@@ -5,10 +5,10 @@
 #include <petscdm.h>
 
 typedef struct {
-  DM           dm;  // This and `op` are borrowed.
+  DM           dm;  // `dm` and `op` are borrowed.
   CeedOperator op;
   Vec          local_in, local_out;
-  CeedVector   in, out;  // They borrow the arrays of the local vectors.
+  CeedVector   in, out;  // Both vectors borrow the arrays of the local vectors.
   Mat          matrix;
 } Shell;
 

@@ -1,3 +1,4 @@
+// Creates the operators of Poisson's equation.
 #include "poisson/operators.h"
 
 #include "poisson/qfunctions.h"

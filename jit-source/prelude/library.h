@@ -102,14 +102,12 @@ JIT_MATH(modf, JIT_REAL, JIT_X_WHOLE, JitReal part; x = modf(x, &part); *whole =
 JIT_MATH(remquo, JIT_REAL, JIT_X_Y_QUOTIENT, int n; x = remquo(x, y, &n); *quotient = n; return x)
 JIT_MATH(nexttoward, JIT_REAL, JIT_X_DOUBLE_Y,
          return x == y ? (JitReal)y : nextafter(x, (JitReal)((y - x) * JIT_INFINITY)))
-// clang-format on
 
 #define jit_std_nan(tag) ((JitDouble)JIT_NAN)
 #define jit_std_nanf(tag) JIT_NAN
 
-                                                            JIT_INLINE long jit_std_labs(long x) {
-  return JIT_ABS(x);
-}
+JIT_INLINE long jit_std_labs(long x) { return JIT_ABS(x); }
+// clang-format on
 JIT_INLINE long jit_std_llabs(long x) { return jit_std_labs(x); }
 JIT_INLINE long jit_std_imaxabs(long x) { return jit_std_labs(x); }
 

@@ -1,2 +1,2 @@
-// Of C's <inttypes.h>, devices have <stdint.h> and `imaxabs`.
+// The part of C's <inttypes.h> that devices have: <stdint.h> and `imaxabs`.
 #pragma once

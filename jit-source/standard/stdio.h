@@ -1,4 +1,4 @@
-// Of C's <stdio.h>, devices have `printf`.
+// The part of C's <stdio.h> that devices have: `printf`.
 #pragma once
 
 #define EOF (-1)

@@ -1,2 +1,2 @@
-// Of C's <string.h>, devices have `memcpy` and `memset`.
+// The part of C's <string.h> that devices have: `memcpy` and `memset`.
 #pragma once

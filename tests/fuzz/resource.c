@@ -17,7 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     REQUIRE(settings.num_threads >= 0 && settings.num_threads <= 4096);
     REQUIRE(strnlen(settings.target, sizeof settings.target) < sizeof settings.target);
     REQUIRE(strstr(request, settings.target) &&
-            !strpbrk(settings.target, " -\"\n"));  // It becomes a compiler's option.
+            !strpbrk(settings.target, " -\"\n"));  // The target becomes a compiler's option.
   }
   TextFree(&reason);
   free(request);

@@ -1,3 +1,4 @@
+// The temporary folder and other set-up that the fuzz targets share.
 #include "fuzz/sandbox.h"
 
 #include <dirent.h>

@@ -1,3 +1,4 @@
+// Reads the state of this process, for tests that the library leaves it alone.
 #include "process/observe.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+// Runs test code on the library's threads, and each test in a child process.
 #include "process/visit.h"
 
 #include <dlfcn.h>

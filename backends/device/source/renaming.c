@@ -1,3 +1,4 @@
+// Decides which of the user's names must change, and renames each by a macro or in place.
 #include "backends/device/source/renaming.h"
 
 #include "backends/jit/embedded.h"
