@@ -52,7 +52,7 @@ PlanKey PlanKeyOf(const Problem *problem) {
   PlanKey key = {
       .context_size = problem->context_size, .points = problem->points, .assembled_qf = problem->assembled_qf};
 
-  memcpy(key.user_kernels, problem->qf->user_kernels, sizeof key.user_kernels);
+  if (problem->qf) memcpy(key.user_kernels, problem->qf->user_kernels, sizeof key.user_kernels);
   return key;
 }
 

@@ -19,7 +19,7 @@ typedef enum {
 typedef struct {
   Ceed                ceed;
   Action              action;
-  CeedQFunction       qf;
+  CeedQFunction       qf;            // NULL only in a partial problem, where D is then the identity.
   size_t              context_size;  // In bytes; zero without a context.
   CeedInt             num_elem;
   CeedInt             num_points;  // In an element; at points, the most in any.
@@ -28,6 +28,11 @@ typedef struct {
   // The layout of a stored D: backend strides, or a points restriction. ACTION_QFUNCTION writes it. For later actions,
   // NULL means that they probe the QFunction; otherwise they read D, and get neither inputs nor context.
   CeedElemRestriction assembled_qf;
+  // A partial problem is an apply with parts left out, which a backend sets up for itself. Each run takes `num_elem`
+  // elements from `first_elem` on, and those two and the place of any restriction that `is_rows` may change between
+  // runs.
+  bool    is_partial;
+  CeedInt first_elem;
 } Problem;
 
 // An array to add to.

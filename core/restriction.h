@@ -36,10 +36,13 @@ struct CeedElemRestriction_private {
   Strides                   l_strides;  // If strided. Backend strides are resolved.
   Strides                   e_strides;  // The backend's E layout, without blocking.
   bool                      has_backend_strides;
-  CeedInt                   num_points, min_points, max_points;  // If at points, where elem_size is zero.
-  RestrictionArrays        *arrays;                              // Shared between a restriction and its copies.
-  CeedElemRestriction       original;                            // In a copy, the restriction that owns `arrays`.
-  int64_t                   num_loans;
+  // A strided restriction of a partial problem, whose indices begin at `l_start`. That and the component stride vary.
+  bool                is_rows;
+  CeedSize            l_start;
+  CeedInt             num_points, min_points, max_points;  // If at points, where elem_size is zero.
+  RestrictionArrays  *arrays;                              // Shared between a restriction and its copies.
+  CeedElemRestriction original;                            // In a copy, the restriction that owns `arrays`.
+  int64_t             num_loans;
 };
 
 // The restriction that owns the arrays. Data derived from the offsets is attached to it, so that copies share the data.

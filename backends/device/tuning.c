@@ -63,7 +63,8 @@ static const Tuning tunings[] = {{
             .max_prefetch_elem_bytes = 2048,
             .max_tensor_entries      = 1 << 16,
         },
-    .zeroing = {.entries_per_thread = 64, .max_piece_factor = 64, .resident_waves = 5},
+    .transfer = {.block_threads = 256, .values_per_thread = 4, .max_values_per_thread = 24},
+    .zeroing  = {.entries_per_thread = 64, .max_piece_factor = 64, .resident_waves = 5},
     .assembly =
         {
             .small_block        = 128,

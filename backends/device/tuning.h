@@ -77,6 +77,13 @@ typedef struct {
   int    max_tensor_entries;  // A tensor basis with a larger dense matrix is faster as separate kernels.
 } DenseTuning;
 
+// Kernels for a restriction alone.
+typedef struct {
+  int block_threads;
+  int values_per_thread;      // So many loads in flight for each thread cover the latency of memory.
+  int max_values_per_thread;  // With more, a thread runs out of registers.
+} TransferTuning;
+
 // Zeroing an output inside a fused kernel.
 typedef struct {
   int entries_per_thread;  // With about this many, a zeroing block takes no longer than a block of elements.
@@ -103,6 +110,7 @@ typedef struct {
   FusedTuning      fused;
   TensorTuning     tensor;
   DenseTuning      dense;
+  TransferTuning   transfer;
   ZeroingTuning    zeroing;
   AssemblyTuning   assembly;
   ElementOrderRule element_order;    // A table of elements costs each block one more dependent load.

@@ -19,10 +19,11 @@ typedef struct {
 // Finds the element order of a restriction with offsets. The order is cached, and shared with the restriction's copies.
 int ElementOrderOf(CeedElemRestriction rstr, ElementOrderRule rule, const ElementOrder **order);
 
-// The offsets of the element at a position. `rstr` may be any restriction with offsets on the same elements.
+// The offsets of the element at a position. `rstr` may be any restriction with offsets on the same elements, and
+// a NULL order stands for the caller's.
 static inline const CeedInt *ElementOrderOffsets(const ElementOrder *order, CeedElemRestriction rstr,
                                                  CeedSize position) {
-  return RestrictionOffsets(rstr) + (order->elements ? order->elements[position] : position) * rstr->elem_size;
+  return RestrictionOffsets(rstr) + (order && order->elements ? order->elements[position] : position) * rstr->elem_size;
 }
 
 // A bound on the offsets of the first `count` elements of the order, where `count` is positive.

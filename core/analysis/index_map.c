@@ -23,6 +23,7 @@ bool RestrictionHasNestedStrides(CeedElemRestriction rstr) {
   const CeedSize strides[] = {rstr->l_strides.node, rstr->l_strides.comp, rstr->l_strides.elem};
   const CeedSize counts[]  = {rstr->elem_size, rstr->num_comp, rstr->num_elem};
 
+  if (rstr->is_rows) return true;
   for (int i = 0; i < 3; i++) {
     CeedSize reach = 0;
 

@@ -11,7 +11,7 @@ static inline bool RestrictionHasOffsets(CeedElemRestriction rstr) {
 
 // Whether the components of a node lie side by side in the L-vector.
 static inline bool RestrictionIsInterlaced(CeedElemRestriction rstr) {
-  return rstr->num_comp > 1 && RestrictionComponentStride(rstr) == 1;
+  return rstr->num_comp > 1 && !rstr->is_rows && RestrictionComponentStride(rstr) == 1;
 }
 
 // Whether the restriction's orientation combines neighbouring nodes, and does not just change signs.

@@ -10,6 +10,7 @@ typedef struct {
   JitSize                       node_stride, comp_stride, elem_stride;  // With offsets, only comp_stride counts.
   JIT_GLOBAL const int         *offsets;
   JIT_GLOBAL const signed char *orientations;
+  JitSize                       start;  // Where a strided restriction's indices begin. Most initialisers leave it zero.
 } Restriction;
 
 // The number of nodes, or of points, in element `e`.
@@ -19,7 +20,7 @@ JIT_INLINE int RestrictionElemSize(Restriction r, int e) {
 
 // The L-vector index of node (or point) `n` of component `c` of element `e`.
 JIT_INLINE JitSize RestrictionIndex(Restriction r, int e, int c, int n) {
-  if (r.kind == RESTRICTION_STRIDED) return n * r.node_stride + c * r.comp_stride + e * r.elem_stride;
+  if (r.kind == RESTRICTION_STRIDED) return r.start + n * r.node_stride + c * r.comp_stride + e * r.elem_stride;
   if (r.kind == RESTRICTION_POINTS) return (JitSize)r.offsets[r.offsets[e] + n] * r.num_comp + c;
   return r.offsets[(JitSize)e * r.elem_size + n] + c * r.comp_stride;
 }

@@ -5,8 +5,8 @@
 #include "jit-source/fused/scatter.h"
 
 typedef struct {
-  int                   num_elem;
-  bool                  is_reordered;   // A literal.
+  int  first_elem, num_elem;  // The elements that this launch takes. In a whole operator the first is a literal 0.
+  bool is_reordered;          // A literal.
   JIT_GLOBAL const int *element_order;  // The elements, in the order in which the kernel takes them.
 } Mesh;
 
@@ -17,7 +17,7 @@ typedef struct {
 } Batch;
 
 JIT_INLINE Batch BatchOfBlock(int block, int size, int num_threads, Mesh mesh) {
-  const int   first = block * size, rest = mesh.num_elem - first;
+  const int   first = mesh.first_elem + block * size, rest = mesh.num_elem - block * size;
   const Batch batch = {size, num_threads, first, size == 1 || rest > size ? size : rest, mesh};
 
   return batch;

@@ -19,17 +19,6 @@ GENERIC_KERNEL(Contract)
   JIT_ROW_ENTRY(v, c, i) = r_sum;
 }
 
-// The products of the `Q` weights over `dim` axes, for one element after another.
-GENERIC_KERNEL(Weigh)
-(JitSize count, int dim, int Q, JIT_GLOBAL const CeedScalar *JIT_RESTRICT table, JitSize weights, JIT_ROWS(v)) {
-  const JitSize t         = JitGlobalThread();
-  JitSize       rest      = t;
-  CeedScalar    r_product = 1;
-
-  GENERIC_ROLLED for (int axis = 0; axis < dim; axis++, rest /= Q) r_product *= table[weights + rest % Q];
-  if (t < count) JIT_ROW_ENTRY(v, 0, t) = r_product;
-}
-
 // Evaluates the 1D shape functions at arbitrary points, from their [Q][P] Chebyshev coefficients. Row axis * P + j of
 // `shapes` gets function j at that coordinate of each point; the dim * P rows after those get the derivatives.
 GENERIC_KERNEL(Tabulate)

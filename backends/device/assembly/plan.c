@@ -172,6 +172,7 @@ static void Clear(Plan *base) {
 
   for (int i = 0; i < plan->num_passes; i++) SignatureFree(&plan->passes[i].signature);
   free(plan->passes);
+  PipelineClear(&plan->workspace.pipeline);
   free(plan->workspace.inputs);
 }
 

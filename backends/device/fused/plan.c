@@ -46,8 +46,8 @@ static bool CanZeroInKernel(const FusedPlan *plan, int index) {
   const Evaluation *eval   = &plan->out->evaluations[index];
   const Output     *output = &plan->outputs[index];
 
-  return KernelZeroingIsAvailable(plan->plan.problem->ceed) && output->is_only && output->method == OUTPUT_ATOMIC &&
-         eval->basis && RestrictionHasOffsets(eval->rstr);
+  return !plan->plan.problem->is_partial && KernelZeroingIsAvailable(plan->plan.problem->ceed) && output->is_only &&
+         output->method == OUTPUT_ATOMIC && eval->basis && RestrictionHasOffsets(eval->rstr);
 }
 
 static CeedElemRestriction FirstWithOffsets(const FieldList *list) {
@@ -71,7 +71,8 @@ static int DeclareElementOrder(FusedPlan *plan) {
 int FusedDeclare(FusedPlan *plan, Text *objection) {
   const Problem *problem = plan->plan.problem;
 
-  SignatureAdd(&plan->signature, IntArgument(problem->num_elem), "int num_elem");
+  plan->range_position = SignatureAdd(&plan->signature, IntArgument(0), "int num_elem");
+  if (problem->is_partial) SignatureAdd(&plan->signature, IntArgument(0), "int first_elem");
   SignatureAddOperand(&plan->signature, BINDING_CONTEXT, 0);
   for (int i = 0; i < plan->in->num_evaluations; i++) CEED_CALL(DeclareInput(plan, &plan->in->evaluations[i]));
   CEED_CALL(CEED_NEW(problem->ceed, plan->out->num_evaluations, &plan->outputs));
@@ -83,7 +84,7 @@ int FusedDeclare(FusedPlan *plan, Text *objection) {
     if (!plan->zeroing.eval && CanZeroInKernel(plan, i)) KernelZeroingDeclare(&plan->zeroing, eval, &plan->signature);
   }
   plan->plan.overwrites = true;
-  return HasDeclined(objection) ? CEED_ERROR_SUCCESS : DeclareElementOrder(plan);
+  return HasDeclined(objection) || problem->is_partial ? CEED_ERROR_SUCCESS : DeclareElementOrder(plan);
 }
 
 int FusedBlocksPerSm(const FusedPlan *plan, int num_threads, size_t shared_bytes, int num_registers) {
@@ -162,6 +163,25 @@ static int PrepareOutputs(FusedPlan *plan, const Operands *operands, bool zeroes
   return CEED_ERROR_SUCCESS;
 }
 
+static void BindElements(FusedPlan *plan) {
+  const Problem *problem = plan->plan.problem;
+
+  SignatureSet(&plan->signature, plan->range_position, IntArgument(problem->num_elem));
+  if (problem->is_partial) SignatureSet(&plan->signature, plan->range_position + 1, IntArgument(problem->first_elem));
+}
+
+// An ordered sum needs the E-vector of all elements, so in a partial problem it follows the run that takes the last.
+static int SumInOrder(FusedPlan *plan, const Operands *operands) {
+  const Problem *problem = plan->plan.problem;
+
+  for (int i = 0; i < plan->out->num_evaluations; i++) {
+    if (plan->outputs[i].method != OUTPUT_ORDERED) continue;
+    if (problem->first_elem + problem->num_elem < plan->out->evaluations[i].rstr->num_elem) continue;
+    CEED_CALL(OrderedSumRun(&plan->outputs[i].sum, TargetOf(plan, operands, i)));
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
 int FusedRun(Plan *base, const Operands *operands) {
   FusedPlan *plan   = (FusedPlan *)base;
   const bool zeroes = ZeroesInKernel(plan, operands);
@@ -173,14 +193,11 @@ int FusedRun(Plan *base, const Operands *operands) {
       CEED_CALL(DeviceCheckAtomicSums(ceed, operands->outputs[plan->out->evaluations[i].vector].data));
   }
   CEED_CALL(PrepareOutputs(plan, operands, zeroes));
+  BindElements(plan);
   CEED_CALL(plan->zeroing.eval
                 ? KernelZeroingLaunch(&plan->zeroing, ceed, zeroes, &plan->signature, plan->kernel, grid, operands)
                 : SignatureLaunch(&plan->signature, plan->kernel, grid, operands));
-  for (int i = 0; i < plan->out->num_evaluations; i++) {
-    if (plan->outputs[i].method == OUTPUT_ORDERED)
-      CEED_CALL(OrderedSumRun(&plan->outputs[i].sum, TargetOf(plan, operands, i)));
-  }
-  return CEED_ERROR_SUCCESS;
+  return SumInOrder(plan, operands);
 }
 
 void FusedDescribe(const Plan *base, Text *description) {

@@ -26,10 +26,12 @@ typedef struct {
   const ElementOrder *element_order;  // NULL if no restriction has offsets.
   LaunchConfig        config;
   Signature           signature;
-  Kernel             *kernel;
-  void               *tables[MAX_KERNEL_ARGUMENTS];  // Constant arrays on the device.
-  int                 num_tables;
-  size_t              table_bytes;
+  int range_position;  // The position of the kernel parameter for the number of elements, which the first element may
+                       // follow.
+  Kernel *kernel;
+  void   *tables[MAX_KERNEL_ARGUMENTS];  // Constant arrays on the device.
+  int     num_tables;
+  size_t  table_bytes;
 } FusedPlan;
 
 static inline const DeviceLimits *FusedLimits(const FusedPlan *plan) {

@@ -206,13 +206,19 @@ static void EmitColumns(const FusedPlan *plan, Text *source) {
   Emit(source, "}");
 }
 
-static void EmitDeclarations(const FusedPlan *plan, const FusedShape *shape, Text *source) {
+void EmitBatch(const FusedPlan *plan, Text *source) {
   if (plan->zeroing.eval) EmitZeroing(source, &plan->zeroing, plan->config.num_threads);
-  Emit(source, "const Mesh mesh = {/*num_elem=*/num_elem, /*is_reordered=*/%d, /*element_order=*/%s};",
-       FusedIsReordered(plan), FusedIsReordered(plan) ? "element_order0" : "0");
+  Emit(source,
+       "const Mesh mesh = {/*first_elem=*/%s, /*num_elem=*/num_elem, /*is_reordered=*/%d, /*element_order=*/%s};",
+       plan->plan.problem->is_partial ? "first_elem" : "0", FusedIsReordered(plan),
+       FusedIsReordered(plan) ? "element_order0" : "0");
   Emit(source, "const Batch batch = %s, %d, %d, mesh);",
        plan->zeroing.eval ? "BatchOfRole(role" : "BatchOfBlock(JIT_BLOCK", plan->config.batch_size,
        plan->config.num_threads);
+}
+
+static void EmitDeclarations(const FusedPlan *plan, const FusedShape *shape, Text *source) {
+  EmitBatch(plan, source);
   EmitEvaluations(plan, shape, plan->in, source);
   EmitEvaluations(plan, shape, plan->out, source);
   for (int i = 0; i < plan->out->num_evaluations; i++)
@@ -231,43 +237,26 @@ static void EmitBody(const FusedPlan *plan, const FusedShape *shape, Text *sourc
   if (plan->out->num_with_basis) EmitScatters(plan, shape, source);
 }
 
-static int BuildKernel(FusedPlan *plan, const FusedShape *shape, Text *objection) {
-  const Problem      *problem = plan->plan.problem;
-  const LaunchConfig *config  = &plan->config;
-  Text                source  = {0};
-  int                 err     = CEED_ERROR_SUCCESS;
-
-  shape->emit_include(plan, &source);
-  if (plan->zeroing.eval) Emit(&source, "#include \"jit-source/fused/zeroing.h\"");
-  CEED_TRY(EmitQFunction(&source, problem->qf, problem->context_size));
-  if (shape->emit_tables) shape->emit_tables(plan, &source);
-  EmitKernelHead(&source, &plan->signature, shape->kernel_name, (Grid){0, config->num_threads, config->shared_bytes},
-                 config->blocks_per_sm);
-  EmitBody(plan, shape, &source);
-  Emit(&source, "}");
-  CEED_TRY(KernelBuild(problem->ceed, problem->qf, &source, shape->kernel_name, &plan->kernel, objection));
-done:
-  TextFree(&source);
-  return err;
+// With no QFunction, D is the identity.
+static void EmitIdentity(const FusedPlan *plan, Text *source) {
+  Emit(source, "JIT_INLINE void QFunction(JIT_GLOBAL void *context, const CeedScalar *r_in, CeedScalar *r_out) {");
+  Emit(source, "JIT_UNROLL for (int i = 0; i < %d; i++) r_out[i] = r_in[i];", plan->in->size);
+  Emit(source, "}");
 }
 
-int FusedCompile(FusedPlan *plan, const FusedShape *shape, Text *objection) {
-  if (!SignatureFits(&plan->signature)) {
-    TextAppend(objection, "the kernel would take %d arguments, of at most %d", plan->signature.count,
-               MAX_KERNEL_ARGUMENTS);
-    return CEED_ERROR_SUCCESS;
-  }
-  CEED_CALL(BuildKernel(plan, shape, objection));
-  // The launch configuration knew only the QFunction's sizes. If the kernel spills, it trades occupancy for registers.
-  while (plan->kernel &&
-         KernelAttributesOf(plan->kernel)->spilled_bytes > (size_t)FusedTuningOf(plan)->fused.max_spilled_bytes &&
-         plan->config.blocks_per_sm > 1) {
-    const int num_registers = KernelAttributesOf(plan->kernel)->num_registers;
+int EmitFusedSource(const FusedPlan *plan, const FusedShape *shape, Text *source) {
+  const Problem      *problem = plan->plan.problem;
+  const LaunchConfig *config  = &plan->config;
 
-    if (num_registers + REGISTER_GRANULE > FusedLimits(plan)->max_thread_registers) break;
-    plan->config.blocks_per_sm /= 2;
-    CEED_CALL(BuildKernel(plan, shape, objection));
-    if (plan->kernel && KernelAttributesOf(plan->kernel)->num_registers == num_registers) break;
-  }
-  return plan->kernel ? FusedFinish(plan, objection) : CEED_ERROR_SUCCESS;
+  shape->emit_include(plan, source);
+  if (plan->zeroing.eval) Emit(source, "#include \"jit-source/fused/zeroing.h\"");
+  if (problem->qf) CEED_CALL(EmitQFunction(source, problem->qf, problem->context_size));
+  else EmitIdentity(plan, source);
+  if (shape->emit_tables) shape->emit_tables(plan, source);
+  EmitKernelHead(source, &plan->signature, shape->kernel_name, (Grid){0, config->num_threads, config->shared_bytes},
+                 config->blocks_per_sm);
+  if (shape->emit_body) shape->emit_body(plan, source);
+  else EmitBody(plan, shape, source);
+  Emit(source, "}");
+  return CEED_ERROR_SUCCESS;
 }

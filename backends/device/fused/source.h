@@ -15,7 +15,12 @@ typedef struct {
   bool gathers_lines;  // A thread takes the nodes of a y line together, where there are such lines.
   // Appends the stages between nodes and points, with a barrier between each two; transposed for the outputs.
   void (*emit_stages)(const FusedPlan *plan, const FieldList *list, bool is_transposed, Text *source);
+  // Optional. Appends the whole body of a kernel that has other stages than gather, contractions, points and scatter.
+  void (*emit_body)(const FusedPlan *plan, Text *source);
 } FusedShape;
 
-// Writes and compiles the kernel for the plan's launch configuration, and completes the plan. It may still decline.
-int FusedCompile(FusedPlan *plan, const FusedShape *shape, Text *objection);
+// Declares `const Batch batch`, the elements of the block.
+void EmitBatch(const FusedPlan *plan, Text *source);
+
+// Writes the kernel for the plan's launch configuration.
+int EmitFusedSource(const FusedPlan *plan, const FusedShape *shape, Text *source);

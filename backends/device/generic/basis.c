@@ -34,9 +34,7 @@ static CeedSize LayOutTable(CeedBasis basis, BasisTable *table, CeedScalar *valu
 
   table->interp     = AppendMatrix(values, &length, basis->interp, NumRows(basis, CEED_EVAL_INTERP), P);
   table->derivative = AppendMatrix(values, &length, basis->derivative, NumRows(basis, BasisDerivativeMode(basis)), P);
-  table->collocated_grad = AppendMatrix(values, &length, basis->collocated_grad, Q, Q);
-  table->chebyshev       = AppendMatrix(values, &length, basis->chebyshev, Q, P);
-  table->weights         = AppendMatrix(values, &length, basis->q_weight, Q, 1);
+  table->chebyshev  = AppendMatrix(values, &length, basis->chebyshev, Q, P);
   return length;
 }
 
@@ -99,7 +97,7 @@ static int Contract(const BasisStage *stage, Factor factor, CeedInt axis, bool a
                         SizeArgument(factor.in_stride), IntArgument(add), ROWS_ARGUMENTS(u), ROWS_ARGUMENTS(v));
 }
 
-// Tensor contractions alternate between the first two of three scratch arrays. The third holds values at the points.
+// Tensor contractions alternate between two scratch arrays.
 static Rows ScratchRows(const BasisStage *stage, int which) {
   const CeedBasis basis  = stage->basis;
   const CeedSize  stride = stage->num_elem * SizeMax(basis->num_nodes, basis->num_points);
@@ -109,7 +107,7 @@ static Rows ScratchRows(const BasisStage *stage, int which) {
 
 CeedSize BasisScratchLength(CeedBasis basis, CeedInt max_points) {
   if (max_points >= 0) return 2 * (CeedSize)basis->dim * basis->P * max_points;
-  return BasisNumAxes(basis) > 1 ? 3 * SizeMax(basis->num_nodes, basis->num_points) * basis->num_comp : 0;
+  return BasisNumAxes(basis) > 1 ? 2 * SizeMax(basis->num_nodes, basis->num_points) * basis->num_comp : 0;
 }
 
 // Applies one direction of `mode`, between the nodes and `points`.
@@ -131,29 +129,9 @@ static int ApplyDirection(const BasisStage *stage, CeedEvalMode mode, CeedInt di
   return CEED_ERROR_SUCCESS;
 }
 
-// Interpolates once and differentiates at the points: 2 dim contractions in place of dim^2.
-static int ApplyCollocatedGradient(const BasisStage *stage, CeedTransposeMode t_mode, bool add) {
-  const CeedBasis basis  = stage->basis;
-  const Factor    factor = FactorOf(BasisTableOf(basis)->collocated_grad, basis->Q, basis->Q, basis->Q, 0, t_mode);
-  const Rows      values = ScratchRows(stage, 2);
-
-  if (t_mode == CEED_NOTRANSPOSE) CEED_CALL(ApplyDirection(stage, CEED_EVAL_INTERP, 0, t_mode, false, values));
-  for (CeedInt d = 0; d < basis->dim; d++) {
-    const Rows slopes = RowsFrom(stage->points, d * basis->num_comp);
-
-    CEED_CALL(t_mode == CEED_TRANSPOSE ? Contract(stage, factor, d, d > 0, slopes, values)
-                                       : Contract(stage, factor, d, false, values, slopes));
-  }
-  return t_mode == CEED_TRANSPOSE ? ApplyDirection(stage, CEED_EVAL_INTERP, 0, t_mode, add, values)
-                                  : CEED_ERROR_SUCCESS;
-}
-
 static int ApplyAtQuadraturePoints(const BasisStage *stage, CeedTransposeMode t_mode, bool add) {
   const CeedBasis basis = stage->basis;
 
-  if (stage->mode == CEED_EVAL_GRAD && BasisNumAxes(basis) > 2 && basis->collocated_grad) {
-    return ApplyCollocatedGradient(stage, t_mode, add);
-  }
   for (CeedInt d = 0; d < BasisNumDirections(basis, stage->mode); d++) {
     CEED_CALL(ApplyDirection(stage, stage->mode, d, t_mode, add || (t_mode == CEED_TRANSPOSE && d > 0),
                              RowsFrom(stage->points, d * basis->num_comp)));
@@ -201,19 +179,7 @@ static int IntegrateAtPoints(const BasisStage *stage, bool add) {
                         ROWS_ARGUMENTS(stage->nodes));
 }
 
-// At arbitrary points the weight is 1, the product over no axes.
-static int Weigh(const BasisStage *stage) {
-  const CeedBasis   basis = stage->basis;
-  const BasisTable *table = BasisTableOf(basis);
-  const CeedSize    count = stage->num_elem * (stage->at ? stage->at->max_points : basis->num_points);
-
-  return GENERIC_LAUNCH(stage->ceed, KERNEL_WEIGH, count, SizeArgument(count),
-                        IntArgument(stage->at ? 0 : BasisNumAxes(basis)), IntArgument(basis->Q),
-                        MemoryArgument(table->data), SizeArgument(table->weights), ROWS_ARGUMENTS(stage->points));
-}
-
 int BasisForward(const BasisStage *stage) {
-  if (stage->mode == CEED_EVAL_WEIGHT) return Weigh(stage);
   return stage->at ? EvaluateAtPoints(stage) : ApplyAtQuadraturePoints(stage, CEED_NOTRANSPOSE, false);
 }
 

@@ -1,5 +1,6 @@
-// Bases applied by generic kernels, over a chunk of elements. Arrays have a row for each component, and at the points
-// for each direction too; a row holds the nodes, or the points, of one element after another.
+// Bases that no fused kernel can hold, applied by generic kernels over a chunk of elements. Arrays have a row for each
+// component, and at the points for each direction too; a row holds the nodes, or the points, of one element after
+// another.
 #pragma once
 
 #include "backends/device/generic/kernels.h"
@@ -11,7 +12,7 @@ typedef struct {
   Ceed       ceed;
   void      *data;
   // Each matrix is row-major, and its transpose follows it. A dense basis's directions are stacked.
-  CeedSize interp, derivative, collocated_grad, chebyshev, weights;
+  CeedSize interp, derivative, chebyshev;
 } BasisTable;
 
 int               BasisUpload(CeedBasis basis);   // Makes the table, unless the basis has it already.

@@ -44,7 +44,7 @@ static int ApplyInChunks(const BasisApplication *application, const void *starts
   return CEED_ERROR_SUCCESS;
 }
 
-int DeviceApplyBasis(const BasisApplication *application) {
+int GenericApplyBasis(const BasisApplication *application) {
   void *starts = NULL;
 
   CEED_CALL(BasisPrepare(CeedOf(application->basis), application->basis));

@@ -3,4 +3,4 @@
 
 #include "backends/device/runtime/device.h"
 
-int DeviceApplyBasis(const BasisApplication *application);
+int GenericApplyBasis(const BasisApplication *application);

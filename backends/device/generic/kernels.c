@@ -20,7 +20,6 @@ static const struct {
     [KERNEL_GATHER]              = {"Gather", GENERIC_RESTRICTION, 0},
     [KERNEL_SCATTER]             = {"Scatter", GENERIC_RESTRICTION, 0},
     [KERNEL_CONTRACT]            = {"Contract", GENERIC_BASIS, 0},
-    [KERNEL_WEIGH]               = {"Weigh", GENERIC_BASIS, 0},
     [KERNEL_TABULATE]            = {"Tabulate", GENERIC_BASIS, 0},
     [KERNEL_EVALUATE_AT_POINTS]  = {"EvaluateAtPoints", GENERIC_BASIS, 0},
     [KERNEL_INTEGRATE_AT_POINTS] = {"IntegrateAtPoints", GENERIC_BASIS, 0},

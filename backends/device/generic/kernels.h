@@ -3,6 +3,7 @@
 #pragma once
 
 #include "backends/device/runtime/kernel.h"
+#include "backends/device/runtime/rows.h"
 
 // Each source is one file in jit-source/generic/, so that a program compiles only what it uses.
 typedef enum { GENERIC_VECTOR, GENERIC_RESTRICTION, GENERIC_BASIS, GENERIC_ASSEMBLY } GenericSource;
@@ -14,7 +15,6 @@ typedef enum {
   KERNEL_GATHER,
   KERNEL_SCATTER,
   KERNEL_CONTRACT,
-  KERNEL_WEIGH,
   KERNEL_TABULATE,
   KERNEL_EVALUATE_AT_POINTS,
   KERNEL_INTEGRATE_AT_POINTS,
@@ -34,17 +34,7 @@ int GenericLaunch(Ceed ceed, GenericKernel which, CeedSize num_threads, const Ar
 #define GENERIC_LAUNCH(ceed, which, num_threads, ...) \
   GenericLaunch((ceed), (which), (num_threads), (const Argument[]){__VA_ARGS__}, COUNT_OF(((Argument[]){__VA_ARGS__})))
 
-// A two-dimensional array in device memory, whose row r starts at offset + r * stride.
-typedef struct {
-  const CeedScalar *data;
-  CeedSize          offset, stride;
-} Rows;
-
 #define ROWS_ARGUMENTS(rows) MemoryArgument((rows).data), SizeArgument((rows).offset), SizeArgument((rows).stride)
-
-static inline Rows RowsFrom(Rows rows, CeedSize first_row) {
-  return (Rows){rows.data, rows.offset + first_row * rows.stride, rows.stride};
-}
 
 // Makes the workspace at least `length` long. It never shrinks, but it may move. All work shares it, because all runs
 // in one queue; so it keeps nothing from one call to the next.

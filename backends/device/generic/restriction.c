@@ -106,8 +106,8 @@ int RestrictionScatter(Ceed ceed, CeedElemRestriction rstr, Chunk chunk, Scatter
   return Scatter(TransferOf(ceed, rstr, chunk, chunk.count, comps, u), kind, v);
 }
 
-int DeviceApplyRestriction(CeedElemRestriction rstr, BlockRange blocks, CeedTransposeMode t_mode, const CeedScalar *u,
-                           CeedScalar *v) {
+int GenericApplyRestriction(CeedElemRestriction rstr, BlockRange blocks, CeedTransposeMode t_mode, const CeedScalar *u,
+                            CeedScalar *v) {
   const Ceed     ceed       = CeedOf(rstr);
   const bool     is_forward = t_mode == CEED_NOTRANSPOSE;
   const CeedSize block_size = rstr->block_size, width = RestrictionWidth(rstr);

@@ -40,5 +40,5 @@ void RestrictionArguments(CeedElemRestriction rstr, Orientation orientation, Arg
 
 #define RESTRICTION_ARGUMENTS(a) (a)[0], (a)[1], (a)[2], (a)[3], (a)[4], (a)[5], (a)[6], (a)[7], (a)[8]
 
-int DeviceApplyRestriction(CeedElemRestriction rstr, BlockRange blocks, CeedTransposeMode t_mode, const CeedScalar *u,
-                           CeedScalar *v);
+int GenericApplyRestriction(CeedElemRestriction rstr, BlockRange blocks, CeedTransposeMode t_mode, const CeedScalar *u,
+                            CeedScalar *v);

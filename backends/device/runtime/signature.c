@@ -58,6 +58,15 @@ static void AppendStride(Signature *signature, CeedElemRestriction rstr, const c
   }
 }
 
+// Appends a member of a Restriction that changes from run to run.
+static void AppendVariable(Signature *signature, const char *name, int number, const CeedSize *size) {
+  const int position = AddParameter(signature, SizeArgument(0), BINDING_SIZE, 0);
+
+  if (SignatureFits(signature)) signature->sources[position].size = size;
+  TextAppend(&signature->parameters, "JitSize %s%d", name, number);
+  TextAppend(&signature->locals, ", /*%s=*/%s%d", name, name, number);
+}
+
 static int AppendArray(Signature *signature, Mirror *array, const char *type, const char *name, int number) {
   const void *data;
 
@@ -81,11 +90,13 @@ static int DeclareRestriction(Signature *signature, CeedElemRestriction rstr, in
       "  const Restriction rstr%d = {/*kind=*/RESTRICTION_%s, /*orientation=*/%d, /*elem_size=*/%d, /*num_comp=*/%d",
       number, kind, (int)rstr->orientation, rstr->elem_size, rstr->num_comp);
   AppendStride(signature, rstr, "node_stride", number, strides.node);
-  AppendStride(signature, rstr, "comp_stride", number, rstr->num_comp > 1 ? strides.comp : 0);
+  if (rstr->is_rows) AppendVariable(signature, "comp_stride", number, &rstr->l_strides.comp);
+  else AppendStride(signature, rstr, "comp_stride", number, rstr->num_comp > 1 ? strides.comp : 0);
   AppendStride(signature, rstr, "elem_stride", number, strides.elem);
   CEED_CALL(AppendArray(signature, is_strided ? NULL : &rstr->arrays->offsets, "int", "offsets", number));
   CEED_CALL(AppendArray(signature, rstr->orientation == ORIENTATION_NONE ? NULL : &rstr->arrays->orientations,
                         "signed char", "orientations", number));
+  if (rstr->is_rows) AppendVariable(signature, "start", number, &rstr->l_start);
   TextAppend(&signature->locals, "};\n");
   return CEED_ERROR_SUCCESS;
 }
@@ -128,7 +139,8 @@ int SignatureLaunch(Signature *signature, Kernel *kernel, Grid grid, const Opera
   for (int i = 0; i < signature->count; i++) {
     const Binding binding = signature->sources[i].binding;
 
-    if (binding != BINDING_FIXED) signature->arguments[i] = Bind(operands, binding, signature->sources[i].index);
+    if (binding == BINDING_SIZE) signature->arguments[i] = SizeArgument(*signature->sources[i].size);
+    else if (binding != BINDING_FIXED) signature->arguments[i] = Bind(operands, binding, signature->sources[i].index);
   }
   return KernelLaunch(kernel, grid, signature->arguments, signature->count);
 }

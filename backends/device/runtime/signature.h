@@ -7,6 +7,7 @@
 // Where an argument comes from at each run.
 typedef enum {
   BINDING_FIXED,
+  BINDING_SIZE,   // A CeedSize that the plan reads through an address
   BINDING_INPUT,  // Operands.inputs[index]
   BINDING_OUTPUT,
   BINDING_OVERWRITE,  // Operands.outputs[index].overwrite, as an int
@@ -23,8 +24,9 @@ typedef struct {
   int      count;   // May pass MAX_KERNEL_ARGUMENTS; see SignatureFits.
   Argument arguments[MAX_KERNEL_ARGUMENTS];
   struct {
-    Binding binding;
-    int     index;
+    Binding         binding;
+    int             index;
+    const CeedSize *size;
   } sources[MAX_KERNEL_ARGUMENTS];
   CeedElemRestriction restrictions[MAX_KERNEL_ARGUMENTS];
   int                 num_restrictions;

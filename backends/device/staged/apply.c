@@ -1,7 +1,7 @@
 #include "backends/device/staged/apply.h"
 
-#include "backends/device/generic/qfunction.h"
 #include "backends/device/staged/pipeline.h"
+#include "backends/device/staged/qfunction.h"
 
 typedef struct {
   Plan           base;
@@ -23,6 +23,7 @@ static int Create(Plan *base, Text *objection) {
 
   CEED_CALL(QFunctionStageCreate(&plan->qfunction, problem->ceed, problem->qf, problem->context_size));
   base->runs_host_context = QFunctionStageIsOnHost(&plan->qfunction);
+  base->overwrites        = problem->is_partial;  // Its outputs are then Rows, which child plans can overwrite.
   CEED_CALL(PipelineStart(pipeline, problem));
   CEED_CALL(AddFields(pipeline, &problem->in, CEED_NOTRANSPOSE, &plan->inputs));
   CEED_CALL(AddFields(pipeline, &problem->out, CEED_TRANSPOSE, &plan->outputs));
@@ -58,6 +59,11 @@ static void Describe(const Plan *base, Text *description) {
   QFunctionStageDescribe(&plan->qfunction, description);
 }
 
-static void Clear(Plan *base) { QFunctionStageClear(&((StagedPlan *)base)->qfunction); }
+static void Clear(Plan *base) {
+  StagedPlan *plan = (StagedPlan *)base;
+
+  PipelineClear(&plan->pipeline);
+  QFunctionStageClear(&plan->qfunction);
+}
 
 const Planner staged_planner = {"staged", sizeof(StagedPlan), Create, Run, Describe, Clear};

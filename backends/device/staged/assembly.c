@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "backends/device/generic/qfunction.h"
 #include "backends/device/generic/vector.h"
 #include "backends/device/staged/entries.h"
+#include "backends/device/staged/qfunction.h"
 
 // The list's first active field from `field` on, or NULL.
 static const Field *NextActive(const FieldList *list, const Field *field) {
@@ -204,6 +204,7 @@ static void Describe(const Plan *base, Text *description) {
 static void Clear(Plan *base) {
   AssemblyPlan *plan = (AssemblyPlan *)base;
 
+  PipelineClear(&plan->pipeline);
   QFunctionStageClear(&plan->qfunction);
   free(plan->out_groups);
 }

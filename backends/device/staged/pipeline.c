@@ -1,24 +1,46 @@
 #include "backends/device/staged/pipeline.h"
 
+#include <stdlib.h>
+
+#include "backends/device/generic/vector.h"
+
+static int NumFields(const Problem *problem) { return problem->in.num_fields + problem->out.num_fields; }
+
+static PartialPlan *ChildOf(const Pipeline *pipeline, const Field *field, CeedTransposeMode t_mode) {
+  const Problem *problem = pipeline->problem;
+
+  return pipeline->children + (t_mode == CEED_TRANSPOSE ? problem->in.num_fields + (field - problem->out.fields)
+                                                        : field - problem->in.fields);
+}
+
 int PipelineStart(Pipeline *pipeline, const Problem *problem) {
   *pipeline = (Pipeline){.problem = problem};
+  CEED_CALL(CEED_NEW(problem->ceed, NumFields(problem), &pipeline->children));
   if (!problem->points) return CEED_ERROR_SUCCESS;
   pipeline->coordinates = PipelineClaim(pipeline, (CeedSize)problem->points->num_comp * problem->num_points);
   return RestrictionPrepare(problem->ceed, problem->points, CEED_NOTRANSPOSE);
 }
 
-int PipelineAddField(Pipeline *pipeline, const Field *field, CeedTransposeMode t_mode) {
+static int PrepareGenericKernels(Pipeline *pipeline, const Field *field, CeedTransposeMode t_mode) {
   const Problem  *problem = pipeline->problem;
   const CeedBasis basis   = field->basis;
 
-  if (field->rstr) CEED_CALL(RestrictionPrepare(problem->ceed, field->rstr, t_mode));
-  if (basis && field->rstr) {
-    const CeedSize scratch = BasisScratchLength(basis, problem->points ? problem->num_points : -1);
+  if (!field->rstr) return GenericBuild(problem->ceed, GENERIC_VECTOR);
+  CEED_CALL(RestrictionPrepare(problem->ceed, field->rstr, t_mode));
+  if (!basis) return CEED_ERROR_SUCCESS;
+  const CeedSize scratch = BasisScratchLength(basis, problem->points ? problem->num_points : -1);
 
-    pipeline->nodes_length   = SizeMax(pipeline->nodes_length, (CeedSize)basis->num_comp * basis->num_nodes);
-    pipeline->scratch_length = SizeMax(pipeline->scratch_length, scratch);
-  }
-  return basis ? BasisPrepare(problem->ceed, basis) : CEED_ERROR_SUCCESS;
+  pipeline->nodes_length   = SizeMax(pipeline->nodes_length, (CeedSize)basis->num_comp * basis->num_nodes);
+  pipeline->scratch_length = SizeMax(pipeline->scratch_length, scratch);
+  return BasisPrepare(problem->ceed, basis);
+}
+
+int PipelineAddField(Pipeline *pipeline, const Field *field, CeedTransposeMode t_mode) {
+  const Problem *problem = pipeline->problem;
+  PartialPlan   *child   = ChildOf(pipeline, field, t_mode);
+
+  if (!problem->points) CEED_CALL(PartialPlanCreateForField(child, problem->ceed, *field, problem->num_points, t_mode));
+  return child->plan ? CEED_ERROR_SUCCESS : PrepareGenericKernels(pipeline, field, t_mode);
 }
 
 Region PipelineClaim(Pipeline *pipeline, CeedSize elem_length) {
@@ -84,21 +106,43 @@ static BasisStage StageOf(const Pipeline *pipeline, Chunk chunk, CeedBasis basis
                       .scratch  = pipeline->scratch * pipeline->chunk_size};
 }
 
-int PipelineRead(const Pipeline *pipeline, Chunk chunk, const Field *field, const Operands *operands, Rows rows) {
-  PointSet at;
+// The padding repeats the chunk's last element, so that the QFunction sees only real data.
+static int ReadByChild(PartialPlan *child, Chunk chunk, const CeedScalar *u, Rows rows) {
+  const Rows in = {.data = u};
 
-  if (!field->basis)
-    return GatherAll(pipeline->problem->ceed, field->rstr, chunk, operands->inputs[field->vector], rows);
+  CEED_CALL(PartialPlanRun(child, (PartialOperands){chunk.first, chunk.count, &in, .out = &rows}));
+  for (CeedSize e = chunk.count; e < chunk.num_padded; e++) {
+    const Rows padding = {rows.data, rows.offset + e * child->problem.num_points, rows.stride};
+
+    CEED_CALL(PartialPlanRun(child, (PartialOperands){chunk.first + chunk.count - 1, 1, &in, .out = &padding}));
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+int PipelineRead(const Pipeline *pipeline, Chunk chunk, const Field *field, const Operands *operands, Rows rows) {
+  const Ceed        ceed  = pipeline->problem->ceed;
+  const CeedScalar *u     = field->rstr ? operands->inputs[field->vector] : NULL;
+  PartialPlan      *child = ChildOf(pipeline, field, CEED_NOTRANSPOSE);
+  PointSet          at;
+
+  if (child->plan) return ReadByChild(child, chunk, u, rows);
+  if (!field->rstr) return FillRows(ceed, 1, 1, rows);  // Only weights at points have no child plan.
+  if (!field->basis) return GatherAll(ceed, field->rstr, chunk, u, rows);
   const BasisStage stage = StageOf(pipeline, chunk, field->basis, field->mode, rows, &at);
 
-  if (field->rstr)
-    CEED_CALL(GatherAll(pipeline->problem->ceed, field->rstr, chunk, operands->inputs[field->vector], stage.nodes));
+  CEED_CALL(GatherAll(ceed, field->rstr, chunk, u, stage.nodes));
   return BasisForward(&stage);
 }
 
 int PipelineWrite(const Pipeline *pipeline, Chunk chunk, const Field *field, const Operands *operands, Rows rows) {
-  PointSet at;
+  const Target *target = &operands->outputs[field->vector];
+  PartialPlan  *child  = ChildOf(pipeline, field, CEED_TRANSPOSE);
+  PointSet      at;
 
+  if (child->plan) {
+    return PartialPlanRun(child, (PartialOperands){chunk.first, chunk.count, &rows, &(Rows){.data = target->data},
+                                                   .add = !target->overwrite});
+  }
   if (field->basis) {
     BasisStage stage = StageOf(pipeline, chunk, field->basis, field->mode, rows, &at);
 
@@ -106,8 +150,7 @@ int PipelineWrite(const Pipeline *pipeline, Chunk chunk, const Field *field, con
     CEED_CALL(BasisTranspose(&stage, false));
     rows = stage.nodes;
   }
-  return RestrictionScatter(pipeline->problem->ceed, field->rstr, chunk, SCATTER_TRANSPOSE, rows,
-                            operands->outputs[field->vector].data);
+  return RestrictionScatter(pipeline->problem->ceed, field->rstr, chunk, SCATTER_TRANSPOSE, rows, target->data);
 }
 
 int PipelineTabulate(const Pipeline *pipeline, Chunk chunk, CeedBasis basis, Region region) {
@@ -123,4 +166,16 @@ void PipelineDescribe(const Pipeline *pipeline, Text *description) {
   Emit(description, "Chunks: %td of up to %td elements, in %td bytes of the shared workspace",
        DivideUp(pipeline->problem->num_elem, pipeline->chunk_size), pipeline->chunk_size,
        pipeline->chunk_size * pipeline->elem_length * (CeedSize)sizeof(CeedScalar));
+  for (int i = 0, num_in = pipeline->problem->in.num_fields; i < NumFields(pipeline->problem); i++) {
+    const Plan *child = pipeline->children[i].plan;
+
+    if (child)
+      Emit(description, "%s %d: %s", i < num_in ? "Input" : "Output", i < num_in ? i : i - num_in,
+           child->planner->name);
+  }
+}
+
+void PipelineClear(Pipeline *pipeline) {
+  for (int i = 0; pipeline->children && i < NumFields(pipeline->problem); i++) PartialPlanClear(&pipeline->children[i]);
+  free(pipeline->children);
 }

@@ -4,6 +4,7 @@
 
 #include "backends/device/generic/basis.h"
 #include "backends/device/generic/restriction.h"
+#include "backends/device/partial/plan.h"
 
 // A part of the workspace, known by the scalars for each element that lie before it.
 typedef CeedSize Region;
@@ -15,6 +16,8 @@ typedef struct {
   Region         coordinates;
   Region         nodes, scratch;  // For one field at a time.
   CeedSize       nodes_length, scratch_length;
+  // A child plan for each input and then each output. Where there is none, generic kernels serve.
+  PartialPlan *children;
 } Pipeline;
 
 // Setting up takes three steps: PipelineStart; any number of the next two; PipelineFinish.
@@ -52,3 +55,6 @@ int PipelineWrite(const Pipeline *pipeline, Chunk chunk, const Field *field, con
 int PipelineTabulate(const Pipeline *pipeline, Chunk chunk, CeedBasis basis, Region region);
 
 void PipelineDescribe(const Pipeline *pipeline, Text *description);
+
+// Accepts a zeroed pipeline.
+void PipelineClear(Pipeline *pipeline);

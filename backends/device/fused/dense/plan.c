@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "backends/device/fused/source.h"
+#include "backends/device/fused/build.h"
 
 // These sizes must match jit-source/fused/dense.h.
 enum { TILE_ROWS = 16, TILE_DEPTH = 4, TILE_COLUMNS = 8, MAX_WIDTH = 8 };
@@ -84,7 +84,7 @@ static void EmitStages(const FusedPlan *plan, const FieldList *list, bool is_tra
   }
 }
 
-static const FusedShape shape = {"FusedDense", EmitInclude, NULL, EmitEvaluation, false, EmitStages};
+static const FusedShape shape = {"FusedDense", EmitInclude, NULL, EmitEvaluation, false, EmitStages, NULL};
 
 // Copies the matrix of `field` into the tiles, from row `first_row` of the evaluation's matrix on.
 static int FillTiles(const Field *field, CeedSize first_row, bool is_transposed, CeedSize depth, CeedScalar *tiles) {

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "backends/device/fused/build.h"
 #include "backends/device/fused/scatter/sorted.h"
-#include "backends/device/fused/source.h"
 #include "backends/device/fused/tensor/launch_config.h"
 #include "backends/device/source/tables.h"
 
@@ -74,7 +74,7 @@ static void EmitStages(const FusedPlan *plan, const FieldList *list, bool is_tra
   EmitStage(plan, list, is_transposed ? STAGE_X : STAGE_Z, is_transposed, source);
 }
 
-static const FusedShape shape = {"FusedTensor", EmitInclude, EmitTables, EmitEvaluation, true, EmitStages};
+static const FusedShape shape = {"FusedTensor", EmitInclude, EmitTables, EmitEvaluation, true, EmitStages, NULL};
 
 static void FindShape(const FusedPlan *plan, SharedLayout *layout, Text *objection) {
   if (FusedNumContracted(plan) == 0) TextAppend(objection, "no field has a basis");

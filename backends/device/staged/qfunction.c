@@ -1,4 +1,4 @@
-#include "backends/device/generic/qfunction.h"
+#include "backends/device/staged/qfunction.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -177,44 +177,4 @@ void QFunctionStageClear(QFunctionStage *stage) {
   free(stage->host_copy);
   free(stage->host_fields);
   TextFree(&stage->objection);
-}
-
-// Runs the stage on `count` of the caller's `Q` points, from `first` on.
-static int ApplyToChunk(QFunctionStage *stage, void *context, CeedSize Q, CeedSize first, CeedSize count,
-                        const CeedScalar *const *in, CeedScalar *const *out) {
-  const CeedQFunction qf     = stage->qf;
-  const Ceed          ceed   = stage->ceed;
-  const Rows          inputs = {Workspace(ceed), 0, count};
-  Rows                rows   = inputs;
-
-  for (CeedInt i = 0; i < qf->num_inputs; rows = RowsFrom(rows, qf->inputs[i++]->size)) {
-    CEED_CALL(CopyRows(ceed, qf->inputs[i]->size, count, (Rows){in[i], first, Q}, rows));
-  }
-  CEED_CALL(QFunctionStageRun(stage, context, inputs, rows));
-  for (CeedInt i = 0; i < qf->num_outputs; rows = RowsFrom(rows, qf->outputs[i++]->size)) {
-    CEED_CALL(CopyRows(ceed, qf->outputs[i]->size, count, rows, (Rows){out[i], first, Q}));
-  }
-  return CEED_ERROR_SUCCESS;
-}
-
-int DeviceApplyQFunction(CeedQFunction qf, Mirror *context, Access context_access, CeedInt Q,
-                         const CeedScalar *const *in, CeedScalar *const *out) {
-  int            err   = CEED_ERROR_SUCCESS;
-  QFunctionStage stage = {0};
-  void          *data  = NULL;
-
-  if (!Q) return CEED_ERROR_SUCCESS;
-  CEED_TRY(QFunctionStageCreate(&stage, CeedOf(qf), qf, context ? context->bytes : 0));
-  const CeedSize point_size = stage.in_size + stage.out_size;
-  const CeedSize chunk_size = ChunkSize(CeedOf(qf), Q, point_size, QFunctionStageMultiple(&stage));
-
-  CEED_TRY(QFunctionStageReserve(&stage, chunk_size));
-  CEED_TRY(WorkspaceReserve(CeedOf(qf), chunk_size * point_size));
-  if (context) CEED_TRY(MirrorAccess(context, stage.kernel ? CEED_MEM_DEVICE : CEED_MEM_HOST, context_access, &data));
-  for (CeedSize first = 0; first < Q; first += chunk_size) {
-    CEED_TRY(ApplyToChunk(&stage, data, Q, first, SizeMin(chunk_size, Q - first), in, out));
-  }
-done:
-  QFunctionStageClear(&stage);
-  return err;
 }

@@ -33,6 +33,3 @@ int QFunctionStageRun(QFunctionStage *stage, void *context, Rows in, Rows out);
 
 void QFunctionStageDescribe(const QFunctionStage *stage, Text *description);
 void QFunctionStageClear(QFunctionStage *stage);
-
-int DeviceApplyQFunction(CeedQFunction qf, Mirror *context, Access context_access, CeedInt Q,
-                         const CeedScalar *const *in, CeedScalar *const *out);

@@ -1,0 +1,113 @@
+#include "backends/device/partial/calls.h"
+
+#include <stdlib.h>
+
+#include "backends/device/fused/dense/plan.h"
+#include "backends/device/generic/basis_apply.h"
+#include "backends/device/generic/restriction.h"
+#include "backends/device/partial/plan.h"
+#include "backends/device/staged/apply.h"
+
+enum { NUM_TRANSPOSE_MODES = 2 };
+
+// Plans a field at its first use, and again after a failure.
+static int EnsureFieldPlan(PartialPlan *partial, Ceed ceed, Field field, CeedInt num_points, CeedTransposeMode t_mode) {
+  if (PartialPlanIsMade(partial)) return CEED_ERROR_SUCCESS;
+  PartialPlanClear(partial);
+  return PartialPlanCreateForField(partial, ceed, field, num_points, t_mode);
+}
+
+int DeviceApplyRestriction(CeedElemRestriction rstr, BlockRange blocks, CeedTransposeMode t_mode, const CeedScalar *u,
+                           CeedScalar *v) {
+  const Field  field = {.size = rstr->num_comp, .mode = CEED_EVAL_NONE, .rstr = rstr};
+  const Rows   in = {u, 0, rstr->e_strides.comp}, out = {v, 0, rstr->e_strides.comp};
+  PartialPlan *plans;
+
+  if (blocks.is_alone || rstr->block_size > 1 || rstr->type == CEED_RESTRICTION_POINTS) {
+    return GenericApplyRestriction(rstr, blocks, t_mode, u, v);
+  }
+  CEED_CALL(PartialPlansOf(rstr, NUM_TRANSPOSE_MODES, &plans));
+  CEED_CALL(EnsureFieldPlan(&plans[t_mode], CeedOf(rstr), field, rstr->elem_size, t_mode));
+  if (!plans[t_mode].plan) return GenericApplyRestriction(rstr, blocks, t_mode, u, v);
+  return PartialPlanRun(&plans[t_mode], (PartialOperands){.num_elem = rstr->num_elem, .in = &in, .out = &out});
+}
+
+// A basis has values, a derivative and weights.
+enum { NUM_BASIS_MODES = 3 };
+
+static int FindBasisPlan(const BasisApplication *application, PartialPlan **partial) {
+  const CeedBasis    basis     = application->basis;
+  const CeedEvalMode mode      = application->mode;
+  const bool         is_weight = mode == CEED_EVAL_WEIGHT;
+  const Field        field = {is_weight ? 1 : basis->num_comp * BasisNumDirections(basis, mode), mode, .basis = basis};
+  PartialPlan       *plans;
+
+  CEED_CALL(PartialPlansOf(basis, NUM_BASIS_MODES * NUM_TRANSPOSE_MODES, &plans));
+  *partial = &plans[(is_weight ? 2 : FieldIsDerivative(&field)) * NUM_TRANSPOSE_MODES + application->t_mode];
+  return EnsureFieldPlan(*partial, CeedOf(basis), field, basis->num_points, application->t_mode);
+}
+
+int DeviceApplyBasis(const BasisApplication *application) {
+  const CeedSize at_nodes   = (CeedSize)application->num_elem * application->basis->num_nodes;
+  const CeedSize at_points  = (CeedSize)application->num_elem * application->basis->num_points;
+  const bool     is_forward = application->t_mode == CEED_NOTRANSPOSE;
+  const Rows     in         = {application->u, 0, is_forward ? at_nodes : at_points};
+  const Rows     out        = {application->v, 0, is_forward ? at_points : at_nodes};
+  PartialPlan   *partial;
+
+  if (application->num_points) return GenericApplyBasis(application);
+  CEED_CALL(FindBasisPlan(application, &partial));
+  if (!partial->plan) return GenericApplyBasis(application);
+  return PartialPlanRun(
+      partial, (PartialOperands){.num_elem = application->num_elem, .in = &in, .out = &out, .add = application->add});
+}
+
+// Each point is an element of its own, so that one plan serves any number of points.
+static int PlanQFunction(PartialPlan *partial, Problem shape) {
+  static const Planner *const planners[] = {&fused_dense_planner, &staged_planner, NULL};
+  const CeedQFunction         qf         = shape.qf;
+  Field                      *fields;
+
+  PartialPlanClear(partial);
+  CEED_CALL(CEED_NEW(shape.ceed, qf->num_inputs + qf->num_outputs, &fields));
+  shape.num_points = 1;
+  shape.in         = (FieldList){.fields = fields, .num_fields = qf->num_inputs};
+  shape.out        = (FieldList){.fields = fields + qf->num_inputs, .num_fields = qf->num_outputs};
+  for (CeedInt i = 0; i < qf->num_inputs; i++) shape.in.fields[i] = (Field){.size = qf->inputs[i]->size};
+  for (CeedInt i = 0; i < qf->num_outputs; i++) shape.out.fields[i] = (Field){.size = qf->outputs[i]->size};
+  const int err = PartialPlanCreate(partial, &shape, planners);
+
+  free(fields);
+  return err;
+}
+
+static int FindQFunctionPlan(CeedQFunction qf, size_t context_size, PartialPlan **partial) {
+  const Problem shape = {.ceed = CeedOf(qf), .qf = qf, .context_size = context_size};
+  const PlanKey key   = PlanKeyOf(&shape);
+
+  CEED_CALL(PartialPlansOf(qf, 1, partial));
+  return PartialPlanIsMade(*partial) && PlanKeysEqual(&(*partial)->key, &key) ? CEED_ERROR_SUCCESS
+                                                                              : PlanQFunction(*partial, shape);
+}
+
+int DeviceApplyQFunction(CeedQFunction qf, Mirror *context, Access context_access, CeedInt Q,
+                         const CeedScalar *const *in, CeedScalar *const *out) {
+  PartialOperands operands = {.num_elem = Q};
+  PartialPlan    *partial;
+  Rows           *rows;
+
+  if (!Q) return CEED_ERROR_SUCCESS;
+  CEED_CALL(FindQFunctionPlan(qf, context ? context->bytes : 0, &partial));
+  const CeedMemType side = partial->plan->runs_host_context ? CEED_MEM_HOST : CEED_MEM_DEVICE;
+
+  if (context) CEED_CALL(MirrorAccess(context, side, context_access, &operands.context));
+  CEED_CALL(CEED_NEW(CeedOf(qf), qf->num_inputs + qf->num_outputs, &rows));
+  for (CeedInt i = 0; i < qf->num_inputs; i++) rows[i] = (Rows){in[i], 0, Q};
+  for (CeedInt i = 0; i < qf->num_outputs; i++) rows[qf->num_inputs + i] = (Rows){out[i], 0, Q};
+  operands.in   = rows;
+  operands.out  = rows + qf->num_inputs;
+  const int err = PartialPlanRun(partial, operands);
+
+  free(rows);
+  return err;
+}
