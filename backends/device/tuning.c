@@ -81,7 +81,7 @@ static const Tuning tunings[] = {{
             .max_items          = 64,
             .points_per_batch   = 32,
         },
-    .element_order   = {.sector_bytes = 32, .max_traffic = 0.85},
+    .element_order   = {.sector_bytes = 32, .fetch_bytes = 64, .waste_cost = 2, .max_traffic = 0.85},
     .workspace_bytes = 24 << 20,
 }};
 

@@ -2,22 +2,26 @@
 // they share are in cache. Where the caller's order is far from that, the elements are sorted by their lowest offset.
 #pragma once
 
-#include "core/restriction.h"
+#include "core/problem.h"
 
 // When a backend prefers the sorted order to the caller's.
 typedef struct {
-  int    sector_bytes;  // The unit in which its cache moves memory.
-  double max_traffic;   // A sorted order must move at most this fraction of the sectors that the caller's moves.
+  int sector_bytes;  // The unit in which its cache moves the values at nodes.
+  int fetch_bytes;   // The unit in which main memory delivers point data, of which a sorted order wastes the ends.
+  int waste_cost;    // The cost of a wasted byte, in bytes of nodes, many of which come from an outer cache.
+  // Sorted, the nodes' traffic and the waste must come to at most this fraction of the nodes' traffic before.
+  double max_traffic;
 } ElementOrderRule;
 
 typedef struct {
-  Attachment attachment;
-  CeedInt   *elements;     // The element at each position; NULL if the caller's order is kept.
-  uint32_t  *running_max;  // The largest offset so far; ElementOrderMaxOffset reads it.
+  CeedInt  *elements;     // The element at each position; NULL if the caller's order is kept.
+  uint32_t *running_max;  // The largest offset so far; ElementOrderMaxOffset reads it.
 } ElementOrder;
 
-// Finds the element order of a restriction with offsets. The order is cached, and shared with the restriction's copies.
-int ElementOrderOf(CeedElemRestriction rstr, ElementOrderRule rule, const ElementOrder **order);
+// Chooses between the caller's order and one that follows the nodes of `guide`, a restriction with offsets, by the
+// memory traffic of all the problem's fields. The order belongs to the guide and its copies.
+int ElementOrderOf(const Problem *problem, CeedElemRestriction guide, ElementOrderRule rule,
+                   const ElementOrder **order);
 
 // The offsets of the element at a position. `rstr` may be any restriction with offsets on the same elements, and
 // a NULL order stands for the caller's.

@@ -42,7 +42,7 @@ static const OperatorCase large_meshes[] = {
 static const OperatorCase shuffled_meshes[] = {
     {"tensor", .dim = 2, .Q = 4, .num_elem = 20001,
      .spaces = {{GAUSS, .P = 3, .num_comp = 1, .numbering = SHUFFLED}, STORED(1)}, THROUGH(INTERP)},
-    {"dense, with orientations", .dim = 3, .Q = 7, .num_elem = 30001,
+    {"dense, with orientations", .dim = 3, .Q = 8, .num_elem = 30001,
      .spaces = {{DENSE_HCURL, .P = 6, .num_comp = 1, .numbering = SHUFFLED, .orientation = TRIDIAGONAL}, STORED(2)},
      THROUGH(CURL)},
     {"to point data", .dim = 3, .Q = 2, .num_elem = 20001,

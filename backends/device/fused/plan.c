@@ -62,7 +62,8 @@ static int DeclareElementOrder(FusedPlan *plan) {
   CeedElemRestriction guide = plan->zeroing.eval ? plan->zeroing.eval->rstr : FirstWithOffsets(plan->out);
 
   if (!guide) guide = FirstWithOffsets(plan->in);
-  if (guide) CEED_CALL(ElementOrderOf(guide, FusedTuningOf(plan)->element_order, &plan->element_order));
+  if (guide)
+    CEED_CALL(ElementOrderOf(plan->plan.problem, guide, FusedTuningOf(plan)->element_order, &plan->element_order));
   if (!FusedIsReordered(plan)) return CEED_ERROR_SUCCESS;
   return FusedAddTable(plan, "int", plan->element_order->elements, plan->plan.problem->num_elem * sizeof(CeedInt),
                        "element_order", 0);
