@@ -1,0 +1,96 @@
+#include "backends/device/fused/columns.h"
+
+static CeedInt FirstOf(const Field *field) { return field ? field->first : 0; }
+
+static void EmitPointReads(const FusedPlan *plan, Text *source) {
+  for (const Evaluation *eval = plan->in->evaluations + plan->in->num_with_basis;
+       eval < plan->in->evaluations + plan->in->num_evaluations; eval++) {
+    if (eval->rstr) {
+      Emit(source, "ReadPoint(batch, column, k, rstr%d, in%d, r_point_in + %d);",
+           SignatureRestrictionNumber(&plan->signature, eval->rstr), eval->vector, eval->values->first);
+    } else {
+      Emit(source, "r_point_in[%d] = weights%d[column.q + k * column.step];", eval->values->first, eval->number);
+    }
+  }
+}
+
+static void EmitCallAndPointWrites(const FusedPlan *plan, Text *source) {
+  Emit(source, "QFunction(context, r_point_in, r_point_out);");
+  for (const Evaluation *eval = plan->out->evaluations + plan->out->num_with_basis;
+       eval < plan->out->evaluations + plan->out->num_evaluations; eval++) {
+    Emit(source, "ScatterPoint(batch, column, k, scatter%d, r_point_out + %d);", eval->number, eval->values->first);
+  }
+}
+
+static void EmitColumnReads(const FusedPlan *plan, bool is_late, Text *source) {
+  for (const Evaluation *eval = plan->in->evaluations; eval < plan->in->evaluations + plan->in->num_with_basis;
+       eval++) {
+    if (IsEvaluatedLate(plan, eval, plan->config.column_length) != is_late) continue;
+    Emit(source, "ReadColumn(eval%d, column, %s, r_in + %d, r_in + %d, %d);", eval->number,
+         is_late ? "k, k + 1" : "0, column.length", FirstOf(eval->values), FirstOf(eval->derivative),
+         plan->plan.problem->in.size);
+  }
+}
+
+static void EmitUnrolledColumn(const FusedPlan *plan, Text *source) {
+  const Problem *problem = plan->plan.problem;
+  const int      length  = plan->config.column_length;
+
+  Emit(source, "CeedScalar r_in[%td], r_out[%td] = {0};", SizeMax(length * problem->in.size, 1),
+       SizeMax(length * problem->out.size, 1));
+  EmitColumnReads(plan, false, source);
+  Emit(source, "JIT_UNROLL for (int k = 0; k < column.length; k++) {");
+  Emit(source, "CeedScalar *r_point_in = r_in + k * %d, *r_point_out = r_out + k * %d;", problem->in.size,
+       problem->out.size);
+  EmitPointReads(plan, source);
+  EmitColumnReads(plan, true, source);
+  EmitCallAndPointWrites(plan, source);
+  Emit(source, "}");
+  for (const Evaluation *eval = plan->out->evaluations; eval < plan->out->evaluations + plan->out->num_with_basis;
+       eval++) {
+    Emit(source, "WriteColumn(eval%d, column, r_out + %d, r_out + %d, %d);", eval->number, FirstOf(eval->values),
+         FirstOf(eval->derivative), problem->out.size);
+  }
+}
+
+// An operator that makes point data from linear fields, as most set-up does, holds nothing from one point of a column
+// to the next. A rolled loop over the points compiles much sooner. The loop needs plain matrices, which EmitLineMatrix
+// makes for lines of two nodes.
+static bool RollsColumns(const FusedPlan *plan) {
+  for (int i = 0; i < plan->in->num_with_basis; i++) {
+    if (plan->in->evaluations[i].basis->P != 2) return false;
+  }
+  return !plan->out->num_with_basis && plan->config.column_length > FusedTuningOf(plan)->fused.max_unrolled_column;
+}
+
+static void EmitRolledColumn(const FusedPlan *plan, Text *source) {
+  const Problem *problem = plan->plan.problem;
+
+  Emit(source, "#pragma unroll 1");
+  Emit(source, "for (int k = 0; k < column.length; k++) {");
+  Emit(source, "CeedScalar r_point_in[%td], r_point_out[%td] = {0};", SizeMax(problem->in.size, 1),
+       SizeMax(problem->out.size, 1));
+  EmitPointReads(plan, source);
+  for (const Evaluation *eval = plan->in->evaluations; eval < plan->in->evaluations + plan->in->num_with_basis;
+       eval++) {
+    Emit(source, "ReadColumnPoint(eval%d, column, k, r_point_in + %d, r_point_in + %d);", eval->number,
+         FirstOf(eval->values), FirstOf(eval->derivative));
+  }
+  EmitCallAndPointWrites(plan, source);
+  Emit(source, "}");
+}
+
+void EmitColumns(const FusedPlan *plan, Text *source) {
+  const FusedTuning *tuning  = &FusedTuningOf(plan)->fused;
+  const Problem     *problem = plan->plan.problem;
+  const int          length = plan->config.column_length, num_columns = problem->num_points / length;
+
+  Emit(source, "#pragma unroll %d",
+       length == 1 && problem->in.size + problem->out.size <= tuning->max_unrolled_size ? tuning->unroll_factor : 1);
+  Emit(source, "for (int turn = 0; turn < BatchNumRounds(batch, batch.size * %d); turn++) {", num_columns);
+  Emit(source, "if (BatchItem(batch, turn) >= batch.num_live * %d) break;", num_columns);
+  Emit(source, "const Column column = ColumnOf(BatchItem(batch, turn), %d, %d);", length, problem->num_points);
+  if (RollsColumns(plan)) EmitRolledColumn(plan, source);
+  else EmitUnrolledColumn(plan, source);
+  Emit(source, "}");
+}
