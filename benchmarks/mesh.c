@@ -1,167 +1,273 @@
 #include "mesh.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { TETS_PER_CUBE = 6 };
+// A tetrahedron's vertices lie on a path through its cube, along the axes in one of these orders.
+static const int paths[6][3] = {{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}};
+static const int thirds[3]   = {1, 3, 9};
 
-double Noise(uint64_t index) {
-  uint64_t bits = (index + 1) * 0x9e3779b97f4a7c15u;
+static bool IsTet(const Mesh *mesh) { return mesh->shape == SHAPE_TET; }
 
-  bits = (bits ^ bits >> 31) * 0xbf58476d1ce4e5b9u;
-  return (double)((bits ^ bits >> 29) >> 11) / (double)(1ull << 52) - 1;
+static CeedInt *RandomPermutation(CeedInt count, uint64_t seed) {
+  CeedInt *items = Allocate(count, sizeof *items);
+
+  for (CeedInt i = 0; i < count; i++) items[i] = i;
+  for (CeedInt i = count - 1; i > 0; i--) {
+    const CeedInt j = Draw(seed + i, i + 1), item = items[i];
+
+    items[i] = items[j];
+    items[j] = item;
+  }
+  return items;
 }
 
-void *Allocate(size_t count, size_t item_size) {
-  void *data = calloc(count + 1, item_size);
+// Replaces `*rows` by the same rows in a random order.
+static void ShuffleRows(CeedInt **rows, CeedInt count, size_t size) {
+  CeedInt *order = RandomPermutation(count, 1), *shuffled = Allocate(count * size, sizeof *shuffled);
 
-  if (data) return data;
-  fprintf(stderr, "No memory for %zu items of %zu bytes\n", count, item_size);
-  exit(EXIT_FAILURE);
+  for (CeedInt i = 0; i < count; i++) memcpy(shuffled + i * size, *rows + order[i] * size, size * sizeof *shuffled);
+  free(order);
+  free(*rows);
+  *rows = shuffled;
 }
 
-static CeedInt NumElements(Mesh mesh) {
-  return CeedIntPow(mesh.n, MeshDimension(mesh)) * (mesh.shape == SHAPE_TET ? TETS_PER_CUBE : 1);
+// The cube that has a Morton code, or -1 if it lies outside the mesh.
+static CeedInt MortonCube(CeedInt n, CeedInt code) {
+  CeedInt x[3] = {0};
+
+  for (int bit = 0; code >> bit; bit++) x[bit % 3] |= (code >> bit & 1) << bit / 3;
+  return x[0] < n && x[1] < n && x[2] < n ? x[0] + n * (x[1] + n * x[2]) : -1;
 }
 
-static CeedInt NumElementNodes(Mesh mesh, CeedInt degree) {
-  return mesh.shape == SHAPE_TET ? (degree + 1) * (degree + 2) * (degree + 3) / 6
-                                 : CeedIntPow(degree + 1, MeshDimension(mesh));
+Mesh MeshWithSide(CeedInt n, Shape shape, Numbering numbering) {
+  const CeedInt per_cube = shape == SHAPE_TET ? 6 : 1, num_elem = CeedIntPow(n, ShapeDimension(shape)) * per_cube;
+  Mesh          mesh = {shape, numbering, n, num_elem, Allocate(num_elem, sizeof(CeedInt))};
+
+  for (CeedInt code = 0, e = 0; e < num_elem; code++) {
+    const CeedInt cube = numbering == BY_ENTITY ? MortonCube(n, code) : code;
+
+    for (CeedInt k = 0; cube >= 0 && k < per_cube; k++) mesh.cells[e++] = 6 * cube + k;
+  }
+  if (numbering == AT_RANDOM) ShuffleRows(&mesh.cells, num_elem, 1);
+  return mesh;
 }
 
-// Lists the element's nodes by their places in the lattice that has `degree` steps to a cell. A tetrahedron is the part
-// of its cube in which the coordinates come in one order.
-static void ListNodes(Mesh mesh, CeedInt degree, CeedInt e, CeedInt *nodes) {
-  static const int axes[TETS_PER_CUBE][3] = {{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}};
-  const bool       is_tet                 = mesh.shape == SHAPE_TET;
-  const int       *axis                   = axes[is_tet ? e % TETS_PER_CUBE : TETS_PER_CUBE - 1];
-  const CeedInt n = mesh.n, side = n * degree + 1, stride[] = {1, side, side * (mesh.shape == SHAPE_QUAD ? 0 : side)};
-  const CeedInt cell   = is_tet ? e / TETS_PER_CUBE : e;
-  const CeedInt corner = degree * (cell % n + cell / n % n * stride[1] + cell / n / n * stride[2]);
+Mesh MakeMesh(double num_cubes, Shape shape, Numbering numbering) {
+  return MeshWithSide((CeedInt)fmax(3, round(cbrt(num_cubes))), shape, numbering);
+}
 
-  for (CeedInt a = 0; a <= (mesh.shape == SHAPE_QUAD ? 0 : degree); a++) {
-    for (CeedInt b = 0; b <= (is_tet ? a : degree); b++) {
-      for (CeedInt c = 0; c <= (is_tet ? b : degree); c++) {
+CeedInt NumLagrangeNodes(Shape shape, CeedInt p) {
+  return shape == SHAPE_TET ? (p + 1) * (p + 2) * (p + 3) / 6 : CeedIntPow(p + 1, ShapeDimension(shape));
+}
+
+int PlaceDimension(const Mesh *mesh, int place) {
+  if (IsTet(mesh)) return (place & 1) + (place >> 1 & 1) + (place >> 2 & 1) + (place >> 3) - 1;
+  return (place % 3 == 1) + (place / 3 % 3 == 1) + (place / 9 == 1);
+}
+
+static CeedInt CubeCoordinate(const Mesh *mesh, CeedInt e, int axis) {
+  const CeedInt cube = mesh->cells[e] / 6, n = mesh->n;
+
+  return axis == 0 ? cube % n : axis == 1 ? cube / n % n : cube / n / n;
+}
+
+// The centre of a place is at x / scale, in cubes. Returns the scale.
+static int Locate(const Mesh *mesh, CeedInt e, int place, CeedInt x[3]) {
+  const int scale = IsTet(mesh) ? PlaceDimension(mesh, place) + 1 : 2;
+
+  for (int d = 0; d < 3; d++) x[d] = scale * CubeCoordinate(mesh, e, d) + (IsTet(mesh) ? 0 : place / thirds[d] % 3);
+  for (int step = 0; IsTet(mesh) && step < 3; step++) {
+    for (int vertex = step + 1; vertex < 4; vertex++) x[paths[mesh->cells[e] % 6][step]] += place >> vertex & 1;
+  }
+  return scale;
+}
+
+// Names a vertex, edge, face or interior by its centre, among those of one scale.
+static size_t EntityOf(const Mesh *mesh, CeedInt e, int place, int *scale) {
+  CeedInt x[3];
+
+  *scale            = Locate(mesh, e, place, x);
+  const size_t side = (size_t)*scale * mesh->n + 1;
+
+  return *scale == 4 ? (size_t)e : x[0] + side * (x[1] + side * x[2]);
+}
+
+static void ShuffleNodes(Connectivity c) {
+  CeedInt *names = RandomPermutation(c.num_nodes, 1u << 30);
+
+  for (size_t i = 0; i < (size_t)c.num_elem * c.size; i++) c.nodes[i] = names[c.nodes[i]];
+  free(names);
+}
+
+Connectivity Connect(const Mesh *mesh, CeedInt size, const int *places) {
+  Connectivity c = {mesh->num_elem, size, 0, Allocate((size_t)mesh->num_elem * size, sizeof(CeedInt)),
+                    Duplicate(places, size * sizeof *places)};
+  CeedInt     *ends[5], *ranks = Allocate(size, sizeof *ranks), counts[27] = {0};
+
+  for (int scale = 1; scale <= 4; scale++) {
+    ends[scale] = Allocate(scale == 4 ? (size_t)mesh->num_elem : (size_t)pow(scale * mesh->n + 1, 3), sizeof(CeedInt));
+  }
+  for (CeedInt i = 0; i < size; i++) ranks[i] = counts[places[i]]++;
+  for (int pass = 0; pass < (mesh->numbering == BY_ENTITY ? 4 : 1); pass++) {
+    for (CeedInt i = 0, e = 0; e < mesh->num_elem; i = (i + 1) % size, e += !i) {
+      if (mesh->numbering == BY_ENTITY && PlaceDimension(mesh, places[i]) != pass) continue;
+      int          scale;
+      const size_t entity = EntityOf(mesh, e, places[i], &scale);
+
+      if (!ends[scale][entity]) ends[scale][entity] = c.num_nodes += counts[places[i]];
+      c.nodes[(size_t)e * size + i] = ends[scale][entity] - counts[places[i]] + ranks[i];
+    }
+  }
+  for (int scale = 1; scale <= 4; scale++) free(ends[scale]);
+  free(ranks);
+  if (mesh->numbering == AT_RANDOM) ShuffleNodes(c);
+  return c;
+}
+
+static Connectivity ConnectTet(const Mesh *mesh, const int per_entity[4]) {
+  int *places = Allocate(4 * per_entity[0] + 6 * per_entity[1] + 4 * per_entity[2] + per_entity[3], sizeof *places);
+  int  size   = 0;
+
+  for (int dimension = 0; dimension < 4; dimension++) {
+    for (int place = 1; place < 16; place++) {
+      if (PlaceDimension(mesh, place) != dimension) continue;
+      for (int i = 0; i < per_entity[dimension]; i++) places[size++] = place;
+    }
+  }
+  return Connect(mesh, size, places);
+}
+
+Connectivity ConnectNedelec(const Mesh *mesh, CeedInt p) {
+  return ConnectTet(mesh, (int[]){0, p, p * (p - 1), p * (p - 1) * (p - 2) / 2});
+}
+
+Connectivity ConnectLagrange(const Mesh *mesh, CeedInt p) {
+  if (IsTet(mesh)) return ConnectTet(mesh, (int[]){1, p - 1, (p - 1) * (p - 2) / 2, (p - 1) * (p - 2) * (p - 3) / 6});
+  const CeedInt P      = p + 1;
+  int          *places = Allocate(P * P * P, sizeof *places);
+
+  for (CeedInt i = 0; i < P * P * P; i++) {
+    for (int d = 0, rest = i; d < 3; d++, rest /= P) places[i] += thirds[d] * ((rest % P > 0) + (rest % P == p));
+  }
+  return Connect(mesh, P * P * P, places);
+}
+
+// Lists the element's nodes by their indices in the lattice that has `degree` steps to a cube.
+static void ListLatticeNodes(const Mesh *mesh, CeedInt degree, CeedInt e, CeedInt *nodes) {
+  const int    *axis = paths[IsTet(mesh) ? mesh->cells[e] % 6 : 5];
+  const CeedInt side = mesh->n * degree + 1, stride[] = {1, side, side * (mesh->shape == SHAPE_QUAD ? 0 : side)};
+  CeedInt       corner = 0;
+
+  for (int d = 0; d < 3; d++) corner += degree * CubeCoordinate(mesh, e, d) * stride[d];
+  for (CeedInt a = 0; a <= (mesh->shape == SHAPE_QUAD ? 0 : degree); a++) {
+    for (CeedInt b = 0; b <= (IsTet(mesh) ? a : degree); b++) {
+      for (CeedInt c = 0; c <= (IsTet(mesh) ? b : degree); c++) {
         *nodes++ = corner + a * stride[axis[0]] + b * stride[axis[1]] + c * stride[axis[2]];
       }
     }
   }
 }
 
-// Applies the same permutation to every array of a shuffled mesh.
-static void Shuffle(Mesh mesh, void *array, size_t elem_bytes) {
-  if (mesh.order != ORDER_SHUFFLED) return;
-  char *bytes = array, *spare = Allocate(elem_bytes, 1);
+static void RenumberByTouch(Connectivity c) {
+  CeedInt *ordinals = Allocate(c.num_nodes, sizeof *ordinals), num_seen = 0;
 
-  for (size_t i = NumElements(mesh) - 1; i > 0; i--) {
-    const size_t j = (size_t)((Noise(i) + 1) / 2 * (double)i);
-
-    memcpy(spare, bytes + i * elem_bytes, elem_bytes);
-    memcpy(bytes + i * elem_bytes, bytes + j * elem_bytes, elem_bytes);
-    memcpy(bytes + j * elem_bytes, spare, elem_bytes);
+  for (size_t i = 0; i < (size_t)c.num_elem * c.size; i++) {
+    if (!ordinals[c.nodes[i]]) ordinals[c.nodes[i]] = ++num_seen;
+    c.nodes[i] = ordinals[c.nodes[i]] - 1;
   }
-  free(spare);
+  free(ordinals);
 }
 
-// The first of `count` unknowns of the thing whose record is `*first`, which get their numbers when first asked for.
-static CeedInt Touch(CeedInt *first, CeedInt count, CeedInt *num_seen) {
-  if (!*first) {
-    *first = 1 + *num_seen;
-    *num_seen += count;
-  }
-  return *first - 1;
+Connectivity ConnectLattice(const Mesh *mesh, CeedInt degree, bool by_touch) {
+  const CeedInt      size = NumLagrangeNodes(mesh->shape, degree);
+  const Connectivity c    = {mesh->num_elem, size, CeedIntPow(mesh->n * degree + 1, ShapeDimension(mesh->shape)),
+                             Allocate((size_t)mesh->num_elem * size, sizeof(CeedInt)), NULL};
+
+  for (CeedInt e = 0; e < c.num_elem; e++) ListLatticeNodes(mesh, degree, e, c.nodes + (size_t)e * size);
+  if (by_touch) RenumberByTouch(c);
+  return c;
 }
 
-static CeedElemRestriction Lattice(Ceed ceed, Mesh mesh, CeedInt degree, CeedInt num_comp, bool by_touch) {
-  const CeedInt num_nodes = CeedIntPow(mesh.n * degree + 1, MeshDimension(mesh)), num_elem = NumElements(mesh);
-  const size_t  size    = NumElementNodes(mesh, degree);
-  CeedInt      *offsets = Allocate(num_elem * size, sizeof *offsets), *numbers = Allocate(num_nodes, sizeof *numbers);
-  CeedInt       num_seen = 0;
-  CeedElemRestriction rstr;
+void ShuffleElements(Connectivity *c) { ShuffleRows(&c->nodes, c->num_elem, c->size); }
 
-  for (CeedInt e = 0; e < num_elem; e++) ListNodes(mesh, degree, e, offsets + e * size);
-  for (size_t i = 0; i < num_elem * size; i++) {
-    offsets[i] = num_comp * (by_touch ? Touch(&numbers[offsets[i]], 1, &num_seen) : offsets[i]);
-  }
-  Shuffle(mesh, offsets, size * sizeof *offsets);
-  CeedElemRestrictionCreate(ceed, num_elem, (CeedInt)size, num_comp, 1, (CeedSize)num_comp * num_nodes, CEED_MEM_HOST,
-                            CEED_COPY_VALUES, offsets, &rstr);
-  free(offsets);
-  free(numbers);
-  return rstr;
+Connectivity Disconnect(Connectivity whole) {
+  whole.num_nodes = whole.num_elem * whole.size;
+  whole.nodes     = Allocate(whole.num_nodes, sizeof *whole.nodes);
+  for (CeedInt i = 0; i < whole.num_nodes; i++) whole.nodes[i] = i;
+  return whole;
 }
 
-CeedElemRestriction MeshVertices(Ceed ceed, Mesh mesh) { return Lattice(ceed, mesh, 1, MeshDimension(mesh), false); }
-
-CeedElemRestriction MeshNodes(Ceed ceed, Mesh mesh, CeedInt degree, CeedInt num_comp) {
-  return Lattice(ceed, mesh, degree, num_comp, mesh.order != ORDER_LEX);
+Connectivity SliceOf(Connectivity whole, CeedInt first, CeedInt end) {
+  whole.nodes += (size_t)first * whole.size;
+  whole.num_elem = end - first;
+  return whole;
 }
 
-CeedVector MeshCoordinates(Ceed ceed, Mesh mesh) {
-  const CeedSize dim = MeshDimension(mesh), side = mesh.n + 1,
-                 num_vertices = CeedIntPow(mesh.n + 1, MeshDimension(mesh));
-  CeedVector  coordinates;
-  CeedScalar *x;
+// A tetrahedron's first three vertices are on a low side of its cube, and its last three on a high one.
+static bool IsOnSide(const Mesh *mesh, int place, int side) {
+  return IsTet(mesh) ? !(place & (side % 2 ? 1 : 8)) : place / thirds[side / 2] % 3 == side % 2 * 2;
+}
 
-  CeedVectorCreate(ceed, dim * num_vertices, &coordinates);
-  CeedVectorGetArrayWrite(coordinates, CEED_MEM_HOST, &x);
-  for (CeedSize v = 0; v < num_vertices; v++) {
-    for (CeedSize d = 0, rest = v; d < dim; d++, rest /= side) {
-      x[dim * v + d] = ((double)(rest % side) + 0.1 * Noise(dim * v + d)) / mesh.n;
+Connectivity TraceOf(const Mesh *mesh, Connectivity whole, Faces faces) {
+  Connectivity trace = {faces.count, 0, whole.num_nodes, Allocate((size_t)faces.count * whole.size, sizeof(CeedInt)),
+                        Allocate(whole.size, sizeof(int))};
+  CeedInt     *next  = trace.nodes;
+
+  for (CeedInt f = 0; f < faces.count; f++) {
+    for (CeedInt i = 0; i < whole.size; i++) {
+      if (!IsOnSide(mesh, whole.places[i], faces.sides[f])) continue;
+      *next++ = whole.nodes[(size_t)faces.elements[f] * whole.size + i];
+      if (!f) trace.places[trace.size++] = whole.places[i];
     }
   }
-  CeedVectorRestoreArray(coordinates, &x);
-  return coordinates;
+  return trace;
 }
 
-// Fills the rows of the transform for the `count` unknowns of an edge, a face or a cell, which has `num_vertices`.
-static void Orient(CeedInt num_vertices, CeedInt count, bool is_turned, CeedInt8 *rows) {
-  static const CeedInt8 turned_pair[] = {0, 0, 1, -1, -1, 0};
+static Faces NoFaces(size_t room) { return (Faces){0, Allocate(room, sizeof(CeedInt)), Allocate(room, sizeof(int))}; }
 
-  for (CeedInt i = 0; i < count; i++) rows[3 * i + 1] = num_vertices == 2 && is_turned ? -1 : 1;
-  for (CeedInt i = 0; i < count && num_vertices == 3 && is_turned; i += 2)
-    memcpy(rows + 3 * i, turned_pair, sizeof turned_pair);
+static void AddFace(Faces *faces, CeedInt e, int side) {
+  faces->elements[faces->count] = e;
+  faces->sides[faces->count++]  = side;
 }
 
-CeedElemRestriction MeshEdges(Ceed ceed, Mesh mesh, CeedInt degree) {
-  const CeedInt       counts[] = {degree, degree * (degree - 1), degree * (degree - 1) * (degree - 2) / 2};
-  const size_t        size = 6 * counts[0] + 4 * counts[1] + counts[2], num_elem = NumElements(mesh);
-  CeedInt            *offsets = Allocate(num_elem * size, sizeof *offsets), *next = offsets, num_seen = 0, *records[2];
-  CeedInt8           *rows = Allocate(num_elem * size, 3);
-  CeedElemRestriction rstr;
+Faces BoundaryFaces(const Mesh *mesh, int side) {
+  Faces faces = NoFaces(2 * mesh->n * mesh->n);
 
-  for (int kind = 0; kind < 2; kind++)
-    records[kind] = Allocate(CeedIntPow(mesh.n * (kind + 2) + 1, 3), sizeof(CeedInt));
-  for (size_t e = 0; e < num_elem; e++) {
-    CeedInt vertices[4];
+  for (CeedInt e = 0; e < mesh->num_elem; e++) {
+    if (IsTet(mesh) && paths[mesh->cells[e] % 6][side % 2 ? 0 : 2] != side / 2) continue;
+    if (CubeCoordinate(mesh, e, side / 2) == side % 2 * (mesh->n - 1)) AddFace(&faces, e, side);
+  }
+  return faces;
+}
 
-    ListNodes(mesh, 1, (CeedInt)e, vertices);
-    for (int kind = 0; kind < 3; kind++) {
-      // Each set of vertices is an edge, a face or the cell, and the sum of their coordinates tells it from all others.
-      for (unsigned set = 1; set < 16; set++) {
-        const CeedInt side = mesh.n + 1, fine = mesh.n * (kind + 2) + 1;
-        CeedInt       place = 0, own = 0;
+Faces InteriorFaces(const Mesh *mesh, bool from_above) {
+  Faces faces = NoFaces(3 * (size_t)mesh->num_elem);
 
-        if (__builtin_popcount(set) != kind + 2) continue;
-        for (int i = 0; i < 4 && kind < 2; i++) {
-          const CeedInt v = vertices[i];
+  for (CeedInt e = 0; e < mesh->num_elem; e++) {
+    for (int axis = 0, step = 1; axis < 3; axis++, step *= mesh->n) {
+      if (CubeCoordinate(mesh, e, axis) < mesh->n - 1) AddFace(&faces, e + from_above * step, 2 * axis + !from_above);
+    }
+  }
+  return faces;
+}
 
-          if (set >> i & 1) place += v % side + fine * (v / side % side + fine * (v / side / side));
-        }
-        const CeedInt first = Touch(kind < 2 ? &records[kind][place] : &own, counts[kind], &num_seen);
+CeedScalar *VertexCoordinates(const Mesh *mesh, Connectivity vertices) {
+  const size_t dim = ShapeDimension(mesh->shape), side = mesh->n + 1;
+  CeedScalar  *x = Allocate(dim * vertices.num_nodes, sizeof *x);
 
-        Orient(kind + 2, counts[kind], Noise(16 * e + set) < 0, rows + 3 * (next - offsets));
-        for (CeedInt i = 0; i < counts[kind]; i++) *next++ = first + i;
+  for (CeedInt e = 0; e < mesh->num_elem; e++) {
+    CeedInt corners[8];
+
+    ListLatticeNodes(mesh, 1, e, corners);
+    for (CeedInt i = 0; i < vertices.size; i++) {
+      const size_t first = dim * vertices.nodes[(size_t)e * vertices.size + i];
+
+      for (size_t d = 0, rest = corners[i]; d < dim; d++, rest /= side) {
+        x[first + d] = ((double)(rest % side) + 0.1 * Noise(first + d)) / mesh->n;
       }
     }
   }
-  Shuffle(mesh, offsets, size * sizeof *offsets);
-  Shuffle(mesh, rows, 3 * size);
-  CeedElemRestrictionCreateCurlOriented(ceed, (CeedInt)num_elem, (CeedInt)size, 1, 1, num_seen, CEED_MEM_HOST,
-                                        CEED_COPY_VALUES, offsets, rows, &rstr);
-  free(offsets);
-  free(rows);
-  free(records[0]);
-  free(records[1]);
-  return rstr;
+  return x;
 }

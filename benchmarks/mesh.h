@@ -1,36 +1,64 @@
-// Meshes of the unit square or cube, cut into n cells a side, as restrictions with interlaced components.
+// Meshes of the unit square or cube, and the numbering of their nodes. Nothing here calls the library.
 #pragma once
 
-#include <ceed.h>
+#include "support.h"
 
 typedef enum { SHAPE_QUAD, SHAPE_HEX, SHAPE_TET } Shape;
 
 typedef enum {
-  ORDER_TOUCH,     // Nodes are numbered as the elements first meet them, as unstructured codes do.
-  ORDER_LEX,       // Nodes are numbered along the axes.
-  ORDER_SHUFFLED,  // As ORDER_TOUCH, but the elements are then listed in random order.
-} Order;
+  BY_TOUCH,   // Elements run along the axes, and nodes are numbered as the elements first meet them.
+  BY_ENTITY,  // Elements are in Morton order; the nodes of vertices come first, then edges', faces' and interiors'.
+  AT_RANDOM,  // Elements and nodes are both shuffled.
+} Numbering;
 
 typedef struct {
-  Shape   shape;
-  Order   order;
-  CeedInt n;
+  Shape     shape;
+  Numbering numbering;
+  CeedInt   n, num_elem;  // There are n cubes to a side, each whole or cut into six tetrahedra.
+  CeedInt  *cells;        // Each element has 6 times its cube, plus which tetrahedron of the cube it is.
 } Mesh;
 
-// A fixed pseudo-random value in [-1, 1) for each index.
-double Noise(uint64_t index);
+// A node's place in its element is a + 3b + 9c in a hexahedron, where 0, 1 and 2 mean low, inside and high on an axis.
+// In a tetrahedron the place has a bit for each vertex of the edge, face or interior that holds the node.
+typedef struct {
+  CeedInt  num_elem, size, num_nodes;
+  CeedInt *nodes;   // [num_elem][size]
+  int     *places;  // [size]
+} Connectivity;
 
-// Zeroed memory. The program ends if there is none.
-void *Allocate(size_t count, size_t item_size);
+// Side 2 * axis is an element's low one on that axis, and 2 * axis + 1 its high one.
+typedef struct {
+  CeedInt count, *elements;
+  int    *sides;
+} Faces;
 
-static inline CeedInt MeshDimension(Mesh mesh) { return mesh.shape == SHAPE_QUAD ? 2 : 3; }
+static inline CeedInt ShapeDimension(Shape shape) { return shape == SHAPE_QUAD ? 2 : 3; }
 
-// The coordinates of the vertices, jittered so that no element is affine, and the restriction that reads them.
-CeedVector          MeshCoordinates(Ceed ceed, Mesh mesh);
-CeedElemRestriction MeshVertices(Ceed ceed, Mesh mesh);
+Mesh MeshWithSide(CeedInt n, Shape shape, Numbering numbering);
+// A mesh in 3D with about `num_cubes`, and at least three to a side.
+Mesh MakeMesh(double num_cubes, Shape shape, Numbering numbering);
 
-// Continuous Lagrange elements.
-CeedElemRestriction MeshNodes(Ceed ceed, Mesh mesh, CeedInt degree, CeedInt num_comp);
+CeedInt NumLagrangeNodes(Shape shape, CeedInt degree);
+int     PlaceDimension(const Mesh *mesh, int place);
 
-// Nedelec tetrahedra, with signs on the edges and 2 x 2 transforms on the faces.
-CeedElemRestriction MeshEdges(Ceed ceed, Mesh mesh, CeedInt degree);
+// Numbers the nodes of a mesh in 3D so that those of one edge, face or interior are consecutive.
+Connectivity Connect(const Mesh *mesh, CeedInt size, const int *places);
+Connectivity ConnectLagrange(const Mesh *mesh, CeedInt degree);
+Connectivity ConnectNedelec(const Mesh *mesh, CeedInt degree);
+
+// Numbers Lagrange nodes singly: along the axes, or as the elements first meet them. The result has no places.
+Connectivity ConnectLattice(const Mesh *mesh, CeedInt degree, bool by_touch);
+
+// Lists the elements in a random order, which depends only on their number.
+void ShuffleElements(Connectivity *c);
+// Gives each element its own nodes.
+Connectivity Disconnect(Connectivity whole);
+Connectivity SliceOf(Connectivity whole, CeedInt first, CeedInt end);
+Connectivity TraceOf(const Mesh *mesh, Connectivity whole, Faces faces);
+
+Faces BoundaryFaces(const Mesh *mesh, int side);
+// Each face between two hexahedra of a mesh numbered BY_TOUCH, as the lower or the upper one sees it.
+Faces InteriorFaces(const Mesh *mesh, bool from_above);
+
+// The interlaced coordinates of the nodes of degree 1, jittered so that no hexahedron is affine.
+CeedScalar *VertexCoordinates(const Mesh *mesh, Connectivity vertices);

@@ -1,40 +1,14 @@
-// The benchmark's pointwise physics. These are user QFunctions on purpose: a library earns nothing here by tuning its
-// gallery.
+// The physics of the standard operators. These are user QFunctions on purpose: a library earns nothing here by tuning
+// its gallery.
 #pragma once
 
-#include <ceed/types.h>
-#ifndef CEED_RUNNING_JIT_PASS
-#include <math.h>
-#endif
+#include "geometry.h"
 
-// Inverts the Jacobian at point i: K[r][x] = d(reference r) / d(physical x). Returns |det J|.
-CEED_QFUNCTION_HELPER CeedScalar InvertJacobian(CeedInt Q, CeedInt i, const CeedScalar *dx, CeedScalar K[3][3]) {
-  CeedScalar J[3][3];
-  for (int x = 0; x < 3; x++)
-    for (int r = 0; r < 3; r++) J[x][r] = dx[(3 * r + x) * Q + i];
-  for (int r = 0; r < 3; r++)
-    for (int x = 0; x < 3; x++)
-      K[r][x] = J[(x + 1) % 3][(r + 1) % 3] * J[(x + 2) % 3][(r + 2) % 3] -
-                J[(x + 1) % 3][(r + 2) % 3] * J[(x + 2) % 3][(r + 1) % 3];
-  const CeedScalar det = J[0][0] * K[0][0] + J[1][0] * K[0][1] + J[2][0] * K[0][2], scale = 1 / det;
-  for (int r = 0; r < 3; r++)
-    for (int x = 0; x < 3; x++) K[r][x] *= scale;
-  return fabs(det);
-}
-
-// The upper triangle, by rows, of w |det J| K K^T.
-CEED_QFUNCTION_HELPER void Metric(CeedInt Q, CeedInt i, const CeedScalar *dx, CeedScalar w, CeedScalar g[6]) {
-  CeedScalar       K[3][3];
-  const CeedScalar dV = w * InvertJacobian(Q, i, dx, K);
-  int              n  = 0;
-  for (int r = 0; r < 3; r++)
-    for (int s = r; s < 3; s++) g[n++] = dV * (K[r][0] * K[s][0] + K[r][1] * K[s][1] + K[r][2] * K[s][2]);
-}
-
-CEED_QFUNCTION_HELPER void Flux(CeedInt Q, CeedInt i, CeedInt num_comp, const CeedScalar g[6], const CeedScalar *du,
-                                CeedScalar *dv) {
+// dv = k g du, where g is the upper triangle of a symmetric matrix.
+CEED_QFUNCTION_HELPER void Flux(CeedInt Q, CeedInt i, CeedInt num_comp, CeedScalar k, const CeedScalar g[6],
+                                const CeedScalar *du, CeedScalar *dv) {
   for (CeedInt c = 0; c < num_comp; c++) {
-    const CeedScalar a = du[c * Q + i], b = du[(num_comp + c) * Q + i], d = du[(2 * num_comp + c) * Q + i];
+    const CeedScalar a = k * du[c * Q + i], b = k * du[(num_comp + c) * Q + i], d = k * du[(2 * num_comp + c) * Q + i];
     dv[c * Q + i]                  = g[0] * a + g[1] * b + g[2] * d;
     dv[(num_comp + c) * Q + i]     = g[1] * a + g[3] * b + g[4] * d;
     dv[(2 * num_comp + c) * Q + i] = g[2] * a + g[4] * b + g[5] * d;
@@ -43,17 +17,8 @@ CEED_QFUNCTION_HELPER void Flux(CeedInt Q, CeedInt i, CeedInt num_comp, const Ce
 
 CEED_QFUNCTION(BuildMass)(void *ctx, const CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
   for (CeedInt i = 0; i < Q; i++) {
-    CeedScalar K[3][3];
-    out[0][i] = in[1][i] * InvertJacobian(Q, i, in[0], K);
-  }
-  return 0;
-}
-
-CEED_QFUNCTION(BuildDiffusion)(void *ctx, const CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
-  for (CeedInt i = 0; i < Q; i++) {
-    CeedScalar g[6];
-    Metric(Q, i, in[0], in[1][i], g);
-    for (int n = 0; n < 6; n++) out[0][n * Q + i] = g[n];
+    CeedScalar K[9];
+    out[0][i] = in[1][i] * InverseJacobian(Q, i, in[0], K);
   }
   return 0;
 }
@@ -61,13 +26,11 @@ CEED_QFUNCTION(BuildDiffusion)(void *ctx, const CeedInt Q, const CeedScalar *con
 // Stores the volume element, K, and a smooth deformation gradient to linearise about.
 CEED_QFUNCTION(BuildSolid)(void *ctx, const CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
   for (CeedInt i = 0; i < Q; i++) {
-    CeedScalar K[3][3];
-    out[0][i] = in[1][i] * InvertJacobian(Q, i, in[0], K);
-    for (int r = 0; r < 3; r++)
-      for (int x = 0; x < 3; x++) {
-        out[0][(1 + 3 * r + x) * Q + i]  = K[r][x];
-        out[0][(10 + 3 * r + x) * Q + i] = (r == x) + 0.1 * K[r][x] / (fabs(K[0][0]) + fabs(K[0][1]) + fabs(K[0][2]));
-      }
+    CeedScalar K[9];
+    out[0][i] = in[1][i] * InverseJacobian(Q, i, in[0], K);
+    Store(Q, i, 9, K, out[0] + Q);
+    for (int k = 0; k < 9; k++)
+      out[0][(10 + k) * Q + i] = (k % 4 == 0) + 0.1 * K[k] / (fabs(K[0]) + fabs(K[1]) + fabs(K[2]));
   }
   return 0;
 }
@@ -88,22 +51,27 @@ CEED_QFUNCTION(Mass3)(void *ctx, const CeedInt Q, const CeedScalar *const *in, C
   return 0;
 }
 
-CEED_QFUNCTION_HELPER int Diffusion(CeedInt Q, CeedInt num_comp, const CeedScalar *du, const CeedScalar *qdata,
-                                    CeedScalar *dv) {
+CEED_QFUNCTION_HELPER int Diffusion(CeedInt Q, CeedInt num_comp, CeedScalar k, const CeedScalar *du,
+                                    const CeedScalar *qdata, CeedScalar *dv) {
   CeedPragmaSIMD for (CeedInt i = 0; i < Q; i++) {
     CeedScalar g[6];
     for (int n = 0; n < 6; n++) g[n] = qdata[n * Q + i];
-    Flux(Q, i, num_comp, g, du, dv);
+    Flux(Q, i, num_comp, k, g, du, dv);
   }
   return 0;
 }
 
 CEED_QFUNCTION(Diffusion1)(void *ctx, const CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
-  return Diffusion(Q, 1, in[0], in[1], out[0]);
+  return Diffusion(Q, 1, 1, in[0], in[1], out[0]);
 }
 
 CEED_QFUNCTION(Diffusion3)(void *ctx, const CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
-  return Diffusion(Q, 3, in[0], in[1], out[0]);
+  return Diffusion(Q, 3, 1, in[0], in[1], out[0]);
+}
+
+// The context is the conductivity.
+CEED_QFUNCTION(Conduction)(void *ctx, const CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
+  return Diffusion(Q, 1, *(const CeedScalar *)ctx, in[0], in[1], out[0]);
 }
 
 // Diffusion with the metric recomputed from the mesh coordinates at every apply.
@@ -112,14 +80,14 @@ CEED_QFUNCTION(DiffusionFromMesh)(void *ctx, const CeedInt Q, const CeedScalar *
   CeedScalar       *dv = out[0];
   CeedPragmaSIMD for (CeedInt i = 0; i < Q; i++) {
     CeedScalar g[6];
-    Metric(Q, i, dx, w[i], g);
-    Flux(Q, i, 1, g, du, dv);
+    MetricAt(Q, i, dx, w[i], g);
+    Flux(Q, i, 1, 1, g, du, dv);
   }
   return 0;
 }
 
 // Linearised St. Venant-Kirchhoff solid: dP = dF S + F dS. The context holds lambda and mu.
-CEED_QFUNCTION(Solid)(void *ctx, const CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
+CEED_QFUNCTION(Kirchhoff)(void *ctx, const CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
   const CeedScalar  lambda = ((const CeedScalar *)ctx)[0], mu = ((const CeedScalar *)ctx)[1];
   const CeedScalar *du = in[0], *qdata = in[1];
   CeedScalar       *dv = out[0];
@@ -184,9 +152,9 @@ CEED_QFUNCTION(Diffusion2d)(void *ctx, const CeedInt Q, const CeedScalar *const 
 CEED_QFUNCTION(BuildMaxwell)(void *ctx, const CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
   const CeedScalar *dx = in[0], *w = in[1];
   for (CeedInt i = 0; i < Q; i++) {
-    CeedScalar       g[6], K[3][3];
-    const CeedScalar scale = w[i] / InvertJacobian(Q, i, dx, K);
-    Metric(Q, i, dx, w[i], g);
+    CeedScalar       g[6], K[9];
+    const CeedScalar scale = w[i] / InverseJacobian(Q, i, dx, K);
+    MetricAt(Q, i, dx, w[i], g);
     for (int r = 0, n = 0; r < 3; r++) {
       for (int s = r; s < 3; s++, n++) {
         CeedScalar dot = 0;
@@ -201,5 +169,5 @@ CEED_QFUNCTION(BuildMaxwell)(void *ctx, const CeedInt Q, const CeedScalar *const
 
 // Mass plus curl-curl.
 CEED_QFUNCTION(Maxwell)(void *ctx, const CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
-  return Diffusion(Q, 1, in[0], in[2], out[0]) + Diffusion(Q, 1, in[1], in[2] + 6 * Q, out[1]);
+  return Diffusion(Q, 1, 1, in[0], in[2], out[0]) + Diffusion(Q, 1, 1, in[1], in[2] + 6 * Q, out[1]);
 }
