@@ -78,7 +78,7 @@ static const Program programs[] = {
      "digraphs[1]"},
     {PREPROCESSING, "__LINE__ and __FILE__",
      "#include \\\n \"once.h\"\n#if 0\n#include \"once.h\"\n#endif\nenum { LI\\\nNE = 1, \\\n"
-     " HERE = __LINE__, PATH = sizeof __FILE__ };",
+     " MORE,\n HERE = __LINE__, PATH = sizeof __FILE__ };",
      "HERE + 100 * PATH"},
     {PREPROCESSING, "braces that each branch opens",
      "#if 1 < 2\nstatic int Branch(int n) {\n#else\nstatic int Branch(long n) {\n#endif\nreturn n; }\n"
