@@ -1,4 +1,6 @@
 // The diagonal of an operator, and the blocks that couple the components of each node.
+#include <string.h>
+
 #include "interface/operator/assembly/assemble.h"
 #include "interface/operator/inspect.h"
 #include "interface/operator/ready.h"
@@ -129,6 +131,9 @@ int CeedOperatorLinearAssemblePointBlockDiagonalSymbolic(CeedOperator op, CeedSi
     if (TermHasMatrix(op->terms[i])) CEED_CALL(TermActiveField(op->terms[i], INPUTS, PART_RESTRICTION, &field));
   }
   CEED_CALL(CreateIndexArrays(CeedOf(op), count, num_entries, rows, cols));
+  // The blocks of nodes that no term touches keep these indices.
+  memset(*rows, 0, count * sizeof **rows);
+  memset(*cols, 0, count * sizeof **cols);
   for (int i = 0; i < op->num_terms; i++) {
     CeedOperator term = op->terms[i];
 

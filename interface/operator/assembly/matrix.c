@@ -34,24 +34,39 @@ typedef struct {
   CeedInt *rows, *cols;
 } Cursor;
 
-static void ListBlock(CeedElemRestriction in, CeedElemRestriction out, CeedInt e, CeedInt c_in, CeedInt c_out,
-                      Cursor *cursor) {
-  const CeedInt *first_cols = cursor->cols;
+static void Fill(CeedInt *to, CeedInt value, CeedSize count) {
+  for (CeedSize i = 0; i < count; i++) to[i] = value;
+}
 
+static void CopyShifted(CeedInt *restrict to, const CeedInt *restrict from, CeedSize shift, CeedSize count) {
+  for (CeedSize i = 0; i < count; i++) to[i] = from[i] + (CeedInt)shift;
+}
+
+// Lists the block of an element's matrix that couples the first components.
+static void ListFirstBlock(CeedElemRestriction in, CeedElemRestriction out, CeedInt e, Cursor block) {
+  const CeedSize width = in->elem_size;
+
+  for (CeedInt j = 0; j < width; j++) block.cols[j] = (CeedInt)RestrictionIndex(in, e, 0, j);
   for (CeedInt i = 0; i < out->elem_size; i++) {
-    const CeedInt row = (CeedInt)RestrictionIndex(out, e, c_out, i);
-
-    for (CeedInt j = 0; j < in->elem_size; j++) {
-      *cursor->rows++ = row;
-      *cursor->cols++ = i ? first_cols[j] : (CeedInt)RestrictionIndex(in, e, c_in, j);
-    }
+    Fill(block.rows + i * width, (CeedInt)RestrictionIndex(out, e, 0, i), width);
+    if (i) CopyShifted(block.cols + i * width, block.cols, 0, width);
   }
 }
 
+// An element's other blocks are its first, shifted by the component strides.
 static void ListGroupPair(CeedElemRestriction in, CeedElemRestriction out, Cursor *cursor) {
-  for (CeedInt e = 0; e < in->num_elem; e++) {
+  const CeedSize size = (CeedSize)in->elem_size * out->elem_size;
+
+  for (CeedInt e = 0; e < in->num_elem && size; e++) {
+    const Cursor first = *cursor;
+
+    ListFirstBlock(in, out, e, first);
     for (CeedInt c_in = 0; c_in < in->num_comp; c_in++) {
-      for (CeedInt c_out = 0; c_out < out->num_comp; c_out++) ListBlock(in, out, e, c_in, c_out, cursor);
+      for (CeedInt c_out = 0; c_out < out->num_comp; c_out++, cursor->rows += size, cursor->cols += size) {
+        if (!c_in && !c_out) continue;
+        CopyShifted(cursor->rows, first.rows, c_out * RestrictionComponentStride(out), size);
+        CopyShifted(cursor->cols, first.cols, c_in * RestrictionComponentStride(in), size);
+      }
     }
   }
 }
