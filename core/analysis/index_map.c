@@ -1,9 +1,6 @@
 #include "core/analysis/index_map.h"
 
-#include <limits.h>
-#include <stdlib.h>
-
-#include "core/memory.h"
+#include "core/analysis/footprint.h"
 
 bool RestrictionHasContiguousElements(CeedElemRestriction rstr) {
   return rstr->type == CEED_RESTRICTION_STRIDED && (rstr->elem_size == 1 || rstr->l_strides.node == 1) &&
@@ -33,58 +30,23 @@ bool RestrictionHasNestedStrides(CeedElemRestriction rstr) {
   return rstr->type == CEED_RESTRICTION_STRIDED;
 }
 
-// Stops at the first entry that is listed twice, which on a continuous mesh comes at once.
-static bool MarkEntries(CeedElemRestriction rstr, unsigned char *marks) {
-  for (CeedInt e = 0; e < rstr->num_elem; e++) {
-    for (CeedInt c = 0; c < rstr->num_comp; c++) {
-      for (CeedInt n = 0; n < RestrictionElemSize(rstr, e); n++) {
-        const CeedSize index = RestrictionIndex(rstr, e, c, n);
-
-        if (marks[index / CHAR_BIT] >> index % CHAR_BIT & 1) return false;
-        marks[index / CHAR_BIT] |= 1 << index % CHAR_BIT;
-      }
-    }
-  }
-  return true;
+// Counts a node once for each element that has it.
+static CeedSize CountNodes(CeedElemRestriction rstr) {
+  if (rstr->type != CEED_RESTRICTION_POINTS) return (CeedSize)rstr->num_elem * rstr->elem_size;
+  return RestrictionOffsets(rstr)[rstr->num_elem] - RestrictionOffsets(rstr)[0];
 }
 
 int RestrictionFindInjective(CeedElemRestriction rstr, bool *is_injective) {
-  unsigned char *marks;
+  const CeedSize num_nodes = CountNodes(rstr);
+  Footprint      footprint = {0};
 
   *is_injective = RestrictionHasNestedStrides(rstr);
-  if (rstr->type == CEED_RESTRICTION_STRIDED) return CEED_ERROR_SUCCESS;
-  if ((CeedSize)rstr->num_elem * rstr->elem_size * rstr->num_comp > rstr->l_size) return CEED_ERROR_SUCCESS;
-  CEED_CALL(CEED_NEW(CeedOf(rstr), DivideUp(rstr->l_size, CHAR_BIT), &marks));
-  *is_injective = MarkEntries(rstr, marks);
-  free(marks);
-  return CEED_ERROR_SUCCESS;
-}
+  if (rstr->type == CEED_RESTRICTION_STRIDED || num_nodes * rstr->num_comp > rstr->l_size) return CEED_ERROR_SUCCESS;
+  const int err = FootprintCreate(rstr, &footprint);
 
-CeedSize RestrictionIndexBound(CeedElemRestriction rstr) {
-  CeedSize bound = 0;
-
-  for (CeedInt e = 0; e < rstr->num_elem; e++) {
-    for (CeedInt n = 0; n < RestrictionElemSize(rstr, e); n++)
-      bound = SizeMax(bound, RestrictionIndex(rstr, e, 0, n) + 1);
-  }
-  return bound;
-}
-
-int RestrictionFindOverlap(CeedElemRestriction rstr, bool *overlaps) {
-  *overlaps = false;
-  if (rstr->num_comp == 1) return CEED_ERROR_SUCCESS;
-  const CeedSize bound = RestrictionIndexBound(rstr), stride = labs(RestrictionComponentStride(rstr));
-  bool          *starts_node;
-
-  CEED_CALL(CEED_NEW(CeedOf(rstr), bound, &starts_node));
-  for (CeedInt e = 0; e < rstr->num_elem; e++) {
-    for (CeedInt n = 0; n < RestrictionElemSize(rstr, e); n++) starts_node[RestrictionIndex(rstr, e, 0, n)] = true;
-  }
-  for (CeedInt c = 1; c < rstr->num_comp; c++) {
-    for (CeedSize i = c * stride; i < bound; i++) *overlaps |= starts_node[i] && starts_node[i - c * stride];
-  }
-  free(starts_node);
-  return CEED_ERROR_SUCCESS;
+  *is_injective = !err && footprint.num_nodes == num_nodes && !FootprintHasOverlap(&footprint, rstr);
+  FootprintFree(&footprint);
+  return err;
 }
 
 void RestrictionFindRunningMax(CeedElemRestriction rstr, const CeedInt *order, CeedInt period, uint32_t *running_max) {

@@ -31,12 +31,6 @@ bool RestrictionHasNestedStrides(CeedElemRestriction rstr);
 // Finds whether no entry of the L-vector is listed twice. For a strided restriction only nested strides count.
 int RestrictionFindInjective(CeedElemRestriction rstr, bool *is_injective);
 
-// Finds whether some entry is one component of a node, and another component of the same or another node.
-int RestrictionFindOverlap(CeedElemRestriction rstr, bool *overlaps);
-
-// One more than the largest index of a component 0.
-CeedSize RestrictionIndexBound(CeedElemRestriction rstr);
-
 // Cuts the elements, taken in `order` (NULL for their own), into runs of `period`. Each run gets the largest
 // index of a component 0 in that run or an earlier one, which must fit in 32 bits.
 void RestrictionFindRunningMax(CeedElemRestriction rstr, const CeedInt *order, CeedInt period, uint32_t *running_max);

@@ -12,7 +12,7 @@ typedef struct {
   // On the device: for each node, in E-vector order, how far back and how far on its neighbours in the chain lie, or 0
   // where it has none. NULL if no two nodes share an entry.
   void *distances;
-  bool  components_overlap;  // As RestrictionFindOverlap finds.
+  bool  components_overlap;  // As FootprintHasOverlap finds.
 } TransposeChains;
 
 // Builds the chains, unless the restriction or a copy of it has them already.
