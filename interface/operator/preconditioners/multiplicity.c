@@ -29,13 +29,11 @@ static void CountTerm(CeedElemRestriction rstr, Tally *tally) {
 }
 
 // Counts the terms of each sub-operator that is not skipped. With no `tally`, the terms are only checked.
-static int CountTerms(CeedOperator op, CeedInt num_skipped, const CeedInt *skipped, Tally *tally) {
+static int CountTerms(CeedOperator op, const bool *is_skipped, Tally *tally) {
   for (CeedInt i = 0; i < op->composite.num_subs; i++) {
-    CeedOperator sub        = op->composite.subs[i];
-    bool         is_skipped = false;
+    CeedOperator sub = op->composite.subs[i];
 
-    for (CeedInt k = 0; k < num_skipped; k++) is_skipped |= skipped[k] == i;
-    for (int k = 0; k < sub->num_terms && !is_skipped; k++) {
+    for (int k = 0; k < sub->num_terms && !is_skipped[i]; k++) {
       CeedOperatorField field;
 
       CEED_CALL(TermActiveField(sub->terms[k], INPUTS, PART_RESTRICTION, &field));
@@ -50,7 +48,8 @@ int CeedOperatorCompositeGetMultiplicity(CeedOperator op, CeedInt num_skip_indic
   CEED_ENTER(op);
   const Ceed ceed  = CeedOf(op);
   Tally      tally = {0};
-  int        err   = CEED_ERROR_SUCCESS;
+  bool      *is_skipped;
+  int        err = CEED_ERROR_SUCCESS;
 
   CEED_REQUIRE_COMPOSITE(op);
   CEED_CALL(OperatorMakeReady(op));
@@ -61,14 +60,17 @@ int CeedOperatorCompositeGetMultiplicity(CeedOperator op, CeedInt num_skip_indic
     CEED_REQUIRE(ceed, skip_indices[k] >= 0 && skip_indices[k] < op->composite.num_subs, CEED_ERROR_DIMENSION,
                  "skip_indices[%d] is %d; the composite has %d terms", k, skip_indices[k], op->composite.num_subs);
   }
-  CEED_CALL(CountTerms(op, num_skip_indices, skip_indices, NULL));
-  CEED_CALL(VectorCheckLength(ceed, mult, "mult", op->active_lengths[INPUTS]));
+  CEED_CALL(CEED_NEW(ceed, op->composite.num_subs, &is_skipped));
+  for (CeedInt k = 0; k < num_skip_indices; k++) is_skipped[skip_indices[k]] = true;
+  CEED_TRY(CountTerms(op, is_skipped, NULL));
+  CEED_TRY(VectorCheckLength(ceed, mult, "mult", op->active_lengths[INPUTS]));
   CEED_TRY(CEED_NEW(ceed, mult->length, &tally.last_term));
   CEED_TRY(VectorAcquireOnHost(mult, ACCESS_WRITE, &tally.counts));
   if (mult->length) memset(tally.counts, 0, (size_t)mult->length * sizeof *tally.counts);
-  CountTerms(op, num_skip_indices, skip_indices, &tally);
+  CountTerms(op, is_skipped, &tally);
   err = VectorRelease(mult, ACCESS_WRITE);
 done:
+  free(is_skipped);
   free(tally.last_term);
   return err;
 }
