@@ -52,6 +52,9 @@ typedef struct {
   const CeedScalar *coordinates;
 } BasisApplication;
 
+// What a backend keeps between the runs of one sum of terms.
+typedef struct Graph Graph;
+
 struct Backend {
   // The side on which the backend computes. The side also fixes the layouts of E-vectors and of point data.
   CeedMemType side;
@@ -77,6 +80,18 @@ struct Backend {
   // because only the backend knows on which side the function will run; it takes `context_access` there.
   int (*apply_qfunction)(CeedQFunction qf, Mirror *context, Access context_access, CeedInt Q,
                          const CeedScalar *const *in, CeedScalar *const *out);
+
+  // Optional. The backend may hold back the work that it gets between `begin` and `end`, and then run independent parts
+  // side by side, with the results of running them in turn.
+  struct {
+    const char *(*objection)(Ceed ceed);  // Why the other hooks must not be used, or NULL.
+    // Whether an output of this length is better zeroed first than by its first term, which the others must wait for.
+    bool (*zeroes_first)(Ceed ceed, CeedSize length);
+    int (*begin)(Ceed ceed, Graph **graph);  // Creates the graph if it is NULL.
+    int (*end)(Ceed ceed, Graph *graph);     // Follows each `begin` that succeeded.
+    void (*describe)(const Graph *graph, Text *description);
+    void (*destroy)(Ceed ceed, Graph *graph);
+  } graph;
 
   // For each action, the planners to ask, in order, up to a NULL. The last planner never declines.
   const Planner *const *planners[NUM_ACTIONS];

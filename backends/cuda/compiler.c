@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backends/cuda/ptx.h"
 #include "backends/cuda/state.h"
 
 // What every compilation has, and so what every cached binary depends on.
@@ -84,14 +85,26 @@ static bool ReadLog(Device *device, nvrtcProgram program, Text *log) {
   return is_read;
 }
 
+static bool ReadPtx(Device *device, nvrtcProgram program, size_t *size, void **ptx) {
+  return CALL_NVRTC(nvrtcGetPTXSize, program, size) && DriverAllocate(device, *size, ptx) &&
+         CALL_NVRTC(nvrtcGetPTX, program, *ptx);
+}
+
+static bool ReadUses(Device *device, nvrtcProgram program, KernelAttributes *attributes) {
+  size_t     size;
+  void      *ptx     = NULL;
+  const bool is_read = ReadPtx(device, program, &size, &ptx) && PtxFindUses(device, ptx, attributes);
+
+  free(ptx);
+  return is_read;
+}
+
 // For a device that is newer than the compiler, the code is PTX, which the driver finishes.
 static bool ReadCode(Device *device, nvrtcProgram program, bool is_native, Binary *binary) {
-  if (is_native) {
-    return CALL_NVRTC(nvrtcGetCUBINSize, program, &binary->size) &&
-           DriverAllocate(device, binary->size, &binary->code) && CALL_NVRTC(nvrtcGetCUBIN, program, binary->code);
-  }
-  return CALL_NVRTC(nvrtcGetPTXSize, program, &binary->size) && DriverAllocate(device, binary->size, &binary->code) &&
-         CALL_NVRTC(nvrtcGetPTX, program, binary->code);
+  if (!ReadUses(device, program, &binary->attributes)) return false;
+  if (!is_native) return ReadPtx(device, program, &binary->size, &binary->code);
+  return CALL_NVRTC(nvrtcGetCUBINSize, program, &binary->size) && DriverAllocate(device, binary->size, &binary->code) &&
+         CALL_NVRTC(nvrtcGetCUBIN, program, binary->code);
 }
 
 bool NvrtcCompile(Device *device, const Compilation *compilation, Binary *binary, Text *log) {

@@ -4,18 +4,9 @@
 #include <string.h>
 
 #include "backends/cuda/compiler.h"
+#include "backends/cuda/launch.h"
 #include "backends/cuda/state.h"
 #include "backends/device/backend.h"
-
-static bool Check(Device *device, const char *function, CUresult result) {
-  const char *reason = NULL;
-
-  if (result == CUDA_SUCCESS) return true;
-  CudaOf(device)->api.cuGetErrorString(result, &reason);
-  return DriverFail(device, "%s failed: %s (%d)", function, reason ? reason : "unknown error", (int)result);
-}
-
-#define CALL(function, ...) Check(device, #function, CudaOf(device)->api.function(__VA_ARGS__))
 
 static bool ReadLimits(Device *device, CUdevice handle) {
   Cuda         *cuda   = CudaOf(device);
@@ -65,7 +56,8 @@ static bool ChooseDevice(Device *device, CUcontext current, CUdevice *handle) {
 // Like the CUDA runtime, we keep the primary context until the process ends: it takes long to make, and callers may
 // still hold memory in it.
 static bool OpenHardware(Device *device) {
-  static const char *const names[] = {DRIVER_FUNCTIONS(SYMBOL_NAME)};
+  static const char *const names[]       = {DRIVER_FUNCTIONS(SYMBOL_NAME)};
+  static const char *const graph_names[] = {GRAPH_FUNCTIONS(SYMBOL_NAME)};
   static atomic_int        first_process;
   Cuda                    *cuda    = CudaOf(device);
   void                    *library = OpenLibrary("libcuda.so.1", NULL, 0);
@@ -83,6 +75,7 @@ static bool OpenHardware(Device *device) {
   }
   cuda->driver_major   = version / 1000;
   device->has_pointers = true;
+  device->has_graphs   = BindSymbols(device, library, graph_names, COUNT_OF(graph_names), &cuda->graphs);
   device->queue_id     = 1 + (int)handle;
   return (current && device->settings->device_id < 0) || CALL(cuCtxSetCurrent, cuda->context);
 }
@@ -92,6 +85,7 @@ static bool OpenTarget(Device *device) {
 
   cuda->architecture = (int)strtol(device->settings->target + strlen("sm_"), NULL, 10);
   cuda->driver_major = NEWEST_MAJOR;
+  device->has_graphs = true;
   snprintf(device->name, sizeof device->name, "%s (compiling only)", device->settings->target);
   return NvrtcLoad(device);
 }
@@ -209,35 +203,11 @@ static bool Inspect(Device *device, Function *function) {
   return is_read;
 }
 
-// Shared memory and the L1 cache divide one store. This asks for as much of it as the resident blocks can use.
-static bool PrepareSharedMemory(Device *device, Function *function, Grid grid) {
-  const CUfunction_attribute carve_out = CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT;
-  CUfunction                 handle    = function->handle;
-  int                        num_blocks;
-
-  if (!CALL(cuFuncSetAttribute, handle, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int)grid.shared_bytes) ||
-      !CALL(cuFuncSetAttribute, handle, carve_out, CU_SHAREDMEM_CARVEOUT_MAX_SHARED) ||
-      !CALL(cuOccupancyMaxActiveBlocksPerMultiprocessor, &num_blocks, handle, grid.num_threads, grid.shared_bytes)) {
-    return false;
-  }
-  const CeedSize block_bytes = RoundUp((CeedSize)grid.shared_bytes + CudaOf(device)->reserved_shared_bytes, 256);
-  const CeedSize percent =
-      DivideUp(100 * block_bytes * num_blocks, (CeedSize)device->limits.multiprocessor_shared_bytes);
-
-  if (!CALL(cuFuncSetAttribute, handle, carve_out, (int)SizeMin(percent, 100))) return false;
-  function->shared_bytes = grid.shared_bytes;
-  return true;
-}
-
 static bool Launch(Device *device, Function *function, Grid grid, const Argument *arguments, int num_arguments) {
-  void *addresses[MAX_KERNEL_ARGUMENTS];
-
-  if (grid.shared_bytes != function->shared_bytes && !PrepareSharedMemory(device, function, grid)) return false;
-  ArgumentAddresses(arguments, num_arguments, addresses);
-  return UseStream(device) &&
-         CALL(cuLaunchKernel, function->handle, (unsigned)grid.num_blocks, 1, 1, (unsigned)grid.num_threads, 1, 1,
-              (unsigned)grid.shared_bytes, device->stream, addresses, NULL);
+  return UseStream(device) && CudaLaunch(device, function, grid, arguments, num_arguments);
 }
+
+static bool LaunchGraph(Device *device, void *graph) { return UseStream(device) && CudaLaunchGraph(device, graph); }
 
 const Driver cuda_driver = {
     .name          = "CUDA",
@@ -261,5 +231,9 @@ const Driver cuda_driver = {
                       .find         = Find,
                       .inspect      = Inspect,
                       .launch       = Launch,
-                      .wait         = Wait},
+                      .wait         = Wait,
+                      .graph        = {.create  = CudaCreateGraph,
+                                       .update  = CudaUpdateGraph,
+                                       .launch  = LaunchGraph,
+                                       .destroy = CudaDestroyGraph}},
 };

@@ -15,6 +15,9 @@
   X(cuModuleLoadData) X(cuModuleGetFunction) X(cuModuleUnload) X(cuFuncGetAttribute) X(cuFuncSetAttribute)            \
   X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuLaunchKernel) X(cuStreamIsCapturing) X(cuPointerGetAttribute)    \
   X(cuThreadExchangeStreamCaptureMode) X(cuStreamCreate) X(cuStreamDestroy)
+#define GRAPH_FUNCTIONS(X)                                                                                            \
+  X(cuGraphCreate) X(cuGraphDestroy) X(cuGraphAddKernelNode) X(cuGraphAddMemsetNode) X(cuGraphInstantiateWithFlags)   \
+  X(cuGraphExecKernelNodeSetParams) X(cuGraphExecMemsetNodeSetParams) X(cuGraphLaunch) X(cuGraphExecDestroy)
 #define COMPILER_FUNCTIONS(X)                                                                                         \
   X(nvrtcVersion) X(nvrtcGetErrorString) X(nvrtcGetNumSupportedArchs) X(nvrtcGetSupportedArchs)                       \
   X(nvrtcCreateProgram) X(nvrtcCompileProgram) X(nvrtcDestroyProgram) X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) \
@@ -27,6 +30,9 @@ typedef struct {
   struct {
     DRIVER_FUNCTIONS(SYMBOL_POINTER)
   } api;
+  struct {
+    GRAPH_FUNCTIONS(SYMBOL_POINTER)
+  } graphs;  // An old driver may lack these.
   CUcontext context;
   int       architecture;           // 90 for sm_90.
   int       driver_major;           // No newer compiler's code loads.
@@ -42,3 +48,13 @@ typedef struct {
 } Cuda;
 
 static inline Cuda *CudaOf(const Device *device) { return device->state; }
+
+static inline bool Check(Device *device, const char *function, CUresult result) {
+  const char *reason = NULL;
+
+  if (result == CUDA_SUCCESS) return true;
+  CudaOf(device)->api.cuGetErrorString(result, &reason);
+  return DriverFail(device, "%s failed: %s (%d)", function, reason ? reason : "unknown error", (int)result);
+}
+
+#define CALL(function, ...) Check(device, #function, CudaOf(device)->api.function(__VA_ARGS__))

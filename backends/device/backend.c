@@ -10,6 +10,7 @@
 #include "backends/device/generic/vector.h"
 #include "backends/device/partial/calls.h"
 #include "backends/device/runtime/device.h"
+#include "backends/device/runtime/graph.h"
 #include "backends/device/runtime/state.h"
 #include "backends/device/runtime/targets.h"
 #include "backends/device/staged/apply.h"
@@ -58,6 +59,14 @@ static void OrderAllSums(Ceed ceed, BackendState *state) {
   ceed->resource                  = &state->ordered;
 }
 
+// libCEED has had two names for the variable.
+static bool RefusesGraphs(void) {
+  const char *wish = getenv("CEED_CUDA_ENABLE_GRAPH");
+
+  if (!wish) wish = getenv("CEED_ENABLE_CUDA_GRAPH");
+  return wish && (!strcmp(wish, "0") || !strcmp(wish, "false"));
+}
+
 static int Open(Ceed ceed) {
   const Driver *driver     = ceed->resource->driver;
   const bool    has_target = ceed->settings.target[0];
@@ -80,6 +89,7 @@ static int Open(Ceed ceed) {
   if (device->lacks_atomic_sums) OrderAllSums(ceed, state);
   state->tuning             = TuningFor(has_target ? ceed->settings.target : device->architecture);
   state->runtime            = device->only_compiles ? &idle_runtime : &driver->runtime;
+  state->refuses_graphs     = RefusesGraphs();
   ceed->device_name         = device->name;
   ceed->lends_device_memory = device->has_pointers;
   // No client can make OpenCL memory, so clients lend host arrays, and some read them back without a sync.
@@ -157,6 +167,12 @@ const Backend device_backend = {
     .apply_restriction = DeviceApplyRestriction,
     .apply_basis       = DeviceApplyBasis,
     .apply_qfunction   = DeviceApplyQFunction,
+    .graph             = {.objection    = GraphObjection,
+                          .zeroes_first = GraphZeroesFirst,
+                          .begin        = GraphBegin,
+                          .end          = GraphEnd,
+                          .describe     = GraphDescribe,
+                          .destroy      = GraphDestroy},
     .planners          = {[ACTION_APPLY]       = apply_planners,
                           [ACTION_QFUNCTION]   = qfunction_planners,
                           [ACTION_DIAGONAL]    = assembly_planners,

@@ -91,6 +91,13 @@ typedef struct {
   int resident_waves;  // The device holds this many waves at once. With fewer, zeros leave L2 before they are needed.
 } ZeroingTuning;
 
+// Running the terms of a composite as a graph.
+typedef struct {
+  int min_commands;  // Fewer launches are quicker one by one.
+  // Zeroing a longer output apart costs more than a wait for the first term, which zeroes it in its kernel.
+  size_t max_zeroed_first_bytes;
+} GraphTuning;
+
 // Fused assembly.
 typedef struct {
   int small_block, large_block;  // Small blocks wait less at barriers; large ones leave fewer threads idle.
@@ -112,6 +119,7 @@ typedef struct {
   DenseTuning      dense;
   TransferTuning   transfer;
   ZeroingTuning    zeroing;
+  GraphTuning      graph;
   AssemblyTuning   assembly;
   ElementOrderRule element_order;    // A table of elements costs each block one more dependent load.
   size_t           workspace_bytes;  // Generic kernels work on chunks of this size, which stay in the L2 cache.

@@ -1,4 +1,5 @@
 // Applying an operator. After the first call, this path neither allocates nor waits for a device.
+#include "interface/operator/graph.h"
 #include "interface/operator/overlap.h"
 #include "interface/operator/plan.h"
 #include "interface/operator/ready.h"
@@ -14,15 +15,8 @@ typedef struct {
   bool reads_in, writes_out, has_out_as_passive;
 } Application;
 
-static bool IsPassiveOutput(CeedOperator op, CeedVector vec) {
-  for (int i = 0; i < op->num_first_writes; i++) {
-    if (op->first_writes[i].vec == vec) return true;
-  }
-  return false;
-}
-
 static bool WillBeZeroed(const Application *app, CeedVector vec) {
-  return (app->zeroes_out && vec == app->out) || (app->zeroes_passive && IsPassiveOutput(app->op, vec));
+  return (app->zeroes_out && vec == app->out) || (app->zeroes_passive && FindFirstWrite(app->op, vec));
 }
 
 static int CheckSide(Application *app, CeedOperator term, SideIndex index) {
@@ -68,13 +62,13 @@ static bool HandOverZeroing(const FirstWrite *write) {
   return write->term->outputs[write->slot].overwrite = write->term->plans[ACTION_APPLY].plan->overwrites;
 }
 
-static int ZeroOutputs(const Application *app, Target out) {
+static int ZeroOutputs(const Application *app, Target out, bool zeroes_out_first) {
   CeedOperator op             = app->op;
   bool         is_handed_over = false;
 
   for (const FirstWrite *write = op->first_writes; write < op->first_writes + op->num_first_writes; write++) {
     if (write->vec == CEED_VECTOR_ACTIVE) {
-      is_handed_over = app->zeroes_out && !app->has_out_as_passive && app->in != app->out && HandOverZeroing(write);
+      is_handed_over = app->zeroes_out && !zeroes_out_first && HandOverZeroing(write);
     } else if (app->zeroes_passive && IsObject(write->vec) && write->vec != app->out) {
       if (write->vec == app->in || !HandOverZeroing(write)) CEED_CALL(ZeroVector(CeedOf(op), write->vec));
     }
@@ -82,10 +76,10 @@ static int ZeroOutputs(const Application *app, Target out) {
   return app->zeroes_out && !is_handed_over ? ZeroTarget(CeedOf(op), out, 0) : CEED_ERROR_SUCCESS;
 }
 
-static int RunTerms(const Application *app, Call *call) {
+static int ZeroAndRun(const Application *app, Call *call, bool zeroes_out_first) {
   CeedOperator op = app->op;
 
-  CEED_CALL(ZeroOutputs(app, call->target));
+  CEED_CALL(ZeroOutputs(app, call->target, zeroes_out_first || app->has_out_as_passive || app->in == app->out));
   if (app->reads_in && app->in == call->out) {
     CEED_CALL(CopyToMirror(CeedOf(op), call->target.data, op->active_lengths[INPUTS], &op->input_copy, &call->in_copy));
   }
@@ -97,13 +91,23 @@ static int RunTerms(const Application *app, Call *call) {
   return CEED_ERROR_SUCCESS;
 }
 
+static int RunTerms(const Application *app, Call *call) {
+  CeedOperator op = app->op;
+
+  if (OperatorGraphObjection(op, ACTION_APPLY)) return ZeroAndRun(app, call, false);
+  const bool zeroes_out_first = CeedOf(op)->backend->graph.zeroes_first(CeedOf(op), call->target.length);
+
+  CEED_CALL(OperatorBeginGraph(op, ACTION_APPLY));
+  return OperatorEndGraph(op, ACTION_APPLY, ZeroAndRun(app, call, zeroes_out_first));
+}
+
 static int Apply(CeedOperator op, CeedVector in, CeedVector out, bool zeroes_out, bool zeroes_passive) {
   CEED_CALL(OperatorMakeReady(op));
   Application app  = {.op = op, .in = IsObject(in) ? in : NULL, .out = IsObject(out) ? out : NULL};
   Call        call = {.action = ACTION_APPLY, .in = app.in};
 
   app.zeroes_passive = zeroes_passive;
-  app.zeroes_out     = app.out && (zeroes_out || (zeroes_passive && IsPassiveOutput(op, out)));
+  app.zeroes_out     = app.out && (zeroes_out || (zeroes_passive && FindFirstWrite(op, out)));
   CEED_REQUIRE(
       CeedOf(op), !zeroes_out || !app.in || !app.out || !VectorsOverlap(in, out) || op->active_lengths[INPUTS] <= 0,
       CEED_ERROR_INCOMPATIBLE, "in and out are one vector, or overlap; they must differ, because out is zeroed first");

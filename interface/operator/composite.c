@@ -52,6 +52,7 @@ int CeedOperatorCompositeAddSub(CeedOperator composite_op, CeedOperator sub_op) 
     CEED_CALL(CEED_RESIZE(ceed, SizeMax(2 * (CeedSize)count, 1), &composite_op->composite.subs));
   composite_op->composite.subs[composite_op->composite.num_subs++] = ObjectRetain(sub_op);
   composite_op->is_ready = composite_op->is_setup_done = false;
+  composite_op->composite.checked                      = 0;
   memcpy(composite_op->composite.lengths, lengths, sizeof lengths);
   if (sub_op->is_composite) sub_op->composite.is_sub = true;
   NextRevision();
@@ -84,11 +85,11 @@ int CeedOperatorCompositeGetSubByName(CeedOperator op, const char *op_name, Ceed
   CEED_RETURN_VALUE(op, sub_op, FindSub(op, op_name));
 }
 
-// Terms always run in order, so the flag changes nothing.
 int CeedOperatorCompositeSetSequential(CeedOperator op, bool is_sequential) {
   CEED_ENTER(op);
   CEED_REQUIRE_COMPOSITE(op);
   op->composite.is_sequential = is_sequential;
+  NextRevision();
   return CEED_ERROR_SUCCESS;
 }
 

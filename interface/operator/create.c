@@ -7,6 +7,7 @@
 #include "interface/operator/assembly/stored.h"
 #include "interface/operator/context.h"
 #include "interface/operator/field.h"
+#include "interface/operator/graph.h"
 #include "interface/operator/plan.h"
 #include "interface/operator/ready.h"
 #include "interface/operator/view.h"
@@ -16,6 +17,7 @@ static int Clear(CeedObject object) {
   int          err = CEED_ERROR_SUCCESS;
 
   for (Action action = 0; action < NUM_ACTIONS; action++) TermDropPlan(op, action);
+  OperatorDropGraphs(op);
   TermDropAssembled(op);
   TermDropAssemblyData(op);
   OperatorClearLabels(op);

@@ -15,7 +15,7 @@ int CeedOperatorIsAtPoints(CeedOperator op, bool *is_at_points) {
 
 int CeedOperatorIsImmutable(CeedOperator op, bool *is_immutable) {
   CEED_ENTER(op);
-  CEED_RETURN_VALUE(op, is_immutable, op->is_ready);
+  CEED_RETURN_VALUE(op, is_immutable, op->is_ready || op->composite.checked);
 }
 
 int CeedOperatorIsSetupDone(CeedOperator op, bool *is_setup_done) {

@@ -61,12 +61,15 @@ typedef struct {
   CeedInt                num_subs;
   bool                   is_sequential;
   struct CompositeLabel *labels;
+  Graph                 *graphs[NUM_ACTIONS];  // NULL until the terms first run side by side.
   // A summary of the sub-operators, so that no walk enters a shared one twice and most additions need no walk.
   bool is_sub;  // The composite is, or once was, a sub-operator of another.
   // The active lengths as they were at each addition; an unfinished term can change its own.
   CeedSize lengths[NUM_SIDES];
   CeedSize num_terms;          // Saturates at INT32_MAX + 1.
+  bool     has_sequential;     // As of the last count, it or a composite within it is sequential.
   uint64_t counted, searched;  // The revisions (terms.h) of the last count, and of the last search for a cycle.
+  uint64_t checked;  // The revision at which a composite around it was found ready; zero if it has grown since.
 } Composite;
 
 struct CeedOperator_private {
@@ -79,7 +82,7 @@ struct CeedOperator_private {
   int           num_terms;
   // OperatorMakeReady sets the members of this block.
   CeedSize    active_lengths[NUM_SIDES];  // -1 for a side with no active field.
-  FirstWrite *first_writes;
+  FirstWrite *first_writes;               // In the order of the vectors' addresses.
   int         num_first_writes;
   Mirror      input_copy;  // For CeedOperatorApplyAdd(op, u, u).
 

@@ -98,78 +98,76 @@ static int DescribeTerm(CeedOperator term) {
   return CEED_NEW(ceed, term->sides[OUTPUTS].num_slots, &term->outputs);
 }
 
-// What the terms so far do with an output vector.
-typedef struct {
-  CeedVector  vec;
-  FirstWrite *write;
-  bool        is_read;
-} VectorUse;
-
-static int CompareUses(const void *a, const void *b) {
-  const uintptr_t first = (uintptr_t)((const VectorUse *)a)->vec, second = (uintptr_t)((const VectorUse *)b)->vec;
+static int CompareWrites(const void *a, const void *b) {
+  const uintptr_t first = (uintptr_t)((const FirstWrite *)a)->vec, second = (uintptr_t)((const FirstWrite *)b)->vec;
 
   return (first > second) - (first < second);
 }
 
-// Lists the output vectors by address, each once, and returns their number.
-static size_t ListOutputs(CeedOperator op, VectorUse *uses) {
-  size_t count = 0, num_distinct = 0;
+FirstWrite *FindFirstWrite(CeedOperator op, CeedVector vec) {
+  return bsearch(&(FirstWrite){.vec = vec}, op->first_writes, op->num_first_writes, sizeof(FirstWrite), CompareWrites);
+}
+
+// Lists the output vectors by address, each once.
+static int ListOutputs(CeedOperator op) {
+  size_t count = 0;
+
+  for (int i = 0; i < op->num_terms; i++) count += op->terms[i]->sides[OUTPUTS].num_slots;
+  CEED_CALL(CEED_RESIZE(CeedOf(op), count, &op->first_writes));
+  FirstWrite *writes = op->first_writes, *next = writes;
 
   for (int i = 0; i < op->num_terms; i++) {
     const Side *side = &op->terms[i]->sides[OUTPUTS];
 
-    for (int slot = 0; slot < side->num_slots; slot++) uses[count++].vec = side->slots[slot].vec;
+    for (int slot = 0; slot < side->num_slots; slot++) *next++ = (FirstWrite){.vec = side->slots[slot].vec};
   }
-  qsort(uses, count, sizeof *uses, CompareUses);
+  qsort(writes, count, sizeof *writes, CompareWrites);
+  op->num_first_writes = 0;
   for (size_t i = 0; i < count; i++) {
-    if (!num_distinct || uses[i].vec != uses[num_distinct - 1].vec) uses[num_distinct++] = uses[i];
+    if (!i || writes[i].vec != writes[op->num_first_writes - 1].vec) writes[op->num_first_writes++] = writes[i];
   }
-  return num_distinct;
+  return CEED_ERROR_SUCCESS;
 }
 
-static VectorUse *FindUse(VectorUse *uses, size_t count, CeedVector vec) {
-  return bsearch(&(VectorUse){.vec = vec}, uses, count, sizeof *uses, CompareUses);
-}
+// A term with no elements holds the place of the first writer only until another comes.
+static bool IsSettled(const FirstWrite *write) { return write->term && write->term->num_elem; }
 
-static void NoteWrites(CeedOperator op, VectorUse *uses, size_t count) {
+static int FindFirstWrites(CeedOperator op) {
   bool has_points = false;  // Coordinates may be replaced later, so any vector may turn out to be them.
 
-  op->num_first_writes = 0;
+  CEED_CALL(ListOutputs(op));
   for (int i = 0; i < op->num_terms; i++) {
     CeedOperator term = op->terms[i];
 
     has_points |= term->is_at_points;
     for (int slot = 0; slot < term->sides[INPUTS].num_slots; slot++) {
-      VectorUse *use = FindUse(uses, count, term->sides[INPUTS].slots[slot].vec);
+      FirstWrite *write = FindFirstWrite(op, term->sides[INPUTS].slots[slot].vec);
 
-      if (use) use->is_read = true;
+      if (write && !IsSettled(write)) write->is_read_by_then = true;
     }
     for (int slot = 0; slot < term->sides[OUTPUTS].num_slots; slot++) {
-      VectorUse *use = FindUse(uses, count, term->sides[OUTPUTS].slots[slot].vec);
+      FirstWrite *write = FindFirstWrite(op, term->sides[OUTPUTS].slots[slot].vec);
 
-      if (!use->write) use->write = &op->first_writes[op->num_first_writes++];
-      else if (use->write->term->num_elem) continue;
-      *use->write = (FirstWrite){use->vec, term, slot, IsObject(use->vec) && (use->is_read || has_points)};
+      if (IsSettled(write)) continue;
+      *write = (FirstWrite){write->vec, term, slot, IsObject(write->vec) && (write->is_read_by_then || has_points)};
     }
   }
-}
-
-static int FindFirstWrites(CeedOperator op) {
-  CeedSize   num_slots = 0;
-  VectorUse *uses;
-
-  for (int i = 0; i < op->num_terms; i++) num_slots += op->terms[i]->sides[OUTPUTS].num_slots;
-  CEED_CALL(CEED_NEW(CeedOf(op), num_slots, &uses));
-  const size_t count = ListOutputs(op, uses);
-  const int    err   = CEED_RESIZE(CeedOf(op), count, &op->first_writes);
-
-  if (!err) NoteWrites(op, uses, count);
-  free(uses);
-  return err;
+  return CEED_ERROR_SUCCESS;
 }
 
 static void Freeze(CeedQFunction qf) {
   if (IsObject(qf)) qf->is_immutable = true;
+}
+
+// The composites within a ready one count as ready too. Each is visited once, however many hold it.
+static void MarkNested(CeedOperator op) {
+  for (CeedInt i = 0; i < op->composite.num_subs; i++) {
+    Composite *nested = &op->composite.subs[i]->composite;
+
+    if (nested->checked == nested->counted) continue;
+    nested->checked = nested->counted;
+    MarkNested(op->composite.subs[i]);
+  }
 }
 
 // Only sub-operators get their own lists of terms; a list at each level of a deep nesting would take quadratic space.
@@ -188,6 +186,7 @@ int OperatorMakeReady(CeedOperator op) {
   CEED_CALL(FindFirstWrites(op));
   Freeze(op->dqf);
   Freeze(op->dqfT);
+  MarkNested(op);
   op->is_ready = true;
   return CEED_ERROR_SUCCESS;
 }

@@ -6,6 +6,9 @@
 // Checks that the operator is complete, and derives what planning needs. Cheap when nothing has changed.
 int OperatorMakeReady(CeedOperator op);
 
+// Where a ready operator first writes `vec`, which may be CEED_VECTOR_ACTIVE; NULL if it never does.
+FirstWrite *FindFirstWrite(CeedOperator op, CeedVector vec);
+
 // Frees the slots and field lists that OperatorMakeReady derived.
 void OperatorClearSlots(CeedOperator op);
 

@@ -12,7 +12,11 @@ static CeedSize CountTerms(CeedOperator op, uint64_t now) {
 
   if (!op->is_composite) return 1;
   if (composite->counted == now) return composite->num_terms;
-  for (CeedInt i = 0; i < op->composite.num_subs; i++) count += CountTerms(op->composite.subs[i], now);
+  composite->has_sequential = composite->is_sequential;
+  for (CeedInt i = 0; i < composite->num_subs; i++) {
+    count += CountTerms(composite->subs[i], now);
+    composite->has_sequential |= composite->subs[i]->composite.has_sequential;
+  }
   composite->counted          = now;
   return composite->num_terms = SizeMin(count, (CeedSize)INT32_MAX + 1);
 }

@@ -12,6 +12,6 @@ int OperatorActiveLengths(CeedOperator op, CeedSize lengths[NUM_SIDES]);
 // Merges the active lengths of each term of `op` into `lengths`, or raises an error if they disagree.
 int MergeActiveLengths(Ceed ceed, CeedOperator op, CeedSize lengths[NUM_SIDES]);
 
-// Starts a new revision of all composites, and returns its number. A term does not know its sums, so any addition
+// Starts a new revision of all composites, and returns its number. A term does not know its sums, so any change
 // outdates every count of terms.
 uint64_t NextRevision(void);

@@ -3,6 +3,7 @@
 #include <ceed/sumac.h>
 
 #include "interface/object.h"
+#include "interface/operator/graph.h"
 #include "interface/operator/plan.h"
 #include "interface/operator/ready.h"
 
@@ -103,7 +104,8 @@ int SumacOperatorViewPlan(CeedOperator op, FILE *stream) {
   for (int i = 0; i < op->num_terms; i++) {
     if (!TermIsEmpty(op->terms[i])) CEED_CALL(TermPlan(op->terms[i], ACTION_APPLY, NULL));
   }
-  return Print(op, PrintPlan, stream);
+  CEED_CALL(Print(op, PrintPlan, stream));
+  return OperatorPrintGraph(op, CEED_TAB_WIDTH * (op->object.num_tabs + 1), stream);
 }
 
 int CeedOperatorSetNumViewTabs(CeedOperator op, CeedInt num_tabs) {

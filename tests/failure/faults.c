@@ -143,29 +143,50 @@ static bool Launch(Device *device, Function *function, Grid grid, const Argument
 
 static bool Wait(Device *device) { return MayCall(device) && inner->runtime.wait(device); }
 
+static bool CreateGraph(Device *device, const CommandList *list, void **graph) {
+  return Tally(&holdings.device_blocks, MayCall(device) && inner->runtime.graph.create(device, list, graph));
+}
+
+static bool UpdateGraph(Device *device, void *graph, const CommandList *list, int index) {
+  return MayCall(device) && inner->runtime.graph.update(device, graph, list, index);
+}
+
+static bool LaunchGraph(Device *device, void *graph) {
+  return MayCall(device) && inner->runtime.graph.launch(device, graph);
+}
+
+static void DestroyGraph(Device *device, void *graph) {
+  holdings.device_blocks--;
+  inner->runtime.graph.destroy(device, graph);
+}
+
 // A program uses one driver.
 static const Resource *WithFaultyDriver(const Resource *original) {
   static Driver   driver;
   static Resource resource;
 
-  inner                   = original->driver;
-  driver                  = *inner;
-  driver.open             = Open;
-  driver.compile          = Compile;
-  driver.runtime.enter    = Enter;
-  driver.runtime.leave    = Leave;
-  driver.runtime.allocate = Allocate;
-  driver.runtime.release  = Release;
-  driver.runtime.copy     = Copy;
-  driver.runtime.zero     = Zero;
-  driver.runtime.load     = Load;
-  driver.runtime.unload   = Unload;
-  driver.runtime.find     = Find;
-  driver.runtime.inspect  = Inspect;
-  driver.runtime.launch   = Launch;
-  driver.runtime.wait     = Wait;
-  resource                = *original;
-  resource.driver         = &driver;
+  inner                        = original->driver;
+  driver                       = *inner;
+  driver.open                  = Open;
+  driver.compile               = Compile;
+  driver.runtime.enter         = Enter;
+  driver.runtime.leave         = Leave;
+  driver.runtime.allocate      = Allocate;
+  driver.runtime.release       = Release;
+  driver.runtime.copy          = Copy;
+  driver.runtime.zero          = Zero;
+  driver.runtime.load          = Load;
+  driver.runtime.unload        = Unload;
+  driver.runtime.find          = Find;
+  driver.runtime.inspect       = Inspect;
+  driver.runtime.launch        = Launch;
+  driver.runtime.wait          = Wait;
+  driver.runtime.graph.create  = CreateGraph;
+  driver.runtime.graph.update  = UpdateGraph;
+  driver.runtime.graph.launch  = LaunchGraph;
+  driver.runtime.graph.destroy = DestroyGraph;
+  resource                     = *original;
+  resource.driver              = &driver;
   return &resource;
 }
 

@@ -22,8 +22,9 @@ enum { CAPACITY_BYTES = 1 << 30 };
 
 static bool Open(Device *device) {
   snprintf(device->name, sizeof device->name, "Mock device");
-  device->limits    = *TargetLimits("sm_90");
-  device->addresses = ADDRESSES_GENERIC;
+  device->limits     = *TargetLimits("sm_90");
+  device->has_graphs = true;
+  device->addresses  = ADDRESSES_GENERIC;
   TextAppend(&device->identity, "mock 1");
   return true;
 }
@@ -110,6 +111,28 @@ static bool Launch(Device *device, Function *function, Grid grid, const Argument
 
 static bool Wait(Device *device) { return true; }
 
+// Graphs, which a driver need not have
+
+static bool UpdateGraph(Device *device, void *graph, const CommandList *list, int index) {
+  const Command  *command   = &list->commands[index];
+  const Argument *arguments = ArgumentsOf(list, command);
+
+  for (int i = 0; i < command->num_dependencies; i++) {
+    if (list->dependencies[command->first_dependency + i] >= index) abort();
+  }
+  if (command->function) return Launch(device, command->function, command->grid, arguments, command->num_arguments);
+  return Zero(device, (void *)arguments->memory, command->zeroed_bytes);
+}
+
+static bool CreateGraph(Device *device, const CommandList *list, void **graph) {
+  for (int i = 0; i < list->num_commands; i++) {
+    if (!UpdateGraph(device, NULL, list, i)) return false;
+  }
+  return Allocate(device, 1, graph);
+}
+
+static bool LaunchGraph(Device *device, void *graph) { return LinkTo(device, graph); }
+
 const Driver mock_driver = {
     .name         = "Mock",
     .extension    = "cu",
@@ -127,5 +150,6 @@ const Driver mock_driver = {
                      .find     = Find,
                      .inspect  = Inspect,
                      .launch   = Launch,
-                     .wait     = Wait},
+                     .wait     = Wait,
+                     .graph    = {.create = CreateGraph, .update = UpdateGraph, .launch = LaunchGraph, .destroy = Release}},
 };

@@ -274,6 +274,30 @@ static void UseComposite(Ceed ceed) {
   RecordVector(counts);
 }
 
+// The terms touch a few scattered nodes of a long vector. The second apply has new vectors, for which a graph is
+// updated.
+static void UseSmallTerms(Ceed ceed) {
+  CeedElemRestriction rstr;
+  CeedOperator        sum;
+
+  DO(CeedElemRestrictionCreate(ceed, NUM_ELEM, 4, 1, 1, 100, CEED_MEM_HOST, CEED_COPY_VALUES,
+                               INTS(0, 9, 1, 19, 1, 19, 2, 49, 2, 49, 3, 99), &rstr));
+  Hold(rstr);
+  CeedElemRestriction data  = NewStrided(ceed, 9, 1);
+  CeedBasis           basis = NewLagrange(ceed, 2);
+  CeedQFunction       qf    = NewGallery(ceed, "MassApply");
+
+  DO(CeedOperatorCreateComposite(ceed, &sum));
+  Hold(sum);
+  for (int i = 0; i < 2; i++) {
+    CeedOperator term = NewOperator(qf, rstr, basis, data);
+
+    DO(CeedOperatorCompositeAddSub(sum, term));
+  }
+  Apply(sum);
+  Apply(sum);
+}
+
 static void UseStoredQFunction(Ceed ceed) {
   CeedOperator             op     = NewMass(ceed);
   CeedVector               values = NULL;
@@ -343,6 +367,6 @@ void StartAndApply(Ceed unused) {
 const Script scripts[] = {
     TEST(UseVectors),         TEST(UseRestrictions), TEST(UseBases),       TEST(UseQFunctions), TEST(ApplyTensor),
     TEST(UseComposite),       TEST(ApplyAtPoints),   TEST(AssembleTensor), TEST(AssembleDense), TEST(AssembleAtPoints),
-    TEST(UseStoredQFunction), TEST(UseMultigrid),    TEST(UseInverse),     TEST(StartAndApply),
+    TEST(UseStoredQFunction), TEST(UseMultigrid),    TEST(UseInverse),     TEST(StartAndApply), TEST(UseSmallTerms),
 };
 const int num_scripts = COUNT_OF(scripts);

@@ -85,6 +85,49 @@ static void TestDeepAndSharedNesting(Ceed ceed) {
   DestroyParts(&parts);
 }
 
+static bool IsImmutable(CeedOperator op) {
+  bool is_immutable;
+
+  CeedOperatorIsImmutable(op, &is_immutable);
+  return is_immutable;
+}
+
+static void TestNestedSumsBecomeImmutable(Ceed ceed) {
+  Parts        parts = CreateParts(ceed, 1);
+  CeedOperator leaf  = Identity(ceed, &parts, CEED_VECTOR_ACTIVE), levels[4];
+
+  for (int i = 0; i < COUNT_OF(levels); i++) {
+    CeedOperatorCreateComposite(ceed, &levels[i]);
+    CeedOperatorCompositeAddSub(Keep(levels[i]), i ? levels[i - 1] : leaf);
+  }
+  for (int round = 0; round < 2; round++) {
+    EXPECT(!IsImmutable(levels[0]));
+    CeedOperatorCheckReady(levels[COUNT_OF(levels) - 1]);
+    for (int i = 0; i < COUNT_OF(levels); i++) EXPECT(IsImmutable(levels[i]));
+    CeedOperatorCompositeAddSub(levels[0], leaf);
+  }
+  CeedOperatorDestroy(&leaf);
+  DestroyParts(&parts);
+}
+
+static void TestManySkippedTerms(Ceed ceed) {
+  enum { NUM_TERMS = 500000 };
+  Parts        parts   = CreateParts(ceed, 1);
+  CeedOperator leaf    = Identity(ceed, &parts, CEED_VECTOR_ACTIVE), sum;
+  CeedInt     *skipped = Scratch(NUM_TERMS, sizeof *skipped);
+
+  CeedOperatorCreateComposite(ceed, &sum);
+  for (int i = 0; i < NUM_TERMS; i++) {
+    CeedOperatorCompositeAddSub(sum, leaf);
+    skipped[i] = i / 2;
+  }
+  CeedOperatorCompositeGetMultiplicity(sum, NUM_TERMS, skipped, parts.out);
+  EXPECT_VECTOR(parts.out, &(CeedScalar){0.5 * NUM_TERMS});
+  CeedOperatorDestroy(&leaf);
+  CeedOperatorDestroy(&sum);
+  DestroyParts(&parts);
+}
+
 static void TestEachPassiveOutputIsClearedOnce(Ceed ceed) {
   enum { NUM_OUTPUTS = 1000 };
   Parts        parts = CreateParts(ceed, 1);
@@ -129,7 +172,8 @@ static void TestTermIsJudgedByPresentLengths(Ceed ceed) {
 }
 
 int main(int argc, char **argv) {
-  static const Test tests[] = {TEST(TestFlatSumThatIsItselfATerm), TEST(TestDeepAndSharedNesting),
+  static const Test tests[] = {TEST(TestFlatSumThatIsItselfATerm),       TEST(TestDeepAndSharedNesting),
+                               TEST(TestNestedSumsBecomeImmutable),      TEST(TestManySkippedTerms),
                                TEST(TestEachPassiveOutputIsClearedOnce), TEST(TestTermIsJudgedByPresentLengths)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));

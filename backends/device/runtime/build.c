@@ -11,9 +11,11 @@
 
 // What the cache holds for a kernel: this record, the path of the compiler's file with its terminator, and the code.
 typedef struct {
-  int64_t compiler_size, compiler_time;
-  int64_t num_registers, spilled_bytes;
+  int64_t          compiler_size, compiler_time;
+  KernelAttributes attributes;
 } Record;
+
+#define RECORD_VERSION "2"  // Part of each key, so that no release reads the records of another layout.
 
 static int PreparePrelude(Ceed ceed, BackendState *state) {
   Sources prelude = {0};
@@ -120,13 +122,16 @@ static void StampCompiler(const char *file, Record *record) {
 }
 
 static void Store(Cache *cache, Digest key, const Binary *binary) {
-  const char  *file   = binary->compiler_file ? binary->compiler_file : "";
-  const size_t start  = sizeof(Record) + strlen(file) + 1;
-  char        *entry  = malloc(start + binary->size);
-  Record       record = {.num_registers = binary->attributes.num_registers,
-                         .spilled_bytes = (int64_t)binary->attributes.spilled_bytes};
+  const char  *file  = binary->compiler_file ? binary->compiler_file : "";
+  const size_t start = sizeof(Record) + strlen(file) + 1;
+  char        *entry = malloc(start + binary->size);
+  Record       record;
 
   if (!entry) return;
+  memset(&record, 0, sizeof record);  // The padding is stored too.
+  record.attributes.num_registers = binary->attributes.num_registers;
+  record.attributes.spilled_bytes = binary->attributes.spilled_bytes;
+  memcpy(record.attributes.uses, binary->attributes.uses, sizeof record.attributes.uses);
   StampCompiler(file, &record);
   memcpy(entry, &record, sizeof record);
   memcpy(entry + sizeof record, file, strlen(file) + 1);
@@ -146,9 +151,8 @@ static bool Unpack(char *entry, size_t size, Binary *binary) {
   memcpy(&stored, entry, sizeof stored);
   StampCompiler(file, &present);
   if (stored.compiler_size != present.compiler_size || stored.compiler_time != present.compiler_time) return false;
-  *binary = (Binary){.code       = memmove(entry, entry + start, size - start),
-                     .size       = size - start,
-                     .attributes = {(int)stored.num_registers, (size_t)stored.spilled_bytes, 0}};
+  *binary = (Binary){
+      .code = memmove(entry, entry + start, size - start), .size = size - start, .attributes = stored.attributes};
   RenamePoclScratchFolder(binary->code, binary->size);
   return true;
 }
@@ -258,8 +262,9 @@ int UnitBuild(const Unit *unit, Module *module) {
   CEED_TRY(Compose(unit, FirstReading(unit), &sources));
   CEED_TRY(DumpSources(unit, &sources));
   // The text holds the stem, and so also tells whether there is line information.
-  const Digest key       = DigestSources(DigestString(EmptyDigest(), TextString(&state->device.identity)), &sources);
-  bool         is_cached = LoadFromCache(unit, key, module);
+  const Digest key = DigestSources(
+      DigestString(DigestString(EmptyDigest(), RECORD_VERSION), TextString(&state->device.identity)), &sources);
+  bool is_cached = LoadFromCache(unit, key, module);
 
   if (!is_cached && !state->device.caches_itself) {
     lock      = CacheLockOrWait(&state->cache, key);

@@ -4,17 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backends/device/runtime/graph.h"
 #include "backends/device/runtime/state.h"
 
 const Tuning *DeviceTuningOf(Ceed ceed) { return StateOf(ceed)->tuning; }
 
 const DeviceLimits *DeviceLimitsOf(Ceed ceed) { return &StateOf(ceed)->device.limits; }
 
-bool DeviceIsRecording(Ceed ceed) {
-  BackendState *state = StateOf(ceed);
-
-  return state->device.stream && DriverCheckProcess(&state->device) && state->runtime->is_recording(&state->device);
-}
+bool DeviceIsRecording(Ceed ceed) { return IsCaptured(StateOf(ceed)); }
 
 int DeviceCheckAtomicSums(Ceed ceed, const void *data) {
   BackendState *state = StateOf(ceed);
@@ -47,6 +44,7 @@ void DeviceFree(Ceed ceed, void *data) {
   for (int i = 0; i < state->num_kept; i++) {
     if (state->kept[i] == data) return;
   }
+  if (GraphWillUse(ceed, data)) (void)GraphAbandon(ceed);  // A device that has failed fails the next call too.
   // Memory is better freed from the wrong context than not at all.
   const bool has_entered = Enter(state, &previous);
 
@@ -85,6 +83,8 @@ int DeviceCopy(Ceed ceed, void *to, CeedMemType to_side, const void *from, CeedM
     memmove(to, from, bytes);
     return CEED_ERROR_SUCCESS;
   }
+  // An upload, such as that of a changed context, may pass the recorded commands that do not use its memory.
+  if (from_side == CEED_MEM_DEVICE || GraphWillUse(ceed, to)) CEED_CALL(DRIVER_CHECK(ceed, GraphAbandon(ceed)));
   if (to_side != from_side && DeviceIsRecording(ceed)) return CopyDuringCapture(ceed, to, to_side, from, bytes);
   return DRIVER_CHECK(
       ceed, Enter(state, &previous) &&
@@ -95,6 +95,7 @@ int DeviceWait(Ceed ceed) {
   BackendState *state = StateOf(ceed);
   int           previous;
 
+  CEED_CALL(DRIVER_CHECK(ceed, GraphAbandon(ceed)));
   return DRIVER_CHECK(ceed, Enter(state, &previous) && Leave(state, previous, state->runtime->wait(&state->device)));
 }
 
@@ -114,10 +115,12 @@ int DeviceUpload(Ceed ceed, const void *host, size_t bytes, void **data) {
 }
 
 int DeviceZero(Ceed ceed, void *data, size_t bytes) {
-  BackendState *state = StateOf(ceed);
-  int           previous;
+  BackendState  *state = StateOf(ceed);
+  int            previous;
+  const Argument memory = MemoryArgument(data);
 
   if (!bytes) return CEED_ERROR_SUCCESS;
+  if (GraphIsRecording(ceed)) return GraphRecord(ceed, (Command){.zeroed_bytes = bytes, .num_arguments = 1}, &memory);
   return DRIVER_CHECK(
       ceed, Enter(state, &previous) && Leave(state, previous, state->runtime->zero(&state->device, data, bytes)));
 }

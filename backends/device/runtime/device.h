@@ -14,7 +14,7 @@ int  DeviceAllocate(Ceed ceed, size_t bytes, void **data);
 void DeviceFree(Ceed ceed, void *data);
 int  DeviceCopy(Ceed ceed, void *to, CeedMemType to_side, const void *from, CeedMemType from_side, size_t bytes);
 int  DeviceUpload(Ceed ceed, const void *host, size_t bytes, void **data);  // Allocates and copies.
-int  DeviceZero(Ceed ceed, void *data, size_t bytes);
+int  DeviceZero(Ceed ceed, void *data, size_t bytes);                       // The bytes are a multiple of four.
 int  DeviceWait(Ceed ceed);  // Waits until all work that was submitted is complete.
 
 // Fails if JitAtomicAdd would lose sums in this array, which may be a caller's.

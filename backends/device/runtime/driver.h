@@ -27,6 +27,7 @@ typedef struct {
   int          queue_id;      // If positive: this driver's devices with the same one share memory and order of work.
   bool         is_cpu;        // Its blocks are the host's threads, which may wait for one another.
   bool         lacks_atomic_sums;  // JitAtomicAdd must not run, so all sums are ordered.
+  bool         has_graphs;         // Runtime.graph works.
   bool         caches_itself;      // The vendor keeps compiled kernels, so `compile` gives no code to store.
   int          process;            // The process that started the vendor's runtime; zero if there is none.
   Text         definitions;        // Lines that go before the prelude.
@@ -61,6 +62,32 @@ typedef struct {
   size_t           shared_bytes;  // What the driver last prepared the kernel for.
 } Function;
 
+// A launch or a zeroing, as a node of a graph.
+typedef struct {
+  Function   *function;  // NULL for a zeroing, whose one argument is the memory.
+  Grid        grid;
+  size_t      zeroed_bytes;  // A multiple of four.
+  const void *summed;        // An array that the launch only adds to atomically, whatever else the function can do.
+  CeedSize    first_argument, first_dependency;
+  int         num_arguments, num_dependencies;
+} Command;
+
+typedef struct {
+  Command  *commands;
+  Argument *arguments;
+  int      *dependencies;  // The numbers of the earlier commands that each must wait for.
+  int       num_commands;
+  CeedSize  num_arguments, num_dependencies;
+  void     *scratch;
+  struct {
+    CeedSize commands, arguments, dependencies, scratch;
+  } capacities;
+} CommandList;
+
+static inline const Argument *ArgumentsOf(const CommandList *list, const Command *command) {
+  return list->arguments + command->first_argument;
+}
+
 // Work runs in the order of the calls. Sizes are positive.
 typedef struct {
   // Optional. `enter` and `leave` surround every other call, to make the device current and then put back what the
@@ -86,6 +113,16 @@ typedef struct {
   bool (*inspect)(Device *device, Function *function);  // Completes the attributes.
   bool (*launch)(Device *device, Function *function, Grid grid, const Argument *arguments, int num_arguments);
   bool (*wait)(Device *device);
+
+  // Optional. A graph takes one place in the order of work, within which only its dependencies order the commands.
+  struct {
+    bool (*create)(Device *device, const CommandList *list, void **graph);
+    // Gives a node the grid and arguments of command `index`, for later launches. After a failure the graph is
+    // destroyed.
+    bool (*update)(Device *device, void *graph, const CommandList *list, int index);
+    bool (*launch)(Device *device, void *graph);
+    void (*destroy)(Device *device, void *graph);  // The graph may still be running.
+  } graph;
 } Runtime;
 
 struct Driver {

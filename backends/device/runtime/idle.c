@@ -32,6 +32,12 @@ static bool Launch(Device *device, Function *function, Grid grid, const Argument
 
 static bool Wait(Device *device) { return true; }
 
+static bool CreateGraph(Device *device, const CommandList *list, void **graph) { return Allocate(device, 0, graph); }
+
+static bool UpdateGraph(Device *device, void *graph, const CommandList *list, int index) { return true; }
+
+static bool LaunchGraph(Device *device, void *graph) { return true; }
+
 const Runtime idle_runtime = {
     .is_recording = IsRecording,
     .allocate     = Allocate,
@@ -44,6 +50,7 @@ const Runtime idle_runtime = {
     .inspect      = Inspect,
     .launch       = Launch,
     .wait         = Wait,
+    .graph        = {.create = CreateGraph, .update = UpdateGraph, .launch = LaunchGraph, .destroy = Release},
 };
 
 static bool Refuse(Device *device, int *previous) { return DriverCheckProcess(device); }
@@ -51,4 +58,4 @@ static bool Refuse(Device *device, int *previous) { return DriverCheckProcess(de
 static void Abandon(Device *device, void *handle) {}
 
 // Only clean-up goes on after `enter` has failed, and what it would free is the parent's.
-const Runtime forked_runtime = {.enter = Refuse, .release = Abandon, .unload = Abandon};
+const Runtime forked_runtime = {.enter = Refuse, .release = Abandon, .unload = Abandon, .graph.destroy = Abandon};

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "backends/device/runtime/build.h"
+#include "backends/device/runtime/graph.h"
 #include "backends/device/runtime/state.h"
 #include "backends/device/source/adapt.h"
 
@@ -147,8 +148,13 @@ int KernelLaunch(Kernel *kernel, Grid grid, const Argument *arguments, int num_a
       "%d, %d, %zu and %d",
       kernel->name, grid.num_blocks, grid.num_threads, grid.shared_bytes, num_arguments, INT_MAX,
       limits->max_block_threads, limits->max_block_shared_bytes, MAX_KERNEL_ARGUMENTS);
+  // A user's kernel takes its arrays inside a struct, where a graph would not see them.
+  if (GraphIsRecording(ceed) && kernel->cached) {
+    return GraphRecord(ceed, (Command){.function = &kernel->function, .grid = grid, .num_arguments = num_arguments},
+                       arguments);
+  }
   CEED_REQUIRE(ceed,
-               Enter(state, &previous) &&
+               GraphAbandon(ceed) && Enter(state, &previous) &&
                    Leave(state, previous,
                          state->runtime->launch(&state->device, &kernel->function, grid, arguments, num_arguments)),
                CEED_ERROR_BACKEND, "%s cannot launch the kernel %s: %s", state->driver->name, kernel->name,

@@ -16,13 +16,17 @@ typedef struct {
   bool   blocks_can_wait;   // A block may wait for another that has started, and acquire what that one releases.
 } DeviceLimits;
 
-typedef struct {
-  int    num_registers;  // For each thread; zero if the compiler does not say.
-  size_t spilled_bytes;  // The private memory that did not fit in registers.
-  int    max_threads;    // The largest block that it can run with.
-} KernelAttributes;
-
 enum { MAX_KERNEL_ARGUMENTS = 120 };  // OpenCL promises 1024 bytes of arguments.
+
+// What a kernel does with an array. Kernels that both read it, or both add to it atomically, may run at once.
+typedef enum { USE_UPDATE, USE_READ, USE_SUM } ArrayUse;
+
+typedef struct {
+  int     num_registers;               // For each thread; zero if the compiler does not say.
+  size_t  spilled_bytes;               // The private memory that did not fit in registers.
+  int     max_threads;                 // The largest block that it can run with.
+  uint8_t uses[MAX_KERNEL_ARGUMENTS];  // An ArrayUse for each parameter; USE_UPDATE if the compiler does not say.
+} KernelAttributes;
 
 typedef struct {
   enum { ARGUMENT_MEMORY, ARGUMENT_INT, ARGUMENT_SIZE, ARGUMENT_SCALAR, ARGUMENT_STRUCT } kind;

@@ -23,6 +23,8 @@ typedef struct {
   const Resource *resource;
   void          **kept;  // Uploads made during a capture. The graph may outlive their owners, so the Ceed frees them.
   int             num_kept;
+  Graph          *recording;       // The graph that takes launches in place of the queue, or NULL.
+  bool            refuses_graphs;  // By the user's wish.
 } BackendState;
 
 static inline BackendState *StateOf(Ceed ceed) { return ceed->backend_state; }
@@ -37,6 +39,11 @@ static inline bool Enter(BackendState *state, int *previous) {
 static inline bool Leave(BackendState *state, int previous, bool result) {
   if (state->runtime->leave) state->runtime->leave(&state->device, previous);
   return result;
+}
+
+// Whether the caller is capturing the stream.
+static inline bool IsCaptured(BackendState *state) {
+  return state->device.stream && DriverCheckProcess(&state->device) && state->runtime->is_recording(&state->device);
 }
 
 // Raises the driver's failure unless `succeeded`.

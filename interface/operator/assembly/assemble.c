@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "interface/operator/graph.h"
 #include "interface/operator/plan.h"
 #include "interface/operator/run.h"
 #include "interface/restriction/create.h"
@@ -59,6 +60,12 @@ static int AddTerms(CeedOperator op, Call call) {
   return call.target.overwrite ? ZeroTarget(CeedOf(op), call.target, 0) : CEED_ERROR_SUCCESS;
 }
 
+static int AddTermsSideBySide(CeedOperator op, Call call) {
+  if (OperatorGraphObjection(op, call.action)) return AddTerms(op, call);
+  CEED_CALL(OperatorBeginGraph(op, call.action));
+  return OperatorEndGraph(op, call.action, AddTerms(op, call));
+}
+
 // Each term stores its own range of the matrix, so only what no plan writes needs zeroing.
 static int StoreTerms(CeedOperator op, Call call) {
   for (int i = 0; i < op->num_terms; i++) {
@@ -90,7 +97,7 @@ int OperatorAssemble(CeedOperator op, Action action, CeedVector result, bool add
   CEED_CALL(VectorAcquire(CeedOf(op), result, access, &call.target.data));
   const int err = action == ACTION_QFUNCTION ? StoreAssembled(op, call)
                   : action == ACTION_MATRIX  ? StoreTerms(op, call)
-                                             : AddTerms(op, call);
+                                             : AddTermsSideBySide(op, call);
 
   return FirstError(err, VectorRelease(result, access));
 }
@@ -168,8 +175,8 @@ int CreateIndexArrays(Ceed ceed, CeedSize count, CeedSize *num_entries, CeedInt 
   CEED_REQUIRE_POINTER(ceed, num_entries);
   CEED_REQUIRE_POINTER(ceed, rows);
   CEED_REQUIRE_POINTER(ceed, cols);
-  CEED_CALL(CEED_NEW(ceed, count, &fresh_rows));
-  const int err = CEED_NEW(ceed, count, cols);
+  CEED_CALL(CEED_NEW_ALIGNED(ceed, count, &fresh_rows));
+  const int err = CEED_NEW_ALIGNED(ceed, count, cols);
 
   if (err) {
     free(fresh_rows);

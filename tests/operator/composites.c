@@ -1,0 +1,105 @@
+// Seeded composites against `ref`, which runs their terms in turn. Large terms come among small ones, so that a term
+// that failed to wait for another would overtake it.
+#include <string.h>
+
+#include "support/sum_of_terms.h"
+
+enum { NUM_NODES = 20011, NUM_TERMS = 9, NUM_CALLS = 7 };
+
+typedef struct {
+  Sum        sum;
+  CeedVector u[2], v[2];
+} Client;
+
+static TermCase RandomTerm(bool is_dependent) {
+  TermCase term = {.first_node = RandomBelow(NUM_NODES / 100)};
+
+  term.node_step    = RandomBelow(2) ? 1 : 1 + RandomBelow(NUM_NODES - 1);
+  term.num_elem     = RandomBelow(3) ? 1 + RandomBelow(200) : NUM_NODES / 2;
+  term.shares_nodes = RandomBelow(2);
+  if (!is_dependent) return term;
+  term.writes_context = term.shares_nodes && !RandomBelow(4);
+  term.in             = RandomBelow(2) ? 0 : 1 + RandomBelow(NUM_PASSIVE);
+  term.out            = RandomBelow(2) ? 0 : 1 + RandomBelow(NUM_PASSIVE);
+  return term;
+}
+
+static Client CreateClient(Ceed ceed, uint64_t seed, bool is_dependent) {
+  Seed(seed);
+  Client client = {.sum = SumCreate(ceed, NUM_NODES, is_dependent)};
+
+  for (int i = 0; i < NUM_TERMS; i++) SumAddTerm(&client.sum, RandomTerm(is_dependent && i > 0));
+  for (int i = 0; i < 2; i++) {
+    client.u[i] = SumRandomVector(&client.sum);
+    client.v[i] = SumRandomVector(&client.sum);
+  }
+  return client;
+}
+
+// The calls repeat, change their vectors, change their kind and come back, and at last update a vector in place.
+static void MakeCall(const Client *client, int call) {
+  const int which = call == 2 || call == 4;
+
+  SumSetGains(&client->sum, (CeedScalar)0.5, (CeedScalar)(call - 3) / 8);
+  if (call == NUM_CALLS - 1) CeedOperatorApplyAdd(client->sum.op, client->v[0], client->v[0], CEED_REQUEST_IMMEDIATE);
+  else if (call == 3) CeedOperatorApplyAdd(client->sum.op, client->u[1], client->v[0], CEED_REQUEST_IMMEDIATE);
+  else CeedOperatorApply(client->sum.op, client->u[which], client->v[which], CEED_REQUEST_IMMEDIATE);
+}
+
+static void ExpectSameVector(CeedVector actual, CeedVector expected, bool is_exact) {
+  EXPECT_VECTOR(actual, ValuesOf(expected));
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison)
+  if (is_exact) EXPECT(!memcmp(ValuesOf(actual), ValuesOf(expected), sizeof(CeedScalar) * 2 * NUM_NODES));
+}
+
+static void CompareCalls(const Client *client, const Client *model, uint64_t seed, bool is_exact) {
+  for (int call = 0; call < NUM_CALLS; call++) {
+    SetCase("seed %d, call %d", (int)seed, call);
+    MakeCall(client, call);
+    MakeCall(model, call);
+    for (int i = 0; i < 2; i++) ExpectSameVector(client->v[i], model->v[i], is_exact);
+    for (int i = 1; i <= NUM_PASSIVE; i++) ExpectSameVector(client->sum.vectors[i], model->sum.vectors[i], is_exact);
+    FreeScratch();
+  }
+}
+
+static void CompareWithReference(Ceed ceed, int num_seeds, bool is_dependent) {
+  Ceed ref = Keep(OpenCeed("/cpu/self/ref/serial"));
+
+  for (int seed = 1; seed <= num_seeds; seed++) {
+    const Client client = CreateClient(ceed, seed, is_dependent), model = CreateClient(ref, seed, is_dependent);
+
+    CompareCalls(&client, &model, seed, false);
+  }
+}
+
+static void TestIndependentTerms(Ceed ceed) { CompareWithReference(ceed, 1, false); }
+
+static void TestDependentTerms(Ceed ceed) { CompareWithReference(ceed, 4, true); }
+
+static void TestSequentialGivesTheSame(Ceed ceed) {
+  const Client client = CreateClient(ceed, 5, true), model = CreateClient(ceed, 5, true);
+  bool         is_deterministic;
+
+  CeedIsDeterministic(ceed, &is_deterministic);
+  CeedOperatorCompositeSetSequential(model.sum.op, true);
+  CompareCalls(&client, &model, 5, is_deterministic);
+}
+
+static void TestDiagonal(Ceed ceed) {
+  const Client client = CreateClient(ceed, 6, false),
+               model  = CreateClient(Keep(OpenCeed("/cpu/self/ref/serial")), 6, false);
+
+  for (int i = 0; i < 2; i++) {
+    CeedOperatorLinearAssembleDiagonal(client.sum.op, client.v[i], CEED_REQUEST_IMMEDIATE);
+    CeedOperatorLinearAssembleDiagonal(model.sum.op, model.v[i], CEED_REQUEST_IMMEDIATE);
+    ExpectSameVector(client.v[i], model.v[i], false);
+  }
+}
+
+int main(int argc, char **argv) {
+  static const Test tests[] = {TEST(TestIndependentTerms), TEST(TestDependentTerms), TEST(TestSequentialGivesTheSame),
+                               TEST(TestDiagonal)};
+
+  return RunTests(argc, argv, tests, COUNT_OF(tests));
+}
