@@ -1,5 +1,7 @@
 #include "backends/device/fused/scatter/output.h"
 
+#include "backends/device/runtime/graph.h"
+
 static CeedSize NumValues(CeedElemRestriction rstr) {
   return (CeedSize)rstr->num_elem * rstr->elem_size * rstr->num_comp;
 }
@@ -11,6 +13,13 @@ static int CountWriters(const FieldList *list, int end, int vector) {
   return count;
 }
 
+// A restriction to a small part of the active output is likely one of several, such as the pieces of a boundary. With
+// atomic sums, which cost no more than a load and a store, those can run side by side.
+static bool SharesVector(Ceed ceed, const Evaluation *eval) {
+  return GraphsAreAvailable(ceed) && !ceed->resource->is_deterministic && EvaluationField(eval)->is_active &&
+         RestrictionHasOffsets(eval->rstr) && 2 * NumValues(eval->rstr) <= eval->rstr->l_size;
+}
+
 int OutputCreate(Output *output, Ceed ceed, const FieldList *list, int index, Signature *signature, Text *objection) {
   const Evaluation         *eval         = &list->evaluations[index];
   const CeedElemRestriction rstr         = eval->rstr;
@@ -19,7 +28,9 @@ int OutputCreate(Output *output, Ceed ceed, const FieldList *list, int index, Si
   output->is_first       = CountWriters(list, index, eval->vector) == 0;
   output->is_only        = CountWriters(list, list->num_evaluations, eval->vector) == 1;
   output->covered_length = -1;
-  if (output->is_only && !RestrictionMixesNodes(rstr)) CEED_CALL(RestrictionFindInjective(rstr, &is_exclusive));
+  if (output->is_only && !RestrictionMixesNodes(rstr) && !SharesVector(ceed, eval)) {
+    CEED_CALL(RestrictionFindInjective(rstr, &is_exclusive));
+  }
   if (is_exclusive) {
     output->method             = OUTPUT_EXCLUSIVE;
     output->overwrite_position = SignatureAdd(signature, IntArgument(0), "int overwrite%d", eval->number);

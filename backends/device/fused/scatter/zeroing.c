@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backends/device/runtime/graph.h"
+
 // The kernel's zeroing parameters, in the order of KernelZeroingDeclare.
 enum { COUNTERS, SENSE, FIRST_CLAIM, NUM_HEAD, NUM_PER_WAVE, PERIOD_BITS, PIECE };
 
@@ -132,7 +134,7 @@ void EmitZeroing(Text *source, const KernelZeroing *zeroing, int num_threads) {
 // counters of their own, which the graph resets. Keeping the sense on the device would slow every launch by over 1%.
 int KernelZeroingLaunch(KernelZeroing *zeroing, Ceed ceed, bool zeroes, Signature *signature, Kernel *kernel, Grid grid,
                         const Operands *operands) {
-  const bool is_captured = zeroes && DeviceIsRecording(ceed);
+  const bool is_captured = zeroes && (DeviceIsRecording(ceed) || GraphIsRecording(ceed));
   const int  first       = zeroing->first_position;
 
   if (is_captured) {
@@ -146,6 +148,7 @@ int KernelZeroingLaunch(KernelZeroing *zeroing, Ceed ceed, bool zeroes, Signatur
   SignatureSet(signature, first + NUM_HEAD, IntArgument(zeroes ? zeroing->num_head : 0));
   SignatureSet(signature, first + NUM_PER_WAVE, IntArgument(zeroes ? zeroing->num_per_wave : 0));
   if (zeroes) grid.num_blocks += NumZeroingBlocks(zeroing);
+  else GraphExpectSums(ceed, operands->outputs[zeroing->eval->vector].data);
   CEED_CALL(SignatureLaunch(signature, kernel, grid, operands));
   if (zeroes && !is_captured) zeroing->sense = !zeroing->sense;
   return CEED_ERROR_SUCCESS;
