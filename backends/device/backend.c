@@ -6,6 +6,7 @@
 
 #include "backends/device/assembly/plan.h"
 #include "backends/device/fused/dense/plan.h"
+#include "backends/device/fused/points/plan.h"
 #include "backends/device/fused/tensor/plan.h"
 #include "backends/device/generic/vector.h"
 #include "backends/device/partial/calls.h"
@@ -149,8 +150,11 @@ static bool IsShared(Ceed ceed, Ceed other) {
   return a->queue_id > 0 && a->queue_id == b->queue_id && !a->stream && !b->stream;
 }
 
-static const Planner *const apply_planners[]     = {&fused_tensor_planner, &fused_dense_planner, &staged_planner, NULL};
+static const Planner *const apply_planners[]     = {&fused_tensor_planner, &fused_dense_planner, &fused_points_planner,
+                                                    &staged_planner, NULL};
 static const Planner *const qfunction_planners[] = {&staged_assembly_planner, NULL};
+static const Planner *const diagonal_planners[]  = {&fused_points_planner, &fused_assembly_planner,
+                                                    &staged_assembly_planner, NULL};
 static const Planner *const assembly_planners[]  = {&fused_assembly_planner, &staged_assembly_planner, NULL};
 
 const Backend device_backend = {
@@ -175,7 +179,7 @@ const Backend device_backend = {
                           .destroy      = GraphDestroy},
     .planners          = {[ACTION_APPLY]       = apply_planners,
                           [ACTION_QFUNCTION]   = qfunction_planners,
-                          [ACTION_DIAGONAL]    = assembly_planners,
-                          [ACTION_POINT_BLOCK] = assembly_planners,
+                          [ACTION_DIAGONAL]    = diagonal_planners,
+                          [ACTION_POINT_BLOCK] = diagonal_planners,
                           [ACTION_MATRIX]      = assembly_planners},
 };

@@ -18,6 +18,9 @@ static const struct {
     {{"at points, with repeated nodes", .dim = 2, .Q = 3, .num_elem = 3, .max_points = 4,
       .spaces = {{GAUSS, .P = 3, .num_comp = 1, .numbering = REPEATING}}, BOTH(GRAD)},
      "plan: staged assembly"},
+    {{"at points", .dim = 2, .Q = 3, .num_elem = 3, .max_points = 4,
+      .spaces = {{GAUSS, .P = 3, .num_comp = 2}}, BOTH(GRAD)},
+     "plan: fused points"},
 };
 // clang-format on
 

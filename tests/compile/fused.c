@@ -1,5 +1,7 @@
 // Each form of the fused apply kernel compiles for a target with no device present.
+#include "support/cache_watch.h"
 #include "support/schedule_cases.h"
+#include "support/small_operator.h"
 
 static void ExpectPlan(Ceed ceed, const ScheduleCase *row) {
   RandomOperator *random = RandomOperatorCreate(ceed, &row->spec);
@@ -23,8 +25,29 @@ static void TestOrderedSumCompiles(Ceed ceed) {
   CeedDestroy(&deterministic);
 }
 
+static void TestNewPointsCompileNothing(Ceed shared) {
+  const CeedInt counts[][3] = {{2, 2, 2}, {0, 900, 1}, {0, 0, 0}}, totals[] = {6, 901, 0};
+
+  UseCache("points");
+  num_stores          = 0;
+  Ceed          ceed  = Keep(OpenCeed(TestResource()));
+  const Binding field = {Chain(ceed, 3, 2, 1), Lagrange(ceed, 1, 1, 2, 2), CEED_EVAL_INTERP};
+  CeedOperator  op    = OPERATOR(ceed, .in = {field}, .out = {field}, Scattered(ceed, 3, counts[0], 1), Noise(ceed, 6));
+  CeedVector    u = Noise(ceed, 4), v = Blank(ceed, 4);
+
+  CeedOperatorApply(op, u, v, CEED_REQUEST_IMMEDIATE);
+  const int num_compiled = num_stores;
+
+  for (int step = 1; step < COUNT_OF(counts); step++) {
+    CeedOperatorAtPointsSetPoints(op, Scattered(ceed, 3, counts[step], 1), Noise(ceed, totals[step]));
+    CeedOperatorApply(op, u, v, CEED_REQUEST_IMMEDIATE);
+  }
+  EXPECT(num_compiled > 0);
+  EXPECT_EQUAL(num_stores, num_compiled);
+}
+
 int main(int argc, char **argv) {
-  const Test tests[] = {TEST(TestSchedulesCompile), TEST(TestOrderedSumCompiles)};
+  const Test tests[] = {TEST(TestSchedulesCompile), TEST(TestOrderedSumCompiles), TEST(TestNewPointsCompileNothing)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }

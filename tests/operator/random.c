@@ -6,7 +6,6 @@
   { NO_BASIS, .num_comp = (size), .layout = BACKEND_STRIDES }
 #define TENSOR .device_plan = "fused tensor", .cpu_plan = "batched"
 #define DENSE .device_plan = "fused dense", .cpu_plan = "batched"
-#define STAGED .device_plan = "staged", .cpu_plan = "batched"
 #define ASSEMBLED .assembly = ASSEMBLE_EVERYWHERE
 
 // Operators on space 0, with point data in space 1.
@@ -121,35 +120,18 @@ static const OperatorCase awkward_restrictions[] = {
      .spaces = {{GAUSS, .P = 3, .num_comp = 2, .numbering = REPEATING, .orientation = TRIDIAGONAL}, POINT_DATA(1)},
      MASS},
 };
-
-static const OperatorCase at_points[] = {
-    {"3D, with data and weights at the points, and an empty element", .dim = 3, .Q = 4, .num_elem = 7, STAGED,
-     .max_points = 9, ASSEMBLED,
-     .spaces = {{GAUSS, .P = 3, .num_comp = 2}, {NO_BASIS, .num_comp = 2, .layout = AT_POINTS}},
-     .in = {ACTIVE(INTERP, 0), ACTIVE(GRAD, 0), PASSIVE(NONE, 1), PASSIVE(WEIGHT, 0)},
-     .out = {ACTIVE(GRAD, 0), ACTIVE(INTERP, 0), PASSIVE(NONE, 1)}},
-    {"2D, between two spaces, one of higher degree than its quadrature", .dim = 2, .Q = 3, .num_elem = 40, STAGED,
-     .max_points = 13, .vector_length = 4,
-     .spaces = {{GAUSS, .P = 4, .num_comp = 1, .numbering = REPEATING, .orientation = SIGNS},
-                {ASYMMETRIC, .P = 2, .num_comp = 3}},
-     .in = {ACTIVE(GRAD, 0)}, .out = {ACTIVE(INTERP, 1)}},
-    {"1D, with unknowns at the points", .dim = 1, .Q = 3, .num_elem = 5, STAGED, .max_points = 4,
-     .spaces = {{NO_BASIS, .num_comp = 2, .layout = AT_POINTS}, {GAUSS, .P = 3, .num_comp = 1}},
-     .in = {ACTIVE(NONE, 0), PASSIVE(GRAD, 1)}, .out = {ACTIVE(NONE, 0)}},
-};
 // clang-format on
 
 static void TestTensorShapes(Ceed ceed) { CheckOperatorCases(ceed, tensor_shapes, COUNT_OF(tensor_shapes)); }
 static void TestFieldMixes(Ceed ceed) { CheckOperatorCases(ceed, field_mixes, COUNT_OF(field_mixes)); }
 static void TestDenseBases(Ceed ceed) { CheckOperatorCases(ceed, dense_bases, COUNT_OF(dense_bases)); }
-static void TestAtPoints(Ceed ceed) { CheckOperatorCases(ceed, at_points, COUNT_OF(at_points)); }
 static void TestAwkwardRestrictions(Ceed ceed) {
   CheckOperatorCases(ceed, awkward_restrictions, COUNT_OF(awkward_restrictions));
 }
 
 int main(int argc, char **argv) {
   const Test tests[] = {TEST(TestTensorShapes), TEST(TestFieldMixes), TEST(TestDenseBases),
-                        TEST(TestAwkwardRestrictions), TEST(TestAtPoints)};
+                        TEST(TestAwkwardRestrictions)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }

@@ -19,7 +19,7 @@ static void DrawSpaces(RandomOperator *random) {
   }
   if (spec->max_points) {
     random->domain.num_points = spec->max_points;
-    DomainScatterPoints(&random->domain);
+    DomainScatterPoints(&random->domain, spec->in_order);
   }
   for (int s = 0; s < random->num_spaces; s++) {
     random->spaces[s] = spec->spaces[s].is_twin ? random->spaces[s - 1] : SpaceDraw(&random->domain, spec->spaces[s]);

@@ -29,6 +29,7 @@ typedef struct {
   FieldCase   in[MAX_CASE_FIELDS], out[MAX_CASE_FIELDS];
   // The rest is optional.
   CeedInt     max_points;  // Makes an operator at points, with up to so many in an element.
+  bool        in_order;    // The points are numbered element by element, and not at random.
   CeedInt     vector_length;
   const char *device_plan, *cpu_plan;  // The planner that must take the apply, on resources that have a choice.
   // By default, host backends assemble every row, and devices, where each kernel takes a second to compile, only do so

@@ -25,7 +25,7 @@ static CeedInt DomainTotalPoints(const Domain *domain) {
   return domain->point_offsets[domain->num_elem] - domain->point_offsets[0];
 }
 
-void DomainScatterPoints(Domain *domain) {
+void DomainScatterPoints(Domain *domain, bool in_order) {
   const CeedInt num_elem = domain->num_elem, most = domain->num_points;
   CeedInt      *offsets = domain->point_offsets = Scratch(num_elem * (most + 1) + 1, sizeof *offsets);
 
@@ -35,7 +35,7 @@ void DomainScatterPoints(Domain *domain) {
   const CeedInt total = DomainTotalPoints(domain);
 
   for (CeedInt p = 0; p < total; p++) offsets[offsets[0] + p] = p;
-  Shuffle(total, total, &offsets[offsets[0]]);
+  if (!in_order) Shuffle(total, total, &offsets[offsets[0]]);
   domain->coordinates = RandomArray(total * domain->dim);
 }
 

@@ -67,7 +67,7 @@ static inline bool IsTensorKind(BasisKind kind) { return kind >= GAUSS && kind <
 CeedInt IntegerPower(CeedInt base, CeedInt exponent);
 
 // Gives the elements from 0 to `num_points` points each, in shuffled order.
-void    DomainScatterPoints(Domain *domain);
+void    DomainScatterPoints(Domain *domain, bool in_order);
 CeedInt DomainNumPoints(const Domain *domain, CeedInt e);
 
 // Draws the tables, and sets the least `l_size`. The caller may raise that before SpaceCreateObjects.

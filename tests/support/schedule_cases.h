@@ -40,6 +40,10 @@ static const ScheduleCase schedule_cases[] = {
     {{"no basis", .dim = 1, .Q = 2, .num_elem = 140, .device_plan = "fused dense",
       .spaces = {{NO_BASIS, .num_comp = 2, .layout = USER_STRIDES}, STORED(1)}, THROUGH(NONE)},
      "plain stores"},
+    {{"at points, with an element in several batches", .dim = 3, .Q = 3, .num_elem = 4, .max_points = 150,
+      .device_plan = "fused points",
+      .spaces = {{GAUSS, .P = 3, .num_comp = 2}, {NO_BASIS, .num_comp = 2, .layout = AT_POINTS}}, THROUGH(GRAD)},
+     "atomic sums"},
 };
 // clang-format on
 

@@ -1,7 +1,5 @@
 #include "backends/device/fused/columns.h"
 
-static CeedInt FirstOf(const Field *field) { return field ? field->first : 0; }
-
 static void EmitPointReads(const FusedPlan *plan, Text *source) {
   for (const Evaluation *eval = plan->in->evaluations + plan->in->num_with_basis;
        eval < plan->in->evaluations + plan->in->num_evaluations; eval++) {

@@ -8,15 +8,20 @@
 // the partitions of an SM's register file, of which each warp uses one.
 enum { BLOCK_OVERHEAD_BYTES = 1024, MAX_BLOCKS_PER_SM = 32, REGISTER_FILES = 4 };
 
-int FusedBegin(FusedPlan *plan, Text *objection) {
+static int Begin(FusedPlan *plan, bool is_at_points, Text *objection) {
   const Problem *problem = plan->plan.problem;
 
   CEED_CALL(CheckFusable(problem, objection));
-  if (!HasDeclined(objection) && problem->points) TextAppend(objection, "the operator is at points");
+  if (!HasDeclined(objection) && is_at_points != (problem->points != NULL)) {
+    TextAppend(objection, "the operator is %sat points", is_at_points ? "not " : "");
+  }
   plan->in  = &problem->in;
   plan->out = &problem->out;
   return CEED_ERROR_SUCCESS;
 }
+
+int FusedBegin(FusedPlan *plan, Text *objection) { return Begin(plan, false, objection); }
+int FusedBeginAtPoints(FusedPlan *plan, Text *objection) { return Begin(plan, true, objection); }
 
 int FusedAddTable(FusedPlan *plan, const char *type, const void *values, size_t bytes, const char *name, int number) {
   const int position = SignatureAdd(&plan->signature, MemoryArgument(NULL), "JIT_GLOBAL const %s *JIT_RESTRICT %s%d",
@@ -36,9 +41,15 @@ static int DeclareInput(FusedPlan *plan, const Evaluation *eval) {
     SignatureAddOperand(&plan->signature, BINDING_INPUT, eval->vector);
     return SignatureAddRestriction(&plan->signature, eval->rstr);
   }
+  if (plan->plan.problem->points) return CEED_ERROR_SUCCESS;  // Weights at points are 1.
   CEED_CALL(BasisDenseMatrix(eval->values->basis, CEED_EVAL_WEIGHT, &weights));
   return FusedAddTable(plan, "CeedScalar", weights, plan->plan.problem->num_points * sizeof *weights, "weights",
                        eval->number);
+}
+
+// Whether the blocks take all elements in even batches, and so can take them in any order.
+static bool TakesWholeMesh(const FusedPlan *plan) {
+  return !plan->plan.problem->is_partial && !plan->plan.problem->points;
 }
 
 // Workers wait for the zeros at the barrier before the scatter, which only an output with a basis has.
@@ -46,7 +57,7 @@ static bool CanZeroInKernel(const FusedPlan *plan, int index) {
   const Evaluation *eval   = &plan->out->evaluations[index];
   const Output     *output = &plan->outputs[index];
 
-  return !plan->plan.problem->is_partial && KernelZeroingIsAvailable(plan->plan.problem->ceed) && output->is_only &&
+  return TakesWholeMesh(plan) && KernelZeroingIsAvailable(plan->plan.problem->ceed) && output->is_only &&
          output->method == OUTPUT_ATOMIC && eval->basis && RestrictionHasOffsets(eval->rstr);
 }
 
@@ -85,7 +96,7 @@ int FusedDeclare(FusedPlan *plan, Text *objection) {
     if (!plan->zeroing.eval && CanZeroInKernel(plan, i)) KernelZeroingDeclare(&plan->zeroing, eval, &plan->signature);
   }
   plan->plan.overwrites = true;
-  return HasDeclined(objection) || problem->is_partial ? CEED_ERROR_SUCCESS : DeclareElementOrder(plan);
+  return HasDeclined(objection) || !TakesWholeMesh(plan) ? CEED_ERROR_SUCCESS : DeclareElementOrder(plan);
 }
 
 int FusedBlocksPerSm(const FusedPlan *plan, int num_threads, size_t shared_bytes, int num_registers) {
@@ -141,7 +152,7 @@ static bool ZeroesInKernel(const FusedPlan *plan, const Operands *operands) {
   return operands->outputs[eval->vector].length == eval->rstr->l_size;
 }
 
-// The target as output evaluation `index` finds it, once PrepareOutputs has zeroed what no evaluation overwrites.
+// The target as output evaluation `index` finds it, once FusedPrepareOutputs has zeroed what no evaluation overwrites.
 static Target TargetOf(const FusedPlan *plan, const Operands *operands, int index) {
   Target target = operands->outputs[plan->out->evaluations[index].vector];
 
@@ -149,7 +160,13 @@ static Target TargetOf(const FusedPlan *plan, const Operands *operands, int inde
   return target;
 }
 
-static int PrepareOutputs(FusedPlan *plan, const Operands *operands, bool zeroes) {
+int FusedPrepareOutputs(FusedPlan *plan, const Operands *operands) {
+  const Ceed ceed = plan->plan.problem->ceed;
+
+  for (int i = 0; i < plan->out->num_evaluations; i++) {
+    if (plan->outputs[i].method == OUTPUT_ATOMIC)
+      CEED_CALL(DeviceCheckAtomicSums(ceed, operands->outputs[plan->out->evaluations[i].vector].data));
+  }
   for (int i = 0; i < plan->out->num_evaluations; i++) {
     const Output *output = &plan->outputs[i];
     const Target *target = &operands->outputs[plan->out->evaluations[i].vector];
@@ -158,8 +175,8 @@ static int PrepareOutputs(FusedPlan *plan, const Operands *operands, bool zeroes
       SignatureSet(&plan->signature, output->overwrite_position, IntArgument(target->overwrite));
     }
     if (!target->overwrite || !output->is_first || TargetOf(plan, operands, i).overwrite) continue;
-    if (zeroes && plan->zeroing.eval == &plan->out->evaluations[i]) continue;
-    CEED_CALL(DeviceZero(plan->plan.problem->ceed, target->data, target->length * sizeof *target->data));
+    if (plan->zeroing.eval == &plan->out->evaluations[i] && ZeroesInKernel(plan, operands)) continue;
+    CEED_CALL(DeviceZero(ceed, target->data, target->length * sizeof *target->data));
   }
   return CEED_ERROR_SUCCESS;
 }
@@ -172,7 +189,7 @@ static void BindElements(FusedPlan *plan) {
 }
 
 // An ordered sum needs the E-vector of all elements, so in a partial problem it follows the run that takes the last.
-static int SumInOrder(FusedPlan *plan, const Operands *operands) {
+int FusedSumInOrder(FusedPlan *plan, const Operands *operands) {
   const Problem *problem = plan->plan.problem;
 
   for (int i = 0; i < plan->out->num_evaluations; i++) {
@@ -189,28 +206,20 @@ int FusedRun(Plan *base, const Operands *operands) {
   const Grid grid   = WorkersOf(plan);
   const Ceed ceed   = base->problem->ceed;
 
-  for (int i = 0; i < plan->out->num_evaluations; i++) {
-    if (plan->outputs[i].method == OUTPUT_ATOMIC)
-      CEED_CALL(DeviceCheckAtomicSums(ceed, operands->outputs[plan->out->evaluations[i].vector].data));
-  }
-  CEED_CALL(PrepareOutputs(plan, operands, zeroes));
+  CEED_CALL(FusedPrepareOutputs(plan, operands));
   BindElements(plan);
   CEED_CALL(plan->zeroing.eval
                 ? KernelZeroingLaunch(&plan->zeroing, ceed, zeroes, &plan->signature, plan->kernel, grid, operands)
                 : SignatureLaunch(&plan->signature, plan->kernel, grid, operands));
-  return SumInOrder(plan, operands);
+  return FusedSumInOrder(plan, operands);
 }
 
-void FusedDescribe(const Plan *base, Text *description) {
+void FusedDescribeKernel(const FusedPlan *plan, Grid grid, size_t own_bytes, Text *description) {
   static const char *const methods[] = {
       [OUTPUT_EXCLUSIVE] = "plain stores", [OUTPUT_ATOMIC] = "atomic sums", [OUTPUT_ORDERED] = "ordered sums"};
-  const FusedPlan *plan  = (const FusedPlan *)base;
-  size_t           bytes = plan->table_bytes + plan->zeroing.counter_bytes;
+  size_t bytes = own_bytes + plan->table_bytes + plan->zeroing.counter_bytes;
 
-  TextAppend(description, "elements %sin batches of %d, points in columns of %d\n",
-             FusedIsReordered(plan) ? "sorted by their nodes, " : "", plan->config.batch_size,
-             plan->config.column_length);
-  KernelDescribe(plan->kernel, WorkersOf(plan), description);
+  KernelDescribe(plan->kernel, grid, description);
   for (int i = 0; i < plan->out->num_evaluations; i++) {
     TextAppend(description, "output %d: %s%s%s\n", i, methods[plan->outputs[i].method],
                plan->outputs[i].num_pairs ? " in a pattern sorted by address" : "",
@@ -218,6 +227,15 @@ void FusedDescribe(const Plan *base, Text *description) {
     bytes += plan->outputs[i].sum.held_bytes;
   }
   TextAppend(description, "device memory held: %zu bytes\n", bytes);
+}
+
+void FusedDescribe(const Plan *base, Text *description) {
+  const FusedPlan *plan = (const FusedPlan *)base;
+
+  TextAppend(description, "elements %sin batches of %d, points in columns of %d\n",
+             FusedIsReordered(plan) ? "sorted by their nodes, " : "", plan->config.batch_size,
+             plan->config.column_length);
+  FusedDescribeKernel(plan, WorkersOf(plan), 0, description);
 }
 
 void FusedClear(Plan *base) {

@@ -59,6 +59,17 @@ static inline const FieldList *FusedSideOf(const FusedPlan *plan, const Evaluati
   return eval->number < plan->in->num_evaluations ? plan->in : plan->out;
 }
 
+// Where a field's values start in the QFunction's array; anywhere, if the evaluation lacks the field.
+static inline CeedInt FirstOf(const Field *field) { return field ? field->first : 0; }
+
+// The first evaluation with a basis, after which a kernel's tables for that basis are named.
+static inline int BasisNumber(const FusedPlan *plan, CeedBasis basis) {
+  int index = 0;
+
+  while (FusedContracted(plan, index)->basis != basis) index++;
+  return index;
+}
+
 // Whether a column evaluates this input point by point, because its few nodes take fewer registers than its values.
 static inline bool IsEvaluatedLate(const FusedPlan *plan, const Evaluation *eval, int column_length) {
   // An active input's registers are needed for the outputs anyway.
@@ -67,8 +78,9 @@ static inline bool IsEvaluatedLate(const FusedPlan *plan, const Evaluation *eval
           FusedTuningOf(plan)->fused.min_late_points_per_node * eval->basis->P <= column_length);
 }
 
-// Declines what no fused apply can do, and sets the plan's field lists.
+// Both decline what no fused apply can do, and set the plan's field lists. Only the second takes operators at points.
 int FusedBegin(FusedPlan *plan, Text *objection);
+int FusedBeginAtPoints(FusedPlan *plan, Text *objection);
 
 // Gives the kernel its parameters for vectors, restrictions and weights. It may still decline.
 int FusedDeclare(FusedPlan *plan, Text *objection);
@@ -88,7 +100,14 @@ int FusedBlockSize(const FusedPlan *plan, CeedSize num_threads);
 // Completes a plan whose kernel has been built. It may still decline.
 int FusedFinish(FusedPlan *plan, Text *objection);
 
-// Both fused planners use these functions in their Planner.
+// A run starts by zeroing the outputs that the kernel only adds to, and ends with the ordered sums.
+int FusedPrepareOutputs(FusedPlan *plan, const Operands *operands);
+int FusedSumInOrder(FusedPlan *plan, const Operands *operands);
+
+// Describes the kernel, the outputs and the device memory, of which the planner holds `own_bytes` more.
+void FusedDescribeKernel(const FusedPlan *plan, Grid grid, size_t own_bytes, Text *description);
+
+// The functions of a Planner whose blocks take even batches of elements.
 int  FusedRun(Plan *plan, const Operands *operands);
 void FusedDescribe(const Plan *plan, Text *description);
 void FusedClear(Plan *plan);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "backends/device/fused/dense/plan.h"
+#include "backends/device/fused/points/plan.h"
 #include "backends/device/generic/basis_apply.h"
 #include "backends/device/generic/restriction.h"
 #include "backends/device/partial/plan.h"
@@ -32,34 +33,52 @@ int DeviceApplyRestriction(CeedElemRestriction rstr, BlockRange blocks, CeedTran
   return PartialPlanRun(&plans[t_mode], (PartialOperands){.num_elem = rstr->num_elem, .in = &in, .out = &out});
 }
 
-// A basis has values, a derivative and weights.
-enum { NUM_BASIS_MODES = 3 };
+// A basis has values, a derivative and weights; and at points the first two again.
+enum { BASIS_WEIGHTS = 2, BASIS_AT_POINTS, NUM_BASIS_MODES = BASIS_AT_POINTS + 2 };
 
 static int FindBasisPlan(const BasisApplication *application, PartialPlan **partial) {
   const CeedBasis    basis     = application->basis;
   const CeedEvalMode mode      = application->mode;
   const bool         is_weight = mode == CEED_EVAL_WEIGHT;
   const Field        field = {is_weight ? 1 : basis->num_comp * BasisNumDirections(basis, mode), mode, .basis = basis};
-  PartialPlan       *plans;
+  const int          which =
+      is_weight ? BASIS_WEIGHTS : (application->num_points ? BASIS_AT_POINTS : 0) + FieldIsDerivative(&field);
+  PartialPlan *plans;
 
   CEED_CALL(PartialPlansOf(basis, NUM_BASIS_MODES * NUM_TRANSPOSE_MODES, &plans));
-  *partial = &plans[(is_weight ? 2 : FieldIsDerivative(&field)) * NUM_TRANSPOSE_MODES + application->t_mode];
-  return EnsureFieldPlan(*partial, CeedOf(basis), field, basis->num_points, application->t_mode);
+  *partial = &plans[which * NUM_TRANSPOSE_MODES + application->t_mode];
+  if (!application->num_points)
+    return EnsureFieldPlan(*partial, CeedOf(basis), field, basis->num_points, application->t_mode);
+  if (PartialPlanIsMade(*partial)) return CEED_ERROR_SUCCESS;
+  PartialPlanClear(*partial);
+  return PartialPlanCreateAtPoints(*partial, CeedOf(basis), field, application->t_mode);
+}
+
+// Evaluation also fills the places that an element does not use, since all of `v` must be written.
+static PointCounts CountsOf(const BasisApplication *application) {
+  if (application->t_mode == CEED_NOTRANSPOSE)
+    return (PointCounts){application->num_elem, .count = application->max_points};
+  return (PointCounts){application->num_elem, .counts = application->num_points};
 }
 
 int DeviceApplyBasis(const BasisApplication *application) {
+  const CeedInt  width      = application->num_points ? application->max_points : application->basis->num_points;
   const CeedSize at_nodes   = (CeedSize)application->num_elem * application->basis->num_nodes;
-  const CeedSize at_points  = (CeedSize)application->num_elem * application->basis->num_points;
+  const CeedSize at_points  = (CeedSize)application->num_elem * width;
   const bool     is_forward = application->t_mode == CEED_NOTRANSPOSE;
   const Rows     in         = {application->u, 0, is_forward ? at_nodes : at_points};
   const Rows     out        = {application->v, 0, is_forward ? at_points : at_nodes};
   PartialPlan   *partial;
 
-  if (application->num_points) return GenericApplyBasis(application);
   CEED_CALL(FindBasisPlan(application, &partial));
   if (!partial->plan) return GenericApplyBasis(application);
-  return PartialPlanRun(
-      partial, (PartialOperands){.num_elem = application->num_elem, .in = &in, .out = &out, .add = application->add});
+  if (application->num_points) CEED_CALL(FusedPointsSetCounts(partial->plan, CountsOf(application)));
+  return PartialPlanRun(partial, (PartialOperands){.num_elem    = application->num_elem,
+                                                   .in          = &in,
+                                                   .out         = &out,
+                                                   .add         = application->add,
+                                                   .width       = width,
+                                                   .coordinates = {application->coordinates, 0, at_points}});
 }
 
 // Each point is an element of its own, so that one plan serves any number of points.

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "backends/device/fused/dense/plan.h"
+#include "backends/device/fused/points/plan.h"
 #include "backends/device/fused/tensor/plan.h"
 #include "backends/device/fused/transfer/plan.h"
 #include "core/analysis/fields.h"
@@ -35,7 +36,9 @@ static int CopyFields(const Problem *problem, const FieldList *given, CeedElemRe
   return FieldListAnalyse(problem->ceed, first_number, list);
 }
 
-int PartialPlanCreate(PartialPlan *partial, const Problem *shape, const Planner *const *planners) {
+// With a positive `dim` the problem is at points. Its Rows at points then have elements of no size, and a stride for
+// them that varies.
+static int Create(PartialPlan *partial, const Problem *shape, CeedInt dim, const Planner *const *planners) {
   const Ceed ceed    = shape->ceed;
   const int  num_in  = shape->in.num_fields;
   Problem   *problem = &partial->problem;
@@ -48,7 +51,9 @@ int PartialPlanCreate(PartialPlan *partial, const Problem *shape, const Planner 
                            .num_points   = shape->num_points,
                            .is_partial   = true};
   partial->key = PlanKeyOf(problem);
-  CEED_CALL(CEED_NEW(ceed, num_in + shape->out.num_fields, &partial->rows));
+  CEED_CALL(CEED_NEW(ceed, num_in + shape->out.num_fields + 1, &partial->rows));
+  if (dim)
+    problem->points = DescribeRows(problem, &(Field){.size = dim}, partial->rows + num_in + shape->out.num_fields);
   CEED_CALL(CopyFields(problem, &shape->in, partial->rows, 0, &problem->in));
   CEED_CALL(CopyFields(problem, &shape->out, partial->rows + num_in, problem->in.num_evaluations, &problem->out));
   CEED_CALL(PlanCreate(problem, planners, &partial->plan, &partial->refusals));
@@ -56,22 +61,37 @@ int PartialPlanCreate(PartialPlan *partial, const Problem *shape, const Planner 
   return CEED_NEW(ceed, shape->out.num_fields, &partial->outputs);
 }
 
-int PartialPlanCreateForField(PartialPlan *partial, Ceed ceed, Field field, CeedInt num_points,
-                              CeedTransposeMode t_mode) {
-  static const Planner *const planners[] = {&fused_transfer_planner, &fused_tensor_planner, &fused_dense_planner, NULL};
+int PartialPlanCreate(PartialPlan *partial, const Problem *shape, const Planner *const *planners) {
+  return Create(partial, shape, 0, planners);
+}
+
+static int CreateForField(PartialPlan *partial, Ceed ceed, Field field, CeedInt num_points, CeedInt dim,
+                          CeedTransposeMode t_mode) {
+  static const Planner *const planners[] = {&fused_transfer_planner, &fused_tensor_planner, &fused_dense_planner,
+                                            &fused_points_planner, NULL};
   Field                       values     = {.size = field.size, .mode = CEED_EVAL_NONE};
   const bool                  is_forward = t_mode == CEED_NOTRANSPOSE;
   const Problem               shape      = {.ceed       = ceed,
                                             .num_points = num_points,
-                                            .in         = {is_forward ? &field : &values, 1},
-                                            .out        = {is_forward ? &values : &field, 1}};
+                                            .in         = {.fields = is_forward ? &field : &values, .num_fields = 1},
+                                            .out        = {.fields = is_forward ? &values : &field, .num_fields = 1}};
 
-  return PartialPlanCreate(partial, &shape, planners);
+  return Create(partial, &shape, dim, planners);
+}
+
+int PartialPlanCreateForField(PartialPlan *partial, Ceed ceed, Field field, CeedInt num_points,
+                              CeedTransposeMode t_mode) {
+  return CreateForField(partial, ceed, field, num_points, 0, t_mode);
+}
+
+int PartialPlanCreateAtPoints(PartialPlan *partial, Ceed ceed, Field field, CeedTransposeMode t_mode) {
+  return CreateForField(partial, ceed, field, 0, field.basis->dim, t_mode);
 }
 
 // Kernels index by the element's own number, so the start of Rows is moved back to where element 0 would be.
-static void PlaceRows(CeedElemRestriction rstr, Rows rows, CeedInt first_elem) {
-  rstr->l_start        = rows.offset - (CeedSize)first_elem * rstr->elem_size;
+static void PlaceRows(CeedElemRestriction rstr, Rows rows, const PartialOperands *operands) {
+  if (!rstr->elem_size) rstr->l_strides.elem = operands->width;
+  rstr->l_start        = rows.offset - operands->first_elem * rstr->l_strides.elem;
   rstr->l_strides.comp = rows.stride;
 }
 
@@ -82,18 +102,21 @@ int PartialPlanRun(PartialPlan *partial, PartialOperands operands) {
   problem->first_elem = operands.first_elem;
   problem->num_elem   = operands.num_elem;
   for (int i = 0; i < num_in; i++) {
-    PlaceRows(&partial->rows[i], operands.in[i], operands.first_elem);
+    PlaceRows(&partial->rows[i], operands.in[i], &operands);
     partial->inputs[i] = operands.in[i].data;
   }
   for (int i = 0; i < problem->out.num_fields; i++) {
     const bool overwrite = problem->out.fields[i].rstr->is_rows && !operands.add;
 
-    PlaceRows(&partial->rows[num_in + i], operands.out[i], operands.first_elem);
+    PlaceRows(&partial->rows[num_in + i], operands.out[i], &operands);
     // A target of no length has nothing to zero beside the values that the run stores.
     partial->outputs[i] = (Target){(CeedScalar *)operands.out[i].data, 0, overwrite};
   }
-  return PlanRun(partial->plan,
-                 &(Operands){.inputs = partial->inputs, .outputs = partial->outputs, .context = operands.context});
+  if (problem->points) PlaceRows(problem->points, operands.coordinates, &operands);
+  return PlanRun(partial->plan, &(Operands){.inputs      = partial->inputs,
+                                            .outputs     = partial->outputs,
+                                            .coordinates = operands.coordinates.data,
+                                            .context     = operands.context});
 }
 
 void PartialPlanClear(PartialPlan *partial) {

@@ -11,7 +11,8 @@ typedef struct {
   PlanKey key;
   Plan   *plan;  // NULL if every planner declined.
   Text    refusals;
-  // For each input and then each output, the restriction that stands for its Rows, if it has no other.
+  // For each input and then each output, the restriction that stands for its Rows, if it has no other. The last
+  // is that of the coordinates.
   struct CeedElemRestriction_private *rows;
   const CeedScalar                  **inputs;
   Target                             *outputs;
@@ -26,12 +27,17 @@ int PartialPlanCreate(PartialPlan *partial, const Problem *shape, const Planner 
 int PartialPlanCreateForField(PartialPlan *partial, Ceed ceed, Field field, CeedInt num_points,
                               CeedTransposeMode t_mode);
 
+// Plans a field with a basis alone, likewise, at points. FusedPointsSetCounts must give their numbers before a run.
+int PartialPlanCreateAtPoints(PartialPlan *partial, Ceed ceed, Field field, CeedTransposeMode t_mode);
+
 // What a run works on. A field with a restriction uses only the data of its array, and as an output it is added to.
 typedef struct {
   CeedInt     first_elem, num_elem;  // Rows start with the first of these elements.
   const Rows *in, *out;              // For each field.
   bool        add;                   // To the outputs that lie in Rows.
   void       *context;
+  CeedInt     width;  // At points: the places that each element has in the Rows at points.
+  Rows        coordinates;
 } PartialOperands;
 
 // Where an output is summed in order, the runs must cover all elements of its restriction, in ascending order.

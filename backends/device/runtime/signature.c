@@ -35,6 +35,7 @@ void SignatureAddOperand(Signature *signature, Binding binding, int index) {
       [BINDING_RESULT]        = "JIT_GLOBAL CeedScalar *JIT_RESTRICT result",
       [BINDING_RESULT_OFFSET] = "JitSize result_offset",
       [BINDING_ASSEMBLED_QF]  = "JIT_GLOBAL const CeedScalar *JIT_RESTRICT assembled_qf",
+      [BINDING_COORDINATES]   = "JIT_GLOBAL const CeedScalar *JIT_RESTRICT coordinates",
       [BINDING_CONTEXT]       = "JIT_GLOBAL void *JIT_RESTRICT context",
   };
 
@@ -80,6 +81,11 @@ static int AppendArray(Signature *signature, Mirror *array, const char *type, co
   return CEED_ERROR_SUCCESS;
 }
 
+static Mirror *OffsetsOf(const Signature *signature, CeedElemRestriction rstr) {
+  if (rstr->type == CEED_RESTRICTION_STRIDED) return NULL;
+  return &(rstr->type == CEED_RESTRICTION_POINTS && signature->points ? signature->points : rstr)->arrays->offsets;
+}
+
 static int DeclareRestriction(Signature *signature, CeedElemRestriction rstr, int number) {
   const bool    is_strided = rstr->type == CEED_RESTRICTION_STRIDED;
   const char   *kind       = is_strided ? "STRIDED" : rstr->type == CEED_RESTRICTION_POINTS ? "POINTS" : "OFFSETS";
@@ -92,8 +98,9 @@ static int DeclareRestriction(Signature *signature, CeedElemRestriction rstr, in
   AppendStride(signature, rstr, "node_stride", number, strides.node);
   if (rstr->is_rows) AppendVariable(signature, "comp_stride", number, &rstr->l_strides.comp);
   else AppendStride(signature, rstr, "comp_stride", number, rstr->num_comp > 1 ? strides.comp : 0);
-  AppendStride(signature, rstr, "elem_stride", number, strides.elem);
-  CEED_CALL(AppendArray(signature, is_strided ? NULL : &rstr->arrays->offsets, "int", "offsets", number));
+  if (rstr->is_rows && !rstr->elem_size) AppendVariable(signature, "elem_stride", number, &rstr->l_strides.elem);
+  else AppendStride(signature, rstr, "elem_stride", number, strides.elem);
+  CEED_CALL(AppendArray(signature, OffsetsOf(signature, rstr), "int", "offsets", number));
   CEED_CALL(AppendArray(signature, rstr->orientation == ORIENTATION_NONE ? NULL : &rstr->arrays->orientations,
                         "signed char", "orientations", number));
   if (rstr->is_rows) AppendVariable(signature, "start", number, &rstr->l_start);
@@ -131,6 +138,7 @@ static Argument Bind(const Operands *operands, Binding binding, int index) {
     case BINDING_RESULT: return MemoryArgument(operands->result.data);
     case BINDING_RESULT_OFFSET: return SizeArgument(operands->result_offset);
     case BINDING_ASSEMBLED_QF: return MemoryArgument(operands->assembled_qf);
+    case BINDING_COORDINATES: return MemoryArgument(operands->coordinates);
     default: return MemoryArgument(operands->context);
   }
 }

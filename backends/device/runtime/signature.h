@@ -14,6 +14,7 @@ typedef enum {
   BINDING_RESULT,
   BINDING_RESULT_OFFSET,
   BINDING_ASSEMBLED_QF,
+  BINDING_COORDINATES,
   BINDING_CONTEXT,
 } Binding;
 
@@ -30,6 +31,8 @@ typedef struct {
   } sources[MAX_KERNEL_ARGUMENTS];
   CeedElemRestriction restrictions[MAX_KERNEL_ARGUMENTS];
   int                 num_restrictions;
+  // Optional. All restrictions at points have the offsets of this one, so only its array goes to the device.
+  CeedElemRestriction points;
 } Signature;
 
 // Adds a parameter, declared by `format`, with a fixed value. Returns its position, for SignatureSet.
@@ -39,7 +42,7 @@ int SignatureAdd(Signature *signature, Argument value, const char *format, ...) 
 void SignatureSet(Signature *signature, int position, Argument value);
 
 // Adds a parameter that each run binds, unless it is there already. Its name is in<index>, out<index>,
-// overwrite<index>, result, result_offset, assembled_qf or context. Only the first three have an index.
+// overwrite<index>, result, result_offset, assembled_qf, coordinates or context. Only the first three have an index.
 void SignatureAddOperand(Signature *signature, Binding binding, int index);
 
 // Gives the kernel a `const Restriction rstr<number>` (jit-source/common/restriction.h), once for each restriction.

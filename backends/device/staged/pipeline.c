@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "backends/device/fused/points/plan.h"
 #include "backends/device/generic/vector.h"
 
 static int NumFields(const Problem *problem) { return problem->in.num_fields + problem->out.num_fields; }
@@ -40,6 +41,7 @@ int PipelineAddField(Pipeline *pipeline, const Field *field, CeedTransposeMode t
   PartialPlan   *child   = ChildOf(pipeline, field, t_mode);
 
   if (!problem->points) CEED_CALL(PartialPlanCreateForField(child, problem->ceed, *field, problem->num_points, t_mode));
+  else if (field->basis && field->rstr) CEED_CALL(PartialPlanCreateAtPoints(child, problem->ceed, *field, t_mode));
   return child->plan ? CEED_ERROR_SUCCESS : PrepareGenericKernels(pipeline, field, t_mode);
 }
 
@@ -50,6 +52,20 @@ Region PipelineClaim(Pipeline *pipeline, CeedSize elem_length) {
   return region;
 }
 
+// Inputs are evaluated at all places of a row, so that the QFunction sees only real data.
+static int SetChildCounts(const Pipeline *pipeline) {
+  const Problem *problem = pipeline->problem;
+
+  for (int i = 0; i < NumFields(problem); i++) {
+    PointCounts counts = {problem->num_elem, .period = (CeedInt)SizeMin(pipeline->chunk_size, problem->num_elem)};
+
+    if (i < problem->in.num_fields) counts.count = problem->num_points;
+    else counts.offsets = RestrictionOffsets(problem->points);
+    if (pipeline->children[i].plan) CEED_CALL(FusedPointsSetCounts(pipeline->children[i].plan, counts));
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
 int PipelineFinish(Pipeline *pipeline, CeedSize multiple) {
   pipeline->nodes    = PipelineClaim(pipeline, pipeline->nodes_length);
   pipeline->scratch  = PipelineClaim(pipeline, pipeline->scratch_length);
@@ -58,6 +74,7 @@ int PipelineFinish(Pipeline *pipeline, CeedSize multiple) {
   pipeline->chunk_size = pipeline->elem_length ? ChunkSize(pipeline->problem->ceed, pipeline->problem->num_elem,
                                                            pipeline->elem_length, multiple)
                                                : RoundUp(pipeline->problem->num_elem, multiple);
+  if (pipeline->problem->points) CEED_CALL(SetChildCounts(pipeline));
   return WorkspaceReserve(pipeline->problem->ceed, SizeProduct(pipeline->chunk_size, pipeline->elem_length));
 }
 
@@ -106,15 +123,30 @@ static BasisStage StageOf(const Pipeline *pipeline, Chunk chunk, CeedBasis basis
                       .scratch  = pipeline->scratch * pipeline->chunk_size};
 }
 
+static PartialOperands OperandsOf(const Pipeline *pipeline, Chunk chunk, const Rows *in, const Rows *out) {
+  return (PartialOperands){chunk.first,
+                           chunk.count,
+                           in,
+                           out,
+                           .width       = pipeline->problem->num_points,
+                           .coordinates = PipelinePoints(pipeline, pipeline->coordinates, chunk)};
+}
+
 // The padding repeats the chunk's last element, so that the QFunction sees only real data.
-static int ReadByChild(PartialPlan *child, Chunk chunk, const CeedScalar *u, Rows rows) {
-  const Rows in = {.data = u};
+static int ReadByChild(const Pipeline *pipeline, PartialPlan *child, Chunk chunk, const CeedScalar *u, Rows rows) {
+  const Rows      in       = {.data = u};
+  PartialOperands operands = OperandsOf(pipeline, chunk, &in, &rows);
+  const CeedSize  width    = operands.width;
 
-  CEED_CALL(PartialPlanRun(child, (PartialOperands){chunk.first, chunk.count, &in, .out = &rows}));
+  CEED_CALL(PartialPlanRun(child, operands));
+  operands.first_elem += chunk.count - 1;
+  operands.num_elem = 1;
+  operands.coordinates.offset += (chunk.count - 1) * width;
   for (CeedSize e = chunk.count; e < chunk.num_padded; e++) {
-    const Rows padding = {rows.data, rows.offset + e * child->problem.num_points, rows.stride};
+    const Rows padding = {rows.data, rows.offset + e * width, rows.stride};
 
-    CEED_CALL(PartialPlanRun(child, (PartialOperands){chunk.first + chunk.count - 1, 1, &in, .out = &padding}));
+    operands.out = &padding;
+    CEED_CALL(PartialPlanRun(child, operands));
   }
   return CEED_ERROR_SUCCESS;
 }
@@ -125,7 +157,7 @@ int PipelineRead(const Pipeline *pipeline, Chunk chunk, const Field *field, cons
   PartialPlan      *child = ChildOf(pipeline, field, CEED_NOTRANSPOSE);
   PointSet          at;
 
-  if (child->plan) return ReadByChild(child, chunk, u, rows);
+  if (child->plan) return ReadByChild(pipeline, child, chunk, u, rows);
   if (!field->rstr) return FillRows(ceed, 1, 1, rows);  // Only weights at points have no child plan.
   if (!field->basis) return GatherAll(ceed, field->rstr, chunk, u, rows);
   const BasisStage stage = StageOf(pipeline, chunk, field->basis, field->mode, rows, &at);
@@ -140,8 +172,11 @@ int PipelineWrite(const Pipeline *pipeline, Chunk chunk, const Field *field, con
   PointSet      at;
 
   if (child->plan) {
-    return PartialPlanRun(child, (PartialOperands){chunk.first, chunk.count, &rows, &(Rows){.data = target->data},
-                                                   .add = !target->overwrite});
+    const Rows      out            = {.data = target->data};
+    PartialOperands child_operands = OperandsOf(pipeline, chunk, &rows, &out);
+
+    child_operands.add = !target->overwrite;
+    return PartialPlanRun(child, child_operands);
   }
   if (field->basis) {
     BasisStage stage = StageOf(pipeline, chunk, field->basis, field->mode, rows, &at);

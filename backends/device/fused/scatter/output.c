@@ -3,7 +3,22 @@
 #include "backends/device/runtime/graph.h"
 
 static CeedSize NumValues(CeedElemRestriction rstr) {
-  return (CeedSize)rstr->num_elem * rstr->elem_size * rstr->num_comp;
+  const bool is_at_points = rstr->type == CEED_RESTRICTION_POINTS;
+
+  return (is_at_points ? rstr->num_points : (CeedSize)rstr->num_elem * rstr->elem_size) * rstr->num_comp;
+}
+
+// Points differ in all their components or in none, so marking the first is enough.
+static int FindInjective(CeedElemRestriction rstr, bool *is_injective) {
+  if (rstr->type != CEED_RESTRICTION_POINTS) return RestrictionFindInjective(rstr, is_injective);
+  struct CeedElemRestriction_private scalar = {.object.ceed = CeedOf(rstr),
+                                               .type        = rstr->type,
+                                               .num_elem    = rstr->num_elem,
+                                               .num_comp    = 1,
+                                               .l_size      = rstr->l_size / rstr->num_comp,
+                                               .arrays      = rstr->arrays};
+
+  return RestrictionFindInjective(&scalar, is_injective);
 }
 
 static int CountWriters(const FieldList *list, int end, int vector) {
@@ -29,7 +44,7 @@ int OutputCreate(Output *output, Ceed ceed, const FieldList *list, int index, Si
   output->is_only        = CountWriters(list, list->num_evaluations, eval->vector) == 1;
   output->covered_length = -1;
   if (output->is_only && !RestrictionMixesNodes(rstr) && !SharesVector(ceed, eval)) {
-    CEED_CALL(RestrictionFindInjective(rstr, &is_exclusive));
+    CEED_CALL(FindInjective(rstr, &is_exclusive));
   }
   if (is_exclusive) {
     output->method             = OUTPUT_EXCLUSIVE;
@@ -37,6 +52,8 @@ int OutputCreate(Output *output, Ceed ceed, const FieldList *list, int index, Si
     if (NumValues(rstr) == rstr->l_size) output->covered_length = rstr->l_size;
   } else if (!ceed->resource->is_deterministic) {
     output->method = OUTPUT_ATOMIC;
+  } else if (rstr->type == CEED_RESTRICTION_POINTS) {
+    TextAppend(objection, "an output at points has several writers, whose sums need an order");
   } else {
     output->method = OUTPUT_ORDERED;
     CEED_CALL(OrderedSumCreate(&output->sum, ceed, rstr, objection));

@@ -17,14 +17,6 @@ typedef struct {
 
 static const SharedLayout *LayoutOf(const FusedPlan *plan) { return &((const TensorPlan *)plan)->layout; }
 
-// Tables are named after the first evaluation with their basis.
-static int BasisNumber(const FusedPlan *plan, CeedBasis basis) {
-  int index = 0;
-
-  while (FusedContracted(plan, index)->basis != basis) index++;
-  return index;
-}
-
 static void EmitInclude(const FusedPlan *plan, Text *source) {
   Emit(source, "#define MAX_LINE %d", LayoutOf(plan)->longest);
   Emit(source, "#include \"jit-source/fused/tensor.h\"");
