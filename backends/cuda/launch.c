@@ -87,7 +87,8 @@ static bool Build(Device *device, CudaGraph *graph, const CommandList *list) {
   bool         is_built = DriverAllocate(device, list->num_commands * sizeof(CUgraphNode), &awaited) &&
                   CALL_GRAPH(cuGraphCreate, &graph->graph, 0);
 
-  for (int i = 0; is_built && i < list->num_commands; i++) is_built = AddNode(device, graph, list, i, awaited);
+  for (int i = 0; is_built && i < list->num_commands; i++)
+    is_built = AddNode(device, graph, list, list->order[i], awaited);
   free(awaited);
   return is_built && CALL_GRAPH(cuGraphInstantiateWithFlags, &graph->executable, graph->graph, 0);
 }

@@ -80,7 +80,7 @@ static const Tuning tunings[] = {{
         },
     .transfer = {.block_threads = 256, .values_per_thread = 4, .max_values_per_thread = 24},
     .zeroing  = {.entries_per_thread = 64, .max_piece_factor = 64, .resident_waves = 5},
-    .graph    = {.min_commands = 2, .max_zeroed_first_bytes = 64 << 20},
+    .graph    = {.min_commands = 2, .max_width = 16, .max_zeroed_first_bytes = 64 << 20},
     .assembly =
         {
             .small_block        = 128,

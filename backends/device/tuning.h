@@ -111,6 +111,7 @@ typedef struct {
 // Running the terms of a composite as a graph.
 typedef struct {
   int min_commands;  // Fewer launches are quicker one by one.
+  int max_width;     // The most branches that pay.
   // Zeroing a longer output apart costs more than a wait for the first term, which zeroes it in its kernel.
   size_t max_zeroed_first_bytes;
 } GraphTuning;

@@ -117,16 +117,13 @@ static bool UpdateGraph(Device *device, void *graph, const CommandList *list, in
   const Command  *command   = &list->commands[index];
   const Argument *arguments = ArgumentsOf(list, command);
 
-  for (int i = 0; i < command->num_dependencies; i++) {
-    if (list->dependencies[command->first_dependency + i] >= index) abort();
-  }
   if (command->function) return Launch(device, command->function, command->grid, arguments, command->num_arguments);
   return Zero(device, (void *)arguments->memory, command->zeroed_bytes);
 }
 
 static bool CreateGraph(Device *device, const CommandList *list, void **graph) {
   for (int i = 0; i < list->num_commands; i++) {
-    if (!UpdateGraph(device, NULL, list, i)) return false;
+    if (!UpdateGraph(device, NULL, list, list->order[i])) return false;
   }
   return Allocate(device, 1, graph);
 }

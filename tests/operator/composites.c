@@ -4,7 +4,7 @@
 
 #include "support/sum_of_terms.h"
 
-enum { NUM_NODES = 20011, NUM_TERMS = 9, NUM_CALLS = 7 };
+enum { NUM_NODES = 20011, NUM_TERMS = 9, MANY_TERMS = 60, NUM_CALLS = 7 };
 
 typedef struct {
   Sum        sum;
@@ -24,11 +24,12 @@ static TermCase RandomTerm(bool is_dependent) {
   return term;
 }
 
-static Client CreateClient(Ceed ceed, uint64_t seed, bool is_dependent) {
+// Only the last terms can be dependent, so that many terms make a wide graph.
+static Client CreateClient(Ceed ceed, uint64_t seed, int num_terms, bool is_dependent) {
   Seed(seed);
   Client client = {.sum = SumCreate(ceed, NUM_NODES, is_dependent)};
 
-  for (int i = 0; i < NUM_TERMS; i++) SumAddTerm(&client.sum, RandomTerm(is_dependent && i > 0));
+  for (int i = 0; i < num_terms; i++) SumAddTerm(&client.sum, RandomTerm(is_dependent && i > num_terms - NUM_TERMS));
   for (int i = 0; i < 2; i++) {
     client.u[i] = SumRandomVector(&client.sum);
     client.v[i] = SumRandomVector(&client.sum);
@@ -63,22 +64,25 @@ static void CompareCalls(const Client *client, const Client *model, uint64_t see
   }
 }
 
-static void CompareWithReference(Ceed ceed, int num_seeds, bool is_dependent) {
+static void CompareWithReference(Ceed ceed, int num_seeds, int num_terms, bool is_dependent) {
   Ceed ref = Keep(OpenCeed("/cpu/self/ref/serial"));
 
   for (int seed = 1; seed <= num_seeds; seed++) {
-    const Client client = CreateClient(ceed, seed, is_dependent), model = CreateClient(ref, seed, is_dependent);
+    const Client client = CreateClient(ceed, seed, num_terms, is_dependent),
+                 model  = CreateClient(ref, seed, num_terms, is_dependent);
 
     CompareCalls(&client, &model, seed, false);
   }
 }
 
-static void TestIndependentTerms(Ceed ceed) { CompareWithReference(ceed, 1, false); }
+static void TestIndependentTerms(Ceed ceed) { CompareWithReference(ceed, 1, NUM_TERMS, false); }
 
-static void TestDependentTerms(Ceed ceed) { CompareWithReference(ceed, 4, true); }
+static void TestDependentTerms(Ceed ceed) { CompareWithReference(ceed, 4, NUM_TERMS, true); }
+
+static void TestManyTerms(Ceed ceed) { CompareWithReference(ceed, 1, MANY_TERMS, true); }
 
 static void TestSequentialGivesTheSame(Ceed ceed) {
-  const Client client = CreateClient(ceed, 5, true), model = CreateClient(ceed, 5, true);
+  const Client client = CreateClient(ceed, 5, MANY_TERMS, true), model = CreateClient(ceed, 5, MANY_TERMS, true);
   bool         is_deterministic;
 
   CeedIsDeterministic(ceed, &is_deterministic);
@@ -87,8 +91,8 @@ static void TestSequentialGivesTheSame(Ceed ceed) {
 }
 
 static void TestDiagonal(Ceed ceed) {
-  const Client client = CreateClient(ceed, 6, false),
-               model  = CreateClient(Keep(OpenCeed("/cpu/self/ref/serial")), 6, false);
+  const Client client = CreateClient(ceed, 6, NUM_TERMS, false),
+               model  = CreateClient(Keep(OpenCeed("/cpu/self/ref/serial")), 6, NUM_TERMS, false);
 
   for (int i = 0; i < 2; i++) {
     CeedOperatorLinearAssembleDiagonal(client.sum.op, client.v[i], CEED_REQUEST_IMMEDIATE);
@@ -98,8 +102,8 @@ static void TestDiagonal(Ceed ceed) {
 }
 
 int main(int argc, char **argv) {
-  static const Test tests[] = {TEST(TestIndependentTerms), TEST(TestDependentTerms), TEST(TestSequentialGivesTheSame),
-                               TEST(TestDiagonal)};
+  static const Test tests[] = {TEST(TestIndependentTerms), TEST(TestDependentTerms), TEST(TestManyTerms),
+                               TEST(TestSequentialGivesTheSame), TEST(TestDiagonal)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }

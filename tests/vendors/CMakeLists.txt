@@ -14,6 +14,10 @@ add_executable(vendors-amd_limits amd_limits.c)
 target_link_libraries(vendors-amd_limits PRIVATE ceed_with_faults)  # The shared library hides what it calls.
 sumac_add_test(vendors-amd_limits "" vendors-amd_limits)
 
+add_executable(vendors-dependencies dependencies.c ../support/test.c)
+target_link_libraries(vendors-dependencies PRIVATE ceed_with_faults)
+sumac_add_test(vendors-dependencies /cpu/self/ref/serial vendors-dependencies /cpu/self/ref/serial)
+
 find_package(OpenCL QUIET)
 if(OpenCL_FOUND AND SUMAC_OPENCL)
   add_executable(vendors-opencl_devices opencl_devices.c)

@@ -1,14 +1,16 @@
-// Lists of launches and zeroings that have been recorded and not run, and the dependencies among them.
+// Lists of launches and zeroings that have been recorded and not run.
 #pragma once
 
 #include "backends/device/runtime/driver.h"
 
+// Grows an array by doubling, until it has room for `count` items.
+int ReserveItems(Ceed ceed, CeedSize count, size_t item_size, CeedSize *capacity, void *array);
+
+#define COMMANDS_RESERVE(ceed, list, array, count) \
+  ReserveItems(ceed, count, sizeof *(list)->array, &(list)->capacities.array, &(list)->array)
+
 // Copies a command and its arguments to the end of the list.
 int CommandsAppend(Ceed ceed, CommandList *list, Command command, const Argument *arguments);
-
-// Finds the earlier commands that each must wait for. Two commands may overlap unless they use one array in different
-// ways, or update it.
-int CommandsFindDependencies(Ceed ceed, CommandList *list);
 
 // Whether command `index` is the same in both lists, arguments included.
 bool CommandsAgreeAt(const CommandList *a, const CommandList *b, int index);

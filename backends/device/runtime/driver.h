@@ -70,17 +70,19 @@ typedef struct {
   const void *summed;        // An array that the launch only adds to atomically, whatever else the function can do.
   CeedSize    first_argument, first_dependency;
   int         num_arguments, num_dependencies;
+  int         level;  // The number of commands before it on the longest chain of those that share arrays.
 } Command;
 
 typedef struct {
   Command  *commands;
   Argument *arguments;
-  int      *dependencies;  // The numbers of the earlier commands that each must wait for.
-  int       num_commands;
+  int      *dependencies;  // The numbers of the commands that each must wait for.
+  int      *order;         // The numbers of all commands, each after those that it waits for.
+  int       num_commands, num_levels;
   CeedSize  num_arguments, num_dependencies;
   void     *scratch;
   struct {
-    CeedSize commands, arguments, dependencies, scratch;
+    CeedSize commands, arguments, dependencies, order, scratch;
   } capacities;
 } CommandList;
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "backends/device/runtime/commands.h"
+#include "backends/device/runtime/dependencies.h"
 #include "backends/device/runtime/state.h"
 
 // Building a graph costs as much as running it many times, and a caller may alternate between calls whose launches
@@ -31,7 +32,9 @@ const char *GraphObjection(Ceed ceed) {
 
 bool GraphsAreAvailable(Ceed ceed) { return !GraphObjection(ceed); }
 
+// Ordered sums wait for the first term's in any case.
 bool GraphZeroesFirst(Ceed ceed, CeedSize length) {
+  if (ceed->resource->is_deterministic) return false;
   return (size_t)length * sizeof(CeedScalar) <= StateOf(ceed)->tuning->graph.max_zeroed_first_bytes;
 }
 
@@ -149,37 +152,16 @@ int GraphEnd(Ceed ceed, Graph *graph) {
 
   state->recording = NULL;
   if (place >= 0) MoveToFront(graph, place);
-  else CEED_CALL(CommandsFindDependencies(ceed, &graph->recorded));
+  else CEED_CALL(FindDependencies(ceed, &graph->recorded, state->tuning->graph.max_width));
   return DRIVER_CHECK(ceed, Enter(state, &previous) && Leave(state, previous, Launch(state, graph, place >= 0)));
-}
-
-// The number of commands on the longest chain of dependencies; zero for want of memory.
-static int Depth(const CommandList *list) {
-  int *depths = calloc(list->num_commands, sizeof *depths), deepest = 0;
-
-  for (int i = 0; depths && i < list->num_commands; i++) {
-    const Command *command = &list->commands[i];
-
-    for (int j = 0; j < command->num_dependencies; j++) {
-      depths[i] = (int)SizeMax(depths[i], depths[list->dependencies[command->first_dependency + j]]);
-    }
-    deepest = (int)SizeMax(deepest, ++depths[i]);
-  }
-  free(depths);
-  return deepest;
 }
 
 void GraphDescribe(const Graph *graph, Text *description) {
   const CommandList *list = &graph->executables[0].list;
 
-  if (graph->ran_in_turn) {
-    TextAppend(description, "the last run was in turn");
-    return;
-  }
-  const int depth = Depth(list);
-
-  description->has_failed |= !depth;
-  TextAppend(description, "the last run was a graph of %d launches, %d deep", list->num_commands, depth);
+  if (graph->ran_in_turn) TextAppend(description, "the last run was in turn");
+  else
+    TextAppend(description, "the last run was a graph of %d launches, %d deep", list->num_commands, list->num_levels);
 }
 
 void GraphDestroy(Ceed ceed, Graph *graph) {
