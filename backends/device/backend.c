@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "backends/device/assembly/plan.h"
+#include "backends/device/assembly/qfunction.h"
 #include "backends/device/fused/dense/plan.h"
 #include "backends/device/fused/points/plan.h"
 #include "backends/device/fused/tensor/plan.h"
@@ -152,7 +153,7 @@ static bool IsShared(Ceed ceed, Ceed other) {
 
 static const Planner *const apply_planners[]     = {&fused_tensor_planner, &fused_dense_planner, &fused_points_planner,
                                                     &staged_planner, NULL};
-static const Planner *const qfunction_planners[] = {&staged_assembly_planner, NULL};
+static const Planner *const qfunction_planners[] = {&fused_qfunction_planner, &staged_assembly_planner, NULL};
 static const Planner *const diagonal_planners[]  = {&fused_points_planner, &fused_assembly_planner,
                                                     &staged_assembly_planner, NULL};
 static const Planner *const assembly_planners[]  = {&fused_assembly_planner, &staged_assembly_planner, NULL};

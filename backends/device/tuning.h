@@ -49,6 +49,7 @@ typedef struct {
   int points_per_block;  // The size of a batch in one and two dimensions, where elements are small.
   // A kernel above `heavy_registers` overlaps better as more, smaller blocks, if shared memory admits so many.
   int heavy_registers, min_heavy_blocks_per_sm;
+  // thread.
 
   double padding_cost;  // Doubling shared memory by padding takes room from other blocks; it counts as this slowdown.
 
@@ -121,8 +122,13 @@ typedef struct {
   int small_block, large_block;  // Small blocks wait less at barriers; large ones leave fewer threads idle.
   // A block aims at the shared memory that lets `blocks_per_sm` fit, within the two bounds.
   int blocks_per_sm, min_shared_bytes, max_shared_bytes;
-  int threads_per_sm;    // Probing needs many registers, but must leave room for this many threads.
-  int max_probe_values;  // The entries of D that a probing thread can keep in registers.
+  int threads_per_sm;  // Probing needs many registers, but must leave room for this many threads.
+  // A QFunction with this many values is heavy: its probes cost more than the contractions, and spill unless a
+  // multiprocessor has only `heavy_threads_per_sm`.
+  int min_heavy_values, heavy_threads_per_sm;
+  // With so few threads, only small blocks overlap their stages, and shared memory must admit several.
+  int heavy_block, min_heavy_blocks_per_sm;
+  int max_heavy_sums;  // The entries of a diagonal that a thread can keep while it probes.
   // The rows of a thread's tile with dense bases. Fewer fit if each needs indices or orientations of its own.
   int matrix_tile_rows, diagonal_tile_rows, indexed_tile_rows;
   int min_paired_columns;  // A tile takes two columns of a matrix that has this many, and so reuses each load.

@@ -15,11 +15,12 @@
 //   ASSEMBLY_IS_SYMMETRIC                       Directions (a, b) and (b, a) have the same factor, and so are one term.
 //   ASSEMBLY_{IN,OUT}_{COMPS,NODES,VALUES,DIRECTIONS,P,TILE}, ASSEMBLY_DIM, ASSEMBLY_Q
 //   ASSEMBLY_THREADS, ASSEMBLY_PROBES, ASSEMBLY_PROBE_ITEMS, ASSEMBLY_PARTS, ASSEMBLY_BATCH, ASSEMBLY_ITEM_STRIDE
+//   ASSEMBLY_TURNS                              See tensor_matrix.h.
 // One probe serves ASSEMBLY_PROBE_ITEMS items: one, or those of all output components.
 #pragma once
 
+#include "jit-source/assembly/point.h"
 #include "jit-source/common/shapes.h"
-#include "jit-source/generic/rows.h"
 
 #define ASSEMBLY_ITEMS (ASSEMBLY_PROBES * ASSEMBLY_PROBE_ITEMS)
 #define ASSEMBLY_ELEM_ITEMS (ASSEMBLY_IS_DIAGONAL ? ASSEMBLY_IN_COMPS : ASSEMBLY_IN_COMPS * ASSEMBLY_OUT_COMPS)
@@ -72,12 +73,8 @@ JIT_INLINE AssemblyItem AssemblyItemOf(AssemblyArguments args, int item) {
   return result;
 }
 
-// The next functions probe the QFunction. `r_d` is [item of the probe][b][a]. A field has `count` of its group's
-// directions, from `first` on.
-
-JIT_INLINE void AssemblyReadField(Restriction r, JIT_GLOBAL const CeedScalar *u, int e, int q, CeedScalar *r_field) {
-  JIT_UNROLL for (int c = 0; c < r.num_comp; c++) r_field[c] = RestrictionRead(r, u, e, c, q);
-}
+// The next functions probe the QFunction in one input direction, a. The response `r_d` is [item of the probe][b]. A
+// field has `count` of its group's directions, from `first` on.
 
 // Components are chosen by comparing, because a private array with a varying index cannot stay in registers.
 JIT_INLINE void AssemblySetUnit(AssemblyItem item, int a, int first, int count, CeedScalar *r_field) {
@@ -86,7 +83,7 @@ JIT_INLINE void AssemblySetUnit(AssemblyItem item, int a, int first, int count, 
   }
 }
 
-JIT_INLINE void AssemblyAddResponse(AssemblyItem item, int a, int first, int count, const CeedScalar *r_field,
+JIT_INLINE void AssemblyAddResponse(AssemblyItem item, int first, int count, const CeedScalar *r_field,
                                     CeedScalar *r_d) {
   JIT_UNROLL for (int d = 0; d < count; d++) {
     JIT_UNROLL for (int k = 0; k < ASSEMBLY_PROBE_ITEMS; k++) {
@@ -97,31 +94,39 @@ JIT_INLINE void AssemblyAddResponse(AssemblyItem item, int a, int first, int cou
 
         r_chosen = c == item.c_out ? r_other : r_chosen;
       }
-      r_d[k * ASSEMBLY_D_SIZE + (first + d) * ASSEMBLY_IN_DIRECTIONS + a] += r_chosen;
+      r_d[k * ASSEMBLY_OUT_DIRECTIONS + first + d] += r_chosen;
     }
   }
 }
 
-// In place of probing: adds the response to input direction `a`, which the assembled QFunction has from component
-// `start` on.
-JIT_INLINE void AssemblyAddStored(AssemblyItem item, int a, int first, int count, Restriction r,
+// In place of probing: adds the response that the assembled QFunction has from component `start` on.
+JIT_INLINE void AssemblyAddStored(AssemblyItem item, int first, int count, Restriction r,
                                   JIT_GLOBAL const CeedScalar *assembled_qf, int q, int start, CeedScalar *r_d) {
   JIT_UNROLL for (int d = 0; d < count; d++) {
     JIT_UNROLL for (int k = 0; k < ASSEMBLY_PROBE_ITEMS; k++) {
-      r_d[k * ASSEMBLY_D_SIZE + (first + d) * ASSEMBLY_IN_DIRECTIONS + a] +=
+      r_d[k * ASSEMBLY_OUT_DIRECTIONS + first + d] +=
           RestrictionRead(r, assembled_qf, item.e, start + d * ASSEMBLY_OUT_COMPS + item.c_out + k, q);
     }
   }
 }
 
-JIT_INLINE void AssemblyShareTerms(int probe, int point, const CeedScalar *r_d, JIT_SHARED CeedScalar *s_d) {
-  JIT_UNROLL for (int k = 0; k < ASSEMBLY_PROBE_ITEMS; k++, r_d += ASSEMBLY_D_SIZE) {
-    ASSEMBLY_FOR_EACH_TERM(b, a) {
-      CeedScalar r_term = r_d[b * ASSEMBLY_IN_DIRECTIONS + a];
+// Each response goes straight to shared memory, so a thread never holds all of D. Directions must come in order.
+JIT_INLINE void AssemblyShareResponse(int probe, int point, int a, const CeedScalar *r_d, JIT_SHARED CeedScalar *s_d) {
+  JIT_UNROLL for (int k = 0; k < ASSEMBLY_PROBE_ITEMS; k++, r_d += ASSEMBLY_OUT_DIRECTIONS) {
+    const int item = probe * ASSEMBLY_PROBE_ITEMS + k;
 
-      if (ASSEMBLY_IS_SYMMETRIC && a != b) r_term += r_d[a * ASSEMBLY_IN_DIRECTIONS + b];
-      s_d[AssemblyDIndex(AssemblyTerm(b, a), probe * ASSEMBLY_PROBE_ITEMS + k, point)] = r_term;
+    JIT_UNROLL for (int b = 0; b < ASSEMBLY_OUT_DIRECTIONS; b++) {
+      if (ASSEMBLY_IS_SYMMETRIC && b < a) s_d[AssemblyDIndex(AssemblyTerm(a, b), item, point)] += r_d[b];
+      else s_d[AssemblyDIndex(AssemblyTerm(b, a), item, point)] = r_d[b];
     }
+  }
+}
+
+// For a point that the element lacks.
+JIT_INLINE void AssemblyShareZeros(int probe, int point, JIT_SHARED CeedScalar *s_d) {
+  JIT_UNROLL for (int k = 0; k < ASSEMBLY_PROBE_ITEMS; k++) {
+    JIT_UNROLL for (int t = 0; t < ASSEMBLY_TERMS; t++)
+        s_d[AssemblyDIndex(t, probe * ASSEMBLY_PROBE_ITEMS + k, point)] = 0;
   }
 }
 

@@ -17,6 +17,19 @@
 JIT_INLINE int AssemblyOutDifferentiates(int b, int axis) { return b - ASSEMBLY_OUT_VALUES == axis; }
 JIT_INLINE int AssemblyInDifferentiates(int a, int axis) { return a - ASSEMBLY_IN_VALUES == axis; }
 
+// After x, a side's value and its derivative along x have the same factors, so their terms merge. A merged term goes by
+// the derivative's direction.
+#define ASSEMBLY_OUT_MERGES (ASSEMBLY_OUT_VALUES && ASSEMBLY_OUT_DIRECTIONS > 1)
+#define ASSEMBLY_IN_MERGES (ASSEMBLY_IN_VALUES && ASSEMBLY_IN_DIRECTIONS > 1)
+#define ASSEMBLY_MERGED_TERMS (AssemblyMergedTerm(ASSEMBLY_OUT_DIRECTIONS - 1, ASSEMBLY_IN_DIRECTIONS - 1) + 1)
+
+JIT_INLINE int AssemblyMergedTerm(int b, int a) {
+  const int row = b - (b && ASSEMBLY_OUT_MERGES), column = a - (a && ASSEMBLY_IN_MERGES);
+
+  return ASSEMBLY_IS_SYMMETRIC ? AssemblyTerm(row, column)
+                               : row * (ASSEMBLY_IN_DIRECTIONS - ASSEMBLY_IN_MERGES) + column;
+}
+
 // The value and the derivative of a 1D function at a point, for each side. The compiler drops what no term uses.
 typedef struct {
   CeedScalar out[2], in[2];
@@ -62,7 +75,8 @@ JIT_INLINE void AssemblyBeginTensor(AssemblyArguments args, JIT_SHARED CeedScala
   AssemblyShareMatrices(args.in_shapes, ASSEMBLY_IN_MATRIX, s_memory + ASSEMBLY_IN_START);
 }
 
-// Contracts one line of the batch with the x functions (i, j), and stores the terms `stride` apart from `place` on.
+// Contracts one line of the batch with the x functions (i, j), and stores the merged terms `stride` apart from `place`
+// on.
 JIT_INLINE void AssemblyContractX(JIT_SHARED CeedScalar *s_memory, int item, int line, int i, int j, int place,
                                   int stride) {
   CeedScalar r_terms[ASSEMBLY_TERMS];
@@ -72,19 +86,21 @@ JIT_INLINE void AssemblyContractX(JIT_SHARED CeedScalar *s_memory, int item, int
     const AssemblyFactors r_factors = AssemblyFactorsAt(s_memory, x, i, j);
 
     ASSEMBLY_FOR_EACH_TERM(b, a) {
-      r_terms[AssemblyTerm(b, a)] += AssemblyFactor(r_factors, b, a, 0) *
-                                     s_memory[AssemblyDIndex(AssemblyTerm(b, a), item, line * ASSEMBLY_Q + x)];
+      r_terms[AssemblyMergedTerm(b, a)] += AssemblyFactor(r_factors, b, a, 0) *
+                                           s_memory[AssemblyDIndex(AssemblyTerm(b, a), item, line * ASSEMBLY_Q + x)];
     }
   }
-  JIT_UNROLL for (int t = 0; t < ASSEMBLY_TERMS; t++) s_memory[ASSEMBLY_X_START + t * stride + place] = r_terms[t];
+  JIT_UNROLL for (int t = 0; t < ASSEMBLY_MERGED_TERMS; t++) s_memory[ASSEMBLY_X_START + t * stride + place] =
+      r_terms[t];
 }
 
 // Adds one point's part of the contraction along y to the four kinds, from terms that AssemblyContractX stored.
 JIT_INLINE void AssemblyAddY(JIT_SHARED const CeedScalar *s_memory, AssemblyFactors r_factors, int place, int stride,
                              CeedScalar *r_kinds) {
   ASSEMBLY_FOR_EACH_TERM(b, a) {
+    if (b < ASSEMBLY_OUT_MERGES || a < ASSEMBLY_IN_MERGES) continue;
     r_kinds[AssemblyKind(b, a)] +=
-        AssemblyFactor(r_factors, b, a, 1) * s_memory[ASSEMBLY_X_START + AssemblyTerm(b, a) * stride + place];
+        AssemblyFactor(r_factors, b, a, 1) * s_memory[ASSEMBLY_X_START + AssemblyMergedTerm(b, a) * stride + place];
   }
 }
 

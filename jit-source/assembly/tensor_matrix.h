@@ -3,6 +3,9 @@
 // planes, fill shared memory with the contraction along x; then a thread does y and z for one choice of the other four
 // indices. The generator also defines ASSEMBLY_OUT_INTERP0 and ASSEMBLY_OUT_GRAD0, the output group's transposed
 // matrices.
+//
+// Where one batch has all points, the block may take its items in several *turns*, which share the memory for the
+// contraction along x. That leaves room for the D of enough probes to keep every thread busy with a heavy QFunction.
 #pragma once
 
 #define MAX_LINE (ASSEMBLY_Q > ASSEMBLY_OUT_P ? ASSEMBLY_Q : ASSEMBLY_OUT_P)
@@ -14,8 +17,9 @@
 #define ASSEMBLY_IN_TILES ((ASSEMBLY_IN_P + ASSEMBLY_IN_TILE - 1) / ASSEMBLY_IN_TILE)
 #define ASSEMBLY_BATCH_LINES (ASSEMBLY_BATCH / ASSEMBLY_Q)
 #define ASSEMBLY_LINES (ASSEMBLY_PLANES * ASSEMBLY_Q)
+#define ASSEMBLY_TURN_ITEMS (ASSEMBLY_ITEMS / ASSEMBLY_TURNS)
 #define ASSEMBLY_X_STRIDE \
-  (ASSEMBLY_ITEMS * ASSEMBLY_LINES * ASSEMBLY_TILE)  // A term is [item][z][y][output node][input node].
+  (ASSEMBLY_TURN_ITEMS * ASSEMBLY_LINES * ASSEMBLY_TILE)  // A term is [item][z][y][output node][input node].
 
 // The nodes along x of a place in the block's tile, which may overhang.
 JIT_INLINE int AssemblyOutNode(int i) { return JIT_BLOCK % ASSEMBLY_PARTS / ASSEMBLY_IN_TILES * ASSEMBLY_OUT_TILE + i; }
@@ -25,16 +29,16 @@ JIT_INLINE void AssemblyBegin(AssemblyArguments args, JIT_SHARED CeedScalar *s_m
   AssemblyBeginTensor(args, s_memory);
 }
 
-JIT_INLINE void AssemblyAccumulate(AssemblyArguments args, int batch, JIT_SHARED CeedScalar *s_memory,
-                                   CeedScalar *r_sums) {
-  for (int task = JIT_THREAD; task < ASSEMBLY_ITEMS * ASSEMBLY_BATCH_LINES * ASSEMBLY_TILE; task += ASSEMBLY_THREADS) {
+JIT_INLINE void AssemblyContractBatch(int batch, int turn, JIT_SHARED CeedScalar *s_memory) {
+  for (int task = JIT_THREAD; task < ASSEMBLY_TURN_ITEMS * ASSEMBLY_BATCH_LINES * ASSEMBLY_TILE;
+       task += ASSEMBLY_THREADS) {
     const int tile_entry = task % ASSEMBLY_TILE, line = task / ASSEMBLY_TILE % ASSEMBLY_BATCH_LINES,
               item = task / (ASSEMBLY_TILE * ASSEMBLY_BATCH_LINES);
     const int i = AssemblyOutNode(tile_entry / ASSEMBLY_IN_TILE), j = AssemblyInNode(tile_entry % ASSEMBLY_IN_TILE);
     const int place = (item * ASSEMBLY_LINES + batch * ASSEMBLY_BATCH_LINES + line) * ASSEMBLY_TILE + tile_entry;
 
     if (i < ASSEMBLY_OUT_P && j < ASSEMBLY_IN_P)
-      AssemblyContractX(s_memory, item, line, i, j, place, ASSEMBLY_X_STRIDE);
+      AssemblyContractX(s_memory, turn * ASSEMBLY_TURN_ITEMS + item, line, i, j, place, ASSEMBLY_X_STRIDE);
   }
   JIT_BARRIER();
 }
@@ -65,15 +69,15 @@ JIT_INLINE void AssemblyWriteLines(AssemblyArguments args, AssemblyItem item, in
 }
 
 // Tasks are in the order of their entries in memory.
-JIT_INLINE void AssemblyFinish(AssemblyArguments args, JIT_SHARED CeedScalar *s_memory, const CeedScalar *r_sums) {
-  for (int task = JIT_THREAD; task < ASSEMBLY_ITEMS * ASSEMBLY_OUT_P * ASSEMBLY_IN_P * ASSEMBLY_TILE;
+JIT_INLINE void AssemblyWriteItems(AssemblyArguments args, int turn, JIT_SHARED const CeedScalar *s_memory) {
+  for (int task = JIT_THREAD; task < ASSEMBLY_TURN_ITEMS * ASSEMBLY_OUT_P * ASSEMBLY_IN_P * ASSEMBLY_TILE;
        task += ASSEMBLY_THREADS) {
     const int columns = task % (ASSEMBLY_IN_P * ASSEMBLY_IN_TILE), rows = task / (ASSEMBLY_IN_P * ASSEMBLY_IN_TILE);
     const int j_x = columns % ASSEMBLY_IN_TILE, j_y = columns / ASSEMBLY_IN_TILE;
     const int i_x = rows % ASSEMBLY_OUT_TILE, i_y = rows / ASSEMBLY_OUT_TILE % ASSEMBLY_OUT_P,
-              block_item = rows / (ASSEMBLY_OUT_TILE * ASSEMBLY_OUT_P);
+              turn_item  = rows / (ASSEMBLY_OUT_TILE * ASSEMBLY_OUT_P);
     const int          i = i_y * ASSEMBLY_OUT_P + AssemblyOutNode(i_x), j = j_y * ASSEMBLY_IN_P + AssemblyInNode(j_x);
-    const AssemblyItem item = AssemblyItemOf(args, block_item);
+    const AssemblyItem item = AssemblyItemOf(args, turn * ASSEMBLY_TURN_ITEMS + turn_item);
     CeedScalar         r_kinds[4 * ASSEMBLY_PLANES];
 
     if (!item.exists || AssemblyOutNode(i_x) >= ASSEMBLY_OUT_P || AssemblyInNode(j_x) >= ASSEMBLY_IN_P) continue;
@@ -83,12 +87,27 @@ JIT_INLINE void AssemblyFinish(AssemblyArguments args, JIT_SHARED CeedScalar *s_
 
       JIT_UNROLL for (int z = 0; z < ASSEMBLY_PLANES; z++) {
         const int place =
-            (block_item * ASSEMBLY_LINES + z * ASSEMBLY_Q + y) * ASSEMBLY_TILE + i_x * ASSEMBLY_IN_TILE + j_x;
+            (turn_item * ASSEMBLY_LINES + z * ASSEMBLY_Q + y) * ASSEMBLY_TILE + i_x * ASSEMBLY_IN_TILE + j_x;
 
         AssemblyAddY(s_memory, r_factors, place, ASSEMBLY_X_STRIDE, r_kinds + 4 * z);
       }
     }
     if (ASSEMBLY_DIM == 3) AssemblyWriteLines(args, item, i, j, s_memory, r_kinds);
     else AssemblyWriteSigned(args, item, i, j, r_kinds[0]);
+  }
+}
+
+JIT_INLINE void AssemblyAccumulate(AssemblyArguments args, int batch, JIT_SHARED CeedScalar *s_memory,
+                                   CeedScalar *r_sums) {
+  AssemblyContractBatch(batch, 0, s_memory);
+}
+
+JIT_INLINE void AssemblyFinish(AssemblyArguments args, JIT_SHARED CeedScalar *s_memory, const CeedScalar *r_sums) {
+  _Pragma("unroll 1") for (int turn = 0; turn < ASSEMBLY_TURNS; turn++) {
+    if (turn) {
+      JIT_BARRIER();
+      AssemblyContractBatch(0, turn, s_memory);
+    }
+    AssemblyWriteItems(args, turn, s_memory);
   }
 }

@@ -12,6 +12,8 @@ static const struct {
 } cases[] = {
     {{"tensor", .dim = 3, .Q = 3, .num_elem = 2, .spaces = {{GAUSS, .P = 2, .num_comp = 2}}, BOTH(GRAD)},
      "sum-factorised"},
+    {{"heavy", .dim = 3, .Q = 2, .num_elem = 2, .spaces = {{GAUSS, .P = 2, .num_comp = 6}}, BOTH(GRAD)},
+     "for a heavy QFunction"},
     {{"dense", .dim = 3, .Q = 4, .num_elem = 2,
       .spaces = {{DENSE_HCURL, .P = 6, .num_comp = 1, .orientation = TRIDIAGONAL}}, BOTH(CURL)},
      "blocked products"},
@@ -26,17 +28,24 @@ static const struct {
 
 static void TestAssemblyCompiles(Ceed ceed) {
   for (int i = 0; i < COUNT_OF(cases); i++) {
-    RandomOperator *random = RandomOperatorCreate(ceed, &cases[i].spec);
-    CeedSize        count;
-    CeedVector      values;
+    RandomOperator     *random = RandomOperatorCreate(ceed, &cases[i].spec);
+    CeedSize            count;
+    CeedVector          values, assembled;
+    CeedElemRestriction layout;
 
     SetCase("%s", cases[i].spec.why);
     CeedOperatorLinearAssembleGetNumEntries(random->op, &count);
     CeedVectorCreate(ceed, count, &values);
     CeedOperatorLinearAssemble(random->op, values);
     CeedOperatorLinearAssembleDiagonal(random->op, random->out.vectors[ACTIVE_VECTOR], CEED_REQUEST_IMMEDIATE);
+    CeedOperatorLinearAssembleQFunction(random->op, &assembled, &layout, CEED_REQUEST_IMMEDIATE);
     SumacOperatorViewPlan(random->op, StartCapture());
-    EXPECT_CONTAINS(EndCapture(), cases[i].detail);
+    const char *view = EndCapture();
+
+    EXPECT_CONTAINS(view, cases[i].detail);
+    EXPECT_CONTAINS(view, "plan: fused QFunction assembly");
+    CeedElemRestrictionDestroy(&layout);
+    CeedVectorDestroy(&assembled);
     CeedVectorDestroy(&values);
     RandomOperatorDestroy(random);
   }

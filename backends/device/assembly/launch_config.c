@@ -18,10 +18,17 @@ static bool Factorises(const Problem *problem, const Group *in, const Group *out
          !RestrictionMixesNodes(in->rstr) && !RestrictionMixesNodes(out->rstr);
 }
 
-static CeedSize NumTerms(const AssemblyConfig *config) {
-  const CeedSize size = (CeedSize)NumKernelDirections(config->in) * NumKernelDirections(config->out);
+static CeedSize CountTerms(const AssemblyConfig *config, CeedSize num_in, CeedSize num_out) {
+  return config->is_symmetric ? num_in * (num_in + 1) / 2 : num_in * num_out;
+}
 
-  return config->is_symmetric ? (size + NumKernelDirections(config->in)) / 2 : size;
+static CeedSize NumTerms(const AssemblyConfig *config) {
+  return CountTerms(config, NumKernelDirections(config->in), NumKernelDirections(config->out));
+}
+
+// The terms that remain after the contraction along x, which merges values with derivatives along x.
+static CeedSize NumMergedTerms(const AssemblyConfig *config) {
+  return CountTerms(config, SizeMax(config->in->num_derivatives, 1), SizeMax(config->out->num_derivatives, 1));
 }
 
 static CeedSize Clamp(CeedSize value, CeedSize low, CeedSize high) { return SizeMax(low, SizeMin(value, high)); }
@@ -45,14 +52,14 @@ static CeedSize SharedTarget(const AssemblyTuning *tuning, const DeviceLimits *l
       SharedLimit(limits));
 }
 
+// The items that one probe can serve.
+static int MostProbeItems(const Problem *problem, const AssemblyConfig *config) {
+  return problem->action == ACTION_DIAGONAL ? 1 : config->out->rstr->num_comp;
+}
+
 // Divides at most `most` items among a block's probes. One probe serves all output components if their items fit.
 static void ChooseItems(const Problem *problem, CeedSize most, AssemblyConfig *config) {
-  const CeedSize num_comp   = config->out->rstr->num_comp;
-  const bool     serves_all = problem->action != ACTION_DIAGONAL && num_comp <= most &&
-                          num_comp * NumKernelDirections(config->in) * NumKernelDirections(config->out) <=
-                              TuningOf(problem)->max_probe_values;
-
-  config->probe_items = serves_all ? (int)num_comp : 1;
+  config->probe_items = MostProbeItems(problem, config) <= most ? MostProbeItems(problem, config) : 1;
   config->num_probes  = (int)SizeMax(most / config->probe_items, 1);
 }
 
@@ -80,20 +87,24 @@ static bool ChooseTensorDiagonal(const Problem *problem, const DeviceLimits *lim
       SizeMin(2 * plane <= tuning->small_block ? tuning->small_block : tuning->large_block, limits->max_block_threads);
 
   if (P * P > limits->max_block_threads || Q * Q > SharedLimit(limits)) return false;
-  ChooseItems(problem, SizeMin(block / plane, SharedTarget(tuning, limits) / (NumTerms(config) * Q * (Q + P))), config);
+  ChooseItems(
+      problem,
+      SizeMin(block / plane, SharedTarget(tuning, limits) / (Q * (NumTerms(config) * Q + NumMergedTerms(config) * P))),
+      config);
   config->method = METHOD_TENSOR_DIAGONAL;
   config->batch = config->item_stride = (int)(Q * Q);
-  return Fit(limits, NumItems(config) * plane, MatricesLength(config) + NumTerms(config) * NumItems(config) * Q * P,
-             config);
+  return Fit(limits, NumItems(config) * plane,
+             MatricesLength(config) + NumMergedTerms(config) * NumItems(config) * Q * P, config);
 }
 
 static bool ChooseTensorMatrix(const Problem *problem, const DeviceLimits *limits, AssemblyConfig *config) {
   const AssemblyTuning *tuning = TuningOf(problem);
   const CeedSize        in_P = config->in->basis->P, out_P = config->out->basis->P, Q = config->in->basis->Q,
-                 num_points        = problem->num_points;
-  const CeedSize target            = SharedTarget(tuning, limits) - MatricesLength(config),
-                 limit             = SharedLimit(limits) - MatricesLength(config);
-  const CeedSize tile_entry_length = NumTerms(config) * num_points / Q;  // For one output and one input node along x.
+                 num_points = problem->num_points;
+  const CeedSize target     = SharedTarget(tuning, limits) - MatricesLength(config),
+                 limit      = SharedLimit(limits) - MatricesLength(config);
+  const CeedSize tile_entry_length =
+      NumMergedTerms(config) * num_points / Q;  // For one output and one input node along x.
 
   config->method = METHOD_TENSOR_MATRIX;
   config->batch = config->item_stride = (int)(2 * NumTerms(config) * num_points <= target ? num_points : Q * Q);
@@ -109,6 +120,53 @@ static bool ChooseTensorMatrix(const Problem *problem, const DeviceLimits *limit
   ChooseItems(problem, SizeMin(target / whole_length, tuning->large_block / item_tasks), config);
   return Fit(limits, EvenPiece(SizeMax(NumItems(config) * item_tasks, tuning->small_block), tuning->large_block),
              MatricesLength(config) + NumItems(config) * tile_entry_length * tile, config);
+}
+
+// The scalars that one probe's items need after the contraction along x. A matrix takes them in turns.
+static CeedSize ProbeXLength(const AssemblyConfig *config) {
+  const CeedSize line_length =
+      (CeedSize)config->in->basis->P * (config->method == METHOD_TENSOR_MATRIX ? config->out->basis->P : 1);
+
+  return NumMergedTerms(config) * (config->probe_items / config->num_turns) * (config->batch / config->in->basis->Q) *
+         line_length;
+}
+
+// The probes of a block that gives each of its threads a point, as far as shared memory allows; it may allow none.
+static int NumHeavyProbes(const AssemblyTuning *tuning, const DeviceLimits *limits, const AssemblyConfig *config) {
+  const CeedSize room =
+      SizeMin((CeedSize)(limits->multiprocessor_shared_bytes / sizeof(CeedScalar)) / tuning->min_heavy_blocks_per_sm,
+              SharedLimit(limits));
+  const CeedSize probe_length = NumTerms(config) * config->probe_items * config->batch + ProbeXLength(config);
+
+  return (int)Clamp((room - MatricesLength(config)) / probe_length, 0, SizeMax(tuning->heavy_block / config->batch, 1));
+}
+
+static bool IsHeavy(const Problem *problem) {
+  return !ReadsAssembledQFunction(problem) &&
+         (CeedSize)problem->in.size + problem->out.size >= TuningOf(problem)->min_heavy_values;
+}
+
+// Where the QFunction is most of the work, each probe serves all output components, and a block has a thread for each
+// point of each probe. The contractions then take several rounds.
+static bool ChooseHeavyTensor(const Problem *problem, const DeviceLimits *limits, AssemblyConfig *config) {
+  const AssemblyTuning *tuning    = TuningOf(problem);
+  const bool            is_matrix = problem->action == ACTION_MATRIX;
+  const CeedBasis       basis     = config->in->basis;
+
+  config->method   = is_matrix ? METHOD_TENSOR_MATRIX : METHOD_TENSOR_DIAGONAL;
+  config->is_heavy = true;
+  config->batch = config->item_stride = is_matrix ? problem->num_points : basis->Q * basis->Q;
+  config->probe_items                 = MostProbeItems(problem, config);
+  if (is_matrix) {
+    config->in_tile   = basis->P;
+    config->out_tile  = config->out->basis->P;
+    config->num_turns = config->probe_items;
+  }
+  config->num_probes = NumHeavyProbes(tuning, limits, config);
+  return config->num_probes > 0 &&
+         Fit(limits, SizeMax((CeedSize)config->num_probes * config->batch, tuning->heavy_block),
+             MatricesLength(config) + config->num_probes * ProbeXLength(config), config) &&
+         (is_matrix || NumItems(config) * basis->num_nodes <= (CeedSize)tuning->max_heavy_sums * config->num_threads);
 }
 
 static bool ChooseDense(const Problem *problem, const DeviceLimits *limits, AssemblyConfig *config) {
@@ -142,18 +200,35 @@ static bool ChooseDense(const Problem *problem, const DeviceLimits *limits, Asse
   return Fit(limits, SizeMax(NumItems(config) * part_tiles, tuning->small_block), 0, config);
 }
 
-bool ChooseAssemblyConfig(const Problem *problem, const Group *in, const Group *out, AssemblyConfig *config) {
-  const DeviceLimits  *limits = DeviceLimitsOf(problem->ceed);
-  const AssemblyConfig start  = {
-       .in = in, .out = out, .is_symmetric = IsSymmetric(problem, in, out), .num_parts = 1, .in_tile = 1, .out_tile = 1};
+static bool ChooseMethod(const Problem *problem, const AssemblyConfig *start, AssemblyConfig *config) {
+  const DeviceLimits *limits = DeviceLimitsOf(problem->ceed);
 
-  *config = start;
-  if (Factorises(problem, in, out)) {
+  if (Factorises(problem, start->in, start->out)) {
+    *config = *start;
+    if (IsHeavy(problem) && ChooseHeavyTensor(problem, limits, config)) return true;
+    *config = *start;
     if ((problem->action == ACTION_MATRIX ? ChooseTensorMatrix : ChooseTensorDiagonal)(problem, limits, config))
       return true;
-    *config = start;
   }
+  *config = *start;
   return ChooseDense(problem, limits, config);
+}
+
+bool ChooseAssemblyConfig(const Problem *problem, const Group *in, const Group *out, AssemblyConfig *config) {
+  const AssemblyTuning *tuning = TuningOf(problem);
+  const AssemblyConfig  start  = {.in           = in,
+                                  .out          = out,
+                                  .is_symmetric = IsSymmetric(problem, in, out),
+                                  .num_parts    = 1,
+                                  .num_turns    = 1,
+                                  .in_tile      = 1,
+                                  .out_tile     = 1};
+
+  if (!ChooseMethod(problem, &start, config)) return false;
+  const int threads_per_sm = config->is_heavy ? tuning->heavy_threads_per_sm : tuning->threads_per_sm;
+
+  config->blocks_per_sm = (int)SizeMax(threads_per_sm / config->num_threads, 1);
+  return true;
 }
 
 CeedSize AssemblyNumBlocks(const Problem *problem, const AssemblyConfig *config, CeedSize num_elem) {

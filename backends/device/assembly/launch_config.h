@@ -18,11 +18,13 @@ typedef struct {
   const Group   *in, *out;
   AssemblyMethod method;
   bool           is_symmetric;
-  int            num_threads;
-  int            num_probes, probe_items;  // A thread block takes num_probes * probe_items items.
-  int            num_parts, in_tile, out_tile;
-  int            batch, item_stride;  // The points in a batch, and the places in shared memory that they take.
-  size_t         shared_bytes;
+  bool   is_heavy;  // The block is laid out for the QFunction's sake: every thread probes, with ample registers.
+  int    num_threads;
+  int    blocks_per_sm;            // The occupancy to aim for, which bounds the compiler's use of registers.
+  int    num_probes, probe_items;  // A thread block takes num_probes * probe_items items.
+  int    num_parts, num_turns, in_tile, out_tile;
+  int    batch, item_stride;  // The points in a batch, and the places in shared memory that they take.
+  size_t shared_bytes;
 } AssemblyConfig;
 
 // Chooses the configuration for two groups that have bases. Returns false if nothing fits the device.

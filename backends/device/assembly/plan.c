@@ -53,7 +53,7 @@ static int AddPass(FusedAssemblyPlan *plan, const Group *in, const Group *out, T
 
 static int ClaimForPasses(FusedAssemblyPlan *plan) {
   const Problem *problem       = plan->base.problem;
-  Pipeline      *pipeline      = &plan->workspace.pipeline;
+  Pipeline      *pipeline      = &plan->workspace.inputs.pipeline;
   CeedSize       blocks_length = 0;
 
   for (AssemblyPass *pass = plan->passes; pass < plan->passes + plan->num_passes; pass++) {
@@ -76,20 +76,9 @@ static int ClaimForPasses(FusedAssemblyPlan *plan) {
 }
 
 static int LayOutWorkspace(FusedAssemblyPlan *plan) {
-  const Problem *problem  = plan->base.problem;
-  Pipeline      *pipeline = &plan->workspace.pipeline;
-
-  CEED_CALL(PipelineStart(pipeline, problem));
-  CEED_CALL(CEED_NEW(problem->ceed, problem->in.num_fields, &plan->workspace.inputs));
-  for (int i = 0; i < problem->in.num_fields; i++) {
-    const Field *field = &problem->in.fields[i];
-
-    if (!IsStagedInput(problem, field)) continue;
-    plan->workspace.inputs[i] = PipelineClaim(pipeline, (CeedSize)field->size * problem->num_points);
-    CEED_CALL(PipelineAddField(pipeline, field, CEED_NOTRANSPOSE));
-  }
+  CEED_CALL(PassiveInputsStart(&plan->workspace.inputs, plan->base.problem));
   CEED_CALL(ClaimForPasses(plan));
-  return PipelineFinish(pipeline, 1);
+  return PipelineFinish(&plan->workspace.inputs.pipeline, 1);
 }
 
 static int Create(Plan *base, Text *objection) {
@@ -117,7 +106,7 @@ static int Create(Plan *base, Text *objection) {
 }
 
 static int RunPass(const AssemblyWorkspace *workspace, AssemblyPass *pass, Chunk chunk, const Operands *operands) {
-  const Pipeline *pipeline = &workspace->pipeline;
+  const Pipeline *pipeline = &workspace->inputs.pipeline;
   const Problem  *problem  = pipeline->problem;
   const Group    *in = pass->config.in, *out = pass->config.out;
 
@@ -125,9 +114,7 @@ static int RunPass(const AssemblyWorkspace *workspace, AssemblyPass *pass, Chunk
     CEED_CALL(PipelineTabulate(pipeline, chunk, in->basis, pass->in_shapes));
     if (out->basis != in->basis) CEED_CALL(PipelineTabulate(pipeline, chunk, out->basis, pass->out_shapes));
   }
-  SignatureSet(&pass->signature, pass->first_argument, IntArgument(chunk.first));
-  SignatureSet(&pass->signature, pass->first_argument + 1, IntArgument(chunk.count));
-  SignatureSet(&pass->signature, pass->first_argument + 2, MemoryArgument(Workspace(problem->ceed)));
+  BindChunk(problem, &pass->signature, pass->chunk_position, chunk);
   CEED_CALL(SignatureLaunch(&pass->signature, pass->kernel, AssemblyGrid(problem, pass, chunk.count), operands));
   if (!CollectsInWorkspace(problem)) return CEED_ERROR_SUCCESS;
   return ScatterBlocks(problem, chunk, out->first_field,
@@ -136,19 +123,13 @@ static int RunPass(const AssemblyWorkspace *workspace, AssemblyPass *pass, Chunk
 
 static int Run(Plan *base, const Operands *operands) {
   FusedAssemblyPlan *plan     = (FusedAssemblyPlan *)base;
-  const Pipeline    *pipeline = &plan->workspace.pipeline;
-  const FieldList   *in       = &base->problem->in;
+  const Pipeline    *pipeline = &plan->workspace.inputs.pipeline;
 
   if (base->problem->action != ACTION_MATRIX && !CollectsInWorkspace(base->problem)) {
     CEED_CALL(DeviceCheckAtomicSums(base->problem->ceed, operands->result.data));
   }
   FOR_EACH_CHUNK(chunk, pipeline) {
-    CEED_CALL(PipelineEnter(pipeline, chunk, operands));
-    for (int i = 0; i < in->num_fields; i++) {
-      if (!IsStagedInput(base->problem, &in->fields[i])) continue;
-      CEED_CALL(PipelineRead(pipeline, chunk, &in->fields[i], operands,
-                             PipelinePoints(pipeline, plan->workspace.inputs[i], chunk)));
-    }
+    CEED_CALL(PassiveInputsEvaluate(&plan->workspace.inputs, chunk, operands));
     for (int i = 0; i < plan->num_passes; i++) CEED_CALL(RunPass(&plan->workspace, &plan->passes[i], chunk, operands));
   }
   return CEED_ERROR_SUCCESS;
@@ -157,13 +138,15 @@ static int Run(Plan *base, const Operands *operands) {
 static void Describe(const Plan *base, Text *description) {
   const FusedAssemblyPlan *plan = (const FusedAssemblyPlan *)base;
 
-  PipelineDescribe(&plan->workspace.pipeline, description);
+  PipelineDescribe(&plan->workspace.inputs.pipeline, description);
   for (const AssemblyPass *pass = plan->passes; pass < plan->passes + plan->num_passes; pass++) {
     const AssemblyConfig *s = &pass->config;
 
-    Emit(description, "Input group %d to output group %d: %s", s->in->number, s->out->number,
-         s->method == METHOD_DENSE ? "blocked products" : "sum-factorised");
-    KernelDescribe(pass->kernel, AssemblyGrid(base->problem, pass, plan->workspace.pipeline.chunk_size), description);
+    Emit(description, "Input group %d to output group %d: %s%s", s->in->number, s->out->number,
+         s->method == METHOD_DENSE ? "blocked products" : "sum-factorised",
+         s->is_heavy ? ", for a heavy QFunction" : "");
+    KernelDescribe(pass->kernel, AssemblyGrid(base->problem, pass, plan->workspace.inputs.pipeline.chunk_size),
+                   description);
   }
 }
 
@@ -172,8 +155,7 @@ static void Clear(Plan *base) {
 
   for (int i = 0; i < plan->num_passes; i++) SignatureFree(&plan->passes[i].signature);
   free(plan->passes);
-  PipelineClear(&plan->workspace.pipeline);
-  free(plan->workspace.inputs);
+  PassiveInputsClear(&plan->workspace.inputs);
 }
 
 const Planner fused_assembly_planner = {"fused assembly", sizeof(FusedAssemblyPlan), Create, Run, Describe, Clear};

@@ -43,6 +43,7 @@ static void IncludeMethod(Text *source, const Problem *problem, const AssemblyCo
       {"THREADS", s->num_threads},
       {"PROBES", s->num_probes},
       {"PROBE_ITEMS", s->probe_items},
+      {"TURNS", s->num_turns},
       {"PARTS", s->num_parts},
       {"BATCH", s->batch},
       {"ITEM_STRIDE", s->item_stride},
@@ -58,17 +59,12 @@ static void IncludeMethod(Text *source, const Problem *problem, const AssemblyCo
   Emit(source, "#include \"jit-source/assembly/%s.h\"", files[s->method]);
 }
 
-// Adds the parameter `<name><number>`, with the offset of a region in the workspace.
-static void AddRegion(Generator *g, Region region, const char *name, int number) {
-  SignatureAdd(g->signature, SizeArgument(region * g->workspace->pipeline.chunk_size), "JitSize %s%d", name, number);
-}
-
 static void DeclareShapes(Generator *g, CeedBasis basis, Region region, int number) {
   const ShapesKind  kind  = ShapesKindOf(g->problem, basis);
   const BasisTable *table = BasisTableOf(basis);
 
   if (kind == SHAPES_AT_POINTS) {
-    AddRegion(g, region, "tables", number);
+    DeclareRegion(&g->workspace->inputs.pipeline, g->signature, region, "tables", number);
     Emit(&g->body,
          "const JitShapes shapes%d = {/*kind=*/%d, /*dim=*/%d, /*P=*/%d, /*Q=*/num_points, /*values=*/workspace + "
          "tables%d, /*derivatives=*/workspace + tables%d + %d * stride, /*stride=*/stride};",
@@ -86,7 +82,7 @@ static void DeclareShapes(Generator *g, CeedBasis basis, Region region, int numb
 // Declares where the kernel writes, and returns it as an expression.
 static const char *DeclareResult(Generator *g) {
   if (CollectsInWorkspace(g->problem)) {
-    AddRegion(g, g->workspace->blocks, "blocks", 0);
+    DeclareRegion(&g->workspace->inputs.pipeline, g->signature, g->workspace->blocks, "blocks", 0);
     return "workspace + blocks0";
   }
   SignatureAddOperand(g->signature, BINDING_RESULT, 0);
@@ -103,13 +99,7 @@ static int DeclareArguments(Generator *g, AssemblyPass *pass) {
   const AssemblyConfig *s            = g->config;
   const bool            is_one_basis = s->in->basis == s->out->basis;
 
-  // Each launch sets these three arguments.
-  pass->first_argument = SignatureAdd(g->signature, IntArgument(0), "int first");
-  SignatureAdd(g->signature, IntArgument(0), "int count");
-  SignatureAdd(g->signature, MemoryArgument(NULL), "JIT_GLOBAL CeedScalar *JIT_RESTRICT workspace");
-  if (g->problem->points) SignatureAdd(g->signature, IntArgument(g->problem->num_points), "int num_points");
-  else Emit(&g->body, "const int num_points = %d;", g->problem->num_points);
-  Emit(&g->body, "const JitSize stride = (JitSize)count * num_points;");
+  pass->chunk_position = DeclareChunk(g->problem, g->signature, &g->body);
   DeclareShapes(g, s->in->basis, pass->in_shapes, 0);
   if (!is_one_basis) DeclareShapes(g, s->out->basis, pass->out_shapes, 1);
   CEED_CALL(SignatureAddRestriction(g->signature, s->in->rstr));
@@ -121,66 +111,57 @@ static int DeclareArguments(Generator *g, AssemblyPass *pass) {
   return CEED_ERROR_SUCCESS;
 }
 
-static int EmitPassiveInput(Generator *g, int index) {
-  const Field *field = &g->problem->in.fields[index];
+static void EmitProbe(Generator *g) {
+  const FieldList *in = &g->problem->in, *out = &g->problem->out;
 
-  if (IsStagedInput(g->problem, field)) {
-    AddRegion(g, g->workspace->inputs[index], "staged", index);
-    Emit(&g->body,
-         "JitLoadPoint(%d, workspace + staged%d + (JitSize)item.e_in_chunk * num_points + q, stride, r_in + %d);",
-         field->size, index, field->first);
-    return CEED_ERROR_SUCCESS;
+  for (const Field *field = in->fields; field < in->fields + in->num_fields; field++) {
+    if (field->group != g->config->in->number) continue;
+    Emit(&g->body, "AssemblySetUnit(item, a, %d, %d, r_in + %d);", FirstDirection(g->config->in, field),
+         FieldNumDirections(field), field->first);
   }
-  CEED_CALL(SignatureAddRestriction(g->signature, field->rstr));
-  SignatureAddOperand(g->signature, BINDING_INPUT, field->vector);
-  Emit(&g->body, "AssemblyReadField(rstr%d, in%d, item.e, q, r_in + %d);", NumberOf(g, field->rstr), field->vector,
-       field->first);
-  return CEED_ERROR_SUCCESS;
-}
-
-// Appends `call(item, a, <the field's directions>, <its values in array>` and `end`, for each field of the group.
-static void EmitForFields(Generator *g, const FieldList *list, const Group *group, const char *call, const char *array,
-                          const char *end) {
-  for (const Field *field = list->fields; field < list->fields + list->num_fields; field++) {
-    if (field->group != group->number) continue;
-    Emit(&g->body, "%s(item, a, %d, %d, %s + %d%s", call, FirstDirection(group, field), FieldNumDirections(field),
-         array, field->first, end);
-  }
-}
-
-static int EmitProbe(Generator *g) {
-  const FieldList *in = &g->problem->in;
-
-  SignatureAddOperand(g->signature, BINDING_CONTEXT, 0);
-  Emit(&g->body, "CeedScalar r_in[%d] = {0}, r_out[%d];", in->size, g->problem->out.size);
-  for (int i = 0; i < in->num_fields; i++) {
-    if (!in->fields[i].is_active) CEED_CALL(EmitPassiveInput(g, i));
-  }
-  Emit(&g->body, "JIT_UNROLL for (int a = 0; a < ASSEMBLY_IN_DIRECTIONS; a++) {");
-  EmitForFields(g, in, g->config->in, "AssemblySetUnit", "r_in", ");");
   Emit(&g->body, "QFunction(context, r_in, r_out);");
-  EmitForFields(g, &g->problem->out, g->config->out, "AssemblyAddResponse", "r_out", ", r_d);");
-  Emit(&g->body, "}");
-  return CEED_ERROR_SUCCESS;
+  for (const Field *field = out->fields; field < out->fields + out->num_fields; field++) {
+    if (field->group != g->config->out->number) continue;
+    Emit(&g->body, "AssemblyAddResponse(item, %d, %d, r_out + %d, r_d);", FirstDirection(g->config->out, field),
+         FieldNumDirections(field), field->first);
+  }
 }
 
-static int EmitAssembledQFunctionReads(Generator *g) {
+static void EmitAssembledQFunctionReads(Generator *g) {
   const Group *ins = g->config->in, *outs = g->config->out;
 
-  CEED_CALL(SignatureAddRestriction(g->signature, g->problem->assembled_qf));
-  SignatureAddOperand(g->signature, BINDING_ASSEMBLED_QF, 0);
   for (const Field *in = g->problem->in.fields; in < g->problem->in.fields + g->problem->in.num_fields; in++) {
+    const int first = FirstDirection(ins, in);
+
     for (const Field *out = g->problem->out.fields; out < g->problem->out.fields + g->problem->out.num_fields; out++) {
       if (in->group != ins->number || out->group != outs->number) continue;
-      Emit(&g->body, "JIT_UNROLL for (int d = 0; d < %d; d++) {", FieldNumDirections(in));
-      Emit(&g->body, "const int start = (%d + d * ASSEMBLY_IN_COMPS + item.c_in) * %d + %d;", in->first_active,
-           g->problem->out.active_size, out->first_active);
-      Emit(&g->body, "AssemblyAddStored(item, %d + d, %d, %d, rstr%d, assembled_qf, q, start, r_d);",
-           FirstDirection(ins, in), FirstDirection(outs, out), FieldNumDirections(out),
-           NumberOf(g, g->problem->assembled_qf));
+      Emit(&g->body, "if (a >= %d && a < %d) {", first, first + FieldNumDirections(in));
+      Emit(&g->body, "const int start = (%d + (a - %d) * ASSEMBLY_IN_COMPS + item.c_in) * %d + %d;", in->first_active,
+           first, g->problem->out.active_size, out->first_active);
+      Emit(&g->body, "AssemblyAddStored(item, %d, %d, rstr%d, assembled_qf, q, start, r_d);", FirstDirection(outs, out),
+           FieldNumDirections(out), NumberOf(g, g->problem->assembled_qf));
       Emit(&g->body, "}");
     }
   }
+}
+
+// Finds and shares the responses at point `q`. With the loop unrolled, the probes share all work on passive inputs.
+static int EmitResponses(Generator *g) {
+  const bool is_stored = ReadsAssembledQFunction(g->problem);
+
+  if (is_stored) {
+    CEED_CALL(SignatureAddRestriction(g->signature, g->problem->assembled_qf));
+    SignatureAddOperand(g->signature, BINDING_ASSEMBLED_QF, 0);
+  } else {
+    Emit(&g->body, "const int e_in_chunk = item.e_in_chunk, e = item.e;");
+    CEED_CALL(EmitPassiveInputs(&g->workspace->inputs, g->signature, &g->body));
+  }
+  Emit(&g->body, "JIT_UNROLL for (int a = 0; a < ASSEMBLY_IN_DIRECTIONS; a++) {");
+  Emit(&g->body, "CeedScalar r_d[ASSEMBLY_PROBE_ITEMS * ASSEMBLY_OUT_DIRECTIONS] = {0};");
+  if (is_stored) EmitAssembledQFunctionReads(g);
+  else EmitProbe(g);
+  Emit(&g->body, "AssemblyShareResponse(probe, point, a, r_d, s_memory);");
+  Emit(&g->body, "}");
   return CEED_ERROR_SUCCESS;
 }
 
@@ -194,16 +175,16 @@ static int EmitBatches(Generator *g) {
   Emit(body,
        "const int probe = task / ASSEMBLY_BATCH, point = task %% ASSEMBLY_BATCH, q = batch * ASSEMBLY_BATCH + point;");
   Emit(body, "const AssemblyItem item = AssemblyItemOf(args, probe * ASSEMBLY_PROBE_ITEMS);");
-  Emit(body, "CeedScalar r_d[ASSEMBLY_PROBE_ITEMS * ASSEMBLY_D_SIZE] = {0};");
   if (g->problem->points) {
     CEED_CALL(SignatureAddRestriction(g->signature, g->problem->points));
     Emit(body, "if (item.exists && q < RestrictionElemSize(rstr%d, item.e)) {", NumberOf(g, g->problem->points));
   } else {
     Emit(body, "if (item.exists && q < num_points) {");
   }
-  CEED_CALL(ReadsAssembledQFunction(g->problem) ? EmitAssembledQFunctionReads(g) : EmitProbe(g));
+  CEED_CALL(EmitResponses(g));
+  Emit(body, "} else {");
+  Emit(body, "AssemblyShareZeros(probe, point, s_memory);");
   Emit(body, "}");
-  Emit(body, "AssemblyShareTerms(probe, point, r_d, s_memory);");
   Emit(body, "}");
   Emit(body, "JIT_BARRIER();");
   Emit(body, "AssemblyAccumulate(args, batch, s_memory, r_sums);");
@@ -213,7 +194,7 @@ static int EmitBatches(Generator *g) {
 }
 
 int AssemblyPassBuild(const AssemblyWorkspace *workspace, AssemblyPass *pass, Text *objection) {
-  const Problem *problem = workspace->pipeline.problem;
+  const Problem *problem = workspace->inputs.pipeline.problem;
   const Grid     grid    = AssemblyGrid(problem, pass, 0);
   Generator      g       = {problem, workspace, &pass->config, &pass->signature, {.depth = 1}};
   int            err     = CEED_ERROR_SUCCESS;
@@ -227,8 +208,7 @@ int AssemblyPassBuild(const AssemblyWorkspace *workspace, AssemblyPass *pass, Te
   }
   IncludeMethod(&source, problem, &pass->config);
   if (!ReadsAssembledQFunction(problem)) CEED_TRY(EmitQFunction(&source, problem->qf, problem->context_size));
-  EmitKernelHead(&source, &pass->signature, "FusedAssembly", grid,
-                 (int)SizeMax(DeviceTuningOf(problem->ceed)->assembly.threads_per_sm / grid.num_threads, 1));
+  EmitKernelHead(&source, &pass->signature, "FusedAssembly", grid, pass->config.blocks_per_sm);
   TextAppend(&source, "%s}\n", TextString(&g.body));
   CEED_TRY(TextCheck(problem->ceed, &g.body));
   CEED_TRY(KernelBuild(problem->ceed, problem->qf, &source, "FusedAssembly", &pass->kernel, objection));

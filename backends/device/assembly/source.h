@@ -2,9 +2,8 @@
 // to one of the methods in jit-source/assembly/.
 #pragma once
 
+#include "backends/device/assembly/inputs.h"
 #include "backends/device/assembly/launch_config.h"
-#include "backends/device/runtime/signature.h"
-#include "backends/device/staged/pipeline.h"
 
 // The kernel for one input and one output group.
 typedef struct {
@@ -12,20 +11,14 @@ typedef struct {
   Region         in_shapes, out_shapes;  // The tabulated shape functions, for an operator at points.
   Signature      signature;
   Kernel        *kernel;
-  int first_argument;  // The position of the arguments that change with the chunk: first, count and the workspace.
+  int            chunk_position;  // For BindChunk.
 } AssemblyPass;
 
 // What the kernels of one plan find in the workspace, or leave there.
 typedef struct {
-  Pipeline pipeline;
-  Region  *inputs;  // For each field that IsStagedInput.
-  Region   blocks;  // The E-vector of a diagonal or of point blocks, if CollectsInWorkspace.
+  PassiveInputs inputs;
+  Region        blocks;  // The E-vector of a diagonal or of point blocks, if CollectsInWorkspace.
 } AssemblyWorkspace;
-
-// Whether generic kernels evaluate this input beforehand. The assembly kernel itself reads only data with no basis.
-static inline bool IsStagedInput(const Problem *problem, const Field *field) {
-  return !problem->assembled_qf && !field->is_active && field->basis;
-}
 
 static inline bool CollectsInWorkspace(const Problem *problem) {
   return problem->action != ACTION_MATRIX && problem->ceed->resource->is_deterministic;
