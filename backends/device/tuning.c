@@ -9,11 +9,13 @@ static const Tuning tunings[] = {{
     .fused =
         {
             .max_spilled_bytes        = 128,
+            .spilled_bytes_per_value  = 4,
             .max_unrolled_size        = 8,
             .unroll_factor            = 4,
             .max_unrolled_column      = 4,
             .max_late_nodes           = 3,
             .min_late_points_per_node = 2,
+            .batch_step               = 4,
             .ordered_sum_threads      = 256,
         },
     .tensor =
@@ -45,6 +47,8 @@ static const Tuning tunings[] = {{
             .points_per_block           = 1024,
             .heavy_registers            = 96,
             .min_heavy_blocks_per_sm    = 5,
+            .heavy_rounds               = 2,
+            .max_point_registers        = 168,
             .padding_cost               = 0.5,
             .max_sorted_scatter_values  = 6,
             .max_sorted_scatter_data    = 8,

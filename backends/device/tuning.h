@@ -8,13 +8,16 @@
 // All fused kernels.
 typedef struct {
   int max_spilled_bytes;  // A few spills cost less than lost occupancy, and some math functions always have a stack.
+  int spilled_bytes_per_value;  // A QFunction with many values does so much work that it can afford more.
   // A QFunction with at most `max_unrolled_size` values is unrolled, to have several points' loads in flight.
   int max_unrolled_size, unroll_factor;
   int max_unrolled_column;  // A kernel that only makes point data rolls longer columns, and compiles much sooner.
   // An input with at most this many nodes on an axis holds its nodes in fewer registers than its column of values.
   int max_late_nodes;
   int min_late_points_per_node;  // An active input needs this many, since the outputs need its registers anyway.
-  int ordered_sum_threads;       // The block size of the kernel that sums an E-vector in order.
+  // Each step divides the batch of a term that has fewer blocks than multiprocessors. Coarse steps need few kernels.
+  int batch_step;
+  int ordered_sum_threads;  // The block size of the kernel that sums an E-vector in order.
 } FusedTuning;
 
 // Fused kernels for tensor bases.
@@ -49,7 +52,10 @@ typedef struct {
   int points_per_block;  // The size of a batch in one and two dimensions, where elements are small.
   // A kernel above `heavy_registers` overlaps better as more, smaller blocks, if shared memory admits so many.
   int heavy_registers, min_heavy_blocks_per_sm;
+  // Above `ample_registers`, a batch has this many rounds of points, so that enough nodes are in flight for each
   // thread.
+  int heavy_rounds;
+  int max_point_registers;  // Three medium blocks with a few spills beat two without.
 
   double padding_cost;  // Doubling shared memory by padding takes room from other blocks; it counts as this slowdown.
 

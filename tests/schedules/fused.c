@@ -1,4 +1,6 @@
 // The fused apply kernels, in the forms that only a GPU's limits or a large mesh bring out.
+#include <stdlib.h>
+
 #include "support/schedule_cases.h"
 
 static void TestSchedules(Ceed ceed) {
@@ -23,6 +25,37 @@ static void TestColumnsWhereMemoryIsShort(Ceed ceed) {
   if (strstr(TestResource(), "gfx")) EXPECT_CONTAINS(view, "columns of 11");
   CheckApply(random);
   RandomOperatorDestroy(random);
+}
+
+// The batch of the apply's plan.
+static int BatchSizeOf(Ceed ceed, OperatorCase spec, CeedInt num_elem) {
+  spec.num_elem          = num_elem;
+  RandomOperator *random = RandomOperatorCreate(ceed, &spec);
+
+  CheckApply(random);
+  SumacOperatorViewPlan(random->op, StartCapture());
+  const char *batches = strstr(EndCapture(), "batches of ");
+  const int   size    = batches ? (int)strtol(batches + strlen("batches of "), NULL, 10) : 0;
+
+  RandomOperatorDestroy(random);
+  FreeScratch();
+  return size;
+}
+
+static void TestSmallTermsTakeSmallBatches(Ceed ceed) {
+  // clang-format off
+  const OperatorCase terms[] = {
+      {"quadrilaterals", .dim = 2, .Q = 3, .spaces = {{GAUSS, .P = 2, .num_comp = 1}, STORED(1)}, THROUGH(INTERP)},
+      {"triangles", .dim = 2, .Q = 3, .spaces = {{DENSE_H1, .P = 3, .num_comp = 1}, STORED(1)}, THROUGH(INTERP)},
+  };
+  // clang-format on
+
+  for (int i = 0; i < COUNT_OF(terms); i++) {
+    const int small = BatchSizeOf(ceed, terms[i], 50), large = BatchSizeOf(ceed, terms[i], 40001);
+
+    SetCase("%s: batches of %d and %d", terms[i].why, small, large);
+    EXPECT(small > 0 && 4 * small <= large);
+  }
 }
 
 // More blocks than a GPU holds at once, so that zeroing in the kernel takes several waves.
@@ -103,8 +136,8 @@ static void TestShuffledMeshes(Ceed ceed) {
 }
 
 int main(int argc, char **argv) {
-  const Test tests[] = {TEST(TestSchedules), TEST(TestColumnsWhereMemoryIsShort), TEST(TestLargeMeshes),
-                        TEST(TestShuffledMeshes)};
+  const Test tests[] = {TEST(TestSchedules), TEST(TestColumnsWhereMemoryIsShort), TEST(TestSmallTermsTakeSmallBatches),
+                        TEST(TestLargeMeshes), TEST(TestShuffledMeshes)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }

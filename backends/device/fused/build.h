@@ -1,7 +1,11 @@
-// Compiles a fused kernel, again with more registers if it spills.
+// What fits a fused kernel to its case: a smaller batch if elements are few, and more registers if it spills.
 #pragma once
 
 #include "backends/device/fused/source.h"
 
 // Writes and compiles the kernel for the plan's launch configuration, and completes the plan. It may still decline.
 int FusedCompile(FusedPlan *plan, const FusedShape *shape, Text *objection);
+
+// Shrinks a batch, as far as `min_batch_size`, until the term has a block for each multiprocessor. A partial problem
+// has no fixed size, and keeps its batch.
+int FusedFillDevice(const FusedPlan *plan, int batch_size, int min_batch_size);

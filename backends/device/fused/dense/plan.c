@@ -158,6 +158,7 @@ static void ChooseConfig(FusedPlan *plan, Text *objection) {
   }
   config->batch_size = BatchSize(plan, elem_bytes);
   while (config->batch_size > 1 && config->batch_size * elem_bytes > max_bytes) config->batch_size /= 2;
+  if (elem_bytes) config->batch_size = FusedFillDevice(plan, config->batch_size, TILE_COLUMNS);
   config->column_length = 1;
   config->shared_bytes  = config->batch_size * elem_bytes;
   const bool is_crowded = config->shared_bytes > FusedSharedBytesEach(plan, tuning->min_blocks_per_sm);

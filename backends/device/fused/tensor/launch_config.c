@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "backends/device/fused/build.h"
+
 static const TensorTuning *TuningOf(const FusedPlan *plan) { return &FusedTuningOf(plan)->tensor; }
 
 // The number of values at a point, by how they get there.
@@ -124,6 +126,18 @@ static int LargestPointBlock(const TensorTuning *tuning, size_t blocks_per_sm, i
   return is_heavy ? tuning->medium_block : tuning->large_block;
 }
 
+// Where the QFunction is most of the work, a batch has whole rounds of points. Returns false if shared memory admits
+// too few such blocks.
+static bool ChooseHeavyPointBlock(FusedPlan *plan, SharedLayout *layout) {
+  const TensorTuning *tuning = TuningOf(plan);
+  LaunchConfig       *config = &plan->config;
+
+  config->num_threads = FusedBlockSize(plan, tuning->medium_block);
+  config->batch_size =
+      FitBatch(plan, layout, tuning->heavy_rounds * config->num_threads / plan->plan.problem->num_points);
+  return BatchBytes(plan, layout, config->batch_size) <= FusedSharedBytesEach(plan, tuning->min_blocks_per_sm);
+}
+
 // Configures a kernel with all contractions in shared memory, with a thread for each point. Returns the registers for a
 // thread.
 static int ConfigurePoints(FusedPlan *plan, SharedLayout *layout, PointSizes sizes) {
@@ -137,9 +151,13 @@ static int ConfigurePoints(FusedPlan *plan, SharedLayout *layout, PointSizes siz
 
   config->column_length = 1;
   if (layout->dim < 3) {
-    config->batch_size  = FitBatch(plan, layout, tuning->points_per_block / num_points);
+    config->batch_size  = FusedFillDevice(plan, FitBatch(plan, layout, tuning->points_per_block / num_points),
+                                          (int)DivideUp(tuning->small_block, num_points));
     config->num_threads = FusedBlockSize(plan, SizeMin(config->batch_size * num_points, tuning->large_block));
     return num_registers;
+  }
+  if (num_registers > tuning->ample_registers && ChooseHeavyPointBlock(plan, layout)) {
+    return (int)SizeMin(num_registers, tuning->max_point_registers);
   }
   const int num_lines = sizes.num_comp * layout->Q * layout->Q;
 
