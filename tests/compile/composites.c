@@ -72,6 +72,22 @@ static void TestDependencies(Ceed ceed) {
 
 static const TermCase small = {0, 1, 9, .shares_nodes = true};
 
+static void TestHiddenWritesOfContext(Ceed ceed) {
+  static const char *const names[] = {"InCall", "ThroughTable", "ThroughMember"};
+
+  for (int i = 0; i < COUNT_OF(names); i++) {
+    char     source[1024];
+    TermCase writer = small;
+
+    SetCase("%s", names[i]);
+    snprintf(source, sizeof source, "%s/compile/hidden_writes.h:%s", TESTS_FOLDER, names[i]);
+    writer.source = source;
+    const Sum sum = CreateThreeTerms(ceed, writer, small);
+
+    ExpectPlan(sum.op, &sum, "4 launches, 4 deep");
+  }
+}
+
 static void TestSequentialWithin(Ceed ceed) {
   const Sum    sum = CreateThreeTerms(ceed, small, small);
   CeedOperator outer;
@@ -112,8 +128,8 @@ static void TestSwitch(Ceed shared) {
 }
 
 int main(int argc, char **argv) {
-  static const Test tests[] = {TEST(TestDependencies), TEST(TestSequentialWithin), TEST(TestLongOutput),
-                               TEST(TestSwitch)};
+  static const Test tests[] = {TEST(TestDependencies), TEST(TestHiddenWritesOfContext), TEST(TestSequentialWithin),
+                               TEST(TestLongOutput), TEST(TestSwitch)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }

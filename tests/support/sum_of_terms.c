@@ -39,15 +39,16 @@ static CeedElemRestriction CreateRestriction(Ceed ceed, const Sum *sum, TermCase
 }
 
 void SumAddTerm(const Sum *sum, TermCase term) {
-  Ceed                ceed = CeedOperatorReturnCeed(sum->op);
-  CeedElemRestriction rstr = CreateRestriction(ceed, sum, term);
+  Ceed                ceed       = CeedOperatorReturnCeed(sum->op);
+  CeedElemRestriction rstr       = CreateRestriction(ceed, sum, term);
+  const char         *own_source = term.writes_context ? WriteGain_loc : ReadGain_loc;
   CeedBasis           basis;
   CeedQFunction       qf;
   CeedOperator        op;
 
   CeedBasisCreateTensorH1Lagrange(ceed, 1, 2, 2, 2, CEED_GAUSS, &basis);
   CeedQFunctionCreateInterior(ceed, 1, term.writes_context ? WriteGain : ReadGain,
-                              term.writes_context ? WriteGain_loc : ReadGain_loc, &qf);
+                              term.source ? term.source : own_source, &qf);
   CeedQFunctionAddInput(qf, "u", 2, CEED_EVAL_INTERP);
   CeedQFunctionAddOutput(qf, "v", 2, CEED_EVAL_INTERP);
   CeedQFunctionSetContext(qf, sum->context);

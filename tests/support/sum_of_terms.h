@@ -6,10 +6,11 @@
 enum { NUM_PASSIVE = 3 };
 
 typedef struct {
-  CeedInt first_node, node_step, num_elem;  // Elements have two nodes, and node numbers wrap round.
-  bool    shares_nodes;                     // Each element starts at the last node of the one before.
-  bool    writes_context;
-  int     in, out;  // Zero for the active vector, or else the number of a passive one.
+  CeedInt     first_node, node_step, num_elem;  // Elements have two nodes, and node numbers wrap round.
+  bool        shares_nodes;                     // Each element starts at the last node of the one before.
+  bool        writes_context;
+  int         in, out;  // Zero for the active vector, or else the number of a passive one.
+  const char *source;   // Optional. Another QFunction to compile, on a resource that runs nothing.
 } TermCase;
 
 typedef struct {
