@@ -81,6 +81,7 @@ static const Tuning tunings[] = {{
             .max_unrolled_nodes        = 64,
             .max_unrolled_probes       = 12,
             .base_registers            = 16,
+            .live_fraction             = 0.65,
         },
     .transfer = {.block_threads = 256, .values_per_thread = 4, .max_values_per_thread = 24},
     .zeroing  = {.entries_per_thread = 64, .max_piece_factor = 64, .resident_waves = 5},

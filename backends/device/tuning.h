@@ -92,13 +92,14 @@ typedef struct {
   int max_record_data;  // More point data than this would cost too much occupancy, and is read in place.
   // A batch has slots for this many nodes for each point, so that it is full even if elements have few points. Each
   // slot lengthens the table, which bounds their number for small elements.
-  int nodes_per_point, min_points_per_slot;
-  int pieces_per_batch;     // Splitting an element costs a gather and a scatter, so it must fill this part of a batch.
-  int max_box_sums;         // Larger boxes load less for each product, but take registers and leave threads idle.
-  int min_run;              // Storing and adding up the sums of a shorter run costs more than idle threads do.
-  int max_unrolled_nodes;   // A larger element is evaluated plane by plane, which compiles sooner and spills less.
-  int max_unrolled_probes;  // Unrolled probes drop the outputs that a diagonal ignores, but many compile slowly.
-  int base_registers;       // For addresses and indices, beside the registers that hold values.
+  int    nodes_per_point, min_points_per_slot;
+  int    pieces_per_batch;  // Splitting an element costs a gather and a scatter, so it must fill this part of a batch.
+  int    max_box_sums;      // Larger boxes load less for each product, but take registers and leave threads idle.
+  int    min_run;           // Storing and adding up the sums of a shorter run costs more than idle threads do.
+  int    max_unrolled_nodes;   // A larger element is evaluated plane by plane, which compiles sooner and spills less.
+  int    max_unrolled_probes;  // Unrolled probes drop the outputs that a diagonal ignores, but many compile slowly.
+  int    base_registers;       // For addresses and indices, beside the registers that hold values.
+  double live_fraction;        // A thread holds about this part of its shape functions and arguments at once.
 } PointsTuning;
 
 // Kernels for a restriction alone.

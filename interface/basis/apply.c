@@ -98,13 +98,19 @@ static int Apply(BasisApplication application, CeedVector u, CeedVector v) {
 static int FindMaxPoints(BasisApplication *application) {
   Ceed           ceed       = CeedOf(application->basis);
   const CeedInt *num_points = application->num_points;
+  CeedInt        most = 0, all_bits = 0;
 
   if (application->num_elem) CEED_REQUIRE_POINTER(ceed, num_points);
+  // A device can finish a call sooner than a scalar loop over the elements does, so this loop has no exit.
   for (CeedInt e = 0; e < application->num_elem; e++) {
+    most = CeedIntMax(most, num_points[e]);
+    all_bits |= num_points[e];
+  }
+  for (CeedInt e = 0; all_bits < 0; e++) {
     CEED_REQUIRE(ceed, num_points[e] >= 0, CEED_ERROR_DIMENSION, "num_points[%d] is %d; it must not be negative", e,
                  num_points[e]);
-    application->max_points = CeedIntMax(application->max_points, num_points[e]);
   }
+  application->max_points = most;
   return CEED_ERROR_SUCCESS;
 }
 

@@ -93,17 +93,26 @@ static void TestStagesInChunks(Ceed ceed) {
   EXPECT_CONTAINS(EndCapture(), IsHost() ? "plan: " : Fuses() ? "plan: fused points" : "Output 0: fused points");
 }
 
-static void TestDiagonalIsFused(Ceed ceed) {
+// The plans for the apply and for one assembly must both be fused.
+static void ExpectFusedAssembly(Ceed ceed, void (*expect_exact)(CeedOperator op), bool is_fused) {
   const CeedInt counts[] = {260, 0, 3};
   const Binding field    = {Chain(ceed, 3, 4, 2), Lagrange(ceed, 2, 2, 2, 2), CEED_EVAL_GRAD};
   CeedOperator  op = OPERATOR(ceed, .in = {field}, .out = {field}, Scattered(ceed, 3, counts, 2), Noise(ceed, 526));
 
-  ExpectExactDiagonal(op);
+  expect_exact(op);
   SumacOperatorViewPlan(op, StartCapture());
-  const char *view = EndCapture(), *first = strstr(view, "plan: fused points");
+  const char *first = strstr(EndCapture(), "plan: fused points");
 
-  // The first plan is that of the apply.
-  EXPECT(!Fuses() || (first && strstr(first + 1, "plan: fused points")));
+  EXPECT(!is_fused || (first && strstr(first + 1, "plan: fused points")));
+}
+
+static void TestDiagonalIsFused(Ceed ceed) { ExpectFusedAssembly(ceed, ExpectExactDiagonal, Fuses()); }
+
+static void TestPointBlocksAreFused(Ceed ceed) {
+  bool is_deterministic;
+
+  CeedIsDeterministic(ceed, &is_deterministic);
+  ExpectFusedAssembly(ceed, ExpectExactPointBlocks, Fuses() && !is_deterministic);
 }
 
 // Linear shape functions sum to 1, so the transpose of ones counts each element's points.
@@ -125,8 +134,13 @@ static void TestBasisFollowsChangingCounts(Ceed ceed) {
 }
 
 int main(int argc, char **argv) {
-  const Test tests[] = {TEST(TestFieldMixes),     TEST(TestShapes),          TEST(TestCrowdedElements),
-                        TEST(TestStagesInChunks), TEST(TestDiagonalIsFused), TEST(TestBasisFollowsChangingCounts)};
+  const Test tests[] = {TEST(TestFieldMixes),
+                        TEST(TestShapes),
+                        TEST(TestCrowdedElements),
+                        TEST(TestStagesInChunks),
+                        TEST(TestDiagonalIsFused),
+                        TEST(TestPointBlocksAreFused),
+                        TEST(TestBasisFollowsChangingCounts)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }

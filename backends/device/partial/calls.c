@@ -47,11 +47,11 @@ static int FindBasisPlan(const BasisApplication *application, PartialPlan **part
 
   CEED_CALL(PartialPlansOf(basis, NUM_BASIS_MODES * NUM_TRANSPOSE_MODES, &plans));
   *partial = &plans[which * NUM_TRANSPOSE_MODES + application->t_mode];
-  if (!application->num_points)
-    return EnsureFieldPlan(*partial, CeedOf(basis), field, basis->num_points, application->t_mode);
   if (PartialPlanIsMade(*partial)) return CEED_ERROR_SUCCESS;
   PartialPlanClear(*partial);
-  return PartialPlanCreateAtPoints(*partial, CeedOf(basis), field, application->t_mode);
+  return application->num_points
+             ? PartialPlanCreateAtPoints(*partial, CeedOf(basis), field, application->t_mode)
+             : PartialPlanCreateForField(*partial, CeedOf(basis), field, basis->num_points, application->t_mode);
 }
 
 // Evaluation also fills the places that an element does not use, since all of `v` must be written.

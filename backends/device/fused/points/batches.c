@@ -129,14 +129,16 @@ static int Upload(const Dealer *dealer, Ceed ceed) {
   const size_t  split_bytes = batches->num_splits * SPLIT_LENGTH * sizeof(int32_t);
 
   batches->bytes = row_bytes + split_bytes;
-  CEED_CALL(DeviceUpload(ceed, dealer->rows, row_bytes, &batches->rows));
-  return DeviceUpload(ceed, dealer->splits, split_bytes, &batches->splits);
+  CEED_CALL(ReusedArraySet(&batches->rows, ceed, dealer->rows, row_bytes));
+  return ReusedArraySet(&batches->splits, ceed, dealer->splits, split_bytes);
 }
 
-int PointBatchesCreate(PointBatches *batches, Ceed ceed, BatchRule rule, PointCounts counts) {
+int PointBatchesMake(PointBatches *batches, Ceed ceed, BatchRule rule, PointCounts counts) {
   Dealer dealer = {.rule = rule, .counts = counts, .batches = batches, .last = counts.num_elem - 1};
   int    err    = CEED_ERROR_SUCCESS;
 
+  free(batches->first_elements);
+  *batches = (PointBatches){.rows = batches->rows, .splits = batches->splits};
   if (counts.period && !counts.offsets && !counts.counts) {
     batches->repeat = dealer.counts.num_elem = counts.period;
     dealer.last %= counts.period;
@@ -155,10 +157,9 @@ done:
 }
 
 void PointBatchesClear(PointBatches *batches, Ceed ceed) {
-  DeviceFree(ceed, batches->rows);
-  DeviceFree(ceed, batches->splits);
+  ReusedArrayClear(&batches->rows, ceed);
+  ReusedArrayClear(&batches->splits, ceed);
   free(batches->first_elements);
-  *batches = (PointBatches){0};
 }
 
 static CeedSize CountBelow(const CeedInt *sorted, CeedSize count, CeedInt bound) {

@@ -3,7 +3,7 @@
 // work however the points lie. The kernel reads all this from a table, and so does not depend on it.
 #pragma once
 
-#include "backends/device/runtime/device.h"
+#include "backends/device/fused/points/reused.h"
 
 typedef struct {
   int  max_points, num_slots;  // What a batch can hold. Each of its elements takes a slot.
@@ -25,18 +25,18 @@ typedef struct {
 
 // The two tables on the device, laid out as jit-source/fused/points_batch.h reads them.
 typedef struct {
-  void    *rows, *splits;
-  CeedSize num_batches, num_splits, num_carries;
-  size_t   bytes;
-  CeedInt  repeat;          // If positive, the tables serve each range of this many elements in turn.
+  ReusedArray rows, splits;
+  CeedSize    num_batches, num_splits, num_carries;
+  size_t      bytes;
+  CeedInt     repeat;       // If positive, the tables serve each range of this many elements in turn.
   CeedInt *first_elements;  // With a period: on the host, the first element of each batch, and then each split element.
 } PointBatches;
 
 // The ints in a batch's row of the table.
 int BatchRowLength(int num_slots);
 
-// Fills in zeroed batches, which must be cleared even after a failure.
-int  PointBatchesCreate(PointBatches *batches, Ceed ceed, BatchRule rule, PointCounts counts);
+// Fills in batches that are zeroed, or that were made for other counts. They must be cleared even after a failure.
+int  PointBatchesMake(PointBatches *batches, Ceed ceed, BatchRule rule, PointCounts counts);
 void PointBatchesClear(PointBatches *batches, Ceed ceed);
 
 typedef struct {

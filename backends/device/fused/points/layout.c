@@ -137,7 +137,8 @@ static int EstimateRegisters(const FusedPlan *plan, const PointsLayout *layout) 
     shapes = SizeMax(shapes, (CeedSize)(eval->derivative ? 2 : 1) * eval->basis->dim * eval->basis->P);
     sums   = SizeMax(sums, BoxSize(eval, &layout->placements[eval->number]));
   }
-  return (int)SizeMin(tuning->base_registers + SCALAR_REGISTERS * (shapes + SizeMax(values, sums)),
+  return (int)SizeMin(tuning->base_registers + (CeedSize)(SCALAR_REGISTERS * tuning->live_fraction *
+                                                          (double)(shapes + SizeMax(values, sums))),
                       FusedLimits(plan)->max_thread_registers);
 }
 

@@ -18,7 +18,7 @@ typedef struct {
   DiagonalFields   diagonal;  // If the action is not an apply.
   PointBatches     batches;
   int              first_position;  // The position of PARAMETER_ROWS.
-  void           **carries;         // For each output with a basis; NULL if it has none.
+  ReusedArray     *carries;         // For each output with a basis.
   // In a partial problem, what the batches were made for.
   PointCounts counts;
   CeedInt    *kept_counts;
@@ -33,39 +33,17 @@ static size_t CarryBytes(const PointsPlan *plan, int output) {
              : 0;
 }
 
-// A graph holds the arrays that it was captured with, and only uploads are kept for it.
-static int ReserveCarries(PointsPlan *plan) {
-  const FusedPlan *fused = &plan->kernel.fused;
-  const Ceed       ceed  = fused->plan.problem->ceed;
-  int              err   = CEED_ERROR_SUCCESS;
-
-  for (int i = 0; i < fused->out->num_with_basis && !err; i++) {
-    void *zeros = NULL;
-
-    DeviceFree(ceed, plan->carries[i]);
-    plan->carries[i] = NULL;
-    if (!DeviceIsRecording(ceed)) {
-      err = DeviceAllocate(ceed, CarryBytes(plan, i), &plan->carries[i]);
-      continue;
-    }
-    err = AllocateZeroed(ceed, 1, CarryBytes(plan, i), &zeros);
-    if (!err) err = DeviceUpload(ceed, zeros, CarryBytes(plan, i), &plan->carries[i]);
-    free(zeros);
-  }
-  return err;
-}
-
 static int MakeBatches(PointsPlan *plan, PointCounts counts) {
   FusedPlan *fused = &plan->kernel.fused;
   const Ceed ceed  = fused->plan.problem->ceed;
 
-  PointBatchesClear(&plan->batches, ceed);
-  CEED_CALL(PointBatchesCreate(&plan->batches, ceed, plan->kernel.layout.rule, counts));
-  CEED_CALL(ReserveCarries(plan));
-  SignatureSet(&fused->signature, plan->first_position + PARAMETER_ROWS, MemoryArgument(plan->batches.rows));
-  SignatureSet(&fused->signature, plan->first_position + PARAMETER_SPLITS, MemoryArgument(plan->batches.splits));
+  CEED_CALL(PointBatchesMake(&plan->batches, ceed, plan->kernel.layout.rule, counts));
+  SignatureSet(&fused->signature, plan->first_position + PARAMETER_ROWS, MemoryArgument(plan->batches.rows.data));
+  SignatureSet(&fused->signature, plan->first_position + PARAMETER_SPLITS, MemoryArgument(plan->batches.splits.data));
   for (int i = 0, position = plan->first_position + PARAMETER_CARRIES; i < fused->out->num_with_basis; i++) {
-    if (HasCarries(fused, i)) SignatureSet(&fused->signature, position++, MemoryArgument(plan->carries[i]));
+    if (!HasCarries(fused, i)) continue;
+    CEED_CALL(ReusedArraySet(&plan->carries[i], ceed, NULL, CarryBytes(plan, i)));
+    SignatureSet(&fused->signature, position++, MemoryArgument(plan->carries[i].data));
   }
   return CEED_ERROR_SUCCESS;
 }
@@ -190,7 +168,8 @@ static void Clear(Plan *base) {
   PointsPlan *plan = (PointsPlan *)base;
   const Ceed  ceed = base->problem->ceed;
 
-  for (int i = 0; plan->carries && i < plan->kernel.fused.out->num_with_basis; i++) DeviceFree(ceed, plan->carries[i]);
+  for (int i = 0; plan->carries && i < plan->kernel.fused.out->num_with_basis; i++)
+    ReusedArrayClear(&plan->carries[i], ceed);
   PointBatchesClear(&plan->batches, ceed);
   free(plan->carries);
   free(plan->kept_counts);
