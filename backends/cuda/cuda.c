@@ -7,6 +7,7 @@
 #include "backends/cuda/launch.h"
 #include "backends/cuda/state.h"
 #include "backends/device/backend.h"
+#include "backends/device/runtime/targets.h"
 
 static bool ReadLimits(Device *device, CUdevice handle) {
   Cuda         *cuda   = CudaOf(device);
@@ -33,10 +34,13 @@ static bool ReadLimits(Device *device, CUdevice handle) {
   }
   cuda->architecture = 10 * major + minor;
   snprintf(device->architecture, sizeof device->architecture, "sm_%d", cuda->architecture);
+  const DeviceLimits *typical = TargetLimits(device->architecture);
+
   limits->max_thread_registers        = 255;
   limits->max_block_shared_bytes      = (size_t)SizeMax(block_shared, 48 << 10);
   limits->multiprocessor_shared_bytes = (size_t)multiprocessor_shared;
   limits->blocks_can_wait             = major >= 7;
+  limits->orders_blocks               = typical && typical->orders_blocks;
   // Cards for graphics have the instruction, but gain nothing by it.
   limits->has_matrix_cores = sizeof(CeedScalar) > sizeof(float) && major >= 8 && major <= 10 && minor == 0;
   return major >= 6 || DriverFail(device, "the device is sm_%d; atomic sums need sm_60 or newer", cuda->architecture);

@@ -42,6 +42,7 @@ static void AdoptTargetLimits(Device *device) {
         (size_t)SizeMin((CeedSize)limits.max_block_shared_bytes, (CeedSize)device->limits.max_block_shared_bytes);
     limits.has_matrix_cores &= device->limits.has_matrix_cores;
     limits.blocks_can_wait &= device->limits.blocks_can_wait || device->is_cpu;
+    limits.orders_blocks &= device->limits.orders_blocks;
   }
   device->limits = limits;
 }

@@ -183,6 +183,7 @@ static void ReadLimits(Device *device) {
   device->limits.max_multiprocessor_threads  = typical->max_multiprocessor_threads;
   device->limits.has_matrix_cores            = typical->has_matrix_cores;
   device->limits.blocks_can_wait             = typical->blocks_can_wait;
+  device->limits.orders_blocks               = typical->orders_blocks;
   TextAppend(&device->definitions, "#define JIT_PTX_ARCHITECTURE %s\n", target + strlen("sm_"));
 }
 

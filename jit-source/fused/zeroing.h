@@ -6,8 +6,10 @@
 //   | head: Z of wave 0 | Z of wave 1, workers of wave 0 | Z of wave 2, workers of wave 1 | ...
 // A wave's workers add only to what its own and earlier zeroing blocks have zeroed, and wait for that.
 //
-// Devices start blocks in about this order, but none promises to. So a piece is claimed before it is zeroed, and a
-// thread that has waited long takes the unclaimed pieces that it needs. Every wait is then for a block that is running.
+// Devices start blocks in about this order, but none promises to. So in the strict form a piece is claimed before it is
+// zeroed, and a thread that has waited long takes the unclaimed pieces that it needs. Every wait is then for a block
+// that is running, and ends with an acquire. That form costs registers, and its acquire empties the L1 cache, so a
+// device with DeviceLimits.orders_blocks does without both.
 //
 // The counters need no reset between launches. As in a sense-reversing barrier, each launch adds 2^31 in all to each
 // of them, so its top bit flips with the last addition.
@@ -21,6 +23,7 @@ typedef JIT_GLOBAL volatile unsigned *Counter;
 
 typedef struct {
   int                    num_threads;
+  bool                   is_strict;  // A literal.
   JIT_GLOBAL CeedScalar *v;
   Counter                counts;  // For each wave, the number of its pieces that are zero.
   Counter                claims;  // For each piece. Its zeroing block flips it; a thread that comes earlier adds TAKEN.
@@ -97,7 +100,7 @@ JIT_INLINE void TakePiece(Zeroing zeroing, int wave, int piece) {
 // Waits for a wave's count, of which `count` is an earlier reading.
 JIT_INLINE void AwaitWave(Zeroing zeroing, int wave, unsigned count) {
   _Pragma("unroll 1") for (int piece = -PATIENCE, its_wave = 0; !IsComplete(zeroing, count);) {
-    if (its_wave <= wave) {
+    if (zeroing.is_strict && its_wave <= wave) {
       if (piece >= 0) TakePiece(zeroing, its_wave, piece);
       its_wave += ++piece == WaveEnd(zeroing, its_wave);
     }
@@ -108,7 +111,7 @@ JIT_INLINE void AwaitWave(Zeroing zeroing, int wave, unsigned count) {
 // Claims a zeroing block's own piece, which fails if a waiting thread has taken it. Either way the counter ends with
 // its top bit flipped and no other change.
 JIT_INLINE bool ClaimPiece(Zeroing zeroing, int piece) {
-  if (!(JitCounterFetchAdd(zeroing.claims + piece, SENSE_BIT) & TAKEN)) return true;
+  if (!zeroing.is_strict || !(JitCounterFetchAdd(zeroing.claims + piece, SENSE_BIT) & TAKEN)) return true;
   JitCounterAdd(zeroing.claims + piece, -TAKEN);
   return false;
 }
@@ -157,7 +160,7 @@ JIT_INLINE unsigned PeekAtZeroing(Zeroing zeroing, Role role) {
 JIT_INLINE void AwaitZeroing(Zeroing zeroing, Role role, unsigned first_look) {
   if (WatchedWave(zeroing, role) >= 0) {
     AwaitWave(zeroing, WatchedWave(zeroing, role), first_look);
-    JitAcquire();
+    if (zeroing.is_strict) JitAcquire();
   }
   JitGlobalBarrier();
 }

@@ -39,6 +39,7 @@ static void TestSwitchedOff(Ceed ceed) { CheckZeroing(ceed, &few_blocks, "0"); }
 // This case is small enough for the race check.
 static void TestFewBlocks(Ceed ceed) {
   CheckZeroing(ceed, &few_blocks, "1");
+  CheckZeroing(ceed, &few_blocks, "strict");
   CheckZeroing(ceed, &few_blocks, "reversed");
 }
 

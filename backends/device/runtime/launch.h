@@ -14,6 +14,9 @@ typedef struct {
   size_t max_block_shared_bytes, multiprocessor_shared_bytes;
   bool   has_matrix_cores;  // JitTileProduct (jit-source/common/intrinsics.h) exists, and pays.
   bool   blocks_can_wait;   // A block may wait for another that has started, and acquire what that one releases.
+  // Blocks start in order, and atomic sums see all that has reached L2. No vendor promises this, so it is set only for
+  // architectures on which it has been tested.
+  bool orders_blocks;
 } DeviceLimits;
 
 enum { MAX_KERNEL_ARGUMENTS = 120 };  // OpenCL promises 1024 bytes of arguments.

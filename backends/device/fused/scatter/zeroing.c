@@ -118,12 +118,19 @@ int KernelZeroingArrange(KernelZeroing *zeroing, Ceed ceed, const ElementOrder *
   return CreateCounters(zeroing, ceed, signature);
 }
 
+static bool IsStrict(Ceed ceed) {
+  return !DeviceLimitsOf(ceed)->orders_blocks || IsSetTo("strict") || IsSetTo("reversed");
+}
+
 void EmitZeroing(Text *source, const KernelZeroing *zeroing, int num_threads) {
+  const CeedElemRestriction rstr = zeroing->eval->rstr;
+
   Emit(source,
-       "const Zeroing zeroing = {/*num_threads=*/%d, /*v=*/out%d, /*counts=*/counters, /*claims=*/counters + "
-       "first_claim, /*sense=*/sense ? SENSE_BIT : 0, /*num_head=*/num_head, /*num_per_wave=*/num_per_wave, "
+       "const Zeroing zeroing = {/*num_threads=*/%d, /*is_strict=*/%d, /*v=*/out%d, /*counts=*/counters, "
+       "/*claims=*/counters + first_claim, /*sense=*/sense ? SENSE_BIT : 0, /*num_head=*/num_head, "
+       "/*num_per_wave=*/num_per_wave, "
        "/*period_bits=*/period_bits, /*piece=*/piece, /*num_ranges=*/%d, /*range_length=*/range_length};",
-       num_threads, zeroing->eval->vector, NumRanges(zeroing->eval->rstr));
+       num_threads, IsStrict(CeedOf(rstr)), zeroing->eval->vector, NumRanges(rstr));
   Emit(source, "const Role role = RoleOfBlock(zeroing, %s);",
        IsSetTo("reversed") ? "JIT_NUM_BLOCKS - 1 - JIT_BLOCK" : "JIT_BLOCK");
   Emit(source, "RunZeroingBlock(zeroing, role, s_memory);");
