@@ -8,6 +8,7 @@
 // `result` is the address of a pointer, which is written only on success. A count of zero gives a valid pointer.
 int AllocateZeroed(Ceed ceed, size_t count, size_t item_size, void *result);
 int AllocateAligned(Ceed ceed, size_t count, size_t item_size, void *result);  // Uninitialised, on a cache line.
+// Resizes `*result`. The new bytes are uninitialised, and an alignment to cache lines is lost.
 int Reallocate(Ceed ceed, size_t count, size_t item_size, void *result);
 
 #define CEED_NEW(ceed, count, result) AllocateZeroed((ceed), (size_t)(count), sizeof **(result), (result))
@@ -16,11 +17,11 @@ int Reallocate(Ceed ceed, size_t count, size_t item_size, void *result);
 
 int CopyString(Ceed ceed, const char *string, char **copy);
 
-// A hash with which resources that check memory notice a change of read-only data.
+// A hash with which `memcheck` notices a change of read-only data.
 uint64_t Fingerprint(const void *data, size_t bytes);
 
 static inline bool RangesOverlap(const void *a, size_t a_bytes, const void *b, size_t b_bytes) {
-  return (uintptr_t)a < (uintptr_t)b + b_bytes && (uintptr_t)b < (uintptr_t)a + a_bytes;
+  return a_bytes && b_bytes && (uintptr_t)a < (uintptr_t)b + b_bytes && (uintptr_t)b < (uintptr_t)a + a_bytes;
 }
 
 static inline CeedSize SizeMin(CeedSize a, CeedSize b) { return a < b ? a : b; }

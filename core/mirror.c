@@ -18,7 +18,7 @@ static size_t ExtentOf(const Mirror *mirror, CeedMemType side) {
 static bool SideOverlaps(const Mirror *mirror, CeedMemType side, const void *data, size_t bytes) {
   const void *own = mirror->sides[side].data;
 
-  return own && data && mirror->bytes && bytes && RangesOverlap(own, ExtentOf(mirror, side), data, bytes);
+  return own && data && mirror->bytes && RangesOverlap(own, ExtentOf(mirror, side), data, bytes);
 }
 
 // Managed or unified memory may serve as both sides. No copy then synchronises them, so the host must wait.

@@ -6,7 +6,7 @@
 
 #include "backends/hip/state.h"
 
-// What every compilation has, and so what every cached binary depends on. The hardware's atomic sums are "unsafe" only
+// The options of every compilation, which are part of the cache's key. The hardware's atomic sums are "unsafe" only
 // in fine-grained memory, which hipMalloc does not give.
 #define COMPILER_OPTIONS "-O3", "-std=c++17", "-munsafe-fp-atomics", "-Wno-c++11-narrowing", "-w"
 

@@ -22,7 +22,7 @@ static size_t NormalizeCharacters(char *text, size_t size) {
 
 void NormalizeLines(char *text, size_t size) {
   char *to = text, last = '\n';
-  int   num_splices = 0;  // Removed splices, which go back in at the next place between tokens.
+  int   num_splices = 0;  // Removed splices, which go back in after the next blank or separator.
 
   memcpy(text + NormalizeCharacters(text, size), "\n\n", 3);  // The first newline may be spliced.
   for (const char *from = text; *from;) {

@@ -44,7 +44,7 @@ bool TokenHasPrefix(Token token, const char *prefixes);
 // The token that ends the line that `token` is on.
 Token EndOfLine(Token token);
 
-// The '#' of the first directive in `text`, which starts a line; or the end.
+// `text` must start a line. Returns the '#' of its first directive, or TOKEN_END.
 Token FirstDirective(const char *text);
 
 static inline Token NextDirective(Token directive) { return FirstDirective(EndOfLine(directive).end); }

@@ -3,8 +3,8 @@
 // Pages are prefetched in interleaved pairs, so the prefetch distance is at least two pages.
 enum { MIN_DISTANCE = 2 * PAGE_BYTES };
 
-// A slow stream need not be extended at every batch. It waits for a multiple of a power of two, chosen so that it
-// consumes at most half of the prefetch distance meanwhile.
+// A stream with few bytes for each batch is extended only when the batch's index is a multiple of a power of two,
+// chosen so that the stream consumes at most half of the prefetch distance meanwhile.
 static bool CanWait(const Stream *stream, CeedInt index) {
   const CeedSize largest_divisor = index & -index;
 

@@ -8,7 +8,7 @@ typedef struct {
   int   stream;   // The index of the stream that is being prefetched.
 } PrefetchQueue;
 
-// Moves the end of each stream past batch `index`.
+// Extends the pending spans past batch `index`, except those that can wait, and returns to the first stream.
 void PrefetchQueueExtend(PrefetchQueue *queue, const Program *program, const Operands *operands, CeedInt index);
 
 // Gives a step a cursor into the first unfinished stream. If the step prefetches past the end, later batches benefit.
@@ -18,11 +18,12 @@ static inline PrefetchCursor PrefetchQueueTake(PrefetchQueue *queue, const Progr
                                                const CeedScalar *scratch) {
   for (; queue->stream < program->num_streams; queue->stream++) {
     Span           *pending = &queue->pending[queue->stream];
-    const uintptr_t done = pending->start % (2 * PAGE_BYTES), pages = pending->start - done;
+    const uintptr_t in_pair = pending->start % (2 * PAGE_BYTES), pair_start = pending->start - in_pair;
 
     if (pending->start >= pending->end) continue;
     pending->start += 2 * num_prefetches * program->prefetch_stride;
-    return (PrefetchCursor){pages + PAGE_BYTES + done / 2, program->prefetch_stride};
+    // The two pages of a pair advance together, so each has had half of the bytes.
+    return (PrefetchCursor){pair_start + PAGE_BYTES + in_pair / 2, program->prefetch_stride};
   }
   return (PrefetchCursor){((uintptr_t)scratch + PAGE_BYTES) | PAGE_BYTES, 0};
 }

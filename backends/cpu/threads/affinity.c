@@ -61,7 +61,9 @@ static bool AllowRuntimePlaces(const OpenMpRuntime *runtime, void *argument) {
   if (num_places > 0) AddRuntimePlace(runtime, 0, &first);
   if (!CPU_EQUAL(&first, &affinity->original)) return false;
   for (int place = 1; place < num_places; place++) AddRuntimePlace(runtime, place, &affinity->places.allowed);
-  return false;  // With two runtimes, the second may have seen only the first one's pin.
+  // The search goes on, because a runtime that started second may know only the place to which the first pinned the
+  // caller.
+  return false;
 }
 
 static bool IsYetToStart(const OpenMpRuntime *runtime, void *unused) { return !OpenMpHasStarted(runtime); }
@@ -70,7 +72,8 @@ int AffinityCreate(Ceed ceed, Affinity **affinity) {
   CEED_CALL(CEED_NEW(ceed, 1, affinity));
   Affinity *fresh = *affinity;
 
-  if (sched_getaffinity(0, sizeof fresh->original, &fresh->original)) return CEED_ERROR_SUCCESS;  // Over CPU_SETSIZE.
+  // The query fails on a machine with more than CPU_SETSIZE processors, where nothing is then pinned.
+  if (sched_getaffinity(0, sizeof fresh->original, &fresh->original)) return CEED_ERROR_SUCCESS;
   fresh->places.allowed = fresh->original;
   fresh->binding        = RequestedBinding();
   if (fresh->binding || Variable("KMP_AFFINITY")) AnyOpenMpRuntime(AllowRuntimePlaces, fresh);
@@ -78,34 +81,34 @@ int AffinityCreate(Ceed ceed, Affinity **affinity) {
   return CEED_ERROR_SUCCESS;
 }
 
-void AffinityDefer(Affinity *affinity, const Affinity *first) {
+void AffinityYieldTo(Affinity *affinity, const Affinity *first) {
   affinity->binding = BIND_NONE;
   if (first->binding && CPU_EQUAL(&affinity->original, &first->places.sets[0])) {
     affinity->places.allowed = first->places.allowed;
   }
 }
 
-// Neighbouring threads share a place, unless the team is too large for the processors. A short loop takes only the
-// first threads, which must then not share one processor.
-static const cpu_set_t *CpusOf(const Affinity *affinity, int thread, int team_size) {
+// With more threads than places, neighbours share a place. With more threads than processors, they are dealt out in
+// turn, so that a small job, which uses only the first threads, still gets several processors.
+static const cpu_set_t *CpusOf(const Affinity *affinity, int thread, int num_threads) {
   const Places *places = &affinity->places;
 
   if (affinity->binding == BIND_NONE) return &places->allowed;
   if (affinity->binding == BIND_PRIMARY) return &places->sets[0];
-  if (affinity->binding == BIND_CLOSE && team_size <= places->count) return &places->sets[thread];
-  if (team_size > places->count * CPU_COUNT(&places->sets[0])) return &places->sets[thread % places->count];
-  return &places->sets[thread * places->count / team_size];
+  if (affinity->binding == BIND_CLOSE && num_threads <= places->count) return &places->sets[thread];
+  if (num_threads > places->count * CPU_COUNT(&places->sets[0])) return &places->sets[thread % places->count];
+  return &places->sets[thread * places->count / num_threads];
 }
 
-int AffinityCountCpus(const Affinity *affinity, int team_size) {
+int AffinityCountCpus(const Affinity *affinity, int num_threads) {
   cpu_set_t used = {0};
 
-  for (int t = 0; t < team_size; t++) CPU_OR(&used, &used, CpusOf(affinity, t, team_size));
+  for (int t = 0; t < num_threads; t++) CPU_OR(&used, &used, CpusOf(affinity, t, num_threads));
   return CPU_COUNT(&used) ? CPU_COUNT(&used) : (int)sysconf(_SC_NPROCESSORS_ONLN);
 }
 
 // If the system refuses to pin a thread, only speed is lost, so that is no error.
-void AffinityApply(Affinity *affinity, pthread_t id, int thread, int team_size) {
+void AffinityApply(Affinity *affinity, pthread_t id, int thread, int num_threads) {
   if (!affinity->binding && (thread == 0 || CPU_EQUAL(&affinity->places.allowed, &affinity->original))) return;
   if (thread == 0) {
     // A runtime that starts later would mistake the pinned place for all the process's processors, and crowd its
@@ -113,7 +116,7 @@ void AffinityApply(Affinity *affinity, pthread_t id, int thread, int team_size) 
     if (affinity->pinned || AnyOpenMpRuntime(IsYetToStart, NULL)) return;
     affinity->pinned = (pid_t)syscall(SYS_gettid);
   }
-  pthread_setaffinity_np(id, sizeof(cpu_set_t), CpusOf(affinity, thread, team_size));
+  pthread_setaffinity_np(id, sizeof(cpu_set_t), CpusOf(affinity, thread, num_threads));
 }
 
 // A thread that the program has moved meanwhile stays where it is.
@@ -144,9 +147,9 @@ int AffinityCreate(Ceed ceed, Affinity **affinity) {
   return CEED_ERROR_SUCCESS;
 }
 
-void AffinityDefer(Affinity *affinity, const Affinity *first) {}
-int  AffinityCountCpus(const Affinity *affinity, int team_size) { return affinity->num_cpus; }
-void AffinityApply(Affinity *affinity, pthread_t id, int thread, int team_size) {}
+void AffinityYieldTo(Affinity *affinity, const Affinity *first) {}
+int  AffinityCountCpus(const Affinity *affinity, int num_threads) { return affinity->num_cpus; }
+void AffinityApply(Affinity *affinity, pthread_t id, int thread, int num_threads) {}
 void AffinityUndo(const Affinity *affinity) {}
 
 #endif

@@ -106,7 +106,7 @@ static int BorrowNewPool(Ceed ceed, Threads *threads, int *num_busy) {
     return err;
   }
   Lock();
-  if (slots) AffinityDefer(slot->pool.affinity, slots->pool.affinity);
+  if (slots) AffinityYieldTo(slot->pool.affinity, slots->pool.affinity);
   while (*link) link = &(*link)->next;
   *link     = slot;
   *num_busy = BorrowPool(slot, threads);

@@ -43,6 +43,7 @@ static int Create(PartialPlan *partial, const Problem *shape, CeedInt dim, const
   const int  num_in  = shape->in.num_fields;
   Problem   *problem = &partial->problem;
 
+  // The count of elements is given at each run, so the plan is made for the largest.
   *problem     = (Problem){.ceed         = ceed,
                            .action       = ACTION_APPLY,
                            .qf           = shape->qf,

@@ -1,5 +1,5 @@
 // Plans for an operator with parts left out. A stand-alone restriction, basis or QFunction call is such an operator,
-// and so is each stage of a staged plan, so all of them run on the kernels of the fused planners. Where E or E^T is
+// and so is each stage of a staged plan, so the fused planners can take nearly all of them. Where E or E^T is
 // left out, the values lie in Rows. The elements and the arrays are given at each run, so one plan serves every call.
 #pragma once
 
@@ -18,9 +18,9 @@ typedef struct {
   Target                             *outputs;
 } PartialPlan;
 
-// `shape` has a Ceed, a number of points, the bare fields of both sides and perhaps a QFunction with its context's
-// size. The fields are copied, and each has an array of its own. A zeroed `partial` must be cleared even after a
-// failure.
+// `shape` has a Ceed, a number of points, the fields of both sides and perhaps a QFunction with its context's size.
+// Only each field's size, mode, restriction and basis are copied, and each field has an array of its own. `partial`
+// must start zeroed, and be cleared even if this fails.
 int PartialPlanCreate(PartialPlan *partial, const Problem *shape, const Planner *const *planners);
 
 // Plans one field alone: from its array to its values at `num_points` points in Rows, or with CEED_TRANSPOSE back.
@@ -34,13 +34,13 @@ int PartialPlanCreateAtPoints(PartialPlan *partial, Ceed ceed, Field field, Ceed
 typedef struct {
   CeedInt     first_elem, num_elem;  // Rows start with the first of these elements.
   const Rows *in, *out;              // For each field.
-  bool        add;                   // To the outputs that lie in Rows.
+  bool        add;                   // Whether outputs in Rows are added to, not overwritten.
   void       *context;
   CeedInt     width;  // At points: the places that each element has in the Rows at points.
   Rows        coordinates;
 } PartialOperands;
 
-// Where an output is summed in order, the runs must cover all elements of its restriction, in ascending order.
+// Where an output is summed in order, successive calls must cover all elements of its restriction, in ascending order.
 int PartialPlanRun(PartialPlan *partial, PartialOperands operands);
 
 void PartialPlanClear(PartialPlan *partial);

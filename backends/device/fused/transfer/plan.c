@@ -6,7 +6,7 @@ static void EmitInclude(const FusedPlan *plan, Text *source) {
   Emit(source, "#include \"jit-source/fused/transfer.h\"");
 }
 
-static CeedSize NumRounds(const FusedPlan *plan) {
+static CeedSize ValuesPerThread(const FusedPlan *plan) {
   return DivideUp((CeedSize)plan->config.batch_size * plan->in->size * plan->plan.problem->num_points,
                   plan->config.num_threads);
 }
@@ -20,8 +20,8 @@ static void EmitBody(const FusedPlan *plan, Text *source) {
   Emit(source,
        "const Nodes nodes = {/*num_comp=*/%d, /*num_nodes=*/%d, /*length=*/1, /*step=*/1, /*is_interlaced=*/%d};",
        out->rstr->num_comp, out->rstr->elem_size, RestrictionIsInterlaced(out->rstr));
-  Emit(source, "int r_offsets[2 * %td];", NumRounds(plan));
-  Emit(source, "CeedScalar r_values[%td];", NumRounds(plan));
+  Emit(source, "int r_offsets[2 * %td];", ValuesPerThread(plan));
+  Emit(source, "CeedScalar r_values[%td];", ValuesPerThread(plan));
   Emit(source, "TransferNodes(batch, nodes, rstr%d, in%d, scatter%d, r_offsets, r_values);",
        SignatureRestrictionNumber(&plan->signature, in->rstr), in->vector, out->number);
 }
@@ -34,16 +34,16 @@ static bool IsTransfer(const Problem *problem) {
 }
 
 static void ChooseConfig(FusedPlan *plan, Text *objection) {
-  const TransferTuning *tuning    = &FusedTuningOf(plan)->transfer;
-  const CeedSize        elem_size = (CeedSize)plan->in->size * plan->plan.problem->num_points;
-  LaunchConfig         *config    = &plan->config;
+  const TransferTuning *tuning      = &FusedTuningOf(plan)->transfer;
+  const CeedSize        elem_values = (CeedSize)plan->in->size * plan->plan.problem->num_points;
+  LaunchConfig         *config      = &plan->config;
 
   config->num_threads = FusedBlockSize(plan, tuning->block_threads);
   config->batch_size =
-      (int)SizeMax((CeedSize)config->num_threads * tuning->values_per_thread / SizeMax(elem_size, 1), 1);
+      (int)SizeMax((CeedSize)config->num_threads * tuning->values_per_thread / SizeMax(elem_values, 1), 1);
   config->column_length = config->blocks_per_sm = 1;
-  if (!elem_size || NumRounds(plan) > tuning->max_values_per_thread) {
-    TextAppend(objection, "an element of %td values does not suit a block's registers", elem_size);
+  if (!elem_values || ValuesPerThread(plan) > tuning->max_values_per_thread) {
+    TextAppend(objection, "an element of %td values does not suit a block's registers", elem_values);
   }
 }
 
