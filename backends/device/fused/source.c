@@ -1,6 +1,7 @@
 #include "backends/device/fused/source.h"
 
 #include "backends/device/fused/columns.h"
+#include "backends/device/fused/scatter/sorted.h"
 #include "backends/device/source/qfunction.h"
 
 static void EmitPointPrefetches(const FusedPlan *plan, Text *source) {
@@ -58,28 +59,12 @@ static void EmitGather(const FusedPlan *plan, const FusedShape *shape, Text *sou
   }
 }
 
-// EmitNodeLookups and EmitPairLookups issue the loads that a scatter will need, so that they overlap with the last
-// contractions.
+// Issues the loads that the scatters will need, so that they overlap with the last contractions.
 static void EmitNodeLookups(const FusedPlan *plan, Text *source) {
   for (int i = 0; i < plan->out->num_with_basis; i++) {
     const int n = plan->out->evaluations[i].number;
 
     if (!plan->outputs[i].num_pairs) Emit(source, "FindNodes(batch, nodes%d, scatter%d.r, r_offsets%d);", n, n, n);
-  }
-}
-
-static void EmitPairLookups(const FusedPlan *plan, Text *source) {
-  for (int i = 0; i < plan->out->num_with_basis; i++) {
-    const int      n = plan->out->evaluations[i].number, num_pairs = plan->outputs[i].num_pairs;
-    const CeedSize count =
-        2 * DivideUp(num_pairs * plan->out->evaluations[i].basis->num_comp, plan->config.num_threads);
-
-    if (!num_pairs) continue;
-    Emit(source, "const SortedScatter sorted%d = {/*nodes=*/nodes%d, /*table=*/pairs%d, /*num_pairs=*/%d};", n, n, n,
-         num_pairs);
-    Emit(source, "unsigned r_entries%d[%td];", n, count);
-    Emit(source, "int r_pair_offsets%d[%td];", n, count);
-    Emit(source, "FindPairs(batch, sorted%d, scatter%d.r, r_entries%d, r_pair_offsets%d);", n, n, n, n);
   }
 }
 
@@ -96,7 +81,9 @@ static void EmitScatters(const FusedPlan *plan, const FusedShape *shape, Text *s
     Emit(source, "KeepNodes(batch, eval%d);", plan->out->evaluations[i].number);
     has_kept = true;
   }
-  EmitPairLookups(plan, source);
+  for (int i = 0; i < plan->out->num_with_basis; i++) {
+    if (plan->outputs[i].num_pairs) EmitPairLookups(plan, i, source);
+  }
   Emit(source, "%s;", plan->zeroing.eval ? "AwaitZeroing(zeroing, role, first_look)" : "JIT_BARRIER()");
   for (int i = 0; i < plan->out->num_with_basis; i++) {
     const int n = plan->out->evaluations[i].number;

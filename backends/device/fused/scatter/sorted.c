@@ -6,6 +6,17 @@
 
 #include "core/memory.h"
 
+// Two nodes of a batch, counted straight through its elements, that usually are one node of the mesh.
+typedef struct {
+  int first, second;  // The second may be NO_NODE.
+} NodePair;
+enum { NO_NODE = -1 };
+
+typedef struct {
+  NodePair *pairs;  // Each node of a batch is in one pair.
+  int       count;
+} SortedScatter;
+
 // The scalars in a sector, the 32-byte unit in which L2 moves memory.
 enum { SECTOR_LENGTH = 32 / sizeof(CeedScalar) };
 
@@ -83,8 +94,9 @@ static void ChooseCandidate(const CeedInt *samples, int num_nodes, SortedScatter
   sorted->count = PairNodes(samples + best * num_nodes, num_nodes, sorted->pairs);
 }
 
-int FindSortedScatter(Ceed ceed, CeedElemRestriction rstr, const ElementOrder *element_order, int batch_size,
-                      SortedScatter *sorted) {
+// Chooses the order from a sample of the batches. The caller frees the pairs.
+static int FindSortedScatter(Ceed ceed, CeedElemRestriction rstr, const ElementOrder *element_order, int batch_size,
+                             SortedScatter *sorted) {
   const int num_nodes = batch_size * rstr->elem_size;
   int       err       = CEED_ERROR_SUCCESS;
   CeedInt  *samples;
@@ -96,4 +108,61 @@ int FindSortedScatter(Ceed ceed, CeedElemRestriction rstr, const ElementOrder *e
 done:
   free(samples);
   return err;
+}
+
+// A node's entry in the kernel's table.
+static uint32_t TableEntry(NodePlaces places, int elem_size, int node) {
+  const int P = places.row_length, n = node % elem_size;
+
+  if (node == NO_NODE) return UINT32_MAX;
+  return (uint32_t)node << 16 | (node / elem_size * places.elem_stride + n % P + n / P % P * places.row_stride +
+                                 n / P / P * places.plane_stride);
+}
+
+static int AddTable(FusedPlan *plan, int index, NodePlaces places, const SortedScatter *sorted) {
+  const Evaluation         *eval = &plan->out->evaluations[index];
+  const CeedElemRestriction rstr = eval->rstr;
+  // The kernel is compiled for the table's width. Whole rounds cost no more, and serve nearly all meshes alike.
+  const CeedSize width = RoundUp(sorted->count * rstr->num_comp, plan->config.num_threads) / rstr->num_comp;
+  uint32_t      *table;
+
+  CEED_CALL(CEED_NEW(plan->plan.problem->ceed, 2 * width, &table));
+  for (int i = 0; i < width; i++) {
+    const NodePair pair = i < sorted->count ? sorted->pairs[i] : (NodePair){NO_NODE, NO_NODE};
+
+    table[i]         = TableEntry(places, rstr->elem_size, pair.first);
+    table[width + i] = TableEntry(places, rstr->elem_size, pair.second);
+  }
+  const int err = FusedAddTable(plan, "unsigned", table, 2 * width * sizeof *table, "pairs", eval->number);
+
+  free(table);
+  plan->outputs[index].num_pairs = (int)width;
+  return err;
+}
+
+int FusedSortScatter(FusedPlan *plan, int index, NodePlaces places) {
+  const CeedElemRestriction rstr = plan->out->evaluations[index].rstr;
+  SortedScatter             sorted;
+
+  if (plan->outputs[index].method != OUTPUT_ATOMIC || !RestrictionHasOffsets(rstr) ||
+      rstr->orientation != ORIENTATION_NONE || rstr->num_elem < plan->config.batch_size) {
+    return CEED_ERROR_SUCCESS;
+  }
+  CEED_CALL(FindSortedScatter(plan->plan.problem->ceed, rstr, plan->element_order, plan->config.batch_size, &sorted));
+  const int err = AddTable(plan, index, places, &sorted);
+
+  free(sorted.pairs);
+  return err;
+}
+
+void EmitPairLookups(const FusedPlan *plan, int index, Text *source) {
+  const Evaluation *eval = &plan->out->evaluations[index];
+  const int         n = eval->number, num_pairs = plan->outputs[index].num_pairs;
+  const CeedSize    count = 2 * DivideUp(num_pairs * eval->rstr->num_comp, plan->config.num_threads);
+
+  Emit(source, "const SortedScatter sorted%d = {/*nodes=*/nodes%d, /*table=*/pairs%d, /*num_pairs=*/%d};", n, n, n,
+       num_pairs);
+  Emit(source, "unsigned r_entries%d[%td];", n, count);
+  Emit(source, "int r_pair_offsets%d[%td];", n, count);
+  Emit(source, "FindPairs(batch, sorted%d, scatter%d.r, r_entries%d, r_pair_offsets%d);", n, n, n, n);
 }

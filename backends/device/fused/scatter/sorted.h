@@ -2,19 +2,15 @@
 // explains its use.
 #pragma once
 
-#include "core/analysis/element_order.h"
+#include "backends/device/fused/plan.h"
 
-// Two nodes of a batch, counted straight through its elements, that usually are one node of the mesh.
+// Where a batch's nodes lie in shared memory. An element has rows of `row_length` nodes, and planes of as many rows.
 typedef struct {
-  int first, second;  // The second may be NO_NODE.
-} NodePair;
-enum { NO_NODE = -1 };
+  int row_length, row_stride, plane_stride, elem_stride;
+} NodePlaces;
 
-typedef struct {
-  NodePair *pairs;  // Each node of a batch is in one pair. The caller frees the array.
-  int       count;
-} SortedScatter;
+// Gives output `index` a sorted scatter, if it has plain offsets, atomic sums and at least one full batch.
+int FusedSortScatter(FusedPlan *plan, int index, NodePlaces places);
 
-// Chooses the order from a sample of the batches of `rstr`, which must have offsets and at least one full batch.
-int FindSortedScatter(Ceed ceed, CeedElemRestriction rstr, const ElementOrder *element_order, int batch_size,
-                      SortedScatter *sorted);
+// Declares the sorted scatter of output `index`, and issues its loads. The kernel must have `nodes<number>`.
+void EmitPairLookups(const FusedPlan *plan, int index, Text *source);

@@ -98,44 +98,13 @@ static int AddLines(FusedPlan *plan, const Evaluation *eval, Stage stage) {
   return err;
 }
 
-// A node's entry in the table of SortedScatter (jit-source/fused/sorted_scatter.h).
-static uint32_t SortedScatterEntry(const SharedLayout *layout, CeedBasis basis, int node) {
-  const int P = basis->P, n = node % basis->num_nodes;
+static int AddSortedScatter(FusedPlan *plan, int index) {
+  const Evaluation   *eval   = &plan->out->evaluations[index];
+  const SharedLayout *layout = LayoutOf(plan);
 
-  if (node == NO_NODE) return UINT32_MAX;
-  return (uint32_t)node << 16 | (node / basis->num_nodes * layout->elem_stride + n % P +
-                                 n / P % P * layout->row_stride + n / P / P * layout->plane_stride);
-}
-
-static int AddSortedScatter(FusedPlan *plan, const Evaluation *eval, Output *output) {
-  const Ceed                ceed  = plan->plan.problem->ceed;
-  const CeedElemRestriction rstr  = eval->rstr;
-  int                       err   = CEED_ERROR_SUCCESS;
-  uint32_t                 *table = NULL;
-  SortedScatter             sorted;
-
-  if (output->method != OUTPUT_ATOMIC || !RestrictionHasOffsets(rstr) || rstr->orientation != ORIENTATION_NONE ||
-      rstr->num_elem < plan->config.batch_size || eval->basis->P > eval->basis->Q ||
-      !WantsSortedScatter(plan, LayoutOf(plan), eval)) {
-    return CEED_ERROR_SUCCESS;
-  }
-  CEED_CALL(FindSortedScatter(ceed, rstr, plan->element_order, plan->config.batch_size, &sorted));
-  // The kernel is compiled for the table's width. Whole rounds cost no more, and serve nearly all meshes alike.
-  const CeedSize width = RoundUp(sorted.count * rstr->num_comp, plan->config.num_threads) / rstr->num_comp;
-
-  CEED_TRY(CEED_NEW(ceed, 2 * width, &table));
-  for (int i = 0; i < width; i++) {
-    const NodePair pair = i < sorted.count ? sorted.pairs[i] : (NodePair){NO_NODE, NO_NODE};
-
-    table[i]         = SortedScatterEntry(LayoutOf(plan), eval->basis, pair.first);
-    table[width + i] = SortedScatterEntry(LayoutOf(plan), eval->basis, pair.second);
-  }
-  CEED_TRY(FusedAddTable(plan, "unsigned", table, 2 * width * sizeof *table, "pairs", eval->number));
-  output->num_pairs = (int)width;
-done:
-  free(table);
-  free(sorted.pairs);
-  return err;
+  if (eval->basis->P > eval->basis->Q || !WantsSortedScatter(plan, layout, eval)) return CEED_ERROR_SUCCESS;
+  return FusedSortScatter(plan, index,
+                          (NodePlaces){eval->basis->P, layout->row_stride, layout->plane_stride, layout->elem_stride});
 }
 
 static int Create(Plan *base, Text *objection) {
@@ -151,8 +120,7 @@ static int Create(Plan *base, Text *objection) {
     CEED_CALL(AddLines(plan, FusedContracted(plan, i), STAGE_X));
     if (layout->shares_z) CEED_CALL(AddLines(plan, FusedContracted(plan, i), STAGE_Z));
   }
-  for (int i = 0; i < plan->out->num_with_basis; i++)
-    CEED_CALL(AddSortedScatter(plan, &plan->out->evaluations[i], &plan->outputs[i]));
+  for (int i = 0; i < plan->out->num_with_basis; i++) CEED_CALL(AddSortedScatter(plan, i));
   return FusedCompile(plan, &shape, objection);
 }
 

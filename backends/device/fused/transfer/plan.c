@@ -1,6 +1,7 @@
 #include "backends/device/fused/transfer/plan.h"
 
 #include "backends/device/fused/build.h"
+#include "backends/device/fused/scatter/sorted.h"
 
 static void EmitInclude(const FusedPlan *plan, Text *source) {
   Emit(source, "#include \"jit-source/fused/transfer.h\"");
@@ -11,19 +12,32 @@ static CeedSize ValuesPerThread(const FusedPlan *plan) {
                   plan->config.num_threads);
 }
 
-// Threads follow the order of the output, because scattered stores and sums cost more than scattered loads.
+static void EmitNodes(const Evaluation *eval, Text *source) {
+  Emit(source,
+       "const Nodes nodes%d = {/*num_comp=*/%d, /*num_nodes=*/%d, /*length=*/1, /*step=*/1, /*is_interlaced=*/%d};",
+       eval->number, eval->rstr->num_comp, eval->rstr->elem_size, RestrictionIsInterlaced(eval->rstr));
+}
+
+// Without a sorted scatter, threads follow the order of the output, because scattered stores and sums cost more than
+// scattered loads.
 static void EmitBody(const FusedPlan *plan, Text *source) {
   const Evaluation *in = plan->in->evaluations, *out = plan->out->evaluations;
+  const int         rstr = SignatureRestrictionNumber(&plan->signature, in->rstr), n = out->number;
 
   EmitBatch(plan, source);
   EmitScatter(source, &plan->signature, &plan->outputs[0], out);
-  Emit(source,
-       "const Nodes nodes = {/*num_comp=*/%d, /*num_nodes=*/%d, /*length=*/1, /*step=*/1, /*is_interlaced=*/%d};",
-       out->rstr->num_comp, out->rstr->elem_size, RestrictionIsInterlaced(out->rstr));
+  EmitNodes(out, source);
   Emit(source, "int r_offsets[2 * %td];", ValuesPerThread(plan));
   Emit(source, "CeedScalar r_values[%td];", ValuesPerThread(plan));
-  Emit(source, "TransferNodes(batch, nodes, rstr%d, in%d, scatter%d, r_offsets, r_values);",
-       SignatureRestrictionNumber(&plan->signature, in->rstr), in->vector, out->number);
+  if (plan->outputs[0].num_pairs) {
+    EmitPairLookups(plan, 0, source);
+    Emit(source,
+         "TransferPairs(batch, rstr%d, in%d, sorted%d, scatter%d, s_memory, r_values, r_entries%d, r_pair_offsets%d);",
+         rstr, in->vector, n, n, n, n);
+  } else {
+    Emit(source, "TransferNodes(batch, nodes%d, rstr%d, in%d, scatter%d, r_offsets, r_values);", n, rstr, in->vector,
+         n);
+  }
 }
 
 static const FusedShape shape = {.kernel_name = "FusedTransfer", .emit_include = EmitInclude, .emit_body = EmitBody};
@@ -47,6 +61,16 @@ static void ChooseConfig(FusedPlan *plan, Text *objection) {
   }
 }
 
+// A sorted scatter takes the batch's values from shared memory, where each component's are a row.
+static int SortScatter(FusedPlan *plan) {
+  const int elem_size = plan->out->evaluations->rstr->elem_size;
+
+  CEED_CALL(FusedSortScatter(plan, 0, (NodePlaces){.row_length = elem_size, .elem_stride = elem_size}));
+  if (plan->outputs[0].num_pairs)
+    plan->config.shared_bytes = ValuesPerThread(plan) * plan->config.num_threads * sizeof(CeedScalar);
+  return CEED_ERROR_SUCCESS;
+}
+
 static int Create(Plan *base, Text *objection) {
   FusedPlan *plan = (FusedPlan *)base;
 
@@ -54,6 +78,7 @@ static int Create(Plan *base, Text *objection) {
   if (!HasDeclined(objection) && !IsTransfer(base->problem)) TextAppend(objection, "it is more than a restriction");
   if (!HasDeclined(objection)) ChooseConfig(plan, objection);
   if (!HasDeclined(objection)) CEED_CALL(FusedDeclare(plan, objection));
+  if (!HasDeclined(objection)) CEED_CALL(SortScatter(plan));
   return HasDeclined(objection) ? CEED_ERROR_SUCCESS : FusedCompile(plan, &shape, objection);
 }
 
