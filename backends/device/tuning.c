@@ -83,7 +83,7 @@ static const Tuning tunings[] = {{
             .base_registers            = 16,
             .live_fraction             = 0.65,
         },
-    .transfer = {.block_threads = 256, .values_per_thread = 4, .max_values_per_thread = 24},
+    .transfer = {.block_threads = 128, .max_block_threads = 512, .values_per_thread = 8, .max_values_per_thread = 16},
     .zeroing  = {.entries_per_thread = 64, .max_piece_factor = 64, .resident_waves = 5},
     .graph    = {.min_commands = 2, .max_width = 16, .max_zeroed_first_bytes = 64 << 20},
     .assembly =

@@ -104,9 +104,9 @@ typedef struct {
 
 // Kernels for a restriction alone.
 typedef struct {
-  int block_threads;
-  int values_per_thread;      // So many loads in flight for each thread cover the latency of memory.
-  int max_values_per_thread;  // With more, a thread runs out of registers.
+  int block_threads, max_block_threads;  // A block grows towards the larger size to hold one element.
+  int values_per_thread;                 // So many loads in flight for each thread cover the latency of memory.
+  int max_values_per_thread;             // With more, a thread runs out of registers.
 } TransferTuning;
 
 // Zeroing an output inside a fused kernel.

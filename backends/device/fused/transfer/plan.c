@@ -52,7 +52,9 @@ static void ChooseConfig(FusedPlan *plan, Text *objection) {
   const CeedSize        elem_values = (CeedSize)plan->in->size * plan->plan.problem->num_points;
   LaunchConfig         *config      = &plan->config;
 
-  config->num_threads = FusedBlockSize(plan, tuning->block_threads);
+  config->num_threads =
+      FusedBlockSize(plan, SizeMin(SizeMax(DivideUp(elem_values, tuning->values_per_thread), tuning->block_threads),
+                                   tuning->max_block_threads));
   config->batch_size =
       (int)SizeMax((CeedSize)config->num_threads * tuning->values_per_thread / SizeMax(elem_values, 1), 1);
   config->column_length = config->blocks_per_sm = 1;
