@@ -70,7 +70,8 @@ typedef struct {
   int block_threads;
   // Where shared memory admits fewer than `min_blocks_per_sm`, larger blocks make up the occupancy.
   int min_blocks_per_sm, crowded_block_threads;
-  int basis_free_block_points;  // With no basis a point is little work, so a block takes more points than threads.
+  // With no basis a point is little work, so a block takes more points than threads, unless it only streams.
+  int basis_free_block_points;
   // Small elements come in larger batches, to fill the block. Large ones still share each matrix entry among two tiles.
   struct {
     size_t max_elem_bytes;

@@ -8,7 +8,7 @@ typedef struct {
   int  first_elem, num_elem;  // The elements that this launch takes. In a whole operator the first is a literal 0.
   bool is_reordered;          // A literal.
   JIT_GLOBAL const int *element_order;  // The elements, in the order in which the kernel takes them.
-  bool shares_nodes;  // A literal: some field has offsets, and so values that other elements will want from the cache.
+  bool                  is_streamed;    // A literal: all fields are strided point data.
 } Mesh;
 
 typedef struct {
@@ -154,8 +154,8 @@ JIT_INLINE void ReadPoint(Batch batch, Column column, int k, Restriction r, JIT_
     }
     JIT_GLOBAL const CeedScalar *value = u + RestrictionIndex(r, e, c, column.q) + k * column.step * r.node_stride;
 
-    // Data that one warp uses up should not push shared nodes out of the cache. With none, a plain load is faster.
-    r_values[c] = batch.mesh.shares_nodes && r.node_stride == 1 && r.elem_stride != 0 ? JitLoadOnce(value) : *value;
+    // Data that one warp uses up should not push nodes out of the cache. With none, a plain load is faster.
+    r_values[c] = !batch.mesh.is_streamed && r.node_stride == 1 && r.elem_stride != 0 ? JitLoadOnce(value) : *value;
   }
 }
 

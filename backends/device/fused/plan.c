@@ -115,6 +115,15 @@ size_t FusedSharedBytesEach(const FusedPlan *plan, int blocks_per_sm) {
   return SizeMax((CeedSize)FusedLimits(plan)->multiprocessor_shared_bytes / blocks_per_sm - BLOCK_OVERHEAD_BYTES, 0);
 }
 
+static bool IsStreamed(const FieldList *list) {
+  for (int i = 0; i < list->num_evaluations; i++) {
+    if (list->evaluations[i].basis || list->evaluations[i].rstr->type != CEED_RESTRICTION_STRIDED) return false;
+  }
+  return true;
+}
+
+bool FusedIsStreamed(const FusedPlan *plan) { return IsStreamed(plan->in) && IsStreamed(plan->out); }
+
 int FusedBlockSize(const FusedPlan *plan, CeedSize num_threads) {
   const DeviceLimits *limits = FusedLimits(plan);
 

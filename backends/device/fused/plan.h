@@ -40,6 +40,9 @@ static inline const DeviceLimits *FusedLimits(const FusedPlan *plan) {
 
 static inline const Tuning *FusedTuningOf(const FusedPlan *plan) { return DeviceTuningOf(plan->plan.problem->ceed); }
 
+// Whether every field is strided point data, so that the kernel only streams through memory.
+bool FusedIsStreamed(const FusedPlan *plan);
+
 // Whether the kernel takes the elements in another order than the mesh's.
 static inline bool FusedIsReordered(const FusedPlan *plan) {
   return plan->element_order && plan->element_order->elements;

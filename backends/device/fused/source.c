@@ -99,20 +99,13 @@ static void EmitScatters(const FusedPlan *plan, const FusedShape *shape, Text *s
   }
 }
 
-static bool HasOffsets(const FieldList *list) {
-  for (int i = 0; i < list->num_evaluations; i++) {
-    if (list->evaluations[i].rstr->type != CEED_RESTRICTION_STRIDED) return true;
-  }
-  return false;
-}
-
 void EmitBatch(const FusedPlan *plan, Text *source) {
   if (plan->zeroing.eval) EmitZeroing(source, &plan->zeroing, plan->config.num_threads);
   Emit(source,
        "const Mesh mesh = {/*first_elem=*/%s, /*num_elem=*/num_elem, /*is_reordered=*/%d, /*element_order=*/%s, "
-       "/*shares_nodes=*/%d};",
+       "/*is_streamed=*/%d};",
        plan->plan.problem->is_partial ? "first_elem" : "0", FusedIsReordered(plan),
-       FusedIsReordered(plan) ? "element_order0" : "0", HasOffsets(plan->in) || HasOffsets(plan->out));
+       FusedIsReordered(plan) ? "element_order0" : "0", FusedIsStreamed(plan));
   Emit(source, "const Batch batch = %s, %d, %d, mesh);",
        plan->zeroing.eval ? "BatchOfRole(role" : "BatchOfBlock(JIT_BLOCK", plan->config.batch_size,
        plan->config.num_threads);

@@ -134,6 +134,7 @@ static int BatchSize(const FusedPlan *plan, size_t elem_bytes) {
   const DenseTuning *tuning = TuningOf(plan);
   int                row    = 0;
 
+  if (FusedIsStreamed(plan)) return (int)DivideUp(tuning->block_threads, plan->plan.problem->num_points);
   if (!elem_bytes) return (int)DivideUp(tuning->basis_free_block_points, plan->plan.problem->num_points);
   while (elem_bytes > tuning->batches[row].max_elem_bytes) row++;
   return tuning->batches[row].size;
