@@ -5,13 +5,13 @@
 
 #include "backends/cpu/cpu.h"
 #include "backends/cpu/plan.h"
+#include "backends/cpu/standalone/basis.h"
+#include "backends/cpu/standalone/restriction.h"
 #include "backends/cpu/threads/threads.h"
 #include "backends/cpu/threads/variables.h"
 #include "backends/cpu/vector.h"
-#include "backends/ref/basis.h"
 #include "backends/ref/plan.h"
 #include "backends/ref/qfunction.h"
-#include "backends/ref/restriction.h"
 #include "core/memory.h"
 
 // The values of SUMAC_CPU_ISA, from the narrowest vectors to the widest.
@@ -66,8 +66,8 @@ const Backend cpu_backend = {
     .open              = Open,
     .close             = Close,
     .vector            = {.update = CpuUpdateVector, .reduce = CpuReduceVector},
-    .apply_restriction = RefApplyRestriction,
-    .apply_basis       = RefApplyBasis,
+    .apply_restriction = CpuApplyRestriction,
+    .apply_basis       = CpuApplyBasis,
     .apply_qfunction   = RefApplyQFunction,
     .planners          = {planners, planners, planners, planners, planners},
 };

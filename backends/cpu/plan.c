@@ -22,7 +22,8 @@ static const char *ObjectionToFields(const Problem *problem, const FieldList *li
     CeedElemRestriction rstr = field->rstr;
 
     if (!rstr) continue;
-    if (SizeProduct(SizeMax(rstr->elem_size, problem->num_points), (CeedSize)field->size * width) > INT32_MAX / 4) {
+    if (SizeProduct(SizeMax(rstr->elem_size, problem->points ? 0 : problem->num_points),
+                    (CeedSize)field->size * width) > INT32_MAX / 4) {
       return "a batch would be too large";
     }
     if (field->basis && field->basis->dim > MAX_AXES) return "a basis has more than three dimensions";
@@ -37,7 +38,6 @@ static const char *Objection(const Problem *problem, CeedInt width, CeedSize row
   const char *objection = ObjectionToFields(problem, &problem->in, width);
 
   if (width > MAX_WIDTH || row_length > INT32_MAX) return "the QFunction's vector length is too large";
-  if (problem->points && problem->action != ACTION_APPLY) return "it assembles only at quadrature points";
   return objection ? objection : ObjectionToFields(problem, &problem->out, width);
 }
 
@@ -46,6 +46,8 @@ static Program EmptyProgram(const Problem *problem, const Cpu *cpu) {
   const BatchTuning *tuning  = &cpu->tuning->batch;
   const CeedInt      width = ChooseWidth(problem, kernels, tuning), num_planes = ChoosePlanes(problem, tuning, width);
   const CeedSize     point_multiple = problem->points ? PointMultiple(problem, kernels) : 1;
+  const CeedSize     num_points =
+      problem->points ? SizeMax(1, SizeMin(problem->num_points, tuning->max_points)) : problem->num_points;
 
   return (Program){.problem        = problem,
                    .kernels        = kernels,
@@ -53,8 +55,30 @@ static Program EmptyProgram(const Problem *problem, const Cpu *cpu) {
                    .width          = width,
                    .num_batches    = (CeedInt)DivideUp(problem->num_elem, width),
                    .num_planes     = num_planes,
-                   .row_length     = RoundUp((CeedSize)problem->num_points / num_planes * width, point_multiple),
+                   .row_length     = RoundUp(num_points / num_planes * width, point_multiple),
                    .point_multiple = point_multiple};
+}
+
+static CeedElemRestriction FirstWithOffsets(const FieldList *list) {
+  for (const Field *field = list->fields; field < list->fields + list->num_fields; field++) {
+    if (field->rstr && RestrictionHasOffsets(field->rstr)) return field->rstr;
+  }
+  return NULL;
+}
+
+// Stored results, and the data at an element's points, lie in the caller's order and outweigh the nodes. A serial
+// resource keeps the order too, for QFunctions that record their points.
+static int ChooseOrder(Program *program) {
+  const Problem      *problem = program->problem;
+  CeedElemRestriction output  = FirstWithOffsets(&problem->out),
+                      guide   = output ? output : FirstWithOffsets(&problem->in);
+  const bool          stores  = problem->action == ACTION_QFUNCTION || problem->action == ACTION_MATRIX;
+  const ElementOrder *order;
+
+  if (!guide || stores || problem->points || problem->ceed->resource->is_serial) return CEED_ERROR_SUCCESS;
+  CEED_CALL(ElementOrderOf(problem, guide, program->tuning->element_order, &order));
+  program->order = *order;
+  return CEED_ERROR_SUCCESS;
 }
 
 static int Create(Plan *base, Text *objection) {
@@ -70,6 +94,7 @@ static int Create(Plan *base, Text *objection) {
     return CEED_ERROR_SUCCESS;
   }
   if (!ReadsAssembledQFunction(problem)) CEED_CALL(QFunctionRequireHostFunction(problem->qf));
+  CEED_CALL(ChooseOrder(&plan->program));
   if (problem->action == ACTION_APPLY) AddApply(&plan->program);
   else AddAssembly(&plan->program);
   CEED_CALL(ProgramFinish(&plan->program));
@@ -85,6 +110,7 @@ static void Describe(const Plan *base, Text *description) {
 
   TextAppend(description, "instruction set: %s\n", program->kernels->name);
   TextAppend(description, "elements in a batch: %d\n", program->width);
+  if (program->order.elements) TextAppend(description, "elements sorted by their nodes\n");
   TextAppend(description, "contractions: %d even-odd, %d dense\n", program->num_even_odd, program->num_products);
   TextAppend(description, "scratch bytes for each thread: %zu\n", program->scratch_size * sizeof(CeedScalar));
   TextAppend(description, "threads: %d, phases: %d\n", plan->team.colouring.num_threads,

@@ -19,6 +19,8 @@ static const CpuTuning tunings[] = {{
             .min_single_matrix_points = 401,
             .min_single_saving        = 31,
             .component_group_bytes    = 4 << 10,
+            .max_points               = 120,
+            .max_call_bytes           = 1 << 20,
             .matrix_part_bytes        = 16 << 10,
         },
     .prefetch =
@@ -30,6 +32,7 @@ static const CpuTuning tunings[] = {{
             .resident_values       = 2048,
             .min_evicted_lines     = 2,
             .lines_at_once         = 8,
+            .point_lead            = 64,
             .max_list_parts        = 64,
         },
     .threads =
@@ -37,6 +40,16 @@ static const CpuTuning tunings[] = {{
             .max_partitions_per_thread = 32,
             .min_partition_batches     = 8,
             .min_vector_partition      = 8192,
+        },
+    .element_order =
+        {
+            .sector_bytes  = 64,
+            .fetch_bytes   = 64,
+            .stream_bytes  = 2048,
+            .waste_cost    = 4,
+            .max_traffic   = 0.7,
+            .min_excess    = 4,
+            .cluster_nodes = 8192,
         },
 }};
 

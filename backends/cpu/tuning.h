@@ -2,7 +2,7 @@
 // that are all correct.
 #pragma once
 
-#include <ceed/types.h>
+#include "core/analysis/element_order.h"
 
 // The shape of a batch.
 typedef struct {
@@ -22,7 +22,13 @@ typedef struct {
   // point data, times the row length, times the lanes, reach this multiple of the other arrays' bytes.
   int min_single_saving;
   int component_group_bytes;  // Components are contracted together while their point values fit in this size.
-  int matrix_part_bytes;      // A tensor element's matrix is finished in parts of this size, which stay in L1.
+  // At points, a batch has at most this many, which keeps it near L1. An odd number of cache lines in a row spreads the
+  // rows over the cache's sets.
+  int max_points;
+  // A basis that is applied by itself takes all of a call's elements at once while a component of them has this size.
+  // That saves copying the arrays, but its contractions run from L2.
+  int max_call_bytes;
+  int matrix_part_bytes;  // A tensor element's matrix is finished in parts of this size, which stay in L1.
 } BatchTuning;
 
 // Software prefetching.
@@ -36,6 +42,7 @@ typedef struct {
   int    min_evicted_lines;      // With fewer evicted lines for each element, the hardware prefetcher suffices.
   // A core stalls if it asks for many lines at once, so a list of lines is prefetched in parts between the steps.
   int lines_at_once, max_list_parts;
+  int point_lead;  // At points, data is prefetched this many points ahead, about the latency of main memory.
 } PrefetchTuning;
 
 // How work is divided among threads.
@@ -50,6 +57,10 @@ typedef struct {
   BatchTuning    batch;
   PrefetchTuning prefetch;
   ThreadTuning   threads;
+  // Scattered point data cost a Zen 5 core about 0.1 ns for each byte, up to 200 ns for an element, which is four times
+  // the cost of nodes from L3. So only operators with little point data are reordered. Any good order moves a line
+  // about twice at most, and is kept. A cluster's lines of two vectors stay in L2.
+  ElementOrderRule element_order;
 } CpuTuning;
 
 // The table of an instruction set such as "avx2". A set with no table of its own gets the AVX-512 table.

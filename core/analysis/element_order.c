@@ -1,9 +1,13 @@
 #include "core/analysis/element_order.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "core/analysis/clusters.h"
 #include "core/analysis/index_map.h"
+#include "core/attachment.h"
 #include "core/memory.h"
 
 // The running maximum of the offsets is stored once for this many elements.
@@ -12,12 +16,15 @@ enum { RUNNING_MAX_PERIOD = 32 };
 // An order is judged by the sectors that a few windows of its elements touch. A window is a small part of any cache.
 enum { NUM_WINDOWS = 4, WINDOW_NODES = 1 << 15 };
 
-// The two orders of a restriction. A small mesh has only the given one.
+// The two orders of a restriction. The sorted one is sought only once a problem might gain from it.
 typedef struct {
   Attachment   attachment;
   ElementOrder given, sorted;
+  bool         has_sought;
   double       given_sectors, sorted_sectors;  // The sectors that one component moves for each element.
 } Candidates;
+
+static int SectorLength(ElementOrderRule rule) { return rule.sector_bytes / (int)sizeof(CeedScalar); }
 
 static void DestroyCandidates(Attachment *attachment) {
   Candidates *candidates = (Candidates *)attachment;
@@ -91,39 +98,71 @@ static int CountSectors(const ElementOrder *order, CeedElemRestriction rstr, int
   return CEED_ERROR_SUCCESS;
 }
 
-// No rule takes an order that saves too little on the nodes alone, so such an order is not kept.
-static int Measure(CeedElemRestriction rstr, ElementOrderRule rule, Candidates *candidates) {
-  const int     sector_length = rule.sector_bytes / (int)sizeof(CeedScalar);
-  ElementOrder *sorted        = &candidates->sorted;
+// An order that moves fewer sectors for each element than this needs no other.
+static double GoodEnough(CeedElemRestriction rstr, ElementOrderRule rule) {
+  const CeedSize length = rstr->l_size / (RestrictionIsInterlaced(rstr) ? 1 : rstr->num_comp);
 
-  if (rstr->num_elem <= WindowLength(rstr)) return CEED_ERROR_SUCCESS;
-  CEED_CALL(CountSectors(&candidates->given, rstr, sector_length, &candidates->given_sectors));
+  return rule.min_excess * (double)length / SectorLength(rule) / rstr->num_elem;
+}
+
+// Replaces the sorted order by clusters, if they move fewer sectors.
+static int TryClusters(CeedElemRestriction rstr, ElementOrderRule rule, Candidates *candidates) {
+  int          err       = CEED_ERROR_SUCCESS;
+  ElementOrder clustered = {0};
+  double       sectors;
+
+  CEED_CALL(CEED_NEW_ALIGNED(CeedOf(rstr), rstr->num_elem, &clustered.elements));
+  CEED_TRY(ClusterElements(rstr, DivideUp(rule.cluster_nodes, rstr->elem_size), clustered.elements));
+  CEED_TRY(CountSectors(&clustered, rstr, SectorLength(rule), &sectors));
+  if (sectors < candidates->sorted_sectors) {
+    memcpy(candidates->sorted.elements, clustered.elements, rstr->num_elem * sizeof *clustered.elements);
+    candidates->sorted_sectors = sectors;
+  }
+done:
+  free(clustered.elements);
+  return err;
+}
+
+// No problem takes an order that saves too little on the nodes alone, so such an order is not kept.
+static int SeekOrder(CeedElemRestriction rstr, ElementOrderRule rule, Candidates *candidates) {
+  static atomic_ullong num_orders;
+  int                  err    = CEED_ERROR_SUCCESS;
+  ElementOrder        *sorted = &candidates->sorted;
+
   CEED_CALL(CEED_NEW_ALIGNED(CeedOf(rstr), rstr->num_elem, &sorted->elements));
-  CEED_CALL(SortElements(rstr, sector_length, sorted->elements));
-  CEED_CALL(CountSectors(sorted, rstr, sector_length, &candidates->sorted_sectors));
-  if (candidates->sorted_sectors > rule.max_traffic * candidates->given_sectors) {
+  CEED_TRY(SortElements(rstr, SectorLength(rule), sorted->elements));
+  CEED_TRY(CountSectors(sorted, rstr, SectorLength(rule), &candidates->sorted_sectors));
+  if (rule.cluster_nodes && candidates->sorted_sectors >= GoodEnough(rstr, rule))
+    CEED_TRY(TryClusters(rstr, rule, candidates));
+  sorted->serial         = ++num_orders;
+  candidates->has_sought = true;
+done:
+  if (err || candidates->sorted_sectors > rule.max_traffic * candidates->given_sectors) {
     free(sorted->elements);
     sorted->elements = NULL;
   }
-  return CEED_ERROR_SUCCESS;
+  return err;
 }
 
+// A mesh that fits in one window moves no sectors, as far as its order goes.
 static int CandidatesOf(CeedElemRestriction rstr, ElementOrderRule rule, Candidates **candidates) {
-  *candidates = ObjectFindAttachment(RestrictionOwner(rstr), DestroyCandidates);
+  *candidates = AttachmentFirst(RestrictionOwner(rstr), DestroyCandidates);
   if (*candidates) return CEED_ERROR_SUCCESS;
-  CEED_CALL(CEED_NEW(CeedOf(rstr), 1, candidates));
-  const int err = Measure(rstr, rule, *candidates);
+  Candidates fresh = {0};
 
-  if (err) DestroyCandidates(&(*candidates)->attachment);
-  else ObjectAttach(RestrictionOwner(rstr), &(*candidates)->attachment, DestroyCandidates);
-  return err;
+  if (rstr->num_elem > WindowLength(rstr))
+    CEED_CALL(CountSectors(&fresh.given, rstr, SectorLength(rule), &fresh.given_sectors));
+  CEED_CALL(CEED_NEW(CeedOf(rstr), 1, candidates));
+  **candidates = fresh;
+  AttachmentPublish(RestrictionOwner(rstr), &(*candidates)->attachment, DestroyCandidates);
+  return CEED_ERROR_SUCCESS;
 }
 
 // The bytes that are fetched in vain, on average, with one of many adjacent ranges of `length` values.
 static double WastedBytes(CeedSize length, ElementOrderRule rule) {
   const CeedSize bytes = length * (CeedSize)sizeof(CeedScalar), alignment = bytes & -bytes;
 
-  return (double)(rule.fetch_bytes - SizeMin(alignment, rule.fetch_bytes));
+  return (double)(rule.fetch_bytes - SizeMin(alignment, rule.fetch_bytes) + SizeMin(bytes, rule.stream_bytes));
 }
 
 // The bytes that an element's share of a strided vector wastes when its neighbours in memory run at other times.
@@ -156,16 +195,15 @@ static void AddTraffic(const FieldList *list, CeedElemRestriction guide, Element
   }
 }
 
-static bool SortingPays(const Problem *problem, CeedElemRestriction guide, ElementOrderRule rule,
-                        const Candidates *candidates) {
+// The most sectors for each element with which another order pays.
+static double BreakEven(const Problem *problem, CeedElemRestriction guide, ElementOrderRule rule,
+                        double given_sectors) {
   Traffic traffic = {0};
 
-  if (!candidates->sorted.elements) return false;
+  if (given_sectors < GoodEnough(guide, rule)) return 0;
   AddTraffic(&problem->in, guide, rule, &traffic);
   AddTraffic(&problem->out, guide, rule, &traffic);
-  const double bytes = traffic.passes * rule.sector_bytes;
-
-  return bytes * candidates->sorted_sectors + traffic.wasted <= rule.max_traffic * bytes * candidates->given_sectors;
+  return rule.max_traffic * given_sectors - traffic.wasted / (traffic.passes * rule.sector_bytes);
 }
 
 static int FindRunningMax(CeedElemRestriction rstr, ElementOrder *order) {
@@ -184,7 +222,11 @@ int ElementOrderOf(const Problem *problem, CeedElemRestriction guide, ElementOrd
   Candidates *candidates;
 
   CEED_CALL(CandidatesOf(guide, rule, &candidates));
-  ElementOrder *chosen = SortingPays(problem, guide, rule, candidates) ? &candidates->sorted : &candidates->given;
+  const double most = BreakEven(problem, guide, rule, candidates->given_sectors);
+
+  if (most > 0 && !candidates->has_sought) CEED_CALL(SeekOrder(guide, rule, candidates));
+  ElementOrder *chosen =
+      candidates->sorted.elements && candidates->sorted_sectors <= most ? &candidates->sorted : &candidates->given;
 
   CEED_CALL(FindRunningMax(guide, chosen));
   *order = chosen;

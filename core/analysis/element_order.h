@@ -1,5 +1,6 @@
 // The order in which a backend takes the elements. Neighbours should run at about the same time, while the nodes that
-// they share are in cache. Where the caller's order is far from that, the elements are sorted by their lowest offset.
+// they share are in cache. Where the caller's order is far from that, the elements are sorted by their lowest offset,
+// or gathered into clusters of neighbours if the numbering of the nodes is no better.
 #pragma once
 
 #include "core/problem.h"
@@ -8,12 +9,16 @@
 typedef struct {
   int sector_bytes;  // The unit in which its cache moves the values at nodes.
   int fetch_bytes;   // The unit in which main memory delivers point data, of which a sorted order wastes the ends.
+  int stream_bytes;  // Until the hardware sees that a range is a stream, this many of its bytes count as wasted too.
   int waste_cost;    // The cost of a wasted byte, in bytes of nodes, many of which come from an outer cache.
   // Sorted, the nodes' traffic and the waste must come to at most this fraction of the nodes' traffic before.
   double max_traffic;
+  double min_excess;     // The caller's order is kept unless it moves each sector of the vector this many times.
+  int    cluster_nodes;  // A cluster's elements list this many nodes. With zero, no clusters are tried.
 } ElementOrderRule;
 
 typedef struct {
+  uint64_t  serial;       // Tells the order from every other that there has been; zero for the caller's.
   CeedInt  *elements;     // The element at each position; NULL if the caller's order is kept.
   uint32_t *running_max;  // The largest offset so far; ElementOrderMaxOffset reads it.
 } ElementOrder;

@@ -4,6 +4,7 @@
 
 #include "backends/cpu/assembly/diagonal.h"
 #include "backends/cpu/assembly/matrices.h"
+#include "backends/cpu/assembly/points.h"
 #include "backends/cpu/steps/call.h"
 #include "backends/cpu/steps/fields.h"
 #include "backends/cpu/steps/transfer.h"
@@ -13,8 +14,9 @@ typedef struct {
   Program *program;
   Place   *in, *out;  // The QFunction's arguments.
   // Rows of zeros with one row of ones among them, so that a unit input is just a pointer into it.
-  Place   units;
-  CeedInt largest_size;  // The size of the largest active input, which is the number of rows before the ones.
+  Place units;
+  CeedInt
+      largest_size;  // The size of the largest active input, which is the number of rows before the ones; 0 at points.
 } Probe;
 
 static Probe ProbeCreate(Program *program) {
@@ -23,14 +25,54 @@ static Probe ProbeCreate(Program *program) {
 
   if (ReadsAssembledQFunction(problem)) return probe;
   for (const Field *field = problem->in.fields; field < problem->in.fields + problem->in.num_fields; field++) {
-    if (field->is_active && field->size > probe.largest_size) probe.largest_size = field->size;
+    if (field->is_active && field->size > probe.largest_size && !problem->points) probe.largest_size = field->size;
   }
   const CeedSize margin = probe.largest_size * program->row_length;
 
-  probe.units = AddOnes(program, margin, program->row_length, margin - program->row_length);
+  probe.units = AddOnes(program, margin, program->row_length, SizeMax(0, margin - program->row_length));
   probe.in    = AddInputs(program, false);
   probe.out   = PROGRAM_NEW(program, problem->out.num_fields, Place);
   return probe;
+}
+
+// The step's output has `outer` rows, of which row `inner` gets ones if there is such a row.
+static void FillUnitInput(const Step *step, Batch *batch) {
+  CeedScalar    *rows   = StepOutput(step, batch);
+  const CeedSize length = batch->row_length;
+
+  batch->kernels->zero(rows, step->outer * length);
+  if (step->inner < 0 || step->inner >= step->outer) return;
+  batch->kernels->copy_rows(&(RowCopy){1, .length = length}, StepInput(step, batch), rows + step->inner * length);
+}
+
+// An active input whose entry `row` is one, if it has that entry, and whose others are zero. At points the length of a
+// row varies, so each batch must fill it.
+static Place AddUnitInput(const Probe *probe, const Field *field, CeedInt row) {
+  Program *program = probe->program;
+
+  if (!program->problem->points) {
+    return Shifted(probe->units, row < 0 || row >= field->size ? 0 : (probe->largest_size - row) * program->row_length);
+  }
+  const Place rows = AddFieldBuffer(program, field);
+
+  ProgramAddStep(program, (Step){FillUnitInput, probe->units, rows, .outer = field->size, .inner = row});
+  return rows;
+}
+
+// Loads or stores the response to the active input `entry`. At points, the fields of a response are not adjacent.
+static void AddStoredResponse(Program *program, void (*add)(Program *, CeedInt, CeedInt, Place), CeedInt entry,
+                              Place response) {
+  const FieldList *list = &program->problem->out;
+
+  if (!program->problem->points) {
+    add(program, entry * list->active_size, list->active_size, response);
+    return;
+  }
+  for (const Field *field = list->fields; field < list->fields + list->num_fields; field++) {
+    if (!field->is_active) continue;
+    add(program, entry * list->active_size + field->first_active, field->size,
+        Shifted(response, field->first_active * program->row_length));
+  }
 }
 
 // Puts the response of all active outputs to the active input `entry` at `response`.
@@ -40,16 +82,13 @@ static void AddResponse(const Probe *probe, CeedInt entry, Place response) {
 
   if (program->err) return;
   if (ReadsAssembledQFunction(problem)) {
-    AddAssembledLoad(program, entry * problem->out.active_size, problem->out.active_size, response);
+    AddStoredResponse(program, AddAssembledLoad, entry, response);
     return;
   }
   for (int f = 0; f < problem->in.num_fields; f++) {
-    const Field  *field = &problem->in.fields[f];
-    const CeedInt row   = entry - field->first_active;
+    const Field *field = &problem->in.fields[f];
 
-    if (!field->is_active) continue;
-    probe->in[f] =
-        Shifted(probe->units, row < 0 || row >= field->size ? 0 : (probe->largest_size - row) * program->row_length);
+    if (field->is_active) probe->in[f] = AddUnitInput(probe, field, entry - field->first_active);
   }
   for (int f = 0; f < problem->out.num_fields; f++) {
     const Field *field = &problem->out.fields[f];
@@ -68,7 +107,7 @@ static void AddQFunctionAssembly(const Probe *probe) {
     const Place response = ProgramAddBuffer(program, size * program->row_length);
 
     AddResponse(probe, entry, response);
-    AddAssembledStore(program, entry * size, size, response);
+    AddStoredResponse(program, AddAssembledStore, entry, response);
   }
 }
 
@@ -89,7 +128,8 @@ static void AddInputGroup(const Probe *probe, const Group *in) {
     BlockResult *result = &results[g];
 
     result->block = (Block){program, in, .out = &problem->out.groups[g]};
-    BlockFactorize(&result->block);
+    if (problem->points) BlockTabulate(&result->block);
+    else BlockFactorize(&result->block);
     if (problem->action == ACTION_MATRIX) result->matrices = MatricesCreate(&result->block);
     else result->diagonal = DiagonalCreate(&result->block);
   }

@@ -78,8 +78,9 @@ PartialSums BlockPartialSums(Block *block, Place response, CeedInt out_comp) {
   PartialSum *list = PROGRAM_NEW(block->program, count, PartialSum);
 
   for (int t = 0; list && t < count; t++) {
-    list[t] = (PartialSum){Shifted(response, ResponseOffset(block, t / num_out, t % num_out, out_comp)),
-                           &block->products[t * block->num_axes]};
+    list[t] = (PartialSum){
+        Shifted(response, ResponseOffset(block, t / num_out, t % num_out, out_comp, block->program->row_length)),
+        &block->products[t * block->num_axes]};
   }
   return (PartialSums){list, list ? count : 0, block->num_axes, 1};
 }

@@ -7,6 +7,7 @@
 
 #include "backends/cpu/steps/basis.h"
 #include "backends/cpu/steps/contraction.h"
+#include "backends/cpu/steps/points.h"
 
 // A group's basis in one direction, as a [point][node] matrix for each axis. NULL values stand for the identity.
 typedef struct {
@@ -16,10 +17,11 @@ typedef struct {
 typedef struct {
   Program       *program;
   const Group   *in, *out;
-  int            num_axes;                  // One, unless both bases are tensor products of the same shape.
-  CeedInt        Q;                         // Points along an axis.
-  Factors       *in_factors, *out_factors;  // For each direction.
-  KernelMatrix **products;                  // [a][b][axis]; made at first use.
+  int            num_axes;                            // One, unless both bases are tensor products of the same shape.
+  CeedInt        Q;                                   // Points along an axis.
+  Factors       *in_factors, *out_factors;            // For each direction.
+  KernelMatrix **products;                            // [a][b][axis]; made at first use.
+  ShapeTable     in_table, out_table, product_table;  // At points, these take the place of the factors and products.
 } Block;
 
 static inline CeedScalar FactorEntry(LineMatrix factor, CeedInt q, CeedInt node) {
@@ -27,12 +29,13 @@ static inline CeedScalar FactorEntry(LineMatrix factor, CeedInt q, CeedInt node)
 }
 
 // The offset of row (a, b, out_comp) in D for one input component, which is laid out as [input direction][active output
-// entry][point][element].
-static inline CeedSize ResponseOffset(const Block *block, int a, int b, CeedInt out_comp) {
+// entry][point][element]. At points each field has room for the longest rows, and packs the batch's rows of `length`.
+static inline CeedSize ResponseOffset(const Block *block, int a, int b, CeedInt out_comp, CeedSize length) {
   const Program *program = block->program;
+  const CeedSize first   = block->out->directions[b].field->first_active;
 
-  return ((CeedSize)a * program->problem->out.active_size + GroupActiveEntry(block->out, b, out_comp)) *
-         program->row_length;
+  return ((CeedSize)a * program->problem->out.active_size + first) * program->row_length +
+         (GroupActiveEntry(block->out, b, out_comp) - first) * length;
 }
 
 // Fills in the axes and factors of a block whose program and groups are set.

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "backends/cpu/assembly/points.h"
 #include "backends/cpu/steps/transfer.h"
 #include "core/analysis/couplings.h"
 #include "core/atomic.h"
@@ -45,6 +46,21 @@ static CeedScalar Integrate(const Block *block, const Factors *out, const Factor
   return sum;
 }
 
+// Entry (i, j) of the matrix of the element whose D for one input component is at `response`.
+static CeedScalar EntryOf(const Block *block, const Batch *batch, const CeedScalar *response, CeedInt out_comp,
+                          CeedSize i, CeedSize j) {
+  CeedScalar entry = 0;
+
+  if (block->program->problem->points) return BlockEntryAtPoints(block, batch, response, out_comp, i, j);
+  for (int a = 0; a < block->in->num_directions; a++) {
+    for (int b = 0; b < block->out->num_directions; b++) {
+      entry += Integrate(block, &block->out_factors[b], &block->in_factors[a], block->num_axes, i, j,
+                         response + ResponseOffset(block, a, b, out_comp, batch->row_length));
+    }
+  }
+  return entry;
+}
+
 // The first coupling of element `e` or of a later element.
 static const Coupling *FirstCoupling(const Couplings *couplings, CeedInt e) {
   CeedSize low = 0;
@@ -70,20 +86,63 @@ static void RunCouplings(const Step *step, Batch *batch) {
   const Block    *block    = diagonal->block;
   const Coupling *end      = diagonal->couplings.list + diagonal->couplings.count;
 
-  for (const Coupling *coupling = FirstCoupling(&diagonal->couplings, batch->first);
-       coupling < end && coupling->elem < batch->first + batch->count; coupling++) {
-    const CeedScalar *response = StepInput(step, batch) + (coupling->elem - batch->first);
-    CeedScalar        entry    = 0;
+  for (CeedInt l = 0; l < batch->count; l++) {
+    const CeedInt e = BatchElement(batch, l);
 
-    if (coupling->in_comp != column->in_comp) continue;
-    for (int a = 0; a < block->in->num_directions; a++) {
-      for (int b = 0; b < block->out->num_directions; b++) {
-        entry += Integrate(block, &block->out_factors[b], &block->in_factors[a], block->num_axes, coupling->out_node,
-                           coupling->in_node, response + ResponseOffset(block, a, b, coupling->out_comp));
+    for (const Coupling *coupling = FirstCoupling(&diagonal->couplings, e); coupling < end && coupling->elem == e;
+         coupling++) {
+      if (coupling->in_comp != column->in_comp) continue;
+      const CeedScalar entry =
+          EntryOf(block, batch, StepInput(step, batch) + l, coupling->out_comp, coupling->out_node, coupling->in_node);
+
+      AddTo(&batch->operands->result.data[coupling->destination], coupling->coefficient * entry, batch->is_shared);
+    }
+  }
+}
+
+// Adds an element matrix's own diagonal entry by entry, where no sum factorises: at points, with no basis or with two.
+static void RunEntries(const Step *step, Batch *batch) {
+  const Column       *column         = step->data;
+  const Block        *block          = column->diagonal->block;
+  CeedElemRestriction rstr           = block->out->rstr;
+  const bool          is_point_block = block->program->problem->action == ACTION_POINT_BLOCK;
+  const CeedInt       e = batch->first, first = block->out->basis ? 0 : batch->first_point;
+  const CeedInt       end = first + (block->out->basis ? rstr->elem_size : batch->num_points);
+
+  for (CeedInt c = is_point_block ? 0 : column->in_comp; c < (is_point_block ? rstr->num_comp : column->in_comp + 1);
+       c++) {
+    for (CeedInt i = first; i < end; i++) {
+      const CeedScalar entry = EntryOf(block, batch, StepInput(step, batch), c, i, i);
+
+      for (CeedInt m = i - 1; m <= i + 1; m++) {
+        const int coefficient = RestrictionCoefficient(rstr, e, i, m);
+
+        if (!coefficient) continue;
+        const CeedSize index =
+            is_point_block ? RestrictionPointBlockStart(rstr, e, m) + (CeedSize)c * rstr->num_comp + column->in_comp
+                           : RestrictionIndex(rstr, e, c, m);
+
+        AddTo(&batch->operands->result.data[index], (CeedScalar)(coefficient * coefficient) * entry, batch->is_shared);
       }
     }
-    AddTo(&batch->operands->result.data[coupling->destination], coupling->coefficient * entry, batch->is_shared);
   }
+}
+
+static void AddColumnStep(StepFunction run, Column column, Place response) {
+  Block *block = column.diagonal->block;
+
+  ProgramAddStep(block->program, (Step){run, response, .data = ProgramKeep(block->program, &column, sizeof column)});
+  BlockUseTables(block);
+}
+
+// Puts the diagonal of the element matrices for one pair of components at `nodal`.
+static void AddFactorised(Block *block, Place response, CeedInt out_comp, Place nodal) {
+  if (block->program->problem->points) {
+    AddDiagonalAtPoints(block, response, out_comp, nodal);
+    return;
+  }
+  for (PartialSums partials = BlockPartialSums(block, response, out_comp); partials.num_axes;)
+    partials = BlockContract(block, partials, nodal);
 }
 
 void AddDiagonalColumn(Diagonal *diagonal, CeedInt in_comp, Place response) {
@@ -93,19 +152,17 @@ void AddDiagonalColumn(Diagonal *diagonal, CeedInt in_comp, Place response) {
   const bool          is_point_block = program->problem->action == ACTION_POINT_BLOCK;
   const CeedSize      size = (CeedSize)rstr->elem_size * program->width, num_comp = rstr->num_comp;
 
-  if (diagonal->couplings.count) {
-    const Column column = {diagonal, in_comp};
-
-    ProgramAddStep(program, (Step){RunCouplings, response, .data = ProgramKeep(program, &column, sizeof column)});
-  }
+  if (diagonal->couplings.count) AddColumnStep(RunCouplings, (Column){diagonal, in_comp}, response);
   if (!diagonal->couplings.is_aligned) return;
+  if (program->problem->points && !BlockHasOneBasis(block)) {
+    AddColumnStep(RunEntries, (Column){diagonal, in_comp}, response);
+    return;
+  }
   if (in_comp == 0) diagonal->nodal = ProgramAddBuffer(program, (is_point_block ? num_comp : 1) * num_comp * size);
   for (CeedInt out_comp = 0; out_comp < num_comp; out_comp++) {
     if (!is_point_block && out_comp != in_comp) continue;
-    const Place entry = Shifted(diagonal->nodal, (is_point_block ? out_comp * num_comp + in_comp : in_comp) * size);
-
-    for (PartialSums partials = BlockPartialSums(block, response, out_comp); partials.num_axes;)
-      partials = BlockContract(block, partials, entry);
+    AddFactorised(block, response, out_comp,
+                  Shifted(diagonal->nodal, (is_point_block ? out_comp * num_comp + in_comp : in_comp) * size));
   }
   if (in_comp == num_comp - 1) AddDiagonalScatter(program, rstr, diagonal->nodal);
 }

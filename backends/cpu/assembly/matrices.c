@@ -1,5 +1,6 @@
 #include "backends/cpu/assembly/matrices.h"
 
+#include "backends/cpu/assembly/points.h"
 #include "core/analysis/matrix_blocks.h"
 
 struct Matrices {
@@ -12,6 +13,7 @@ struct Matrices {
   // With dense bases: B_in as [a][q][column, padded], and B_out^T as [row][b][q].
   CeedScalar *in_basis, *out_basis;
   CeedSize    padded_columns;
+  Place       in_place, out_place;  // At points, each batch makes the two in scratch memory.
 };
 
 // A range of rows of the element matrices that couple one input component to one output component.
@@ -80,32 +82,54 @@ static void AddTensorMatrix(Part part, Place response) {
   }
 }
 
-// For each element, D B_in goes to the step's output, and B_out^T D B_in to the result.
+// For each element, D B_in goes to the step's output, and B_out^T D B_in to the result. At points, the padding must
+// add nothing, and an element's later batches add to its first.
 static void MultiplyDense(const Step *step, Batch *batch) {
-  const Part     *part     = step->data;
-  const Matrices *matrices = part->matrices;
-  const Block    *block    = matrices->block;
-  const CeedSize  size     = block->Q * matrices->padded_columns;
-  Product         product  = {.a           = matrices->out_basis,
-                              .b           = StepOutput(step, batch),
-                              .num_rows    = matrices->num_rows,
-                              .depth       = (CeedSize)block->out->num_directions * block->Q,
-                              .num_columns = matrices->num_columns,
-                              .b_stride    = matrices->padded_columns,
-                              .c_stride    = matrices->num_columns};
+  const Part       *part      = step->data;
+  const Matrices   *matrices  = part->matrices;
+  const Block      *block     = matrices->block;
+  const bool        at_points = block->program->problem->points;
+  const CeedSize    Q = at_points ? batch->row_length : block->Q, num_real = at_points ? batch->num_points : Q;
+  const CeedSize    length = matrices->padded_columns, size = Q * length;
+  const CeedScalar *in_basis = at_points ? batch->scratch + matrices->in_place.offset : matrices->in_basis;
+  Product           product  = {.a = at_points ? batch->scratch + matrices->out_place.offset : matrices->out_basis,
+                                .b = StepOutput(step, batch),
+                                .num_rows    = matrices->num_rows,
+                                .depth       = block->out->num_directions * Q,
+                                .num_columns = matrices->num_columns,
+                                .b_stride    = length,
+                                .c_stride    = matrices->num_columns,
+                                .add         = batch->first_point > 0};
 
   for (CeedInt l = 0; l < batch->count; l++) {
     for (int b = 0; b < block->out->num_directions; b++) {
-      for (int a = 0; a < block->in->num_directions; a++) {
-        const CeedScalar *weights = StepInput(step, batch) + ResponseOffset(block, a, b, part->out_comp) + l;
+      CeedScalar *rows = StepOutput(step, batch) + b * size;
 
-        batch->kernels->scale_rows(block->Q, matrices->padded_columns, weights, block->program->width,
-                                   matrices->in_basis + a * size, a > 0, StepOutput(step, batch) + b * size);
+      for (int a = 0; a < block->in->num_directions; a++) {
+        const CeedScalar *weights =
+            StepInput(step, batch) + ResponseOffset(block, a, b, part->out_comp, batch->row_length) + l;
+
+        batch->kernels->scale_rows(num_real, length, weights, block->program->width, in_basis + a * size, a > 0, rows);
       }
+      if (num_real < Q) batch->kernels->zero(rows + num_real * length, (Q - num_real) * length);
     }
     product.c = PartOf(part, batch, l);
     batch->kernels->product(&product, &batch->cursor);
   }
+}
+
+// The matrices of an element without points are zero.
+static void ZeroIfEmpty(const Step *step, Batch *batch) {
+  const Part *part = step->data;
+
+  if (!batch->num_points) batch->kernels->zero(PartOf(part, batch, 0), part->num_rows * part->matrices->num_columns);
+}
+
+static void AddEmptyStep(Part part) {
+  Program *program = part.matrices->block->program;
+
+  ProgramAddStep(program,
+                 (Step){ZeroIfEmpty, .data = ProgramKeep(program, &part, sizeof part), .runs_without_points = true});
 }
 
 // Replaces each of `count` rows or columns x, which are `stride` apart, by T^T x, where T is the element's tridiagonal
@@ -131,7 +155,9 @@ static void OrientMatrix(const Step *step, Batch *batch) {
   const Part         *part     = step->data;
   const CeedSize      num_rows = part->matrices->num_rows, num_columns = part->matrices->num_columns;
   CeedElemRestriction in = part->matrices->block->in->rstr, out = part->matrices->block->out->rstr;
+  CeedElemRestriction points = part->matrices->block->program->problem->points;
 
+  if (points && batch->first_point + batch->num_points < RestrictionElemSize(points, batch->first)) return;
   for (CeedInt l = 0; l < batch->count; l++) {
     CeedScalar *matrix = PartOf(part, batch, l), *work = StepOutput(step, batch);
 
@@ -152,7 +178,10 @@ void AddMatrixColumn(Matrices *matrices, CeedInt in_comp, Place response) {
     } else {
       const CeedSize size = (CeedSize)block->out->num_directions * block->Q * matrices->padded_columns;
 
+      if (program->problem->points) AddEmptyStep(part);
       AddPartStep(MultiplyDense, part, response, ProgramAddBuffer(program, size));
+      ProgramUse(program, &matrices->in_place);
+      ProgramUse(program, &matrices->out_place);
     }
     if (block->in->rstr->orientation || block->out->rstr->orientation) {
       AddPartStep(OrientMatrix, part, (Place){0},
@@ -179,9 +208,8 @@ static void CopyDenseBases(Matrices *matrices) {
   const CeedSize in_depth  = (CeedSize)block->in->num_directions * block->Q;
   const CeedSize out_depth = (CeedSize)block->out->num_directions * block->Q;
 
-  matrices->padded_columns = RoundUp(matrices->num_columns, block->program->kernels->lanes);
-  matrices->in_basis       = PROGRAM_NEW(block->program, in_depth * matrices->padded_columns, CeedScalar);
-  matrices->out_basis      = PROGRAM_NEW(block->program, matrices->num_rows * out_depth, CeedScalar);
+  matrices->in_basis  = PROGRAM_NEW(block->program, in_depth * matrices->padded_columns, CeedScalar);
+  matrices->out_basis = PROGRAM_NEW(block->program, matrices->num_rows * out_depth, CeedScalar);
   if (!matrices->out_basis) return;
   for (CeedSize k = 0; k < in_depth; k++) {
     for (CeedInt j = 0; j < matrices->num_columns; j++) {
@@ -205,12 +233,15 @@ Matrices *MatricesCreate(Block *block) {
                          .position = MatrixBlockStart(&problem->in, &problem->out, problem->num_elem, block->in->number,
                                                       block->out->number),
                          .num_rows = block->out->rstr->elem_size,
-                         .num_columns = block->in->rstr->elem_size};
+                         .num_columns    = block->in->rstr->elem_size,
+                         .padded_columns = RoundUp(block->in->rstr->elem_size, block->program->kernels->lanes)};
   if (block->num_axes > 1) {
     const CeedSize P_out = block->out_factors->axes[0].num_in, P_in = block->in_factors->axes[0].num_in;
 
     matrices->row_places    = PlacesOf(block, matrices->num_rows, P_out, P_in);
     matrices->column_places = PlacesOf(block, matrices->num_columns, P_in, 1);
+  } else if (problem->points) {
+    AddBasesAtPoints(block, matrices->padded_columns, &matrices->in_place, &matrices->out_place);
   } else {
     CopyDenseBases(matrices);
   }

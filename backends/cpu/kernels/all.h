@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/cpu/kernels/linear.h"
+#include "backends/cpu/kernels/point_data.h"
 #include "backends/cpu/kernels/points.h"
 #include "backends/cpu/kernels/product.h"
 #include "backends/cpu/kernels/rows.h"
@@ -14,6 +15,6 @@
     .find_multi_axis = FindMultiAxis, .product = Multiply, .gather = GatherPieces, .scatter = ScatterPieces,         \
     .gather_ranges = GatherRanges, .scatter_ranges = ScatterRanges, .copy = Copy, .zero = Zero,                      \
     .interlace = Interlace, .deinterlace = Deinterlace, .orient = Orient, .linear_plane = EvaluateLinearPlane,       \
-    .scale_rows = ScaleRows, .tabulate = Tabulate, .evaluate_at_points = EvaluateAtPoints,                           \
-    .integrate_at_points = IntegrateAtPoints,                                                                        \
+    .scale_rows = ScaleRows, .gather_points = GatherPoints, .scatter_points = ScatterPoints, .copy_rows = CopyRows,  \
+    .find_point_kernels = FindPointKernels, .square_shapes = SquareShapes, .expand_shapes = ExpandShapes,            \
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "backends/cpu/program/step.h"
+#include "core/analysis/factors.h"
 
 // c[r][j] (+)= sum over k of a[r][k] b[k][j]. The rows of a are packed.
 typedef struct {
@@ -64,14 +65,57 @@ typedef struct {
   bool              is_gradient;
 } LinearPlane;
 
-// A tensor basis at the points of one element, with all directions of one component at once.
+// Some points of an element, and their rows. Component c of point q is at indices[q] * point_stride + c.
 typedef struct {
-  CeedInt     dim, P;
-  CeedSize    row_length, direction_stride;
-  CeedScalar *shapes;                      // [axis][value or derivative][P][row_length]
-  CeedScalar *nodal, *values, *gradients;  // Either of the last two may be NULL.
-  CeedScalar *work;                        // One SIMD vector for each node, used by the transpose.
+  const CeedInt *indices;
+  CeedSize       count, point_stride, num_comp;
+  CeedSize       row_length;  // A multiple of the lanes, up to which a gather repeats the last point.
+  CeedSize       lead;        // A gather prefetches the points that come this much later in the list.
+} PointList;
+
+// A copy of `count` rows of `length` values. Zeros pad each copy to `padded_length`, a multiple of the lanes, if that
+// is longer.
+typedef struct {
+  CeedSize count, length, padded_length, from_stride, to_stride;
+  bool     add;
+} RowCopy;
+
+// The 1D shape functions of a tensor basis at the `count` points of a batch. Order 0 is the values and order 1 the
+// derivatives. A table of products has order k for the products in which k of the two factors are derivatives.
+enum { MAX_SHAPE_ORDER = 2 };
+typedef struct {
+  CeedInt     dim, P, order;
+  CeedSize    count;
+  CeedScalar *table;  // [vector of points][order][MAX_AXES][P][lane]
+} Shapes;
+
+static inline CeedSize ShapeIndex(CeedSize P, int order, int axis, CeedSize node) {
+  return (order * MAX_AXES + axis) * P + node;
+}
+
+// A term is a product of shape functions of the given order along each axis. Term 0 is the value, term 1 + d is the
+// derivative along axis d, and the rest have order 2 in all.
+enum { NUM_POINTS_TERMS = 10 };
+static inline int PointsTerm(int x, int y, int z) {
+  return x + y + z == 0 ? 0 : x + y + z == 1 ? 1 + y + 2 * z : 4 + y + 2 * z + (z > 0);
+}
+
+// The arrays of an evaluation at points, or of its transpose. The kernels touch only the real points of a row.
+typedef struct {
+  CeedScalar *rows[NUM_POINTS_TERMS];  // The values at the points for each term's first component, or NULL.
+  CeedSize    num_comp, comp_stride;
+  CeedScalar *nodal;
+  CeedScalar *work;  // For the transpose: an aligned vector for each node of a plane.
+  bool        add;   // Whether the transpose adds to `nodal`.
 } PointsTask;
+
+typedef void (*PointsFunction)(const Shapes *shapes, const PointsTask *task);
+
+typedef struct {
+  // Fills a table of order 0 or 1, from a row of coordinates for each axis.
+  void (*tabulate)(const Shapes *shapes, CeedBasis basis, const CeedScalar *coordinates, CeedSize axis_stride);
+  PointsFunction evaluate[2], integrate[MAX_SHAPE_ORDER + 1];  // By the highest order among the terms.
+} PointKernels;
 
 struct Kernels {
   const char *name;
@@ -91,8 +135,15 @@ struct Kernels {
   void (*scatter)(const Pieces *pieces, const uint32_t *offsets, const CeedScalar *from, CeedScalar *to,
                   PrefetchCursor *cursor);
   // Only the gather takes more than one range for each element. It prefetches once for every four vectors.
-  void (*gather_ranges)(const Ranges *shape, const CeedScalar *from, CeedScalar *to, PrefetchCursor cursor);
-  void (*scatter_ranges)(Ranges shape, bool add, const CeedScalar *from, CeedScalar *to);
+  // The batch's elements are those listed, or with no list the first ones.
+  void (*gather_ranges)(const Ranges *shape, const CeedInt *elements, const CeedScalar *from, CeedScalar *to,
+                        PrefetchCursor cursor);
+  void (*scatter_ranges)(Ranges shape, const CeedInt *elements, bool add, const CeedScalar *from, CeedScalar *to);
+
+  void (*gather_points)(const PointList *list, const CeedScalar *from, CeedScalar *to);
+  void (*scatter_points)(const PointList *list, bool add, const CeedScalar *from, CeedScalar *to);
+  // This kernel touches nothing beyond its rows.
+  void (*copy_rows)(const RowCopy *copy, const CeedScalar *from, CeedScalar *to);
 
   // These steps see `outer` components of `inner` values. In an interlaced array, the component is the fastest index.
   StepFunction copy, interlace, deinterlace, orient;
@@ -107,10 +158,11 @@ struct Kernels {
   void (*scale_rows)(CeedSize num_rows, CeedSize length, const CeedScalar *weights, CeedSize weight_stride,
                      const CeedScalar *rows, bool add, CeedScalar *out);
 
-  // Fills `shapes` from [Q][P] Chebyshev coefficients and [axis][row_length] coordinates.
-  void (*tabulate)(const PointsTask *task, CeedInt Q, const CeedScalar *chebyshev, const CeedScalar *coordinates);
-  void (*evaluate_at_points)(const PointsTask *task);
-  void (*integrate_at_points)(const PointsTask *task);
+  const PointKernels *(*find_point_kernels)(CeedBasis basis);
+  // Fills a table with the products of each shape function with itself.
+  void (*square_shapes)(const Shapes *shapes, const Shapes *products);
+  // Multiplies out one term of order 0 or 1, to a row of whole vectors for each node of the element.
+  void (*expand_shapes)(const Shapes *shapes, int term, CeedSize node_stride, CeedScalar *out);
 };
 
 extern const Kernels baseline_kernels, avx2_kernels, avx512_kernels;

@@ -97,6 +97,14 @@ INLINE void ExchangeBlocks(int size, Lanes *a, Lanes *b) {
   *b = size == 1 ? SHUFFLE(x, y, EACH_LANE(ODD_BLOCKS, 1)) : SHUFFLE(x, y, EACH_LANE(ODD_BLOCKS, 2));
 }
 
+// The sums of neighbouring blocks of `size` lanes: those of `a` in the even blocks, and those of `b` in the odd ones.
+#define ADD_BLOCKS(size) \
+  (SHUFFLE(a, b, EACH_LANE(EVEN_BLOCKS, (size) % LANES)) + SHUFFLE(a, b, EACH_LANE(ODD_BLOCKS, (size) % LANES)))
+INLINE Lanes AddBlocks(int size, Lanes a, Lanes b) {
+  if (size <= 2) return size == 1 ? ADD_BLOCKS(1) : ADD_BLOCKS(2);
+  return size == 4 ? ADD_BLOCKS(4) : ADD_BLOCKS(8);
+}
+
 // A vector whose block t, of `size` lanes, comes from from[t * size].
 #define FROM_BLOCK(l, size) from[(l) / (size) * (size)][(l) % (size)]
 INLINE Lanes LoadBlocks(int size, const CeedScalar *const *from) {
@@ -148,16 +156,25 @@ INLINE Window LastWindow(CeedSize length) {
   return (Window){start, (1U << (length - start)) - 1};
 }
 
+INLINE Lanes LoadWindow(const CeedScalar *from, Window window) {
+  return LANES == 8 ? (Lanes)_mm512_maskz_loadu_pd(window.mask, from) : (Lanes)_mm512_maskz_loadu_ps(window.mask, from);
+}
+
 INLINE void StoreWindow(CeedScalar *to, Window window, bool add, Lanes v) {
-  if (add) v += Load(to);
-  if (__builtin_constant_p(window.mask) && window.mask == WholeWindow(0).mask) Store(to, v);
-  else if (LANES == 8) _mm512_mask_storeu_pd(to, window.mask, (__m512d)v);
+  if (__builtin_constant_p(window.mask) && window.mask == WholeWindow(0).mask) {
+    Store(to, add ? Load(to) + v : v);
+    return;
+  }
+  if (add) v += LoadWindow(to, window);
+  if (LANES == 8) _mm512_mask_storeu_pd(to, window.mask, (__m512d)v);
   else _mm512_mask_storeu_ps(to, window.mask, (__m512)v);
 }
 
 INLINE void StoreFirst(CeedScalar *to, int count, Lanes v) {
   StoreWindow(to, (Window){0, (1U << count) - 1}, false, v);
 }
+
+INLINE Lanes LoadFirst(const CeedScalar *from, int count) { return LoadWindow(from, (Window){0, (1U << count) - 1}); }
 
 #else
 
@@ -188,7 +205,20 @@ INLINE void StoreFirst(CeedScalar *to, int count, Lanes v) {
   }
 }
 
+#define FIRST_OR_ZERO(l, count) (l) < (count) ? from[l] : 0
+INLINE Lanes LoadFirst(const CeedScalar *from, int count) { return (Lanes){EACH_LANE(FIRST_OR_ZERO, count)}; }
+
 #endif
+
+// These touch at most `count` values, so they may work on the caller's arrays. Lanes that are not loaded are zero.
+INLINE Lanes LoadUpTo(const CeedScalar *from, CeedSize count) {
+  return count >= LANES ? Load(from) : LoadFirst(from, (int)count);
+}
+
+INLINE void StoreUpTo(CeedScalar *to, CeedSize count, Lanes v) {
+  if (count >= LANES) Store(to, v);
+  else StoreFirst(to, (int)count, v);
+}
 
 // Hides how an address was computed, so that the compiler spends no registers on other multiples of its stride.
 #define HIDE_ADDRESS(address) __asm__("" : "+r"(address))

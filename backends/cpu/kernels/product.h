@@ -40,16 +40,17 @@ INLINE void MultiplyPanel(const Product *product, const Panel *panel, PrefetchCu
     // All loads come first, because a load that overlaps a partial store would have to wait for it.
     if (add) {
       UNROLLED for (int r = 0; r < num_rows; r++) {
-        UNROLLED for (int v = 0; v < num_vectors; v++) sums[r][v] += Load(c + r * c_stride + v * LANES);
+        UNROLLED for (int v = 0; v < num_vectors; v++) {
+          sums[r][v] += LoadUpTo(c + r * c_stride + v * LANES, v < num_vectors - 1 ? LANES : last_lanes);
+        }
       }
     }
     UNROLLED for (int r = 0; r < num_rows; r++) {
       UNROLLED for (int v = 0; v < num_vectors - 1; v++) Store(c + r * c_stride + v * LANES, sums[r][v]);
       StoreFirst(c + r * c_stride + (num_vectors - 1) * LANES, last_lanes, sums[r][num_vectors - 1]);
-      UNROLLED for (int v = 0; v < num_vectors; v++) {
-        if ((r * num_vectors + v) % 2 == 0) Prefetch(&cursor);
-      }
     }
+    if (!cursor.stride) continue;
+    UNROLLED for (int k = 0; k < (num_rows * num_vectors + 1) / 2; k++) Prefetch(&cursor);
   }
   *shared_cursor = cursor;
 }

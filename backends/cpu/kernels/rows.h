@@ -13,6 +13,34 @@ static void Copy(const Step *step, Batch *batch) {
     for (CeedSize i = 0; i < count; i++) out[i] += in[i];
 }
 
+// Copies `length` values, at most a vector's worth, of each row.
+INLINE void CopyColumn(RowCopy copy, CeedSize length, bool pads, const CeedScalar *from, CeedScalar *to) {
+  for (CeedSize r = copy.count; r > 0; r--, from += copy.from_stride, to += copy.to_stride) {
+    const Lanes v = LoadUpTo(from, length);
+
+    StoreUpTo(to, pads ? LANES : length, copy.add ? LoadUpTo(to, length) + v : v);
+  }
+}
+
+// Rows are either many and short, or few and long; the inner loop runs along the longer side.
+static void CopyRows(const RowCopy *rows, const CeedScalar *from, CeedScalar *to) {
+  const RowCopy  copy  = *rows;
+  const CeedSize whole = copy.length & -LANES;
+
+  if (copy.count * LANES < whole) {
+    const RowCopy along = {whole / LANES, .from_stride = LANES, .to_stride = LANES, .add = copy.add};
+
+    for (CeedSize r = 0; r < copy.count; r++)
+      CopyColumn(along, LANES, false, from + r * copy.from_stride, to + r * copy.to_stride);
+  } else {
+    for (CeedSize j = 0; j < whole; j += LANES) CopyColumn(copy, LANES, false, from + j, to + j);
+  }
+  for (CeedSize j = whole; j < SizeMax(copy.length, copy.padded_length); j += LANES) {
+    CopyColumn(copy, j < copy.length ? copy.length - j : 0, j < copy.padded_length, from + SizeMin(j, copy.length),
+               to + j);
+  }
+}
+
 // HIDE_ADDRESS stops the compiler from turning the loops into a call of memset.
 static void Zero(CeedScalar *values, CeedSize count) {
   for (; count >= 4 * LANES; count -= 4 * LANES, values += 4 * LANES) {

@@ -131,57 +131,75 @@ static void ScatterPieces(const Pieces *pieces, const uint32_t *offsets, const C
   MovePieces(false, pieces, offsets, from, to, cursor);
 }
 
+// Where each element of a vector starts: in the L-vector if the batch has a list, and otherwise after the first.
+INLINE void LocateElements(const Ranges *shape, const CeedInt *elements, CeedInt first, CeedSize *starts) {
+  UNROLLED for (int l = 0; l < LANES; l++) starts[l] = (elements ? elements[first + l] : l) * shape->elem_stride;
+}
+
 // Moves `size` values of each element, and steps past them.
-INLINE void GatherRangePiece(int size, const Ranges *shape, const CeedScalar **from, CeedScalar **to) {
+INLINE void GatherRangePiece(int size, const Ranges *shape, const CeedSize *starts, const CeedScalar **from,
+                             CeedScalar **to) {
   const CeedScalar *sources[LANES];
   Lanes             v[MAX_LANE_PIECE];
 
-  UNROLLED for (int l = 0; l < LANES; l++) sources[l] = *from + l * shape->elem_stride;
+  UNROLLED for (int l = 0; l < LANES; l++) sources[l] = *from + starts[l];
   LoadTransposed(size, sources, v);
   UNROLLED for (int j = 0; j < size; j++, *to += shape->width) Store(*to, v[j]);
   *from += size;
   HIDE_ADDRESS(*from);
 }
 
-// The width is a multiple of LANES.
-static void GatherRanges(const Ranges *ranges, const CeedScalar *from, CeedScalar *to, PrefetchCursor cursor) {
-  const Ranges shape = *ranges;
-
+INLINE void GatherRangesOf(Ranges shape, const CeedInt *elements, const CeedScalar *from, CeedScalar *to,
+                           PrefetchCursor cursor) {
   for (CeedInt e = 0; e < shape.width; e += LANES) {
-    const CeedScalar *source = from + e * shape.elem_stride;
+    const CeedScalar *source = elements ? from : from + e * shape.elem_stride;
     CeedScalar       *target = to + e;
+    CeedSize          starts[LANES];
 
+    LocateElements(&shape, elements, e, starts);
     for (CeedSize k = shape.count; k > 0; k--, source += shape.stride - shape.size) {
       for (CeedSize i = shape.size / 4; i > 0; i--) {
         Prefetch(&cursor);
-        UNROLLED for (int j = 0; j < 4; j += MAX_LANE_PIECE) GatherRangePiece(MAX_LANE_PIECE, &shape, &source, &target);
+        UNROLLED for (int j = 0; j < 4; j += MAX_LANE_PIECE)
+            GatherRangePiece(MAX_LANE_PIECE, &shape, starts, &source, &target);
       }
-      if (shape.size & 2) GatherRangePiece(2, &shape, &source, &target);
-      if (shape.size & 1) GatherRangePiece(1, &shape, &source, &target);
+      if (shape.size & 2) GatherRangePiece(2, &shape, starts, &source, &target);
+      if (shape.size & 1) GatherRangePiece(1, &shape, starts, &source, &target);
     }
   }
 }
 
-INLINE void ScatterRangePiece(int size, Ranges shape, bool add, const CeedScalar *from, CeedScalar *to) {
+// The width is a multiple of LANES. Without a list, one stride locates all lanes, which saves registers.
+static void GatherRanges(const Ranges *shape, const CeedInt *elements, const CeedScalar *from, CeedScalar *to,
+                         PrefetchCursor cursor) {
+  if (elements) GatherRangesOf(*shape, elements, from, to, cursor);
+  else GatherRangesOf(*shape, NULL, from, to, cursor);
+}
+
+INLINE void ScatterRangePiece(int size, Ranges shape, const CeedSize *starts, bool add, const CeedScalar *from,
+                              CeedScalar *to) {
   const CeedScalar *sources[MAX_LANE_PIECE];
   CeedScalar       *targets[LANES];
 
   UNROLLED for (int j = 0; j < size; j++) sources[j]  = from + j * shape.width;
-  UNROLLED for (int l = 0; l < LANES; l++) targets[l] = to + l * shape.elem_stride;
+  UNROLLED for (int l = 0; l < LANES; l++) targets[l] = to + starts[l];
   StoreTransposed(size, add, sources, targets);
 }
 
-static void ScatterRanges(Ranges shape, bool add, const CeedScalar *restrict from, CeedScalar *restrict to) {
+static void ScatterRanges(Ranges shape, const CeedInt *elements, bool add, const CeedScalar *restrict from,
+                          CeedScalar *restrict to) {
   if (shape.width == 1) {
+    to += ElementAt(elements, 0) * shape.elem_stride;
     for (CeedSize i = 0; i < shape.size; i++) to[i] = add ? to[i] + from[i] : from[i];
     return;
   }
-  for (CeedInt e = 0; e < shape.width; e += LANES, from += LANES, to += LANES * shape.elem_stride) {
-    CeedSize i = 0;
+  for (CeedInt e = 0; e < shape.width; e += LANES, from += LANES, to += elements ? 0 : LANES * shape.elem_stride) {
+    CeedSize i = 0, starts[LANES];
 
+    LocateElements(&shape, elements, e, starts);
     for (; i + MAX_LANE_PIECE <= shape.size; i += MAX_LANE_PIECE) {
-      ScatterRangePiece(MAX_LANE_PIECE, shape, add, from + i * shape.width, to + i);
+      ScatterRangePiece(MAX_LANE_PIECE, shape, starts, add, from + i * shape.width, to + i);
     }
-    for (; i < shape.size; i++) ScatterRangePiece(1, shape, add, from + i * shape.width, to + i);
+    for (; i < shape.size; i++) ScatterRangePiece(1, shape, starts, add, from + i * shape.width, to + i);
   }
 }

@@ -12,8 +12,7 @@ typedef struct {
 void PrefetchQueueExtend(PrefetchQueue *queue, const Program *program, const Operands *operands, CeedInt index);
 
 // Gives a step a cursor into the first unfinished stream. If the step prefetches past the end, later batches benefit.
-// Once all streams are finished, the cursor points into `scratch`, because an unmapped address would cost a page-table
-// walk.
+// Once all streams are finished, the cursor points into `scratch`.
 static inline PrefetchCursor PrefetchQueueTake(PrefetchQueue *queue, const Program *program, CeedSize num_prefetches,
                                                const CeedScalar *scratch) {
   for (; queue->stream < program->num_streams; queue->stream++) {
@@ -25,5 +24,5 @@ static inline PrefetchCursor PrefetchQueueTake(PrefetchQueue *queue, const Progr
     // The two pages of a pair advance together, so each has had half of the bytes.
     return (PrefetchCursor){pair_start + PAGE_BYTES + in_pair / 2, program->prefetch_stride};
   }
-  return (PrefetchCursor){((uintptr_t)scratch + PAGE_BYTES) | PAGE_BYTES, 0};
+  return IdleCursor(scratch);
 }

@@ -21,7 +21,52 @@ static Span FindRange(const Stream *stream, const Operands *operands, CeedInt ba
   return SpanOf(ArrayOf(operands, range->name) + range->first + batch * range->batch_stride, stream->bytes);
 }
 
+// Reordered elements have a range each, and form no stream. One prefetch step covers part of each of some ranges.
+typedef struct {
+  VectorName     name;
+  const Program *program;
+  CeedSize       elem_stride, first_lane, num_lanes, first, end;
+} RangesPart;
+
+static void PrefetchRangesPart(const Step *step, Batch *batch) {
+  const RangesPart *part  = step->data;
+  const CeedScalar *array = ArrayOf(batch->operands, part->name);
+  const CeedSize    first = (CeedSize)batch->next_index * part->program->width + part->first_lane;
+
+  for (CeedSize p = first; p < SizeMin(first + part->num_lanes, part->program->problem->num_elem); p++) {
+    const CeedScalar *range = array + batch->order[p] * part->elem_stride;
+
+    for (CeedSize i = part->first; i < part->end; i += LINE_SCALARS) PREFETCH_LINE(range + i);
+    PREFETCH_LINE(range + part->end - 1);
+  }
+}
+
+static void AddRangesParts(Program *program, VectorName name, CeedSize first, CeedSize elem_stride, CeedSize size) {
+  const PrefetchTuning *tuning = &program->tuning->prefetch;
+  const CeedSize        length =
+      SizeMax((CeedSize)tuning->lines_at_once * LINE_SCALARS, DivideUp(size * program->width, tuning->max_list_parts));
+  const CeedSize num_lanes = SizeMax(1, length / size);
+
+  for (CeedSize lane = 0; lane < program->width; lane += num_lanes) {
+    for (CeedSize i = 0; i < size; i += length) {
+      const RangesPart part = {name,
+                               program,
+                               elem_stride,
+                               lane,
+                               SizeMin(num_lanes, program->width - lane),
+                               first + i,
+                               first + SizeMin(i + length, size)};
+
+      ProgramAddPrefetchStep(program, (Step){PrefetchRangesPart, .data = ProgramKeep(program, &part, sizeof part)});
+    }
+  }
+}
+
 void AddRangeStream(Program *program, VectorName name, CeedSize first, CeedSize elem_stride, CeedSize size) {
+  if (program->order.elements) {
+    AddRangesParts(program, name, first, elem_stride, size);
+    return;
+  }
   const Range range = {name, first, elem_stride * program->width};
 
   ProgramAddStream(program, (Stream){FindRange, ProgramKeep(program, &range, sizeof range),

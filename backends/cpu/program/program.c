@@ -135,6 +135,22 @@ static void Resolve(const Program *program, Place *place) {
   if (place->buffer) place->offset += program->buffers[place->buffer].offset;
 }
 
+static int ByAddress(const void *left, const void *right) {
+  const uintptr_t a = (uintptr_t) * (Place *const *)left, b = (uintptr_t) * (Place *const *)right;
+
+  return (a > b) - (a < b);
+}
+
+// Several steps may have used one place, which must move only once.
+static void ResolveUsedPlaces(const Program *program) {
+  Place **places = program->places;
+
+  if (places) qsort(places, program->num_places, sizeof *places, ByAddress);
+  for (int p = 0; places && p < program->num_places; p++) {
+    if (!p || places[p] != places[p - 1]) Resolve(program, places[p]);
+  }
+}
+
 static int PlaceBuffers(Program *program) {
   const int count    = program->num_buffers;
   int       num_live = 0;
@@ -152,7 +168,7 @@ static int PlaceBuffers(Program *program) {
   program->scratch_size = SizeMax(program->scratch_size + LINE_SCALARS, 3 * PAGE_BYTES / sizeof(CeedScalar));
   for (int s = 0; s < program->num_steps; s++)
     Resolve(program, &program->steps[s].in), Resolve(program, &program->steps[s].out);
-  for (int p = 0; p < program->num_places; p++) Resolve(program, program->places[p]);
+  ResolveUsedPlaces(program);
   for (Constant *constant = program->constants; constant; constant = constant->next) Resolve(program, &constant->place);
   return CEED_ERROR_SUCCESS;
 }

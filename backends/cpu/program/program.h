@@ -44,6 +44,7 @@ typedef struct {
   const Kernels   *kernels;
   const CpuTuning *tuning;
   CeedInt          width, num_batches;
+  ElementOrder     order;  // All zero for the caller's order.
   // The QFunction takes a batch's points in one call, or in one for each plane of a 3D element. In the second case, its
   // arrays are [plane][entry][point][element], and only a plane of point data is in scratch memory at a time.
   CeedInt  num_planes;

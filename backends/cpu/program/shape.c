@@ -119,6 +119,26 @@ CeedInt ChooseWidth(const Problem *problem, const Kernels *kernels, const BatchT
   return (CeedInt)SizeMin(PointMultiple(problem, kernels), INT32_MAX);
 }
 
+// The size of one component of one element, at its nodes and points together.
+static CeedSize ComponentBytes(CeedBasis basis) {
+  return ((CeedSize)basis->num_nodes + basis->num_points) * (CeedSize)sizeof(CeedScalar);
+}
+
+bool FitsOneBatch(CeedBasis basis, const BatchTuning *tuning, CeedInt num_elem) {
+  const CeedSize factor = BasisNumAxes(basis) == 1 ? tuning->dense_batch_factor : 1;
+
+  return num_elem == 1 || ComponentBytes(basis) * num_elem <= factor * tuning->max_call_bytes;
+}
+
+CeedInt ChooseBasisWidth(CeedBasis basis, const Kernels *kernels, const BatchTuning *tuning) {
+  const CeedSize bytes = ComponentBytes(basis) * kernels->lanes;
+
+  if (BasisNumAxes(basis) == 1) return 2 * DENSE_VECTORS * kernels->lanes;
+  if (bytes > tuning->max_batch_bytes) return 1;
+  // The kernels for the smallest elements take four vectors, and those for planes one.
+  return kernels->lanes * (4 * bytes <= tuning->small_batch_bytes / 2 ? 4 : 1);
+}
+
 CeedInt ChoosePlanes(const Problem *problem, const BatchTuning *tuning, CeedInt width) {
   const ElementFootprint footprint = FootprintOf(problem);
   const CeedInt          Q         = footprint.shortest_row;

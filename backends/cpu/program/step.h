@@ -2,7 +2,7 @@
 //
 // A batch is `width` elements, and its arrays are [component][node or point][element]. Small elements come several to a
 // batch, one in each SIMD lane. A large element forms a single-element batch, whose lanes run along its rows and
-// planes.
+// planes. At points, a batch is one element, and an element with many points takes several batches.
 #pragma once
 
 #include "core/problem.h"
@@ -20,6 +20,11 @@ typedef struct {
 
 // Prefetches a cache line into L2.
 #define PREFETCH_LINE(address) __builtin_prefetch((const void *)(address), 0, 2)
+
+// A cursor that stays within two pages after `array`. An unmapped address would cost a page-table walk.
+static inline PrefetchCursor IdleCursor(const CeedScalar *array) {
+  return (PrefetchCursor){((uintptr_t)array + PAGE_BYTES) | PAGE_BYTES, 0};
+}
 
 typedef struct Kernels Kernels;
 
@@ -40,16 +45,25 @@ typedef struct {
   const Kernels     *kernels;
   CeedScalar        *scratch;
   const Operands    *operands;
-  CeedInt            index, first, count;  // The batch's number, its first element, and how many are not padding.
-  CeedInt            next_index;           // The batch that this thread takes next; `index` if that is unknown.
-  CeedInt            row_length;           // The number of points that the QFunction gets.
-  bool               is_shared;            // The caller's other threads add to the same outputs.
-  int                failure;              // What the QFunction returned.
+  CeedInt            index, first, count;      // The batch's number, its first position, and how many are not padding.
+  const CeedInt     *order;                    // The element at each position of the mesh; NULL for the caller's order.
+  CeedInt            next_index;               // The batch that this thread takes next; `index` if that is unknown.
+  CeedInt            row_length;               // The number of points that the QFunction gets.
+  CeedInt            first_point, num_points;  // At points: the part of the element's points that the batch has.
+  bool               is_shared;                // The caller's other threads add to the same outputs.
+  int                failure;                  // What the QFunction returned.
   PrefetchCursor     cursor;
   CeedSize          *num_zeroed;  // For each output, the entries that need no more zeroing.
   const CeedScalar **in;          // The QFunction's arguments.
   CeedScalar       **out;
 } Batch;
+
+static inline CeedInt ElementAt(const CeedInt *order, CeedSize position) {
+  return order ? order[position] : (CeedInt)position;
+}
+static inline CeedInt BatchElement(const Batch *batch, CeedInt lane) {
+  return ElementAt(batch->order, batch->first + lane);
+}
 
 // A position in one of a program's buffers. Buffer 0 is none. In a finished program, `offset` counts from `scratch`.
 typedef struct {
@@ -85,6 +99,7 @@ struct Step {
   CeedSize     direction_stride;       // Between the directions of a multi-axis gradient.
   const void  *data;                   // The KernelMatrix of a contraction, or whatever else `run` needs.
   bool         add;                    // Whether the step adds to `out` or overwrites it.
+  bool         runs_without_points;    // At points, an element that has none skips all other steps.
   CeedSize     num_prefetches;         // How many times `run` prefetches through the batch's cursor.
 };
 

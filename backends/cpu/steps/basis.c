@@ -95,7 +95,8 @@ static void ListDirect(Sequence *sequence) {
 static void ListDenseMode(Sequence *sequence, CeedEvalMode mode, Array array) {
   CeedBasis     basis          = sequence->basis;
   const CeedInt num_directions = BasisNumDirections(basis, mode);
-  const CeedInt together       = basis->num_comp == 1 ? num_directions : 1;  // So many directions are adjacent.
+  // The directions of a single component are adjacent, and one product makes them all.
+  const CeedInt together = sequence->direction_stride == sequence->program->row_length ? num_directions : 1;
 
   for (CeedInt d = 0; d < num_directions && array.place.buffer; d += together) {
     const LineMatrix block = LineMatrixOf(BasisFactor(basis, mode, d, 0).values, together * basis->Q, basis->P);
@@ -113,8 +114,10 @@ static void ListDense(Sequence *sequence) {
 // Vector instructions in an even-odd contraction of one line, with its loads and stores.
 static CeedSize LineCost(CeedSize num_in, CeedSize num_out) { return num_in * num_out / 2 + 2 * (num_in + num_out); }
 
-static bool PrefersCollocated(CeedBasis basis, const PointArrays *arrays) {
-  if (basis->is_collocated || !arrays->derivative.buffer) return true;
+static bool PrefersCollocated(const Sequence *sequence) {
+  CeedBasis basis = sequence->basis;
+
+  if (basis->is_collocated || !sequence->derivative.place.buffer) return true;
   if (!basis->collocated_grad) return false;
   CeedSize collocated = basis->dim * Power(basis->Q, basis->dim - 1) * LineCost(basis->Q, basis->Q), direct = 0;
 
@@ -122,7 +125,7 @@ static bool PrefersCollocated(CeedBasis basis, const PointArrays *arrays) {
     const CeedSize cost = Power(basis->Q, axis) * Power(basis->P, basis->dim - 1 - axis) * LineCost(basis->P, basis->Q);
 
     collocated += cost;
-    direct += cost * (axis + 1 + (axis < basis->dim - 1 || arrays->values.buffer));
+    direct += cost * (axis + 1 + (axis < basis->dim - 1 || sequence->values.place.buffer));
   }
   return collocated < direct;
 }
@@ -194,30 +197,36 @@ Place AddNodalBuffer(Program *program, const PointArrays *arrays) {
   return ProgramAddBuffer(program, (CeedSize)basis->num_comp * basis->num_nodes * program->width);
 }
 
-void AddBasis(Program *program, const PointArrays *arrays, CeedTransposeMode t_mode, Place nodal) {
-  CeedBasis      basis     = arrays->eval->basis;
+void AddBasisComponents(Program *program, CeedBasis basis, CeedInt num_comp, Place values, Place derivative,
+                        CeedTransposeMode t_mode, Place nodal) {
   const CeedSize row       = program->row_length;
   const bool     in_planes = program->num_planes > 1;
   const CeedInt  together =
       in_planes
            ? 1
            : (CeedInt)SizeMax(1, program->tuning->batch.component_group_bytes / (row * (CeedSize)sizeof(CeedScalar)));
-  const CeedSize plane = in_planes ? basis->num_comp * row : 0;
+  const CeedSize plane = in_planes ? num_comp * row : 0;
 
-  for (CeedInt c = 0; c < basis->num_comp && !program->err; c += together) {
+  for (CeedInt c = 0; c < num_comp && !program->err; c += together) {
     Sequence sequence = {.program          = program,
                          .basis            = basis,
-                         .num_comp         = (CeedInt)SizeMin(together, basis->num_comp - c),
+                         .num_comp         = (CeedInt)SizeMin(together, num_comp - c),
                          .nodal            = {Shifted(nodal, (CeedSize)c * basis->num_nodes * program->width), 0},
-                         .values           = {Shifted(arrays->values, c * row), plane},
-                         .derivative       = {Shifted(arrays->derivative, c * row), basis->dim * plane},
-                         .direction_stride = basis->num_comp * row};
+                         .values           = {Shifted(values, c * row), plane},
+                         .derivative       = {Shifted(derivative, c * row), basis->dim * plane},
+                         .direction_stride = num_comp * row};
 
     if (!basis->is_tensor) ListDense(&sequence);
-    else if (PrefersCollocated(basis, arrays)) ListCollocated(&sequence);
+    else if (PrefersCollocated(&sequence)) ListCollocated(&sequence);
     else ListDirect(&sequence);
     AddSequence(&sequence, t_mode == CEED_TRANSPOSE);
   }
+}
+
+void AddBasis(Program *program, const PointArrays *arrays, CeedTransposeMode t_mode, Place nodal) {
+  CeedBasis basis = arrays->eval->basis;
+
+  AddBasisComponents(program, basis, basis->num_comp, arrays->values, arrays->derivative, t_mode, nodal);
 }
 
 void AddLinearPlane(Program *program, const Field *field, CeedInt plane, Place nodal, Place out) {

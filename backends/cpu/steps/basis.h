@@ -16,5 +16,9 @@ Place AddNodalBuffer(Program *program, const PointArrays *arrays);
 // Applies the basis from `nodal` to the point arrays, or its transpose, which may overwrite those arrays.
 void AddBasis(Program *program, const PointArrays *arrays, CeedTransposeMode t_mode, Place nodal);
 
+// The same for arrays of `num_comp` components, which need not be the basis's number.
+void AddBasisComponents(Program *program, CeedBasis basis, CeedInt num_comp, Place values, Place derivative,
+                        CeedTransposeMode t_mode, Place nodal);
+
 // Evaluates one plane of a field that IsLinear from its nodal values.
 void AddLinearPlane(Program *program, const Field *field, CeedInt plane, Place nodal, Place out);

@@ -24,7 +24,7 @@ static inline void LocateInputs(const Call *call, Batch *batch) {
     const Argument *in = &call->arguments[f];
 
     if (in->place.buffer) batch->in[f] = batch->scratch + in->place.offset;
-    else batch->in[f] = batch->operands->inputs[in->vector] + batch->first * in->elem_stride;
+    else batch->in[f] = batch->operands->inputs[in->vector] + BatchElement(batch, 0) * in->elem_stride;
   }
 }
 
@@ -94,8 +94,7 @@ static void CallPacked(const Call *call, Batch *batch, const Packing *packing) {
 // A QFunction that may write its context could count or sum over its points, so it must not see the padding.
 static void RunSerialCall(const Step *step, Batch *batch) {
   const Call    *call     = step->data;
-  const CeedSize num_real = call->points ? RestrictionElemSize(call->points, batch->first)
-                                         : (CeedSize)batch->row_length / call->width * batch->count;
+  const CeedSize num_real = call->points ? batch->num_points : (CeedSize)batch->row_length / call->width * batch->count;
 
   if (num_real == batch->row_length || !call->qf->is_context_writable) {
     RunCall(step, batch);

@@ -42,21 +42,21 @@ static PointArrays ArraysOf(const FieldList *list, const Evaluation *eval, const
                        eval->derivative ? places[eval->derivative - list->fields] : (Place){0}};
 }
 
-static void AddEvaluation(Program *program, const PointArrays *arrays, Place coordinates) {
+static void AddEvaluation(Program *program, const PointArrays *arrays) {
   const Evaluation *eval  = arrays->eval;
   const Place       nodal = AddNodalBuffer(program, arrays);
 
   AddGather(program, eval->rstr, eval->vector, nodal);
   if (!eval->basis) return;
-  if (program->problem->points) AddBasisAtPoints(program, arrays, CEED_NOTRANSPOSE, coordinates, nodal);
+  if (program->problem->points) AddBasisAtPoints(program, arrays, CEED_NOTRANSPOSE, nodal);
   else AddBasis(program, arrays, CEED_NOTRANSPOSE, nodal);
 }
 
-static void AddIntegration(Program *program, const PointArrays *arrays, Place coordinates) {
+static void AddIntegration(Program *program, const PointArrays *arrays) {
   const Evaluation *eval  = arrays->eval;
   const Place       nodal = AddNodalBuffer(program, arrays);
 
-  if (eval->basis && program->problem->points) AddBasisAtPoints(program, arrays, CEED_TRANSPOSE, coordinates, nodal);
+  if (eval->basis && program->problem->points) AddBasisAtPoints(program, arrays, CEED_TRANSPOSE, nodal);
   else if (eval->basis) AddBasis(program, arrays, CEED_TRANSPOSE, nodal);
   AddScatter(program, eval->rstr, eval->vector, nodal);
 }
@@ -99,7 +99,7 @@ static Place AddInputPlace(Program *program, const Evaluation *eval, const Field
   return nodal;
 }
 
-static Place *AddInputsAt(Program *program, bool with_active, Place coordinates) {
+Place *AddInputs(Program *program, bool with_active) {
   const FieldList  *list   = &program->problem->in;
   const Evaluation *end    = list->evaluations + list->num_evaluations;
   Place            *places = PROGRAM_NEW(program, list->num_fields, Place);
@@ -118,13 +118,10 @@ static Place *AddInputsAt(Program *program, bool with_active, Place coordinates)
     const PointArrays arrays = ArraysOf(list, eval, places);
     const Field      *field  = EvaluationField(eval);
 
-    if (IsEvaluatedAhead(program, field) && (with_active || !field->is_active))
-      AddEvaluation(program, &arrays, coordinates);
+    if (IsEvaluatedAhead(program, field) && (with_active || !field->is_active)) AddEvaluation(program, &arrays);
   }
   return program->err ? NULL : places;
 }
-
-Place *AddInputs(Program *program, bool with_active) { return AddInputsAt(program, with_active, (Place){0}); }
 
 // To stay in cache, plane k of an output overwrites plane k - 1 of an input of the same size, if there is one.
 static Place AddOutputBuffer(Program *program, const Field *field, const Place *in, bool *is_reused) {
@@ -142,7 +139,7 @@ static Place AddOutputBuffer(Program *program, const Field *field, const Place *
   return AddFieldBuffer(program, field);
 }
 
-// Returns the array for one plane of an input, to which AddInputsAt has given `place`.
+// Returns the array for one plane of an input, to which AddInputs has given `place`.
 static Place AddPlaneInput(Program *program, const Field *field, CeedInt plane, Place place) {
   if (program->width == 1 || (place.buffer && !IsEvaluatedByPlane(program, field)))
     return Shifted(place, plane * PlaneSize(program, field));
@@ -166,11 +163,10 @@ static void AddPlaneCall(Program *program, CeedInt plane, const Place *in, const
 }
 
 void AddApply(Program *program) {
-  const FieldList *list        = &program->problem->out;
-  const Place      coordinates = program->problem->points ? AddCoordinates(program) : (Place){0};
-  const Place     *in          = AddInputsAt(program, true, coordinates);
-  Place           *out         = PROGRAM_NEW(program, list->num_fields, Place);
-  bool            *is_reused   = PROGRAM_NEW(program, program->problem->in.num_fields, bool);
+  const FieldList *list      = &program->problem->out;
+  const Place     *in        = AddInputs(program, true);
+  Place           *out       = PROGRAM_NEW(program, list->num_fields, Place);
+  bool            *is_reused = PROGRAM_NEW(program, program->problem->in.num_fields, bool);
 
   if (!is_reused) return;
   for (int f = 0; f < list->num_fields; f++) out[f] = AddOutputBuffer(program, &list->fields[f], in, is_reused);
@@ -178,6 +174,6 @@ void AddApply(Program *program) {
   for (int i = 0; i < list->num_evaluations; i++) {
     const PointArrays arrays = ArraysOf(list, &list->evaluations[i], out);
 
-    AddIntegration(program, &arrays, coordinates);
+    AddIntegration(program, &arrays);
   }
 }

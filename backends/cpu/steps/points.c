@@ -1,71 +1,89 @@
 #include "backends/cpu/steps/points.h"
 
+#include <string.h>
+
 #include "backends/cpu/steps/transfer.h"
 
+bool HaveSameShapes(CeedBasis a, CeedBasis b) {
+  return a->dim == b->dim && a->P == b->P && a->Q == b->Q &&
+         !memcmp(a->chebyshev, b->chebyshev, sizeof(CeedScalar) * a->P * a->Q);
+}
+
+// The step's input is the coordinates.
+static void Tabulate(const Step *step, Batch *batch) {
+  const ShapeTable *table  = step->data;
+  const Shapes      shapes = ShapesOf(table, batch, batch->row_length);
+
+  table->kernels->tabulate(&shapes, table->basis, StepInput(step, batch), batch->row_length);
+}
+
+static bool HasDerivative(const FieldList *list, CeedBasis basis) {
+  for (const Field *field = list->fields; field < list->fields + list->num_fields; field++) {
+    if (FieldIsDerivative(field) && HaveSameShapes(field->basis, basis)) return true;
+  }
+  return false;
+}
+
+ShapeTable AddShapeTable(Program *program, CeedBasis basis) {
+  const Problem *problem     = program->problem;
+  Place          coordinates = {0};
+
+  for (const Step *step = program->steps; step < program->steps + program->num_steps; step++) {
+    if (step->run != Tabulate) continue;
+    if (HaveSameShapes(((const ShapeTable *)step->data)->basis, basis)) return *(const ShapeTable *)step->data;
+    coordinates = step->in;
+  }
+  if (!coordinates.buffer) {
+    coordinates = ProgramAddBuffer(program, problem->points->num_comp * program->row_length);
+    AddGather(program, problem->points, VECTOR_COORDINATES, coordinates);
+  }
+  const CeedInt    order = HasDerivative(&problem->in, basis) || HasDerivative(&problem->out, basis);
+  const ShapeTable table = {basis, program->kernels->find_point_kernels(basis), order,
+                            ProgramAddBuffer(program, ShapeTableSize(basis, order, program->row_length))};
+  ShapeTable      *kept  = ProgramKeep(program, &table, sizeof table);
+
+  ProgramAddStep(program, (Step){Tabulate, coordinates, .data = kept});
+  if (kept) ProgramUse(program, &kept->place);
+  return table;
+}
+
 typedef struct {
-  CeedElemRestriction points;
-  PointArrays         arrays;
-  bool                is_transposed;
-  Place               nodal, work;
+  ShapeTable     table;
+  PointsFunction kernel;
+  Place          values, derivative;
+  CeedInt        num_comp;
+  bool           is_transposed;
 } AtPoints;
 
-static CeedScalar *RowOf(const Batch *batch, Place array, CeedInt c) {
-  return array.buffer ? batch->scratch + array.offset + (CeedSize)c * batch->row_length : NULL;
-}
-
-// The padding repeats a real point, which must count only once.
-static void ZeroPadding(const PointsTask *task, CeedInt num_points) {
-  for (CeedSize q = num_points; q < task->row_length; q++) {
-    if (task->values) task->values[q] = 0;
-    for (CeedInt d = 0; task->gradients && d < task->dim; d++) task->gradients[d * task->direction_stride + q] = 0;
-  }
-}
-
-// The step's input is the coordinates, and its output the table of shape functions.
+// The step's input is the nodal values in either direction, and its output the transpose's work space. The padding
+// repeats a real point, which the QFunction must get but the transpose must not.
 static void RunAtPoints(const Step *step, Batch *batch) {
-  const AtPoints *at    = step->data;
-  CeedBasis       basis = at->arrays.eval->basis;
-  PointsTask      task  = {.dim              = basis->dim,
-                           .P                = basis->P,
-                           .row_length       = batch->row_length,
-                           .direction_stride = (CeedSize)basis->num_comp * batch->row_length,
-                           .shapes           = StepOutput(step, batch),
-                           .work             = RowOf(batch, at->work, 0)};
+  const AtPoints *at     = step->data;
+  const CeedSize  row    = batch->row_length;
+  const Shapes    shapes = ShapesOf(&at->table, batch, at->is_transposed ? batch->num_points : row);
+  PointsTask task = {.num_comp = at->num_comp, .comp_stride = row, StepInput(step, batch), StepOutput(step, batch)};
 
-  batch->kernels->tabulate(&task, basis->Q, basis->chebyshev, StepInput(step, batch));
-  for (CeedInt c = 0; c < basis->num_comp; c++) {
-    task.nodal     = batch->scratch + at->nodal.offset + (CeedSize)c * basis->num_nodes;
-    task.values    = RowOf(batch, at->arrays.values, c);
-    task.gradients = RowOf(batch, at->arrays.derivative, c);
-    if (at->is_transposed) {
-      ZeroPadding(&task, RestrictionElemSize(at->points, batch->first));
-      batch->kernels->integrate_at_points(&task);
-    } else {
-      batch->kernels->evaluate_at_points(&task);
-    }
+  if (at->values.buffer) task.rows[0] = batch->scratch + at->values.offset;
+  for (CeedInt d = 0; at->derivative.buffer && d < shapes.dim; d++) {
+    task.rows[1 + d] = batch->scratch + at->derivative.offset + row * d * at->num_comp;
   }
+  at->kernel(&shapes, &task);
 }
 
-Place AddCoordinates(Program *program) {
-  CeedElemRestriction points      = program->problem->points;
-  const Place         coordinates = ProgramAddBuffer(program, points->num_comp * program->row_length);
-
-  AddGather(program, points, VECTOR_COORDINATES, coordinates);
-  return coordinates;
-}
-
-void AddBasisAtPoints(Program *program, const PointArrays *arrays, CeedTransposeMode t_mode, Place coordinates,
-                      Place nodal) {
-  CeedBasis   basis  = arrays->eval->basis;
-  AtPoints   *at     = PROGRAM_NEW(program, 1, AtPoints);
-  const Place shapes = ProgramAddBuffer(program, program->row_length * 2 * basis->dim * basis->P);
+void AddBasisAtPoints(Program *program, const PointArrays *arrays, CeedTransposeMode t_mode, Place nodal) {
+  CeedBasis        basis         = arrays->eval->basis;
+  const ShapeTable table         = AddShapeTable(program, basis);
+  const bool       is_transposed = t_mode == CEED_TRANSPOSE;
+  const int        order         = arrays->derivative.buffer != 0;
+  const Place work = is_transposed ? ProgramAddBuffer(program, PointsWorkSize(basis, program->kernels)) : (Place){0};
+  AtPoints   *at   = PROGRAM_NEW(program, 1, AtPoints);
 
   if (!at) return;
-  *at = (AtPoints){program->problem->points, *arrays, t_mode == CEED_TRANSPOSE, .nodal = nodal};
-  if (at->is_transposed) at->work = ProgramAddBuffer(program, (CeedSize)basis->num_nodes * program->kernels->lanes);
-  ProgramAddStep(program, (Step){RunAtPoints, coordinates, shapes, .data = at});
-  ProgramUse(program, &at->nodal);
-  ProgramUse(program, &at->work);
-  ProgramUse(program, &at->arrays.values);
-  ProgramUse(program, &at->arrays.derivative);
+  *at = (AtPoints){table,           is_transposed ? table.kernels->integrate[order] : table.kernels->evaluate[order],
+                   arrays->values,  arrays->derivative,
+                   basis->num_comp, is_transposed};
+  ProgramAddStep(program, (Step){RunAtPoints, nodal, work, .data = at});
+  ProgramUse(program, &at->table.place);
+  ProgramUse(program, &at->values);
+  ProgramUse(program, &at->derivative);
 }

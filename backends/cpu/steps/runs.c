@@ -3,15 +3,12 @@
 #include <stdlib.h>
 
 #include "core/analysis/index_map.h"
+#include "core/attachment.h"
 #include "core/memory.h"
 
-typedef struct {
-  Attachment attachment;
-  Runs      *list;  // One for each shape of batch.
-} RunsCache;
+static void DestroyRuns(Attachment *attachment) {
+  Runs *runs = (Runs *)attachment;
 
-static void FreeRuns(Runs *runs) {
-  if (!runs) return;
   free(runs->pieces.slots);
   free(runs->pieces.places);
   free(runs->offsets);
@@ -19,16 +16,6 @@ static void FreeRuns(Runs *runs) {
   EvictedLinesFree(&runs->evicted);
   free(runs->bands);
   free(runs);
-}
-
-static void DestroyCache(Attachment *attachment) {
-  RunsCache *cache = (RunsCache *)attachment;
-
-  for (Runs *next; cache->list; cache->list = next) {
-    next = cache->list->next;
-    FreeRuns(cache->list);
-  }
-  free(cache);
 }
 
 bool RestrictionHasRuns(CeedElemRestriction rstr) {
@@ -94,12 +81,13 @@ static int FindPieces(CeedElemRestriction rstr, Runs *runs) {
   return CEED_ERROR_SUCCESS;
 }
 
-static CeedInt ElementAt(CeedElemRestriction rstr, CeedSize position) {
-  return (CeedInt)SizeMin(position, rstr->num_elem - 1);
+static CeedInt PaddedElement(CeedElemRestriction rstr, const CeedInt *order, CeedSize position) {
+  return ElementAt(order, SizeMin(position, rstr->num_elem - 1));
 }
 
 // Lists the offsets of the pieces of one vector of elements: the `count` elements from `first` on.
-static void ListVector(CeedElemRestriction rstr, const Runs *runs, CeedSize first, CeedInt count, uint32_t *offsets) {
+static void ListVector(CeedElemRestriction rstr, const CeedInt *order, const Runs *runs, CeedSize first, CeedInt count,
+                       uint32_t *offsets) {
   const CeedInt   per_node = ValuesPerNode(rstr, runs);
   const uint32_t *slot     = runs->pieces.slots;
 
@@ -108,26 +96,26 @@ static void ListVector(CeedElemRestriction rstr, const Runs *runs, CeedSize firs
       const CeedInt comp = (CeedInt)*slot % per_node, node = (CeedInt)*slot / per_node;
 
       for (CeedInt l = 0; l < count; l++) {
-        *offsets++ = (uint32_t)RestrictionIndex(rstr, ElementAt(rstr, first + l), comp, node);
+        *offsets++ = (uint32_t)RestrictionIndex(rstr, PaddedElement(rstr, order, first + l), comp, node);
       }
     }
   }
 }
 
-static void ListOffsets(CeedElemRestriction rstr, CeedSize num_padded, Runs *runs) {
+static void ListOffsets(CeedElemRestriction rstr, const CeedInt *order, CeedSize num_padded, Runs *runs) {
   const CeedInt lanes = (CeedInt)SizeMin(runs->pieces.width, runs->kernels->lanes);
 
   for (CeedSize first = 0; first < num_padded; first += lanes) {
-    ListVector(rstr, runs, first, lanes, runs->offsets + first * runs->num_pieces);
+    ListVector(rstr, order, runs, first, lanes, runs->offsets + first * runs->num_pieces);
   }
 }
 
-static void FindRunningMax(CeedElemRestriction rstr, CeedSize num_batches, Runs *runs) {
-  RestrictionFindRunningMax(rstr, NULL, runs->pieces.width, runs->running_max);
+static void FindRunningMax(CeedElemRestriction rstr, const CeedInt *order, CeedSize num_batches, Runs *runs) {
+  RestrictionFindRunningMax(rstr, order, runs->pieces.width, runs->running_max);
   for (CeedSize b = 0; b < num_batches; b++) runs->running_max[b] += ValuesPerNode(rstr, runs) - 1;
 }
 
-static void ListBands(CeedElemRestriction rstr, CeedSize num_batches, Runs *runs) {
+static void ListBands(CeedElemRestriction rstr, const CeedInt *order, CeedSize num_batches, Runs *runs) {
   static const int shifts[] = {0, -1, 1};
   CeedInt8        *entry    = runs->bands;
 
@@ -135,15 +123,15 @@ static void ListBands(CeedElemRestriction rstr, CeedSize num_batches, Runs *runs
     for (CeedInt k = 0; k < runs->num_bands; k++) {
       for (CeedInt n = 0; n < rstr->elem_size; n++) {
         for (CeedInt l = 0; l < runs->pieces.width; l++) {
-          *entry++ =
-              (CeedInt8)RestrictionCoefficient(rstr, ElementAt(rstr, b * runs->pieces.width + l), n, n + shifts[k]);
+          *entry++ = (CeedInt8)RestrictionCoefficient(rstr, PaddedElement(rstr, order, b * runs->pieces.width + l), n,
+                                                      n + shifts[k]);
         }
       }
     }
   }
 }
 
-static int FillRuns(CeedElemRestriction rstr, Runs *runs) {
+static int FillRuns(CeedElemRestriction rstr, const CeedInt *order, Runs *runs) {
   Ceed           ceed        = CeedOf(rstr);
   const CeedSize num_batches = DivideUp(rstr->num_elem, runs->pieces.width),
                  num_padded  = num_batches * runs->pieces.width;
@@ -153,36 +141,32 @@ static int FillRuns(CeedElemRestriction rstr, Runs *runs) {
   CEED_CALL(FindPieces(rstr, runs));
   CEED_CALL(CEED_NEW_ALIGNED(ceed, SizeProduct(num_padded, runs->num_pieces), &runs->offsets));
   CEED_CALL(CEED_NEW(ceed, num_batches, &runs->running_max));
-  ListOffsets(rstr, num_padded, runs);
-  FindRunningMax(rstr, num_batches, runs);
+  ListOffsets(rstr, order, num_padded, runs);
+  FindRunningMax(rstr, order, num_batches, runs);
   const PieceTable table = {&runs->pieces, runs->kernels->lanes, runs->offsets, runs->running_max};
 
   CEED_CALL(EvictedLinesCreate(rstr, &table, &CpuTuningFor(runs->kernels->name)->prefetch, &runs->evicted));
   if (rstr->orientation == ORIENTATION_NONE) return CEED_ERROR_SUCCESS;
   runs->num_bands = rstr->orientation == ORIENTATION_SIGNS ? 1 : 3;
   CEED_CALL(CEED_NEW(ceed, SizeProduct(num_padded * runs->num_bands, rstr->elem_size), &runs->bands));
-  ListBands(rstr, num_batches, runs);
+  ListBands(rstr, order, num_batches, runs);
   return CEED_ERROR_SUCCESS;
 }
 
-int RunsOf(CeedElemRestriction rstr, const Kernels *kernels, CeedInt width, const Runs **runs) {
-  int        err   = CEED_ERROR_SUCCESS;
-  RunsCache *cache = ObjectFindAttachment(rstr, DestroyCache);
-  Runs      *fresh = NULL;
+int RunsOf(CeedElemRestriction rstr, const Program *program, const Runs **runs) {
+  Runs *fresh;
 
-  if (!cache) {
-    CEED_CALL(CEED_NEW(CeedOf(rstr), 1, &cache));
-    ObjectAttach(rstr, &cache->attachment, DestroyCache);
+  for (*runs = AttachmentFirst(rstr, DestroyRuns); *runs; *runs = AttachmentNext(&(*runs)->attachment)) {
+    const bool is_same_shape = (*runs)->kernels == program->kernels && (*runs)->pieces.width == program->width;
+
+    if (is_same_shape && (*runs)->order_serial == program->order.serial) return CEED_ERROR_SUCCESS;
   }
-  for (*runs = cache->list; *runs; *runs = (*runs)->next) {
-    if ((*runs)->kernels == kernels && (*runs)->pieces.width == width) return CEED_ERROR_SUCCESS;
-  }
-  CEED_TRY(CEED_NEW(CeedOf(rstr), 1, &fresh));
-  *fresh = (Runs){kernels, .pieces.width = width, .next = cache->list};
-  CEED_TRY(FillRuns(rstr, fresh));
-  *runs = cache->list = fresh;
-  fresh               = NULL;
-done:
-  FreeRuns(fresh);
+  CEED_CALL(CEED_NEW(CeedOf(rstr), 1, &fresh));
+  *fresh = (Runs){.kernels = program->kernels, .order_serial = program->order.serial, .pieces.width = program->width};
+  const int err = FillRuns(rstr, program->order.elements, fresh);
+
+  if (err) DestroyRuns(&fresh->attachment);
+  else AttachmentPublish(rstr, &fresh->attachment, DestroyRuns);
+  *runs = err ? NULL : fresh;
   return err;
 }

@@ -3,10 +3,13 @@
 #pragma once
 
 #include "backends/cpu/prefetch/evicted_lines.h"
+#include "backends/cpu/program/program.h"
 
 // The last batch is padded with copies of the last element.
-typedef struct Runs {
+typedef struct {
+  Attachment     attachment;
   const Kernels *kernels;
+  uint64_t       order_serial;
   Pieces         pieces;
   CeedInt        num_pieces;
   CeedInt        num_passes;  // One pass over the pieces for each component, or one in all if components are adjacent.
@@ -17,8 +20,6 @@ typedef struct Runs {
 
   CeedInt   num_bands;  // The diagonals of the orientation matrices: 0, 1 or 3.
   CeedInt8 *bands;      // [batch][diagonal, below, above][node][element]. If unsigned, -128 stands for 128.
-
-  struct Runs *next;
 } Runs;
 
 static inline const uint32_t *RunsOffsets(const Runs *runs, CeedInt batch) {
@@ -28,5 +29,5 @@ static inline const uint32_t *RunsOffsets(const Runs *runs, CeedInt batch) {
 // Returns false for a points restriction, and if an index might not fit in 32 bits.
 bool RestrictionHasRuns(CeedElemRestriction rstr);
 
-// The runs belong to the restriction, so all operators that use it share them.
-int RunsOf(CeedElemRestriction rstr, const Kernels *kernels, CeedInt width, const Runs **runs);
+// The runs belong to the restriction, so all operators with the same batches share them.
+int RunsOf(CeedElemRestriction rstr, const Program *program, const Runs **runs);

@@ -16,6 +16,7 @@ typedef struct {
   CeedInt             first_node, num_nodes;  // Only a gather from contiguous ranges takes part of an element.
   bool                is_interlaced;          // Whether a single-element batch has interlaced components in scratch.
 
+  CeedSize    lead;  // At points: how many points ahead a gather prefetches.
   const Runs *runs;
   Ranges      ranges;
 } Transfer;
@@ -23,6 +24,12 @@ typedef struct {
 static CeedSize RangeStart(const Transfer *transfer, CeedInt e) {
   return e * transfer->ranges.elem_stride + (CeedSize)transfer->first_comp * transfer->rstr->elem_size +
          transfer->first_node;
+}
+
+// The kernels for ranges take a list of elements, or else start at the batch's first.
+static const CeedInt *ListOf(const Batch *batch) { return batch->order ? batch->order + batch->first : NULL; }
+static CeedSize       BatchStart(const Transfer *transfer, const Batch *batch) {
+        return RangeStart(transfer, batch->order ? 0 : batch->first);
 }
 
 static Strides ScratchStrides(const Transfer *transfer, const Batch *batch) {
@@ -34,37 +41,38 @@ static Strides ScratchStrides(const Transfer *transfer, const Batch *batch) {
 // If inlined, the slow paths would make each fast transfer save and restore their registers.
 #define OUT_OF_LINE static __attribute__((noinline))
 
-// Padding repeats the last element or point, so that the QFunction sees only real data.
+// Padding repeats the last element, so that the QFunction sees only real data.
 OUT_OF_LINE void GatherValues(const Transfer *transfer, const Batch *batch, const CeedScalar *from, CeedScalar *to) {
   CeedElemRestriction rstr    = transfer->rstr;
   const Strides       strides = ScratchStrides(transfer, batch);
 
   for (CeedInt l = 0; l < transfer->width; l++) {
-    const CeedInt e = batch->first + (CeedInt)SizeMin(l, batch->count - 1), size = RestrictionElemSize(rstr, e);
-    const CeedInt padded_size = rstr->type == CEED_RESTRICTION_POINTS ? batch->row_length : transfer->num_nodes;
+    const CeedInt e = BatchElement(batch, (CeedInt)SizeMin(l, batch->count - 1));
 
     for (CeedInt c = 0; c < transfer->num_comp; c++) {
-      for (CeedInt n = 0; n < padded_size; n++) {
+      for (CeedInt n = 0; n < transfer->num_nodes; n++) {
         to[n * strides.node + c * strides.comp + l] =
-            from[RestrictionIndex(rstr, e, transfer->first_comp + c, transfer->first_node + (n < size ? n : size - 1))];
+            from[RestrictionIndex(rstr, e, transfer->first_comp + c, transfer->first_node + n)];
       }
     }
   }
 }
 
 OUT_OF_LINE void ScatterValues(const Transfer *transfer, const Batch *batch, const CeedScalar *from, CeedScalar *to) {
-  CeedElemRestriction rstr    = transfer->rstr;
-  const Strides       strides = ScratchStrides(transfer, batch);
+  CeedElemRestriction rstr      = transfer->rstr;
+  const Strides       strides   = ScratchStrides(transfer, batch);
+  const bool          at_points = rstr->type == CEED_RESTRICTION_POINTS;
+  const CeedInt first = at_points ? batch->first_point : 0, count = at_points ? batch->num_points : rstr->elem_size;
 
   for (CeedInt l = 0; l < batch->count; l++) {
-    const CeedInt e = batch->first + l;
+    const CeedInt e = BatchElement(batch, l);
 
-    for (CeedInt n = 0; n < RestrictionElemSize(rstr, e); n++) {
-      const CeedSize block = transfer->is_point_block ? RestrictionPointBlockStart(rstr, e, n) : 0;
+    for (CeedInt n = 0; n < count; n++) {
+      const CeedSize block = transfer->is_point_block ? RestrictionPointBlockStart(rstr, e, first + n) : 0;
 
       for (CeedInt c = 0; c < transfer->num_comp; c++) {
         const CeedSize i =
-            transfer->is_point_block ? block + c : RestrictionIndex(rstr, e, transfer->first_comp + c, n);
+            transfer->is_point_block ? block + c : RestrictionIndex(rstr, e, transfer->first_comp + c, first + n);
         const CeedScalar value = from[n * strides.node + c * strides.comp + l];
 
         if (transfer->is_store) to[i] = value;
@@ -72,6 +80,24 @@ OUT_OF_LINE void ScatterValues(const Transfer *transfer, const Batch *batch, con
       }
     }
   }
+}
+
+static inline PointList ListOfBatch(const Transfer *transfer, const Batch *batch) {
+  CeedElemRestriction rstr    = transfer->rstr;
+  const CeedInt      *offsets = RestrictionOffsets(rstr);
+  const CeedSize      first = (CeedSize)offsets[batch->first] + batch->first_point, end = first + batch->num_points;
+  const CeedSize      lead = end + transfer->lead <= offsets[rstr->num_elem] ? transfer->lead : 0;
+
+  return (PointList){offsets + first, batch->num_points, rstr->num_comp, transfer->num_comp, batch->row_length, lead};
+}
+
+// Padding repeats the last point.
+static void GatherPoints(const Step *step, Batch *batch) {
+  const Transfer *transfer = step->data;
+  const PointList list     = ListOfBatch(transfer, batch);
+
+  batch->kernels->gather_points(&list, SourceOf(batch->operands, transfer->vector) + transfer->first_comp,
+                                StepOutput(step, batch));
 }
 
 static void Gather(const Step *step, Batch *batch) {
@@ -88,9 +114,10 @@ static void Gather(const Step *step, Batch *batch) {
   } else if (!transfer->ranges.size || batch->count < transfer->width) {
     GatherValues(transfer, batch, from, to);
   } else if (transfer->width == 1) {
-    memcpy(to, from + RangeStart(transfer, batch->first), transfer->ranges.size * sizeof *to);
+    memcpy(to, from + RangeStart(transfer, BatchElement(batch, 0)), transfer->ranges.size * sizeof *to);
   } else {
-    batch->kernels->gather_ranges(&transfer->ranges, from + RangeStart(transfer, batch->first), to, batch->cursor);
+    batch->kernels->gather_ranges(&transfer->ranges, ListOf(batch), from + BatchStart(transfer, batch), to,
+                                  batch->cursor);
   }
 }
 
@@ -115,7 +142,7 @@ static CeedSize Reach(const Transfer *transfer, const Batch *batch) {
   const Runs *runs = transfer->runs;
 
   if (runs) return runs->running_max[batch->index] + (runs->num_passes - 1) * runs->comp_stride + 1;
-  if (!transfer->ranges.size) return transfer->rstr->l_size;
+  if (!transfer->ranges.size || batch->order) return transfer->rstr->l_size;
   return RangeStart(transfer, batch->first + batch->count - 1) + transfer->ranges.size;
 }
 
@@ -135,10 +162,25 @@ static void Scatter(const Step *step, Batch *batch) {
                               to + c * runs->comp_stride, &batch->cursor);
     }
   } else {
-    batch->kernels->scatter_ranges(transfer->ranges, !transfer->is_store, from,
-                                   to + RangeStart(transfer, batch->first));
+    batch->kernels->scatter_ranges(transfer->ranges, ListOf(batch), !transfer->is_store, from,
+                                   to + BatchStart(transfer, batch));
   }
 }
+
+static void ScatterPoints(const Step *step, Batch *batch) {
+  const Transfer *transfer = step->data;
+  const PointList list     = ListOfBatch(transfer, batch);
+
+  if (batch->is_shared) {
+    Scatter(step, batch);
+    return;
+  }
+  if (transfer->vector != VECTOR_RESULT) ZeroOutput(batch, transfer->vector, transfer->rstr->l_size);
+  batch->kernels->scatter_points(&list, !transfer->is_store, StepInput(step, batch),
+                                 TargetOf(batch->operands, transfer->vector) + transfer->first_comp);
+}
+
+static bool IsAtPoints(const Transfer *transfer) { return transfer->rstr->type == CEED_RESTRICTION_POINTS; }
 
 static void AddStreams(Program *program, const Transfer *transfer) {
   const VectorName name = {transfer->vector, transfer->is_output};
@@ -155,7 +197,7 @@ static void AddStreams(Program *program, const Transfer *transfer) {
 static const Runs *FindRuns(Program *program, CeedElemRestriction rstr) {
   const Runs *runs = NULL;
 
-  return !program->err && ProgramCheck(program, RunsOf(rstr, program->kernels, program->width, &runs)) ? runs : NULL;
+  return !program->err && ProgramCheck(program, RunsOf(rstr, program, &runs)) ? runs : NULL;
 }
 
 // Chooses how to move the values that `description` names, and adds their prefetch streams. Returns NULL after an
@@ -167,6 +209,8 @@ static const Transfer *MakeTransfer(Program *program, Transfer description) {
   if (!transfer) return NULL;
   transfer->width = program->width;
   if (!transfer->num_nodes) transfer->num_nodes = rstr->elem_size;
+  if (rstr->type == CEED_RESTRICTION_POINTS && transfer->num_comp == rstr->num_comp)
+    transfer->lead = program->tuning->prefetch.point_lead;
   if (transfer->is_point_block) return transfer;
   if (RestrictionHasContiguousElements(rstr)) {
     const CeedInt count = transfer->num_nodes < rstr->elem_size ? transfer->num_comp : 1;
@@ -226,7 +270,7 @@ static void AddInput(Program *program, Transfer description, Place out) {
   const bool  is_oriented = transfer->rstr->orientation != ORIENTATION_NONE;
   const Place plain       = is_oriented ? AddBufferFor(program, transfer) : out;
   const Place raw         = transfer->is_interlaced ? AddBufferFor(program, transfer) : plain;
-  Step        gather      = StepOver(transfer, Gather, (Place){0}, raw);
+  Step        gather      = StepOver(transfer, IsAtPoints(transfer) ? GatherPoints : Gather, (Place){0}, raw);
 
   gather.num_prefetches = NumPrefetches(program, transfer);
   ProgramAddStep(program, gather);
@@ -246,7 +290,7 @@ static void AddOutput(Program *program, Transfer description, bool is_diagonal, 
 
   if (is_oriented) AddOrientation(program, transfer, is_diagonal, in, plain);
   if (transfer->is_interlaced) ProgramAddStep(program, StepOver(transfer, program->kernels->interlace, plain, raw));
-  Step scatter = StepOver(transfer, Scatter, raw, (Place){0});
+  Step scatter = StepOver(transfer, IsAtPoints(transfer) ? ScatterPoints : Scatter, raw, (Place){0});
 
   scatter.num_prefetches = NumPrefetches(program, transfer);
   ProgramAddStep(program, scatter);

@@ -54,8 +54,9 @@ static bool VisitBatch(const Owners *owners, CeedInt batch, uint32_t owner, bool
   for (const Field *field = problem->out.fields; field < problem->out.fields + problem->out.num_fields; field++) {
     const uint32_t *entries = owners->owners[field->vector];
 
-    for (CeedInt e = first; e < end && entries && IsAdded(problem, field); e++) {
-      const CeedInt size = RestrictionElemSize(field->rstr, e);
+    for (CeedInt position = first; position < end && entries && IsAdded(problem, field); position++) {
+      const CeedInt e    = ElementAt(owners->program->order.elements, position),
+                    size = RestrictionElemSize(field->rstr, e);
 
       for (CeedInt c = 0; c < field->rstr->num_comp; c++) {
         for (CeedInt n = 0; n < size; n++) {

@@ -16,23 +16,42 @@ struct Worker {
   _Alignas(CACHE_LINE) atomic_int num_taken;
 };
 
-static void RunBatch(const Program *program, Worker *worker, CeedInt index) {
-  Batch         *batch   = &worker->batch;
-  const Problem *problem = program->problem;
-  const Step    *end     = program->steps + program->num_steps;
+static inline void RunSteps(const Program *program, Worker *worker) {
+  Batch      *batch = &worker->batch;
+  const Step *end   = program->steps + program->num_steps;
 
-  batch->index = index;
-  batch->first = index * program->width;
-  batch->count = (CeedInt)SizeMin(program->width, problem->num_elem - batch->first);
-  if (problem->points) {
-    batch->row_length = (CeedInt)RoundUp(RestrictionElemSize(problem->points, index), program->point_multiple);
-    if (!batch->row_length) return;
-  }
   for (const Step *step = program->steps; step < end && !batch->failure; step++) {
     if (step->num_prefetches)
       batch->cursor = PrefetchQueueTake(&worker->queue, program, step->num_prefetches, batch->scratch);
     step->run(step, batch);
   }
+}
+
+// A crowded element goes through the program several times, so that no size depends on the fullest element.
+static void RunPoints(const Program *program, Worker *worker) {
+  Batch        *batch = &worker->batch;
+  const CeedInt count = RestrictionElemSize(program->problem->points, batch->first);
+
+  for (batch->first_point = 0; batch->first_point < count; batch->first_point += batch->num_points) {
+    batch->num_points = (CeedInt)SizeMin(count - batch->first_point, program->row_length);
+    batch->row_length = (CeedInt)RoundUp(batch->num_points, program->point_multiple);
+    RunSteps(program, worker);
+  }
+  if (count) return;
+  batch->num_points = batch->row_length = 0;
+  for (const Step *step = program->steps; step < program->steps + program->num_steps; step++) {
+    if (step->runs_without_points) step->run(step, batch);
+  }
+}
+
+static void RunBatch(const Program *program, Worker *worker, CeedInt index) {
+  Batch *batch = &worker->batch;
+
+  batch->index = index;
+  batch->first = index * program->width;
+  batch->count = (CeedInt)SizeMin(program->width, program->problem->num_elem - batch->first);
+  if (program->problem->points) RunPoints(program, worker);
+  else RunSteps(program, worker);
 }
 
 static void RunPartition(const Team *team, Worker *worker, CeedSize partition) {
@@ -134,6 +153,7 @@ static void PrepareScratch(void *argument, int thread) {
   const Team *team    = argument;
   CeedScalar *scratch = team->workers[thread]->batch.scratch;
 
+  team->workers[thread]->batch.cursor = IdleCursor(scratch);
   memset(scratch, 0, team->program->scratch_size * sizeof *scratch);
   for (const Constant *constant = team->program->constants; constant; constant = constant->next) {
     constant->fill(constant, scratch + constant->place.offset);
@@ -148,6 +168,7 @@ static Worker *CreateWorker(Program *program) {
   if (!worker) return NULL;
   worker->queue.pending = PROGRAM_NEW(program, program->num_streams, Span);
   worker->batch         = (Batch){.kernels    = program->kernels,
+                                  .order      = program->order.elements,
                                   .row_length = (CeedInt)program->row_length,
                                   .num_zeroed = PROGRAM_NEW(program, problem->out.num_vectors, CeedSize),
                                   .in         = PROGRAM_NEW(program, problem->in.num_fields, const CeedScalar *),

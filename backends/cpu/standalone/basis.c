@@ -1,0 +1,217 @@
+#include "backends/cpu/standalone/basis.h"
+
+#include "backends/cpu/cpu.h"
+#include "backends/cpu/program/shape.h"
+#include "backends/cpu/standalone/workspace.h"
+#include "backends/cpu/steps/points.h"
+#include "backends/ref/basis.h"
+
+// The caller's arrays are [direction][component][node or point][element], as a batch's are. So the steps of a batch
+// with all the elements of a call work in place, and other batches copy a component of a few elements at a time.
+struct BasisProgram {
+  Program               program;
+  const BasisWorkspace *workspace;
+  CeedInt               num_comp;       // The components in a batch.
+  int                   input, output;  // The buffers that stand for the caller's arrays; 0 where a step copies.
+};
+
+// A copying step moves `outer` directions of `inner` nodes or points, from component `index` of the batch on.
+static void CopyBatch(const Step *step, const Batch *batch, bool is_input) {
+  const BasisProgram     *kept        = step->data;
+  const BasisApplication *application = kept->workspace->application;
+  const CeedSize          num_elem = application->num_elem, width = kept->workspace->width;
+  const CeedSize          num_rows = kept->num_comp * step->inner;
+  const bool              add      = !is_input && application->add;
+  const RowCopy           copy     = num_elem == width ? (RowCopy){1, num_rows * width, .add = add}
+                                     : is_input ? (RowCopy){num_rows, batch->count, width > 1 ? width : 0, num_elem, width, add}
+                                                : (RowCopy){num_rows, batch->count, 0, width, num_elem, add};
+
+  for (CeedSize d = 0; d < step->outer; d++) {
+    const CeedSize start = (d * application->basis->num_comp + batch->index) * step->inner * num_elem + batch->first;
+
+    if (is_input)
+      batch->kernels->copy_rows(&copy, application->u + start, StepOutput(step, batch) + d * num_rows * width);
+    else batch->kernels->copy_rows(&copy, StepInput(step, batch) + d * num_rows * width, application->v + start);
+  }
+}
+
+static void CopyIn(const Step *step, Batch *batch) { CopyBatch(step, batch, true); }
+static void CopyOut(const Step *step, Batch *batch) { CopyBatch(step, batch, false); }
+
+// The step that copies the values at the nodes, or at the points. An array that is used in place gets no room.
+static Step CopyStep(BasisProgram *kept, const BasisApplication *application, bool is_input, bool is_in_place) {
+  CeedBasis      basis    = application->basis;
+  const bool     at_nodes = is_input == (application->t_mode == CEED_NOTRANSPOSE);
+  const CeedSize outer    = at_nodes ? 1 : BasisNumDirections(basis, application->mode);
+  const CeedSize inner    = at_nodes ? basis->num_nodes : basis->num_points;
+  const Place    place =
+      ProgramAddBuffer(&kept->program, is_in_place ? 0 : outer * inner * kept->num_comp * kept->program.width);
+
+  if (is_in_place) *(is_input ? &kept->input : &kept->output) = place.buffer;
+  return (Step){is_input ? CopyIn : CopyOut, place, place, outer, inner, .data = kept};
+}
+
+// Kernels read whole vectors and overwrite their results, so an input is in place only if its rows are whole vectors,
+// and an output only if it is not added to.
+static void AddSteps(BasisProgram *kept, const BasisApplication *application, bool is_whole) {
+  CeedBasis  basis      = application->basis;
+  Program   *program    = &kept->program;
+  const bool is_forward = application->t_mode == CEED_NOTRANSPOSE, is_values = application->mode == CEED_EVAL_INTERP;
+  const bool is_identity = is_values && basis->is_collocated;
+  const bool in_place    = is_whole && !is_identity;
+  const Step first       = CopyStep(kept, application, true, in_place && program->width % program->kernels->lanes == 0);
+  Step       last        = CopyStep(kept, application, false, in_place && !application->add);
+
+  if (is_identity) last.in = last.out = first.out;
+  const Place points = is_forward ? last.in : first.out, none = {0};
+
+  if (!kept->input) ProgramAddStep(program, first);
+  AddBasisComponents(program, basis, kept->num_comp, is_values ? points : none, is_values ? none : points,
+                     application->t_mode, is_forward ? first.out : last.in);
+  if (!kept->output) ProgramAddStep(program, last);
+}
+
+// The width of the program for a call that is one batch. Beyond MAX_WHOLE_WIDTH, two programs are scaled to serve all
+// counts: one for whole vectors, and one for the others.
+static CeedInt WholeWidth(CeedInt num_elem, CeedInt lanes) {
+  return num_elem <= MAX_WHOLE_WIDTH ? num_elem : MAX_WHOLE_WIDTH - (num_elem % lanes != 0);
+}
+
+// Finds the running call's program, or builds it.
+static int FindProgram(BasisWorkspace *workspace, bool is_whole, const BasisProgram **found) {
+  const BasisApplication *application = workspace->application;
+  CeedBasis               basis       = application->basis;
+  const Cpu              *cpu         = CpuOf(CeedOf(basis));
+  const CeedInt           whole_width = is_whole ? WholeWidth(application->num_elem, cpu->kernels->lanes) : 0;
+  const BasisProgram    **slot        = BasisWorkspaceSlot(workspace, whole_width);
+  Program                *program;
+
+  *found = *slot;
+  if (*found) return CEED_ERROR_SUCCESS;
+  const CeedInt width = is_whole ? whole_width : ChooseBasisWidth(basis, cpu->kernels, &cpu->tuning->batch);
+
+  CEED_CALL(BasisWorkspaceAddProgram(workspace, sizeof(BasisProgram), width, &program));
+  BasisProgram *kept = (BasisProgram *)program;
+
+  kept->workspace = workspace;
+  kept->num_comp  = is_whole ? application->basis->num_comp : 1;
+  AddSteps(kept, application, is_whole);
+  CEED_CALL(ProgramFinish(program));
+  *found = *slot = kept;
+  return CEED_ERROR_SUCCESS;
+}
+
+// A length that is in proportion to the width, for the running call's batches.
+static CeedSize Scaled(const BasisProgram *kept, CeedSize length) {
+  const CeedSize width = kept->workspace->width;
+
+  return width == kept->program.width ? length : length / kept->program.width * width;
+}
+
+// Where a place is in the running call, whose buffers are `scale` times as far apart as the program's.
+static CeedSize OffsetOf(const BasisProgram *kept, CeedSize scale, Place place) {
+  const BasisApplication *application = kept->workspace->application;
+  const CeedSize          start       = kept->program.buffers[place.buffer].offset;
+  const CeedSize          within      = Scaled(kept, place.offset - start);
+
+  if (place.buffer != kept->input && place.buffer != kept->output) return scale * start + within;
+  const uintptr_t array = (uintptr_t)(place.buffer == kept->input ? application->u : application->v);
+
+  return (CeedSize)(array - (uintptr_t)kept->workspace->scratch) / (CeedSize)sizeof(CeedScalar) + within;
+}
+
+static void RunSteps(const BasisProgram *kept, CeedSize scale, Batch *batch) {
+  for (int s = 0; s < kept->program.num_steps; s++) {
+    Step step = kept->program.steps[s];
+
+    step.in.offset  = OffsetOf(kept, scale, step.in);
+    step.out.offset = OffsetOf(kept, scale, step.out);
+    if (step.data != kept) {  // The step is a contraction, and not a copy.
+      step.inner      = Scaled(kept, step.inner);
+      step.in_stride  = Scaled(kept, step.in_stride);
+      step.out_stride = Scaled(kept, step.out_stride);
+    }
+    step.run(&step, batch);
+  }
+}
+
+static int ApplyAtQuadraturePoints(BasisWorkspace *workspace) {
+  CeedBasis           basis    = workspace->application->basis;
+  const CeedInt       num_elem = workspace->application->num_elem;
+  const bool          is_whole = FitsOneBatch(basis, &CpuOf(CeedOf(basis))->tuning->batch, num_elem);
+  Batch              *batch    = &workspace->batch;
+  const BasisProgram *kept;
+
+  CEED_CALL(FindProgram(workspace, is_whole, &kept));
+  const CeedInt  width = workspace->width = is_whole ? num_elem : kept->program.width;
+  const CeedSize scale                    = width == kept->program.width ? 1 : DivideUp(width, kept->program.width);
+
+  CEED_CALL(BasisWorkspaceReserve(workspace, scale * kept->program.scratch_size));
+  for (batch->index = 0; batch->index < basis->num_comp; batch->index += kept->num_comp) {
+    for (CeedSize e = 0; e < num_elem; e += width) {
+      batch->first = (CeedInt)e;
+      batch->count = (CeedInt)SizeMin(width, num_elem - e);
+      RunSteps(kept, scale, batch);
+    }
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+// The kernels work on the caller's arrays, and scratch memory holds only their work space and their table.
+static int ApplyAtPoints(BasisWorkspace *workspace) {
+  const BasisApplication *application = workspace->application;
+  CeedBasis               basis       = application->basis;
+  const Cpu              *cpu         = CpuOf(CeedOf(basis));
+  const PointKernels     *kernels     = cpu->kernels->find_point_kernels(basis);
+  const bool              is_forward  = application->t_mode == CEED_NOTRANSPOSE;
+  const int               order       = application->mode == CEED_EVAL_GRAD;
+  const CeedSize          count = application->max_points, most = cpu->tuning->batch.max_points,
+                 work_size = PointsWorkSize(basis, cpu->kernels);
+  CeedScalar *u = (CeedScalar *)application->u, *values = is_forward ? application->v : u;
+
+  CEED_CALL(BasisWorkspaceReserve(workspace, work_size + ShapeTableSize(basis, 1, most + cpu->kernels->lanes)));
+  PointsTask task = {.num_comp    = basis->num_comp,
+                     .comp_stride = count,
+                     is_forward ? u : application->v,
+                     workspace->scratch,
+                     application->add};
+
+  for (CeedSize first = 0; first < count; first += most, task.add = true) {
+    const Shapes shapes = {basis->dim, basis->P, order, SizeMin(most, count - first), workspace->scratch + work_size};
+
+    for (CeedInt d = 0; d < (order ? basis->dim : 1); d++)
+      task.rows[order + d] = values + count * d * basis->num_comp + first;
+    kernels->tabulate(&shapes, basis, application->coordinates + first, count);
+    (is_forward ? kernels->evaluate : kernels->integrate)[order](&shapes, &task);
+  }
+  return CEED_ERROR_SUCCESS;
+}
+
+// Each axis multiplies out the weights of the faster ones, in place and so from the back.
+static void WriteWeights(CeedBasis basis, CeedSize num_elem, CeedScalar *v) {
+  CeedSize size = num_elem;
+
+  for (CeedSize e = 0; e < num_elem; e++) v[e] = 1;
+  for (int axis = 0; axis < BasisNumAxes(basis); axis++, size *= basis->Q) {
+    for (CeedSize q = basis->Q - 1; q >= 0; q--) {
+      const CeedScalar weight = basis->q_weight[q];
+
+      for (CeedSize i = 0; i < size; i++) v[q * size + i] = weight * v[i];
+    }
+  }
+}
+
+int CpuApplyBasis(const BasisApplication *application) {
+  BasisWorkspace *workspace;
+
+  if (application->mode == CEED_EVAL_WEIGHT) {
+    WriteWeights(application->basis, application->num_elem, application->v);
+    return CEED_ERROR_SUCCESS;
+  }
+  if (BasisNumAxes(application->basis) > MAX_AXES) return RefApplyBasis(application);
+  CEED_CALL(BasisWorkspaceTake(application, &workspace));
+  const int err = application->num_points ? ApplyAtPoints(workspace) : ApplyAtQuadraturePoints(workspace);
+
+  BasisWorkspaceReturn(workspace);
+  return err;
+}
