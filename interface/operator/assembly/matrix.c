@@ -1,6 +1,7 @@
 // The whole matrix of an operator, as triples of row, column and value.
 #include "interface/operator/assembly/assemble.h"
 
+#include "core/analysis/index_map.h"
 #include "core/analysis/matrix_blocks.h"
 #include "interface/operator/ready.h"
 
@@ -34,22 +35,40 @@ typedef struct {
   CeedInt *rows, *cols;
 } Cursor;
 
-static void Fill(CeedInt *to, CeedInt value, CeedSize count) {
-  for (CeedSize i = 0; i < count; i++) to[i] = value;
+enum { CHUNK = 4 };  // The indices that one vector instruction stores on any processor.
+
+static inline void ListChunk(CeedInt *restrict rows, CeedInt *restrict cols, CeedInt row,
+                             const CeedInt *restrict columns, CeedSize count) {
+  for (CeedSize j = 0; j < count; j++) rows[j] = row;
+  for (CeedSize j = 0; j < count; j++) cols[j] = columns[j];
+}
+
+// Rows are short, so the last chunk overlaps the one before, which is quicker than a loop for the rest.
+static void ListRow(CeedInt *rows, CeedInt *cols, CeedInt row, const CeedInt *columns, CeedSize width) {
+  const CeedSize last = width - CHUNK;
+
+  for (CeedSize j = 0; j < last; j += CHUNK) ListChunk(rows + j, cols + j, row, columns + j, CHUNK);
+  if (last >= 0) ListChunk(rows + last, cols + last, row, columns + last, CHUNK);
+  for (CeedSize j = 0; j < width && last < 0; j++) ListChunk(rows + j, cols + j, row, columns + j, 1);
 }
 
 static void CopyShifted(CeedInt *restrict to, const CeedInt *restrict from, CeedSize shift, CeedSize count) {
   for (CeedSize i = 0; i < count; i++) to[i] = from[i] + (CeedInt)shift;
 }
 
-// Lists the block of an element's matrix that couples the first components.
+// Lists the block of an element's matrix that couples the first components. Without offsets to copy the columns from,
+// the first row serves the others.
 static void ListFirstBlock(CeedElemRestriction in, CeedElemRestriction out, CeedInt e, Cursor block) {
-  const CeedSize width = in->elem_size;
+  const CeedSize width       = in->elem_size;
+  const bool     has_offsets = RestrictionHasOffsets(in);
+  const CeedInt *columns     = has_offsets ? RestrictionOffsets(in) + e * width : block.cols;
 
-  for (CeedInt j = 0; j < width; j++) block.cols[j] = (CeedInt)RestrictionIndex(in, e, 0, j);
-  for (CeedInt i = 0; i < out->elem_size; i++) {
-    Fill(block.rows + i * width, (CeedInt)RestrictionIndex(out, e, 0, i), width);
-    if (i) CopyShifted(block.cols + i * width, block.cols, 0, width);
+  for (CeedInt j = 0; j < width && !has_offsets; j++) {
+    block.rows[j] = (CeedInt)RestrictionIndex(out, e, 0, 0);
+    block.cols[j] = (CeedInt)RestrictionIndex(in, e, 0, j);
+  }
+  for (CeedInt i = !has_offsets; i < out->elem_size; i++) {
+    ListRow(block.rows + i * width, block.cols + i * width, (CeedInt)RestrictionIndex(out, e, 0, i), columns, width);
   }
 }
 
