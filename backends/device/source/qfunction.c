@@ -113,15 +113,18 @@ static int EmitUserSource(Text *source, CeedQFunction qf) {
   return CEED_ERROR_SUCCESS;
 }
 
-// Declares the array of a pointer to each field's values. A spare entry keeps it from being empty.
-static void EmitFieldPointers(Text *source, const char *qualifier, const char *side, const CeedQFunctionField *fields,
-                              CeedInt count) {
-  CeedSize first = 0;
-
+// Gives each field an array of its own, and declares the array of pointers to them, which a spare entry keeps from
+// being empty. An index that the compiler cannot resolve then moves only that field of one point out of registers.
+static void EmitFieldArrays(Text *source, const char *qualifier, const char *side, const CeedQFunctionField *fields,
+                            CeedInt count) {
+  for (CeedInt i = 0; i < count; i++) Emit(source, "CeedScalar jit_%s%d[%d];", side, i, fields[i]->size);
   TextAppend(source, "  %sCeedScalar *%s[] = {", qualifier, side);
-  for (CeedInt i = 0; i < count; first += fields[i++]->size) TextAppend(source, "r_%s + %td, ", side, first);
+  for (CeedInt i = 0; i < count; i++) TextAppend(source, "jit_%s%d, ", side, i);
   TextAppend(source, "0};\n");
 }
+
+// Opens a loop over a field's values, for a statement that follows.
+#define FOR_EACH_VALUE "JIT_UNROLL for (int jit_k = 0; jit_k < %d; jit_k++) "
 
 static void EmitCall(Text *source, Addresses addresses, size_t context_size) {
   if (!context_size) {
@@ -138,26 +141,22 @@ static void EmitCall(Text *source, Addresses addresses, size_t context_size) {
   }
 }
 
-// An output that the function leaves unwritten reads as zero. The compiler drops the stores to the others.
-static void EmitZeroOutputs(Text *source, CeedQFunction qf) {
-  CeedSize size = 0;
-
-  for (CeedInt i = 0; i < qf->num_outputs; i++) size += qf->outputs[i]->size;
-  Emit(source, "JIT_UNROLL for (int jit_k = 0; jit_k < %td; jit_k++) r_out[jit_k] = 0;", size);
-}
-
 int EmitQFunction(Text *source, CeedQFunction qf, size_t context_size) {
-  Ceed ceed = CeedOf(qf);
-
   CEED_CALL(EmitUserSource(source, qf));
   // With `restrict`, a compiler that sees no write reads the context through the read-only path, and only once.
   Emit(source,
        "JIT_INLINE void QFunction(JIT_GLOBAL void *JIT_RESTRICT context, const CeedScalar *r_in, "
        "CeedScalar *r_out) {");
-  EmitFieldPointers(source, "const ", "in", qf->inputs, qf->num_inputs);
-  EmitFieldPointers(source, "", "out", qf->outputs, qf->num_outputs);
-  EmitZeroOutputs(source, qf);
-  EmitCall(source, StateOf(ceed)->device.addresses, context_size);
+  EmitFieldArrays(source, "const ", "in", qf->inputs, qf->num_inputs);
+  EmitFieldArrays(source, "", "out", qf->outputs, qf->num_outputs);
+  for (CeedInt i = 0, first = 0; i < qf->num_inputs; first += qf->inputs[i++]->size)
+    Emit(source, FOR_EACH_VALUE "jit_in%d[jit_k] = r_in[%d + jit_k];", qf->inputs[i]->size, i, first);
+  // An output that the function leaves unwritten reads as zero. The compiler drops the stores to the others.
+  for (CeedInt i = 0; i < qf->num_outputs; i++)
+    Emit(source, FOR_EACH_VALUE "jit_out%d[jit_k] = 0;", qf->outputs[i]->size, i);
+  EmitCall(source, StateOf(CeedOf(qf))->device.addresses, context_size);
+  for (CeedInt i = 0, first = 0; i < qf->num_outputs; first += qf->outputs[i++]->size)
+    Emit(source, FOR_EACH_VALUE "r_out[%d + jit_k] = jit_out%d[jit_k];", qf->outputs[i]->size, first, i);
   Emit(source, "}");
-  return TextCheck(ceed, source);
+  return TextCheck(CeedOf(qf), source);
 }
