@@ -45,6 +45,7 @@ static const Tuning tunings[] = {{
             .max_small_block_column     = 4,
             .prefetch_register_deficit  = 16,
             .points_per_block           = 1024,
+            .min_single_round_values    = 8,
             .heavy_registers            = 96,
             .min_heavy_blocks_per_sm    = 5,
             .heavy_rounds               = 2,

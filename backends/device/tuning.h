@@ -49,7 +49,8 @@ typedef struct {
   int prefetch_register_deficit;
 
   // With a thread for each point:
-  int points_per_block;  // The size of a batch in one and two dimensions, where elements are small.
+  int points_per_block;         // The size of a batch in one and two dimensions, where elements are small.
+  int min_single_round_values;  // With so many values at a point, one round of points leaves room for more blocks.
   // A kernel above `heavy_registers` overlaps better as more, smaller blocks, if shared memory admits so many.
   int heavy_registers, min_heavy_blocks_per_sm;
   // Above `ample_registers`, a batch has this many rounds of points, so that enough nodes are in flight for each

@@ -106,8 +106,10 @@ static int ColumnsPerThread(const TensorTuning *tuning, PointSizes sizes, int Q)
 static int ConfigureColumns(FusedPlan *plan, SharedLayout *layout, PointSizes sizes) {
   const TensorTuning *tuning = TuningOf(plan);
   const int           Q = layout->Q, unhindered = UnhinderedRegisters(tuning, sizes, Q);
-  const int           needed        = (int)(ColumnRegisters(tuning, sizes, Q) * tuning->register_slack);
-  const int           num_registers = (int)SizeMin(unhindered, SizeMax(tuning->ample_registers, needed));
+  const int           needed = (int)(ColumnRegisters(tuning, sizes, Q) * tuning->register_slack);
+  // Spare registers keep loads in flight. A column that computes most of its inputs gains more from occupancy.
+  const bool is_computed   = sizes.contracted && sizes.late > sizes.direct;
+  const int  num_registers = (int)SizeMin(unhindered, is_computed ? needed : SizeMax(tuning->ample_registers, needed));
 
   ChooseColumnBlock(plan, layout, num_registers, PreferredColumnBlock(tuning, sizes, Q),
                     ColumnsPerThread(tuning, sizes, Q));
@@ -151,7 +153,10 @@ static int ConfigurePoints(FusedPlan *plan, SharedLayout *layout, PointSizes siz
 
   config->column_length = 1;
   if (layout->dim < 3) {
-    config->batch_size  = FusedFillDevice(plan, FitBatch(plan, layout, tuning->points_per_block / num_points),
+    const int block_points =
+        sizes.contracted >= tuning->min_single_round_values ? tuning->large_block : tuning->points_per_block;
+
+    config->batch_size  = FusedFillDevice(plan, FitBatch(plan, layout, block_points / num_points),
                                           (int)DivideUp(tuning->small_block, num_points));
     config->num_threads = FusedBlockSize(plan, SizeMin(config->batch_size * num_points, tuning->large_block));
     return num_registers;
