@@ -13,6 +13,7 @@
 //   ASSEMBLY_IS_MATRIX, ASSEMBLY_IS_DIAGONAL    Neither means point blocks.
 //   ASSEMBLY_IS_ATOMIC                          Diagonals and point blocks go to the result, not to an E-vector.
 //   ASSEMBLY_IS_SYMMETRIC                       Directions (a, b) and (b, a) have the same factor, and so are one term.
+//   ASSEMBLY_IS_HEAVY                           The QFunction is most of the work, and wants every register.
 //   ASSEMBLY_{IN,OUT}_{COMPS,NODES,VALUES,DIRECTIONS,P,TILE}, ASSEMBLY_DIM, ASSEMBLY_Q
 //   ASSEMBLY_THREADS, ASSEMBLY_PROBES, ASSEMBLY_PROBE_ITEMS, ASSEMBLY_PARTS, ASSEMBLY_BATCH, ASSEMBLY_ITEM_STRIDE
 //   ASSEMBLY_TURNS                              See tensor_matrix.h.
@@ -110,14 +111,21 @@ JIT_INLINE void AssemblyAddStored(AssemblyItem item, int first, int count, Restr
   }
 }
 
-// Each response goes straight to shared memory, so a thread never holds all of D. Directions must come in order.
-JIT_INLINE void AssemblyShareResponse(int probe, int point, int a, const CeedScalar *r_d, JIT_SHARED CeedScalar *s_d) {
-  JIT_UNROLL for (int k = 0; k < ASSEMBLY_PROBE_ITEMS; k++, r_d += ASSEMBLY_OUT_DIRECTIONS) {
-    const int item = probe * ASSEMBLY_PROBE_ITEMS + k;
-
+// Each response goes straight to shared memory, so a thread never holds all of D. Directions must come in order. The
+// first half of a symmetric term waits for the second in `r_halves`, which is [item of the probe][term], unless a
+// heavy QFunction needs the registers.
+JIT_INLINE void AssemblyShareResponse(int probe, int point, int a, const CeedScalar *r_d, CeedScalar *r_halves,
+                                      JIT_SHARED CeedScalar *s_d) {
+  JIT_UNROLL for (int k = 0; k < ASSEMBLY_PROBE_ITEMS;
+                  k++, r_d += ASSEMBLY_OUT_DIRECTIONS, r_halves += ASSEMBLY_TERMS) {
     JIT_UNROLL for (int b = 0; b < ASSEMBLY_OUT_DIRECTIONS; b++) {
-      if (ASSEMBLY_IS_SYMMETRIC && b < a) s_d[AssemblyDIndex(AssemblyTerm(a, b), item, point)] += r_d[b];
-      else s_d[AssemblyDIndex(AssemblyTerm(b, a), item, point)] = r_d[b];
+      const bool is_first_half = ASSEMBLY_IS_SYMMETRIC && b > a, is_second_half = ASSEMBLY_IS_SYMMETRIC && b < a;
+      const int  term = is_second_half ? AssemblyTerm(a, b) : AssemblyTerm(b, a),
+                index = AssemblyDIndex(term, probe * ASSEMBLY_PROBE_ITEMS + k, point);
+
+      if (is_second_half) s_d[index] = (ASSEMBLY_IS_HEAVY ? s_d[index] : r_halves[term]) + r_d[b];
+      else if (is_first_half && !ASSEMBLY_IS_HEAVY) r_halves[term] = r_d[b];
+      else s_d[index] = r_d[b];
     }
   }
 }

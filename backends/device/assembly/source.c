@@ -38,6 +38,7 @@ static void IncludeMethod(Text *source, const Problem *problem, const AssemblyCo
       {"IS_DIAGONAL", problem->action == ACTION_DIAGONAL},
       {"IS_ATOMIC", !CollectsInWorkspace(problem)},
       {"IS_SYMMETRIC", s->is_symmetric},
+      {"IS_HEAVY", s->is_heavy},
       {"DIM", basis->dim},
       {"Q", basis->Q},
       {"THREADS", s->num_threads},
@@ -156,11 +157,12 @@ static int EmitResponses(Generator *g) {
     Emit(&g->body, "const int e_in_chunk = item.e_in_chunk, e = item.e;");
     CEED_CALL(EmitPassiveInputs(&g->workspace->inputs, g->signature, &g->body));
   }
+  Emit(&g->body, "CeedScalar r_halves[ASSEMBLY_PROBE_ITEMS * ASSEMBLY_TERMS];");
   Emit(&g->body, "JIT_UNROLL for (int a = 0; a < ASSEMBLY_IN_DIRECTIONS; a++) {");
   Emit(&g->body, "CeedScalar r_d[ASSEMBLY_PROBE_ITEMS * ASSEMBLY_OUT_DIRECTIONS] = {0};");
   if (is_stored) EmitAssembledQFunctionReads(g);
   else EmitProbe(g);
-  Emit(&g->body, "AssemblyShareResponse(probe, point, a, r_d, s_memory);");
+  Emit(&g->body, "AssemblyShareResponse(probe, point, a, r_d, r_halves, s_memory);");
   Emit(&g->body, "}");
   return CEED_ERROR_SUCCESS;
 }
