@@ -17,10 +17,13 @@ typedef enum {
 
 // A problem has been checked, has at least one element, outlives its plan, and borrows its operator's objects.
 typedef struct {
-  Ceed                ceed;
-  Action              action;
-  CeedQFunction       qf;            // NULL only in a partial problem, where D is then the identity.
-  size_t              context_size;  // In bytes; zero without a context.
+  Ceed          ceed;
+  Action        action;
+  CeedQFunction qf;            // NULL only in a partial problem, where D is then the identity.
+  size_t        context_size;  // In bytes; zero without a context.
+  // Optional, and valid only while a plan is made: the context's present bytes. They may change at any time, so a plan
+  // may rely on them only for its speed.
+  const void         *context_hint;
   CeedInt             num_elem;
   CeedInt             num_points;  // In an element; at points, the most in any.
   FieldList           in, out;

@@ -16,6 +16,7 @@ static const Tuning tunings[] = {{
             .max_late_nodes           = 3,
             .min_late_points_per_node = 2,
             .batch_step               = 4,
+            .max_context_sizes        = 4,
             .ordered_sum_threads      = 256,
         },
     .tensor =

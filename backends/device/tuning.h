@@ -17,6 +17,7 @@ typedef struct {
   int min_late_points_per_node;  // An active input needs this many, since the outputs need its registers anyway.
   // Each step divides the batch of a term that has fewer blocks than multiprocessors. Coarse steps need few kernels.
   int batch_step;
+  int max_context_sizes;  // A context with more integers that look like sizes holds a table, and they match by chance.
   int ordered_sum_threads;  // The block size of the kernel that sums an E-vector in order.
 } FusedTuning;
 

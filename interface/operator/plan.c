@@ -47,6 +47,7 @@ int TermPlan(CeedOperator term, Action action, CeedElemRestriction assembled_qf)
                                .assembled_qf = assembled_qf};
 
   if (!ReadsAssembledQFunction(&problem)) CEED_CALL(QFunctionPrepareContext(term->qf, &problem.context_size));
+  if (problem.context_size) problem.context_hint = QFunctionContextOnHost(term->qf);
   const PlanKey key = PlanKeyOf(&problem);
 
   return cached->plan && PlanKeysEqual(&cached->key, &key) ? CEED_ERROR_SUCCESS : Replan(term, &problem);

@@ -35,6 +35,12 @@ int QFunctionPrepareContext(CeedQFunction qf, size_t *context_size) {
   return CEED_ERROR_SUCCESS;
 }
 
+const void *QFunctionContextOnHost(CeedQFunction qf) {
+  CeedQFunctionContext ctx = QFunctionRunContext(qf);
+
+  return ctx && ctx->data.sides[CEED_MEM_HOST].is_valid ? ctx->data.sides[CEED_MEM_HOST].data : NULL;
+}
+
 int QFunctionAcquireContext(CeedQFunction qf, CeedMemType side, void **data) {
   CeedQFunctionContext ctx = QFunctionRunContext(qf);
 

@@ -7,6 +7,9 @@
 // For a gallery function, the check covers its fields too.
 int QFunctionPrepareContext(CeedQFunction qf, size_t *context_size);
 
+// The data of the context that a run would use, if the host has it now; otherwise NULL.
+const void *QFunctionContextOnHost(CeedQFunction qf);
+
 // Locks the context for a run on `side`, as the writable flag asks. `*data` is NULL if there is no context.
 int QFunctionAcquireContext(CeedQFunction qf, CeedMemType side, void **data);
 

@@ -1,5 +1,7 @@
 #include "backends/device/fused/build.h"
 
+#include "backends/device/fused/context_sizes.h"
+
 static int BuildKernel(FusedPlan *plan, const FusedShape *shape, Text *objection) {
   const Problem *problem = plan->plan.problem;
   Text           source  = {0};
@@ -36,6 +38,7 @@ int FusedCompile(FusedPlan *plan, const FusedShape *shape, Text *objection) {
                MAX_KERNEL_ARGUMENTS);
     return CEED_ERROR_SUCCESS;
   }
+  if (!shape->emit_body) plan->num_context_sizes = CountContextSizes(plan);
   CEED_CALL(BuildKernel(plan, shape, objection));
   // The launch configuration knew only the QFunction's sizes. If the kernel spills, it trades occupancy for registers.
   while (plan->kernel && plan->config.blocks_per_sm > 1 && NeedsRegisters(plan)) {

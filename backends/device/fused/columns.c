@@ -12,8 +12,8 @@ static void EmitPointReads(const FusedPlan *plan, Text *source) {
   }
 }
 
-static void EmitCallAndPointWrites(const FusedPlan *plan, Text *source) {
-  Emit(source, "QFunction(context, r_point_in, r_point_out);");
+static void EmitCallAndPointWrites(const FusedPlan *plan, const char *qfunction, Text *source) {
+  Emit(source, "%s(context, r_point_in, r_point_out);", qfunction);
   for (const Evaluation *eval = plan->out->evaluations + plan->out->num_with_basis;
        eval < plan->out->evaluations + plan->out->num_evaluations; eval++) {
     Emit(source, "ScatterPoint(batch, column, k, scatter%d, r_point_out + %d);", eval->number, eval->values->first);
@@ -30,7 +30,7 @@ static void EmitColumnReads(const FusedPlan *plan, bool is_late, Text *source) {
   }
 }
 
-static void EmitUnrolledColumn(const FusedPlan *plan, Text *source) {
+static void EmitUnrolledColumn(const FusedPlan *plan, const char *qfunction, Text *source) {
   const Problem *problem = plan->plan.problem;
   const int      length  = plan->config.column_length;
 
@@ -42,7 +42,7 @@ static void EmitUnrolledColumn(const FusedPlan *plan, Text *source) {
        problem->out.size);
   EmitPointReads(plan, source);
   EmitColumnReads(plan, true, source);
-  EmitCallAndPointWrites(plan, source);
+  EmitCallAndPointWrites(plan, qfunction, source);
   Emit(source, "}");
   for (const Evaluation *eval = plan->out->evaluations; eval < plan->out->evaluations + plan->out->num_with_basis;
        eval++) {
@@ -61,7 +61,7 @@ static bool RollsColumns(const FusedPlan *plan) {
   return !plan->out->num_with_basis && plan->config.column_length > FusedTuningOf(plan)->fused.max_unrolled_column;
 }
 
-static void EmitRolledColumn(const FusedPlan *plan, Text *source) {
+static void EmitRolledColumn(const FusedPlan *plan, const char *qfunction, Text *source) {
   const Problem *problem = plan->plan.problem;
 
   Emit(source, "#pragma unroll 1");
@@ -74,11 +74,11 @@ static void EmitRolledColumn(const FusedPlan *plan, Text *source) {
     Emit(source, "ReadColumnPoint(eval%d, column, k, r_point_in + %d, r_point_in + %d);", eval->number,
          FirstOf(eval->values), FirstOf(eval->derivative));
   }
-  EmitCallAndPointWrites(plan, source);
+  EmitCallAndPointWrites(plan, qfunction, source);
   Emit(source, "}");
 }
 
-void EmitColumns(const FusedPlan *plan, Text *source) {
+static void EmitColumnLoop(const FusedPlan *plan, const char *qfunction, Text *source) {
   const FusedTuning *tuning  = &FusedTuningOf(plan)->fused;
   const Problem     *problem = plan->plan.problem;
   const int          length = plan->config.column_length, num_columns = problem->num_points / length;
@@ -88,7 +88,19 @@ void EmitColumns(const FusedPlan *plan, Text *source) {
   Emit(source, "for (int turn = 0; turn < BatchNumRounds(batch, batch.size * %d); turn++) {", num_columns);
   Emit(source, "if (BatchItem(batch, turn) >= batch.num_live * %d) break;", num_columns);
   Emit(source, "const Column column = ColumnOf(BatchItem(batch, turn), %d, %d);", length, problem->num_points);
-  if (RollsColumns(plan)) EmitRolledColumn(plan, source);
-  else EmitUnrolledColumn(plan, source);
+  if (RollsColumns(plan)) EmitRolledColumn(plan, qfunction, source);
+  else EmitUnrolledColumn(plan, qfunction, source);
+  Emit(source, "}");
+}
+
+void EmitColumns(const FusedPlan *plan, Text *source) {
+  if (!plan->num_context_sizes) {
+    EmitColumnLoop(plan, "QFunction", source);
+    return;
+  }
+  Emit(source, "if (JIT_CONTEXT_HAS_SIZES) {");
+  EmitColumnLoop(plan, "SizedQFunction", source);
+  Emit(source, "} else {");
+  EmitColumnLoop(plan, "QFunction", source);
   Emit(source, "}");
 }

@@ -229,6 +229,7 @@ void FusedDescribeKernel(const FusedPlan *plan, Grid grid, size_t own_bytes, Tex
   size_t bytes = own_bytes + plan->table_bytes + plan->zeroing.counter_bytes;
 
   KernelDescribe(plan->kernel, grid, description);
+  if (plan->num_context_sizes) TextAppend(description, "sizes known from the context: %d\n", plan->num_context_sizes);
   for (int i = 0; i < plan->out->num_evaluations; i++) {
     TextAppend(description, "output %d: %s%s%s\n", i, methods[plan->outputs[i].method],
                plan->outputs[i].num_pairs ? " in a pattern sorted by address" : "",

@@ -25,6 +25,7 @@ typedef struct {
   KernelZeroing       zeroing;
   const ElementOrder *element_order;  // NULL if no restriction has offsets.
   LaunchConfig        config;
+  int                 num_context_sizes;  // See context_sizes.h.
   Signature           signature;
   int range_position;  // The position of the kernel parameter for the number of elements, which the first element may
                        // follow.

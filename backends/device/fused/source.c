@@ -1,6 +1,7 @@
 #include "backends/device/fused/source.h"
 
 #include "backends/device/fused/columns.h"
+#include "backends/device/fused/context_sizes.h"
 #include "backends/device/fused/scatter/sorted.h"
 #include "backends/device/source/qfunction.h"
 
@@ -146,6 +147,7 @@ int EmitFusedSource(const FusedPlan *plan, const FusedShape *shape, Text *source
   if (plan->zeroing.eval) Emit(source, "#include \"jit-source/fused/zeroing.h\"");
   if (problem->qf) CEED_CALL(EmitQFunction(source, problem->qf, problem->context_size));
   else EmitIdentity(plan, source);
+  if (plan->num_context_sizes) EmitSizedQFunction(plan, source);
   if (shape->emit_tables) shape->emit_tables(plan, source);
   EmitKernelHead(source, &plan->signature, shape->kernel_name, (Grid){0, config->num_threads, config->shared_bytes},
                  config->blocks_per_sm);

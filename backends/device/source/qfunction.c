@@ -141,12 +141,12 @@ static void EmitCall(Text *source, Addresses addresses, size_t context_size) {
   }
 }
 
-int EmitQFunction(Text *source, CeedQFunction qf, size_t context_size) {
-  CEED_CALL(EmitUserSource(source, qf));
+void EmitQFunctionWrapper(Text *source, CeedQFunction qf, size_t context_size, const char *name, const char *known) {
   // With `restrict`, a compiler that sees no write reads the context through the read-only path, and only once.
   Emit(source,
-       "JIT_INLINE void QFunction(JIT_GLOBAL void *JIT_RESTRICT context, const CeedScalar *r_in, "
-       "CeedScalar *r_out) {");
+       "JIT_INLINE void %s(JIT_GLOBAL void *JIT_RESTRICT context, const CeedScalar *r_in, "
+       "CeedScalar *r_out) {",
+       name);
   EmitFieldArrays(source, "const ", "in", qf->inputs, qf->num_inputs);
   EmitFieldArrays(source, "", "out", qf->outputs, qf->num_outputs);
   for (CeedInt i = 0, first = 0; i < qf->num_inputs; first += qf->inputs[i++]->size)
@@ -154,9 +154,21 @@ int EmitQFunction(Text *source, CeedQFunction qf, size_t context_size) {
   // An output that the function leaves unwritten reads as zero. The compiler drops the stores to the others.
   for (CeedInt i = 0; i < qf->num_outputs; i++)
     Emit(source, FOR_EACH_VALUE "jit_out%d[jit_k] = 0;", qf->outputs[i]->size, i);
+  // Compilers unroll a function's loops before they inline it, so a condition that the caller tested would come too
+  // late.
+  if (known) {
+    Emit(source, "#if defined(JIT_CUDA) || defined(__clang__)");
+    Emit(source, "__builtin_assume(%s);", known);
+    Emit(source, "#endif");
+  }
   EmitCall(source, StateOf(CeedOf(qf))->device.addresses, context_size);
   for (CeedInt i = 0, first = 0; i < qf->num_outputs; first += qf->outputs[i++]->size)
     Emit(source, FOR_EACH_VALUE "r_out[%d + jit_k] = jit_out%d[jit_k];", qf->outputs[i]->size, first, i);
   Emit(source, "}");
+}
+
+int EmitQFunction(Text *source, CeedQFunction qf, size_t context_size) {
+  CEED_CALL(EmitUserSource(source, qf));
+  EmitQFunctionWrapper(source, qf, context_size, "QFunction", NULL);
   return TextCheck(CeedOf(qf), source);
 }

@@ -10,5 +10,8 @@
 // the meaning of common words, so include embedded files first, and use only JIT_ words and plain C after it.
 int EmitQFunction(Text *source, CeedQFunction qf, size_t context_size);
 
+// Appends another function like QFunction. `known`, unless NULL, is a condition on `context` that holds at every call.
+void EmitQFunctionWrapper(Text *source, CeedQFunction qf, size_t context_size, const char *name, const char *known);
+
 // Appends a scalar as a literal that keeps every bit.
 void AppendLiteral(Text *source, CeedScalar value);
