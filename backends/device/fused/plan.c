@@ -117,7 +117,9 @@ size_t FusedSharedBytesEach(const FusedPlan *plan, int blocks_per_sm) {
 
 static bool IsStreamed(const FieldList *list) {
   for (int i = 0; i < list->num_evaluations; i++) {
-    if (list->evaluations[i].basis || list->evaluations[i].rstr->type != CEED_RESTRICTION_STRIDED) return false;
+    const Evaluation *eval = &list->evaluations[i];
+
+    if (eval->basis || !eval->rstr || eval->rstr->type != CEED_RESTRICTION_STRIDED) return false;
   }
   return true;
 }
