@@ -6,12 +6,12 @@
 #include "backends/cpu/cpu.h"
 #include "backends/cpu/plan.h"
 #include "backends/cpu/standalone/basis.h"
+#include "backends/cpu/standalone/qfunction.h"
 #include "backends/cpu/standalone/restriction.h"
 #include "backends/cpu/threads/threads.h"
 #include "backends/cpu/threads/variables.h"
 #include "backends/cpu/vector.h"
 #include "backends/ref/plan.h"
-#include "backends/ref/qfunction.h"
 #include "core/memory.h"
 
 // The values of SUMAC_CPU_ISA, from the narrowest vectors to the widest.
@@ -68,6 +68,6 @@ const Backend cpu_backend = {
     .vector            = {.update = CpuUpdateVector, .reduce = CpuReduceVector},
     .apply_restriction = CpuApplyRestriction,
     .apply_basis       = CpuApplyBasis,
-    .apply_qfunction   = RefApplyQFunction,
+    .apply_qfunction   = CpuApplyQFunction,
     .planners          = {planners, planners, planners, planners, planners},
 };

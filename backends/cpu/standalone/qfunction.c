@@ -1,0 +1,15 @@
+#include "backends/cpu/standalone/qfunction.h"
+
+#include <string.h>
+
+// An output that the QFunction leaves unwritten reads as zero. On long arrays, memset fills lines without reading them.
+int CpuApplyQFunction(CeedQFunction qf, Mirror *context, Access context_access, CeedInt Q, const CeedScalar *const *in,
+                      CeedScalar *const *out) {
+  void *data = NULL;
+
+  CEED_CALL(QFunctionRequireHostFunction(qf));
+  if (context) CEED_CALL(MirrorAccess(context, CEED_MEM_HOST, context_access, &data));
+  for (CeedInt f = 0; f < qf->num_outputs && Q > 0; f++)
+    memset(out[f], 0, sizeof(CeedScalar) * qf->outputs[f]->size * Q);
+  return QFunctionRaise(qf, QFunctionCall(qf, data, Q, in, out));
+}
