@@ -49,7 +49,7 @@ static const CpuTuning tunings[] = {{
             .waste_cost    = 4,
             .max_traffic   = 0.7,
             .min_excess    = 4,
-            .cluster_nodes = 8192,
+            .cluster_nodes = 4096,
         },
 }};
 

@@ -38,7 +38,13 @@ enum { NUM_PIECE_SIZES = 4 };
 // With an element in each lane, longer pieces would take more shuffles than they save loads.
 enum { MAX_TRANSPOSED_PIECE = 4 };
 
-// A piece is 1, 2, 4 or 8 values that are adjacent in the L-vector in every element. Smaller pieces come first.
+// The size of each kind of piece in a batch of `width`. A wide batch has no piece of 8, and takes one of 3 instead:
+// the three components of a node then need one offset.
+static inline int PieceSize(CeedInt width, int kind) {
+  return width > 1 && 1 << kind > MAX_TRANSPOSED_PIECE ? 3 : 1 << kind;
+}
+
+// A piece is a few values that are adjacent in the L-vector in every element. The pieces come kind by kind.
 typedef struct {
   CeedInt   width, counts[NUM_PIECE_SIZES];
   uint32_t *slots;   // Each piece's start in a single-element batch, with components interlaced as in the L-vector.

@@ -78,11 +78,17 @@ INLINE void MoveLanePieces(bool is_gather, const Pieces *pieces, const uint32_t 
     const uint32_t *places = pieces->places;
 
     UNROLLED for (int s = 0; s < NUM_PIECE_SIZES; s++) {
-      if (1 << s > MAX_LANE_PIECE) break;
+      const int size = PieceSize(LANES, s), even = size == 3 ? 2 : size;
+
+      if (size > MAX_LANE_PIECE) break;
       for (const uint32_t *end = offsets + (CeedSize)pieces->counts[s] * LANES; offsets < end; offsets += LANES) {
         Prefetch(cursor);
-        MoveLanePiece(1 << s, is_gather, places, offsets, from, to);
-        places += 1 << s;
+        uint32_t starts[LANES];
+
+        UNROLLED for (int l = 0; l < LANES; l++) starts[l] = offsets[l];
+        MoveLanePiece(even, is_gather, places, size == 3 ? starts : offsets, from, to);
+        if (size == 3) MoveLanePiece(1, is_gather, places + 2, starts, from + 2 * is_gather, to + 2 * !is_gather);
+        places += size;
       }
     }
     if (is_gather) to += LANES;

@@ -35,7 +35,8 @@ static void VisitBatches(Search *search) {
   for (CeedSize batch = 0; batch < search->num_batches; batch++) {
     for (CeedSize e = 0; e < pieces->width; e += lanes) {
       for (int s = 0; s < NUM_PIECE_SIZES; s++) {
-        for (CeedSize p = 0; p < pieces->counts[s] * lanes; p++) VisitPiece(search, batch, *offset++, 1 << s);
+        for (CeedSize p = 0; p < pieces->counts[s] * lanes; p++)
+          VisitPiece(search, batch, *offset++, PieceSize(pieces->width, s));
       }
     }
     if (search->list.starts) search->list.starts[batch + 1] = search->count;

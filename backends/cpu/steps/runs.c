@@ -36,23 +36,31 @@ static void FindStarts(CeedElemRestriction rstr, CeedInt per_node, bool *starts)
   }
 }
 
-// Cuts each run into the largest pieces that the kernels take.
+// The size of the first piece of a run: the largest that the kernels take.
+static int FirstPiece(const Runs *runs, CeedSize length) {
+  const CeedInt width = runs->pieces.width;
+  int           best  = 1;
+
+  for (int s = 0; s < NUM_PIECE_SIZES; s++) {
+    const int size = PieceSize(width, s);
+
+    if (size > best && size <= length && (width == 1 || size <= runs->kernels->lanes)) best = size;
+  }
+  return best;
+}
+
 static void CutPieces(CeedElemRestriction rstr, const bool *starts, Runs *runs) {
-  Pieces        *pieces   = &runs->pieces;
-  const CeedInt  per_node = ValuesPerNode(rstr, runs);
-  const CeedSize largest =
-      pieces->width == 1 ? 1 << (NUM_PIECE_SIZES - 1) : SizeMin(MAX_TRANSPOSED_PIECE, runs->kernels->lanes);
+  Pieces       *pieces   = &runs->pieces;
+  const CeedInt per_node = ValuesPerNode(rstr, runs);
 
-  for (int s = 0, size = 1; size <= largest; s++, size *= 2) {
-    for (CeedInt first = 0, end = 1; end <= rstr->elem_size; end++) {
-      if (!starts[end]) continue;
-      const CeedInt length = (end - first) * per_node;
-
-      for (CeedInt shift = size == largest ? 0 : length & -(2 * size); shift + size <= length; shift += size) {
-        pieces->slots[runs->num_pieces++] = first * per_node + shift;
+  for (int s = 0; s < NUM_PIECE_SIZES; s++) {
+    for (CeedInt slot = 0, end = 1; end <= rstr->elem_size; end++) {
+      for (int size; starts[end] && slot < end * per_node; slot += size) {
+        size = FirstPiece(runs, end * per_node - slot);
+        if (size != PieceSize(pieces->width, s)) continue;
+        pieces->slots[runs->num_pieces++] = slot;
         pieces->counts[s]++;
       }
-      first = end;
     }
   }
 }
@@ -73,7 +81,7 @@ static int FindPieces(CeedElemRestriction rstr, Runs *runs) {
 
   for (int s = 0; s < NUM_PIECE_SIZES; s++) {
     for (CeedInt p = 0; p < pieces->counts[s]; p++, slot++) {
-      for (uint32_t k = *slot; k < *slot + (1U << s); k++) {
+      for (uint32_t k = *slot; k < *slot + PieceSize(pieces->width, s); k++) {
         *place++ = (k % per_node * rstr->elem_size + k / per_node) * pieces->width;
       }
     }
