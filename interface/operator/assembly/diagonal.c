@@ -36,7 +36,7 @@ static CeedSize ComponentStride(CeedElemRestriction rstr) {
 }
 
 // A numbering that is neither interlaced nor by component can place blocks past the end.
-static int CheckBlocksFit(Ceed ceed, CeedElemRestriction rstr) {
+static int CheckPointBlocksFit(Ceed ceed, CeedElemRestriction rstr) {
   const CeedSize num_comp = rstr->num_comp, length = SizeProduct(rstr->l_size, num_comp);
 
   for (CeedInt e = 0; e < rstr->num_elem && ComponentStride(rstr) != 1; e++) {
@@ -51,7 +51,7 @@ static int CheckBlocksFit(Ceed ceed, CeedElemRestriction rstr) {
 }
 
 // All active restrictions must shape their blocks like `*first`, which is set if it is NULL.
-static int CheckBlocks(CeedOperator term, const FieldList *list, CeedElemRestriction *first) {
+static int CheckPointBlocks(CeedOperator term, const FieldList *list, CeedElemRestriction *first) {
   const Ceed ceed = CeedOf(term);
 
   for (int group = 0; group < list->num_groups; group++) {
@@ -64,21 +64,21 @@ static int CheckBlocks(CeedOperator term, const FieldList *list, CeedElemRestric
     CEED_REQUIRE(ceed, ComponentStride(rstr) == ComponentStride(*first), CEED_ERROR_DIMENSION,
                  "Active restrictions have the component strides %td and %td; for point blocks they must agree",
                  ComponentStride(*first), ComponentStride(rstr));
-    if (!term->has_fitting_blocks) CEED_CALL(CheckBlocksFit(ceed, rstr));
+    if (!term->has_fitting_blocks) CEED_CALL(CheckPointBlocksFit(ceed, rstr));
   }
   return CEED_ERROR_SUCCESS;
 }
 
 // Checks that the operator has point blocks, and counts their entries.
-static int CountBlockEntries(CeedOperator op, CeedSize *count) {
+static int CountPointBlockEntries(CeedOperator op, CeedSize *count) {
   CeedElemRestriction first = NULL;
 
   CEED_CALL(RequireSquare(op));
   for (int i = 0; i < op->num_terms; i++) {
     CeedOperator term = op->terms[i];
 
-    CEED_CALL(CheckBlocks(term, &term->sides[INPUTS].list, &first));
-    CEED_CALL(CheckBlocks(term, &term->sides[OUTPUTS].list, &first));
+    CEED_CALL(CheckPointBlocks(term, &term->sides[INPUTS].list, &first));
+    CEED_CALL(CheckPointBlocks(term, &term->sides[OUTPUTS].list, &first));
     term->has_fitting_blocks = true;
   }
   *count = first ? SizeProduct(first->l_size, first->num_comp) : 0;
@@ -89,7 +89,7 @@ static int AssemblePointBlocks(CeedOperator op, CeedVector assembled, bool adds,
   CeedSize count;
 
   CompleteRequest(request);
-  CEED_CALL(CountBlockEntries(op, &count));
+  CEED_CALL(CountPointBlockEntries(op, &count));
   CEED_CALL(VectorCheckLength(CeedOf(op), assembled, "assembled", count));
   return OperatorAssemble(op, ACTION_POINT_BLOCK, assembled, adds);
 }
@@ -104,7 +104,7 @@ int CeedOperatorLinearAssembleAddPointBlockDiagonal(CeedOperator op, CeedVector 
   return AssemblePointBlocks(op, assembled, true, request);
 }
 
-static void ListBlockIndices(CeedElemRestriction rstr, CeedInt *rows, CeedInt *cols) {
+static void ListPointBlocks(CeedElemRestriction rstr, CeedInt *rows, CeedInt *cols) {
   for (CeedInt e = 0; e < rstr->num_elem; e++) {
     for (CeedInt n = 0; n < RestrictionElemSize(rstr, e); n++) {
       CeedSize position = RestrictionPointBlockStart(rstr, e, n);
@@ -125,7 +125,7 @@ int CeedOperatorLinearAssemblePointBlockDiagonalSymbolic(CeedOperator op, CeedSi
   CeedSize          count;
   CeedOperatorField field;
 
-  CEED_CALL(CountBlockEntries(op, &count));
+  CEED_CALL(CountPointBlockEntries(op, &count));
   CEED_CALL(RequireIntIndices(op));
   for (int i = 0; i < op->num_terms; i++) {
     if (TermHasMatrix(op->terms[i])) CEED_CALL(TermActiveField(op->terms[i], INPUTS, PART_RESTRICTION, &field));
@@ -137,7 +137,7 @@ int CeedOperatorLinearAssemblePointBlockDiagonalSymbolic(CeedOperator op, CeedSi
   for (int i = 0; i < op->num_terms; i++) {
     CeedOperator term = op->terms[i];
 
-    if (TermHasMatrix(term)) ListBlockIndices(term->sides[INPUTS].list.groups[0].rstr, *rows, *cols);
+    if (TermHasMatrix(term)) ListPointBlocks(term->sides[INPUTS].list.groups[0].rstr, *rows, *cols);
   }
   return CEED_ERROR_SUCCESS;
 }

@@ -56,30 +56,30 @@ static void CopyShifted(CeedInt *restrict to, const CeedInt *restrict from, Ceed
   for (CeedSize i = 0; i < count; i++) to[i] = from[i] + (CeedInt)shift;
 }
 
-// Lists the block of an element's matrix that couples the first components. Without offsets to copy the columns from,
-// the first row serves the others.
-static void ListFirstBlock(CeedElemRestriction in, CeedElemRestriction out, CeedInt e, Cursor block) {
+// Lists the entries that couple an element's first components. Without offsets to copy the columns from, the first row
+// serves the others.
+static void ListFirstComponents(CeedElemRestriction in, CeedElemRestriction out, CeedInt e, Cursor first) {
   const CeedSize width       = in->elem_size;
   const bool     has_offsets = RestrictionHasOffsets(in);
-  const CeedInt *columns     = has_offsets ? RestrictionOffsets(in) + e * width : block.cols;
+  const CeedInt *columns     = has_offsets ? RestrictionOffsets(in) + e * width : first.cols;
 
   for (CeedInt j = 0; j < width && !has_offsets; j++) {
-    block.rows[j] = (CeedInt)RestrictionIndex(out, e, 0, 0);
-    block.cols[j] = (CeedInt)RestrictionIndex(in, e, 0, j);
+    first.rows[j] = (CeedInt)RestrictionIndex(out, e, 0, 0);
+    first.cols[j] = (CeedInt)RestrictionIndex(in, e, 0, j);
   }
   for (CeedInt i = !has_offsets; i < out->elem_size; i++) {
-    ListRow(block.rows + i * width, block.cols + i * width, (CeedInt)RestrictionIndex(out, e, 0, i), columns, width);
+    ListRow(first.rows + i * width, first.cols + i * width, (CeedInt)RestrictionIndex(out, e, 0, i), columns, width);
   }
 }
 
-// An element's other blocks are its first, shifted by the component strides.
-static void ListGroupPair(CeedElemRestriction in, CeedElemRestriction out, Cursor *cursor) {
+// The entries of other components are those of the first, shifted by the component strides.
+static void ListBlock(CeedElemRestriction in, CeedElemRestriction out, Cursor *cursor) {
   const CeedSize size = (CeedSize)in->elem_size * out->elem_size;
 
   for (CeedInt e = 0; e < in->num_elem && size; e++) {
     const Cursor first = *cursor;
 
-    ListFirstBlock(in, out, e, first);
+    ListFirstComponents(in, out, e, first);
     for (CeedInt c_in = 0; c_in < in->num_comp; c_in++) {
       for (CeedInt c_out = 0; c_out < out->num_comp; c_out++, cursor->rows += size, cursor->cols += size) {
         if (!c_in && !c_out) continue;
@@ -104,7 +104,7 @@ int CeedOperatorLinearAssembleSymbolic(CeedOperator op, CeedSize *num_entries, C
 
     for (int in_group = 0; in_group < in->num_groups; in_group++) {
       for (int out_group = 0; out_group < out->num_groups; out_group++) {
-        ListGroupPair(in->groups[in_group].rstr, out->groups[out_group].rstr, &cursor);
+        ListBlock(in->groups[in_group].rstr, out->groups[out_group].rstr, &cursor);
       }
     }
   }
