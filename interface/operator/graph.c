@@ -1,5 +1,15 @@
 #include "interface/operator/graph.h"
 
+#include "interface/context/context.h"
+#include "interface/qfunction/qfunction.h"
+
+// Arrays are told apart by their first addresses, and a borrowed context may lie within one that a term writes.
+static bool BorrowsDeviceContext(CeedOperator term) {
+  const CeedQFunctionContext context = QFunctionRunContext(term->qf);
+
+  return context && context->data.sides[CEED_MEM_DEVICE].is_borrowed;
+}
+
 const char *OperatorGraphObjection(CeedOperator op, Action action) {
   const Ceed ceed = CeedOf(op);
 
@@ -11,6 +21,7 @@ const char *OperatorGraphObjection(CeedOperator op, Action action) {
 
     if (CeedOf(op->terms[i]) != ceed) return "a term belongs to another Ceed";
     if (plan && plan->runs_host_context) return "a QFunction runs on the host";
+    if (BorrowsDeviceContext(op->terms[i])) return "a context borrows device memory";
   }
   return ceed->backend->graph.objection(ceed);
 }

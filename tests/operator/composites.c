@@ -101,9 +101,31 @@ static void TestDiagonal(Ceed ceed) {
   }
 }
 
+// The gain is an entry of the vector that the first term writes. Each element has the matrix gain / 3 * [2 1; 1 2].
+static void TestContextWithinVector(Ceed ceed) {
+  const Sum   sum = SumCreate(ceed, NUM_NODES, true), reader = SumCreate(ceed, NUM_NODES, true);
+  CeedVector  u = SumRandomVector(&sum), v = SumRandomVector(&sum);
+  CeedMemType side;
+  CeedScalar *values;
+
+  CeedGetPreferredMemType(ceed, &side);
+  // A device that lends no memory gives the vector and the context a copy each.
+  if (side == CEED_MEM_HOST && !strncmp(TestResource(), "/gpu", 4)) return;
+  SumAddTerm(&sum, (TermCase){0, 1, NUM_NODES - 1, .shares_nodes = true, .out = 1});
+  SumAddTerm(&reader, (TermCase){0, 1, 1, .shares_nodes = true});
+  CeedOperatorCompositeAddSub(sum.op, reader.op);
+  CeedVectorGetArray(sum.vectors[1], side, &values);
+  CeedQFunctionContextSetData(reader.context, side, CEED_USE_POINTER, 2 * sizeof *values, values + 2);
+  CeedVectorRestoreArray(sum.vectors[1], &values);
+  CeedVectorSetValue(u, 1);
+  CeedOperatorApply(sum.op, u, v, CEED_REQUEST_IMMEDIATE);
+  EXPECT_CLOSE(ValuesOf(v)[0], 2);
+}
+
 int main(int argc, char **argv) {
-  static const Test tests[] = {TEST(TestIndependentTerms), TEST(TestDependentTerms), TEST(TestManyTerms),
-                               TEST(TestSequentialGivesTheSame), TEST(TestDiagonal)};
+  static const Test tests[] = {TEST(TestIndependentTerms), TEST(TestDependentTerms),
+                               TEST(TestManyTerms),        TEST(TestSequentialGivesTheSame),
+                               TEST(TestDiagonal),         TEST(TestContextWithinVector)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }
