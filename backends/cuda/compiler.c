@@ -140,8 +140,8 @@ void NvrtcIdentify(Device *device) {
   const Cuda              *cuda        = CudaOf(device);
 
   // In place of the compiler's version, all that decides which compiler is loaded.
-  TextAppend(&device->identity, "CUDA %d sm_%d %s %s", cuda->driver_major, cuda->architecture, VENDOR_ROOT,
-             EXPANDED_TEXT(COMPILER_OPTIONS));
+  TextAppend(&device->identity, "CUDA %d sm_%d %s %s %s", cuda->driver_major, cuda->architecture, VENDOR_ROOT,
+             EXPANDED_TEXT(COMPILER_OPTIONS), PTX_ANALYSIS_VERSION);
   for (int i = 0; i < COUNT_OF(variables); i++) {
     const char *value = getenv(variables[i]);
 

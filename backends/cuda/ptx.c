@@ -6,8 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Origins besides the kernel's parameters: the memory of a thread or block, and the module's variables.
-enum { ORIGIN_PRIVATE = MAX_KERNEL_ARGUMENTS, ORIGIN_MODULE, NUM_ORIGINS };
+// Origins besides the kernel's parameters: the memory of a thread or block, the module's variables, and a value that
+// came from memory or through a call, and so may point anywhere.
+enum { ORIGIN_PRIVATE = MAX_KERNEL_ARGUMENTS, ORIGIN_MODULE, ORIGIN_UNKNOWN, NUM_ORIGINS };
 
 typedef struct {
   uint64_t words[(NUM_ORIGINS + 63) / 64];
@@ -17,7 +18,6 @@ typedef struct {
   Origins *registers;  // For %rd0 and on.
   bool     is_kernel;  // Otherwise the code is a function that the kernel calls.
   bool     has_grown;
-  Origins  spilled;  // Of the values that have been stored in private memory.
   Origins  read, summed, written;
   bool     is_lost;  // Some access may be to any array.
 } Analysis;
@@ -47,7 +47,7 @@ static bool Merge(Origins *origins, Origins more) {
   return added;
 }
 
-static bool IsWithin(Origins origins, Origins bound) { return !Merge(&bound, origins); }
+static bool IsEmpty(Origins origins) { return !Merge(&(Origins){{0}}, origins); }
 
 static bool StartsWith(Span span, const char *word) {
   return (size_t)(span.end - span.start) >= strlen(word) && !memcmp(span.start, word, strlen(word));
@@ -96,23 +96,33 @@ static bool NamesPrivateSpace(Span opcode) {
   return Contains(opcode, ".local") || Contains(opcode, ".shared") || Contains(opcode, ".const");
 }
 
-// The first operand, which may be a list in braces, is the result.
-static void Compute(Analysis *analysis, Span opcode, Span operands) {
-  const char *end        = Find(operands, Find(operands, "{") < Find(operands, ",") ? "}" : ",");
-  const bool  is_private = StartsWith(opcode, "cvta") && NamesPrivateSpace(opcode);
-
-  Assign(analysis, (Span){operands.start, end},
-         is_private ? Only(ORIGIN_PRIVATE) : OriginsOf(analysis, (Span){end, operands.end}));
+static Span LastOperand(Span operands) {
+  while (Contains(operands, ",")) operands.start = Find(operands, ",") + 1;
+  return operands;
 }
 
-// A function's parameters have no origin. What a kernel passes to a function counts as written.
+// The origins of an instruction's result. A product is an offset, whatever its factors came from.
+static Origins Derive(const Analysis *analysis, Span opcode, Span sources) {
+  if (StartsWith(opcode, "cvta") && NamesPrivateSpace(opcode)) return Only(ORIGIN_PRIVATE);
+  if (StartsWith(opcode, "mul.") || StartsWith(opcode, "shl.")) return (Origins){{0}};
+  return OriginsOf(analysis, StartsWith(opcode, "mad.") ? LastOperand(sources) : sources);
+}
+
+// The first operand, which may be a list in braces, is the result.
+static void Compute(Analysis *analysis, Span opcode, Span operands) {
+  const char *end = Find(operands, Find(operands, "{") < Find(operands, ",") ? "}" : ",");
+
+  Assign(analysis, (Span){operands.start, end}, Derive(analysis, opcode, (Span){end, operands.end}));
+}
+
+// What a kernel passes to a function counts as written, since the function may be one of the driver's.
 static void AccessParameter(Analysis *analysis, Span results, Span address, Span values) {
   const char *suffix = NULL;
 
   for (Span rest = address; Contains(rest, "_param_"); rest.start = suffix) suffix = Find(rest, "_param_") + 7;
   const long number = suffix && analysis->is_kernel ? strtol(suffix, NULL, 10) : -1;
 
-  if (number >= 0 && number < MAX_KERNEL_ARGUMENTS) Assign(analysis, results, Only(number));
+  Assign(analysis, results, Only(number >= 0 && number < MAX_KERNEL_ARGUMENTS ? number : ORIGIN_UNKNOWN));
   Merge(&analysis->written, OriginsOf(analysis, values));
 }
 
@@ -121,26 +131,26 @@ static bool OnlyReads(Span opcode) {
          (StartsWith(opcode, "cp.async") && Find(opcode, ".shared") < Find(opcode, ".global"));
 }
 
-static void AccessMemory(Analysis *analysis, Span opcode, Span results, Span address, Span values) {
-  const bool    is_named  = NamesPrivateSpace(opcode) && !Contains(opcode, ".global");
-  const Origins origins   = is_named ? Only(ORIGIN_PRIVATE) : OriginsOf(analysis, address);
-  const bool    is_atomic = StartsWith(opcode, "red.") || StartsWith(opcode, "atom.");
-  const bool    is_sum    = is_atomic && Contains(opcode, ".add.f");
+// An `atom` counts as a write, because its result shows the order of the sums.
+static void AccessMemory(Analysis *analysis, Span opcode, Span results, Span address) {
+  const bool    is_named = NamesPrivateSpace(opcode) && !Contains(opcode, ".global");
+  const Origins origins  = is_named ? Only(ORIGIN_PRIVATE) : OriginsOf(analysis, address);
+  const bool    is_sum   = StartsWith(opcode, "red.") && Contains(opcode, ".add.f");
 
   Merge(OnlyReads(opcode) ? &analysis->read : is_sum ? &analysis->summed : &analysis->written, origins);
-  analysis->is_lost |= IsWithin(origins, (Origins){{0}});
-  if (Has(origins, ORIGIN_PRIVATE)) Assign(analysis, results, analysis->spilled);
-  if (OnlyReads(opcode)) return;
-  // A pointer that is stored where it cannot be followed may be written through.
-  if (!IsWithin(origins, Only(ORIGIN_PRIVATE))) Merge(&analysis->written, OriginsOf(analysis, values));
-  else analysis->has_grown |= Merge(&analysis->spilled, OriginsOf(analysis, values));
+  analysis->is_lost |= IsEmpty(origins) || Has(origins, ORIGIN_UNKNOWN);
+  if (Contains(opcode, "64")) Assign(analysis, results, Only(ORIGIN_UNKNOWN));
 }
 
 static void ReadInstruction(Analysis *analysis, Span text) {
   Span opcode = TakeWord(&text);
 
   if (StartsWith(opcode, "@")) opcode = TakeWord(&text);
-  if (opcode.start == opcode.end || !islower((unsigned char)*opcode.start)) return;
+  if (opcode.start == opcode.end || *opcode.start == '.') return;
+  if (!islower((unsigned char)*opcode.start)) {
+    analysis->is_lost |= Contains(text, "[");  // Inline assembly may put a label before an access.
+    return;
+  }
   if (!Contains(text, "[")) {
     Compute(analysis, opcode, text);
     return;
@@ -152,7 +162,7 @@ static void ReadInstruction(Analysis *analysis, Span text) {
   const Span results = {text.start, address.start}, values = {address.end, text.end};
 
   if (Contains(opcode, ".param")) AccessParameter(analysis, results, address, values);
-  else AccessMemory(analysis, opcode, results, address, values);
+  else AccessMemory(analysis, opcode, results, address);
 }
 
 static void ReadInstructions(Analysis *analysis, Span code) {

@@ -4,5 +4,7 @@
 
 #include "backends/device/runtime/driver.h"
 
-// Fills in `attributes->uses`, if the module has one kernel. In any doubt an array counts as updated.
+#define PTX_ANALYSIS_VERSION "2"  // The kernel cache stores the findings, so this is part of its keys.
+
+// Fills in `attributes->uses`, if the module has one kernel and that reaches no array but through its parameters.
 bool PtxFindUses(Device *device, const char *ptx, KernelAttributes *attributes);

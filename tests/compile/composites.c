@@ -73,7 +73,7 @@ static void TestDependencies(Ceed ceed) {
 static const TermCase small = {0, 1, 9, .shares_nodes = true};
 
 static void TestHiddenWritesOfContext(Ceed ceed) {
-  static const char *const names[] = {"InCall", "ThroughTable", "ThroughMember"};
+  static const char *const names[] = {"InCall", "ThroughTable", "ThroughMember", "ThroughEither"};
 
   for (int i = 0; i < COUNT_OF(names); i++) {
     char     source[1024];
@@ -86,6 +86,19 @@ static void TestHiddenWritesOfContext(Ceed ceed) {
 
     ExpectPlan(sum.op, &sum, "4 launches, 4 deep");
   }
+}
+
+// The second term's arguments share no array with the others', but the pointer in its context may lead to any.
+static void TestPointerInContext(Ceed ceed) {
+  const Sum sum = SumCreate(ceed, NUM_NODES, true), apart = SumCreate(ceed, NUM_NODES, true);
+
+  SumAddTerm(&sum, small);
+  SumAddTerm(&apart, (TermCase){0, 1, 9, .shares_nodes = true, .in = 1, .out = 2,
+                                .source = TESTS_FOLDER "/compile/hidden_writes.h:ThroughMember"});
+  CeedOperatorCompositeAddSub(sum.op, apart.op);
+  SumAddTerm(&sum, small);
+  CeedOperatorApplyAdd(sum.op, SumRandomVector(&sum), SumRandomVector(&sum), CEED_REQUEST_IMMEDIATE);
+  ExpectView(sum.op, "3 launches, 3 deep");
 }
 
 static void TestSequentialWithin(Ceed ceed) {
@@ -128,8 +141,9 @@ static void TestSwitch(Ceed shared) {
 }
 
 int main(int argc, char **argv) {
-  static const Test tests[] = {TEST(TestDependencies), TEST(TestHiddenWritesOfContext), TEST(TestSequentialWithin),
-                               TEST(TestLongOutput), TEST(TestSwitch)};
+  static const Test tests[] = {TEST(TestDependencies),     TEST(TestHiddenWritesOfContext),
+                               TEST(TestPointerInContext), TEST(TestSequentialWithin),
+                               TEST(TestLongOutput),       TEST(TestSwitch)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }

@@ -32,3 +32,12 @@ CEED_QFUNCTION(ThroughMember)(void *ctx, const CeedInt Q, const CeedScalar *cons
   for (CeedInt i = 0; i < 2 * Q; i++) out[0][i] = in[0][i];
   return 0;
 }
+
+CEED_QFUNCTION(ThroughEither)(void *ctx, const CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
+  CeedScalar  own[2] = {1, 2};
+  CeedScalar *place  = in[0][0] > 0 ? *(CeedScalar **)ctx : own;
+
+  place[(int)in[0][1] & 1] = 3;
+  for (CeedInt i = 0; i < 2 * Q; i++) out[0][i] = own[i % 2] * in[0][i];
+  return 0;
+}

@@ -29,20 +29,20 @@ typedef struct Visit {
 
 // The search's memory, in one allocation that the list keeps.
 typedef struct {
-  Visit        *visits;  // By argument.
+  Visit        *visits;  // The next free one. There is one for each argument and each command.
   const Visit **latest;  // A hash table of each array's latest visit, with linear probing.
   CeedSize      table_size;
   int          *waiters;  // For each command, the last command that was made to wait for it.
 } Search;
 
 static int StartSearch(Ceed ceed, CommandList *list, Search *search) {
-  const CeedSize table_size  = 2 * list->num_arguments + 1;
-  const CeedSize visit_bytes = list->num_arguments * (CeedSize)sizeof(Visit);
+  const CeedSize num_visits = list->num_arguments + list->num_commands, table_size = 2 * list->num_arguments + 1;
+  const CeedSize visit_bytes = num_visits * (CeedSize)sizeof(Visit);
   const CeedSize other_bytes = table_size * (CeedSize)sizeof(void *) + list->num_commands * (CeedSize)sizeof(int);
 
   CEED_CALL(ReserveItems(ceed, visit_bytes + other_bytes, 1, &list->capacities.scratch, &list->scratch));
   search->visits     = list->scratch;
-  search->latest     = (const Visit **)(search->visits + list->num_arguments);
+  search->latest     = (const Visit **)(search->visits + num_visits);
   search->table_size = table_size;
   search->waiters    = (int *)(search->latest + table_size);
   memset((void *)search->latest, 0, other_bytes);
@@ -73,6 +73,19 @@ static int AwaitGroup(Ceed ceed, CommandList *list, const Search *search, const 
   return CEED_ERROR_SUCCESS;
 }
 
+static int AddVisit(Ceed ceed, CommandList *list, Search *search, int command, const void *memory, ArrayUse use) {
+  Visit *visit = search->visits++;
+
+  *visit = (Visit){.memory = memory, .command = command, .use = use};
+  JoinGroup(search, visit);
+  return AwaitGroup(ceed, list, search, visit);
+}
+
+// A kernel of which the compiler says nothing may reach any array, as by a pointer in its context.
+static bool IsBarrier(const Command *command) {
+  return command->function && !memchr(command->function->attributes.uses, USE_READ, MAX_KERNEL_ARGUMENTS);
+}
+
 static ArrayUse UseOf(const Command *command, int position, const void *memory) {
   if (!command->function) return USE_UPDATE;
   return memory == command->summed ? USE_SUM : (ArrayUse)command->function->attributes.uses[position];
@@ -88,13 +101,11 @@ static int FindHazards(Ceed ceed, CommandList *list) {
     const Argument *arguments = ArgumentsOf(list, command);
 
     ResetDependencies(list, command);
+    // The list stands for all memory, which a barrier updates and every other command reads.
+    CEED_CALL(AddVisit(ceed, list, &search, index, list, IsBarrier(command) ? USE_UPDATE : USE_READ));
     for (int i = 0; i < command->num_arguments; i++) {
-      Visit *visit = &search.visits[command->first_argument + i];
-
       if (arguments[i].kind != ARGUMENT_MEMORY || !arguments[i].memory) continue;
-      *visit = (Visit){.memory = arguments[i].memory, .command = index, .use = UseOf(command, i, arguments[i].memory)};
-      JoinGroup(&search, visit);
-      CEED_CALL(AwaitGroup(ceed, list, &search, visit));
+      CEED_CALL(AddVisit(ceed, list, &search, index, arguments[i].memory, UseOf(command, i, arguments[i].memory)));
     }
   }
   return CEED_ERROR_SUCCESS;
