@@ -218,6 +218,7 @@ const Driver cuda_driver = {
     .extension     = "cu",
     .target_prefix = "sm_",
     .compiles_cxx  = true,
+    .reports_uses  = true,
     .user_kernel   = USER_KERNEL_CUDA,
     .state_size    = sizeof(Cuda),
     .open          = Open,

@@ -66,6 +66,14 @@ JIT_INLINE unsigned JitPoll(JIT_GLOBAL volatile unsigned *address) {
 #define JIT_LOAD_NOW(type, constraint, address, result) result = *(address)
 #endif
 
+// The value itself. NVIDIA's optimiser can draw no conclusion about it from the result.
+JIT_INLINE int JitOpaque(int value) {
+#if JIT_PTX_ARCHITECTURE
+  asm("mov.b32 %0, %0;" : "+r"(value));
+#endif
+  return value;
+}
+
 JIT_INLINE int JitLoadIntNow(JIT_GLOBAL const int *address) {
   int value;
 

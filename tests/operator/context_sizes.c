@@ -16,6 +16,7 @@ static CeedOperator OperatorFor(Ceed ceed, bool has_basis, CeedQFunctionContext 
   CeedQFunctionContextSetData(Keep(*context), CEED_MEM_HOST, CEED_COPY_VALUES, sizeof values, &values);
   CeedQFunctionCreateInterior(ceed, 1, Reverse, Reverse_loc, &qf);
   CeedQFunctionSetContext(qf, *context);
+  CeedQFunctionSetContextWritable(qf, strstr(TestResource(), "/cuda") != NULL);
   if (has_basis) {
     u.basis = Lagrange(ceed, 3, NUM_COMP, 2, 3);
     u.mode  = CEED_EVAL_INTERP;
@@ -61,8 +62,31 @@ static void TestChangingSizes(Ceed ceed) {
   }
 }
 
+// The flag starts as 1, which is also the number of components.
+static void TestWrittenFlag(Ceed ceed) {
+  CeedInt              is_valid = 1, *flag;
+  CeedQFunctionContext context;
+  CeedQFunction        qf;
+  const Binding        u        = {Chain(ceed, 1, 8, 1), Lagrange(ceed, 3, 1, 2, 3), CEED_EVAL_INTERP};
+  CeedVector           negative = Blank(ceed, 8);
+
+  CeedQFunctionContextCreate(ceed, &context);
+  CeedQFunctionContextSetData(Keep(context), CEED_MEM_HOST, CEED_COPY_VALUES, sizeof is_valid, &is_valid);
+  CeedQFunctionCreateInterior(ceed, 1, CheckSign, CheckSign_loc, &qf);
+  CeedQFunctionSetContext(qf, context);
+  CeedOperator op = OPERATOR(ceed, Keep(qf), .in = {u}, .out = {u});
+
+  CeedVectorSetValue(negative, -1);
+  CeedOperatorApply(op, negative, Blank(ceed, 8), CEED_REQUEST_IMMEDIATE);
+  CeedQFunctionContextGetDataRead(context, CEED_MEM_HOST, &flag);
+  EXPECT_EQUAL(*flag, 0);
+  CeedQFunctionContextRestoreDataRead(context, &flag);
+  SumacOperatorViewPlan(op, StartCapture());
+  EXPECT_EQUAL(strstr(EndCapture(), "sizes known") != NULL, false);
+}
+
 int main(int argc, char **argv) {
-  const Test tests[] = {TEST(TestChangingSizes)};
+  const Test tests[] = {TEST(TestChangingSizes), TEST(TestWrittenFlag)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }

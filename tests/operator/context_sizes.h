@@ -19,3 +19,14 @@ CEED_QFUNCTION(Reverse)(void *ctx, const CeedInt Q, const CeedScalar *const *in,
   }
   return 0;
 }
+
+// Copies its input, and clears the context's flag where that is negative.
+CEED_QFUNCTION(CheckSign)(void *ctx, const CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
+  CeedInt *is_valid = (CeedInt *)ctx;
+
+  for (CeedInt q = 0; q < Q; q++) {
+    if (*is_valid == 1 && in[0][q] < 0) *is_valid = 0;
+    out[0][q] = in[0][q];
+  }
+  return 0;
+}

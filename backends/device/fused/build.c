@@ -40,6 +40,10 @@ int FusedCompile(FusedPlan *plan, const FusedShape *shape, Text *objection) {
   }
   if (!shape->emit_body) plan->num_context_sizes = CountContextSizes(plan);
   CEED_CALL(BuildKernel(plan, shape, objection));
+  if (MayChangeContextSizes(plan)) {
+    plan->num_context_sizes = 0;
+    CEED_CALL(BuildKernel(plan, shape, objection));
+  }
   // The launch configuration knew only the QFunction's sizes. If the kernel spills, it trades occupancy for registers.
   while (plan->kernel && plan->config.blocks_per_sm > 1 && NeedsRegisters(plan)) {
     const int num_registers = KernelAttributesOf(plan->kernel)->num_registers;

@@ -98,7 +98,8 @@ void EmitColumns(const FusedPlan *plan, Text *source) {
     EmitColumnLoop(plan, "QFunction", source);
     return;
   }
-  Emit(source, "if (JIT_CONTEXT_HAS_SIZES) {");
+  // The second copy must not learn that the test failed: it has to keep every write, for MayChangeContextSizes.
+  Emit(source, "if (JitOpaque(JIT_CONTEXT_HAS_SIZES)) {");
   EmitColumnLoop(plan, "SizedQFunction", source);
   Emit(source, "} else {");
   EmitColumnLoop(plan, "QFunction", source);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "backends/device/runtime/state.h"
 #include "backends/device/source/qfunction.h"
 
 static bool HasSize(const FieldList *list, int32_t value) {
@@ -25,8 +26,16 @@ int CountContextSizes(const FusedPlan *plan) {
 
   if (!problem->context_hint || problem->context_size % sizeof value || problem->qf->source.kind != SOURCE_FILE)
     return 0;
+  if (problem->qf->is_context_writable && !StateOf(problem->ceed)->driver->reports_uses) return 0;
   for (size_t word = 0; word < problem->context_size / sizeof value; word++) count += IsSize(problem, word, &value);
   return count <= FusedTuningOf(plan)->fused.max_context_sizes ? count : 0;
+}
+
+bool MayChangeContextSizes(const FusedPlan *plan) {
+  const int position = SignatureFindOperand(&plan->signature, BINDING_CONTEXT, 0);
+
+  return plan->kernel && plan->num_context_sizes && plan->plan.problem->qf->is_context_writable &&
+         KernelAttributesOf(plan->kernel)->uses[position] != USE_READ;
 }
 
 void EmitSizedQFunction(const FusedPlan *plan, Text *source) {

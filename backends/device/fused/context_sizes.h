@@ -8,6 +8,9 @@
 // The number of such integers that a kernel should know.
 int CountContextSizes(const FusedPlan *plan);
 
+// Whether the kernel that was built may write its context, so that the sizes could change after the test.
+bool MayChangeContextSizes(const FusedPlan *plan);
+
 // Defines the test, JIT_CONTEXT_HAS_SIZES, and SizedQFunction, which is QFunction for use under that test. The call
 // comes after EmitQFunction.
 void EmitSizedQFunction(const FusedPlan *plan, Text *source);

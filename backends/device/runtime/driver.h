@@ -132,6 +132,7 @@ struct Driver {
   const char *extension;      // The extension of its source files.
   const char *target_prefix;  // What the names of its architectures start with; NULL if it compiles only for a device.
   bool        compiles_cxx;   // Otherwise the language is OpenCL C.
+  bool        reports_uses;   // `compile` fills in KernelAttributes.uses.
   int         user_kernel;    // A UserKernelKind, or -1.
   size_t      state_size;
 

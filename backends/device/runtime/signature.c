@@ -27,6 +27,13 @@ void SignatureSet(Signature *signature, int position, Argument value) {
   if (position < MAX_KERNEL_ARGUMENTS) signature->arguments[position] = value;
 }
 
+int SignatureFindOperand(const Signature *signature, Binding binding, int index) {
+  for (int i = 0; i < signature->count && i < MAX_KERNEL_ARGUMENTS; i++) {
+    if (signature->sources[i].binding == binding && signature->sources[i].index == index) return i;
+  }
+  return -1;
+}
+
 void SignatureAddOperand(Signature *signature, Binding binding, int index) {
   static const char *const declarations[] = {
       [BINDING_INPUT]         = "JIT_GLOBAL const CeedScalar *JIT_RESTRICT in",
@@ -39,9 +46,7 @@ void SignatureAddOperand(Signature *signature, Binding binding, int index) {
       [BINDING_CONTEXT]       = "JIT_GLOBAL void *JIT_RESTRICT context",
   };
 
-  for (int i = 0; i < signature->count && i < MAX_KERNEL_ARGUMENTS; i++) {
-    if (signature->sources[i].binding == binding && signature->sources[i].index == index) return;
-  }
+  if (SignatureFindOperand(signature, binding, index) >= 0) return;
   AddParameter(signature, MemoryArgument(NULL), binding, index);
   TextAppend(&signature->parameters, "%s", declarations[binding]);
   if (binding <= BINDING_OVERWRITE) TextAppend(&signature->parameters, "%d", index);

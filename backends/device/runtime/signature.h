@@ -45,6 +45,9 @@ void SignatureSet(Signature *signature, int position, Argument value);
 // overwrite<index>, result, result_offset, assembled_qf, coordinates or context. Only the first three have an index.
 void SignatureAddOperand(Signature *signature, Binding binding, int index);
 
+// The position of a parameter that each run binds; -1 if there is none.
+int SignatureFindOperand(const Signature *signature, Binding binding, int index);
+
 // Gives the kernel a `const Restriction rstr<number>` (jit-source/common/restriction.h), once for each restriction.
 int SignatureAddRestriction(Signature *signature, CeedElemRestriction rstr);
 int SignatureRestrictionNumber(const Signature *signature, CeedElemRestriction rstr);
