@@ -88,6 +88,30 @@ static void TestHostFunctionInChunks(Ceed ceed) {
   CeedQFunctionDestroy(&qf);
 }
 
+enum { WIDE = 9000 };
+
+static int Negate(void *context, CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
+  for (CeedInt i = 0; i < WIDE * Q; i++) out[0][i] = -in[0][i];
+  return 0;
+}
+
+// No fused kernel takes so many components. The second apply must overwrite the result of the first.
+static void TestWideFields(Ceed ceed) {
+  enum { Q = 3 };
+  CeedVector    u = Noise(ceed, WIDE * Q), v = Blank(ceed, WIDE * Q);
+  CeedScalar   *values = ValuesOf(u), *negated = Scratch(WIDE * Q, sizeof *negated);
+  CeedQFunction qf;
+
+  CeedElemRestrictionApply(Separate(ceed, 1, Q, WIDE), CEED_NOTRANSPOSE, u, v, CEED_REQUEST_IMMEDIATE);
+  EXPECT_VECTOR(v, values);
+  CeedQFunctionCreateInterior(Keep(OpenVariant("shared")), 1, Negate, "", &qf);
+  CeedQFunctionAddInput(Keep(qf), "u", WIDE, CEED_EVAL_NONE);
+  CeedQFunctionAddOutput(qf, "v", WIDE, CEED_EVAL_NONE);
+  CeedQFunctionApply(qf, Q, &u, &v);
+  Negate(NULL, Q, (const CeedScalar *const[]){values}, &negated);
+  EXPECT_VECTOR(v, negated);
+}
+
 // Three elements of four points are padded to a multiple of the vector length.
 static void TestHostFunctionInAnOperator(Ceed ceed) {
   const Binding field = {Chain(ceed, 3, 3, 2), Lagrange(ceed, 1, 2, 3, 4), CEED_EVAL_INTERP};
@@ -113,11 +137,9 @@ static void TestPartsOfAnotherContext(Ceed ceed) {
 }
 
 int main(int argc, char **argv) {
-  const Test tests[] = {TEST(TestLongReductions),
-                        TEST(TestOrderedTransposeOfOverlappingEntries),
-                        TEST(TestBasisInChunks),
-                        TEST(TestHostFunctionInChunks),
-                        TEST(TestHostFunctionInAnOperator),
+  const Test tests[] = {TEST(TestLongReductions),       TEST(TestOrderedTransposeOfOverlappingEntries),
+                        TEST(TestBasisInChunks),        TEST(TestHostFunctionInChunks),
+                        TEST(TestWideFields),           TEST(TestHostFunctionInAnOperator),
                         TEST(TestPartsOfAnotherContext)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));

@@ -9,6 +9,10 @@
 #include "core/analysis/fields.h"
 #include "core/memory.h"
 
+// Of the fused kernels, only a transfer shares a point's values among threads. The others unroll them, and would take
+// from seconds to minutes to compile for a restriction with more components than this.
+enum { MAX_UNROLLED_COMPONENTS = 512 };
+
 static CeedElemRestriction DescribeRows(const Problem *problem, const Field *field, CeedElemRestriction rstr) {
   const CeedInt elem_size = field->basis ? field->basis->num_nodes : problem->num_points;
 
@@ -70,6 +74,7 @@ static int CreateForField(PartialPlan *partial, Ceed ceed, Field field, CeedInt 
                           CeedTransposeMode t_mode) {
   static const Planner *const planners[] = {&fused_transfer_planner, &fused_tensor_planner, &fused_dense_planner,
                                             &fused_points_planner, NULL};
+  static const Planner *const transfer[] = {&fused_transfer_planner, NULL};
   Field                       values     = {.size = field.size, .mode = CEED_EVAL_NONE};
   const bool                  is_forward = t_mode == CEED_NOTRANSPOSE;
   const Problem               shape      = {.ceed       = ceed,
@@ -77,7 +82,7 @@ static int CreateForField(PartialPlan *partial, Ceed ceed, Field field, CeedInt 
                                             .in         = {.fields = is_forward ? &field : &values, .num_fields = 1},
                                             .out        = {.fields = is_forward ? &values : &field, .num_fields = 1}};
 
-  return Create(partial, &shape, dim, planners);
+  return Create(partial, &shape, dim, !field.basis && field.size > MAX_UNROLLED_COMPONENTS ? transfer : planners);
 }
 
 int PartialPlanCreateForField(PartialPlan *partial, Ceed ceed, Field field, CeedInt num_points,

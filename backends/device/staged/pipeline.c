@@ -27,7 +27,8 @@ static int PrepareGenericKernels(Pipeline *pipeline, const Field *field, CeedTra
   const CeedBasis basis   = field->basis;
 
   if (!field->rstr) return GenericBuild(problem->ceed, GENERIC_VECTOR);
-  CEED_CALL(RestrictionPrepare(problem->ceed, field->rstr, t_mode));
+  // Outputs in Rows are stored, so they need no order of sums.
+  CEED_CALL(RestrictionPrepare(problem->ceed, field->rstr, field->rstr->is_rows ? CEED_NOTRANSPOSE : t_mode));
   if (!basis) return CEED_ERROR_SUCCESS;
   const CeedSize scratch = BasisScratchLength(basis, problem->points ? problem->num_points : -1);
 
@@ -158,7 +159,7 @@ int PipelineRead(const Pipeline *pipeline, Chunk chunk, const Field *field, cons
   PointSet          at;
 
   if (child->plan) return ReadByChild(pipeline, child, chunk, u, rows);
-  if (!field->rstr) return FillRows(ceed, 1, 1, rows);  // Only weights at points have no child plan.
+  if (!field->rstr) return FillRows(ceed, 1, 1, rows);  // Weights at points are 1, and others have a child plan.
   if (!field->basis) return GatherAll(ceed, field->rstr, chunk, u, rows);
   const BasisStage stage = StageOf(pipeline, chunk, field->basis, field->mode, rows, &at);
 
@@ -167,6 +168,7 @@ int PipelineRead(const Pipeline *pipeline, Chunk chunk, const Field *field, cons
 }
 
 int PipelineWrite(const Pipeline *pipeline, Chunk chunk, const Field *field, const Operands *operands, Rows rows) {
+  const Ceed    ceed   = pipeline->problem->ceed;
   const Target *target = &operands->outputs[field->vector];
   PartialPlan  *child  = ChildOf(pipeline, field, CEED_TRANSPOSE);
   PointSet      at;
@@ -185,7 +187,10 @@ int PipelineWrite(const Pipeline *pipeline, Chunk chunk, const Field *field, con
     CEED_CALL(BasisTranspose(&stage, false));
     rows = stage.nodes;
   }
-  return RestrictionScatter(pipeline->problem->ceed, field->rstr, chunk, SCATTER_TRANSPOSE, rows, target->data);
+  if (field->rstr->is_rows) {
+    return RestrictionStore(ceed, field->rstr, chunk, (ComponentRange){0, field->rstr->num_comp}, rows, target->data);
+  }
+  return RestrictionScatter(ceed, field->rstr, chunk, SCATTER_TRANSPOSE, rows, target->data);
 }
 
 int PipelineTabulate(const Pipeline *pipeline, Chunk chunk, CeedBasis basis, Region region) {

@@ -47,7 +47,7 @@ int PipelineEnter(const Pipeline *pipeline, Chunk chunk, const Operands *operand
 // Evaluates an input field at the points, into `rows`.
 int PipelineRead(const Pipeline *pipeline, Chunk chunk, const Field *field, const Operands *operands, Rows rows);
 
-// Adds an output field, which is in `rows`, to its vector.
+// Adds an output field, which is in `rows`, to its vector. A partial problem's output is overwritten.
 int PipelineWrite(const Pipeline *pipeline, Chunk chunk, const Field *field, const Operands *operands, Rows rows);
 
 // Evaluates the 1D shape functions of `basis` at the chunk's points, into a region of BasisScratchLength.
