@@ -11,11 +11,12 @@
 
 enum { NUM_TRANSPOSE_MODES = 2 };
 
-// Plans a field at its first use, and again after a failure.
+// Plans a field at its first use, and again after a failure. `num_points` is zero at the caller's points.
 static int EnsureFieldPlan(PartialPlan *partial, Ceed ceed, Field field, CeedInt num_points, CeedTransposeMode t_mode) {
   if (PartialPlanIsMade(partial)) return CEED_ERROR_SUCCESS;
   PartialPlanClear(partial);
-  return PartialPlanCreateForField(partial, ceed, field, num_points, t_mode);
+  return num_points ? PartialPlanCreateForField(partial, ceed, field, num_points, t_mode)
+                    : PartialPlanCreateAtPoints(partial, ceed, field, t_mode);
 }
 
 int DeviceApplyRestriction(CeedElemRestriction rstr, BlockRange blocks, CeedTransposeMode t_mode, const CeedScalar *u,
@@ -47,11 +48,8 @@ static int FindBasisPlan(const BasisApplication *application, PartialPlan **part
 
   CEED_CALL(PartialPlansOf(basis, NUM_BASIS_MODES * NUM_TRANSPOSE_MODES, &plans));
   *partial = &plans[which * NUM_TRANSPOSE_MODES + application->t_mode];
-  if (PartialPlanIsMade(*partial)) return CEED_ERROR_SUCCESS;
-  PartialPlanClear(*partial);
-  return application->num_points
-             ? PartialPlanCreateAtPoints(*partial, CeedOf(basis), field, application->t_mode)
-             : PartialPlanCreateForField(*partial, CeedOf(basis), field, basis->num_points, application->t_mode);
+  return EnsureFieldPlan(*partial, CeedOf(basis), field, application->num_points ? 0 : basis->num_points,
+                         application->t_mode);
 }
 
 // Evaluation also fills the places that an element does not use, since all of `v` must be written.

@@ -28,8 +28,9 @@ typedef struct {
   ReusedArray rows, splits;
   CeedSize    num_batches, num_splits, num_carries;
   size_t      bytes;
-  CeedInt     repeat;       // If positive, the tables serve each range of this many elements in turn.
-  CeedInt *first_elements;  // With a period: on the host, the first element of each batch, and then each split element.
+  CeedInt     repeat;  // If positive, the tables serve each range of this many elements in turn.
+  // With a period: on the host, the first element of each batch, and then each split element.
+  CeedInt *first_elements;
 } PointBatches;
 
 // The ints in a batch's row of the table.

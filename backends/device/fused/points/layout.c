@@ -25,9 +25,8 @@ static int PlacePointData(const FusedPlan *plan, CeedElemRestriction rstr, CeedS
 }
 
 static CeedSize PlaceAllPointData(const FusedPlan *plan, const FieldList *list, CeedSize length, PointsLayout *layout) {
-  for (int i = list->num_with_basis; i < list->num_evaluations; i++) {
-    layout->placements[list->evaluations[i].number].in_record =
-        PlacePointData(plan, list->evaluations[i].rstr, &length);
+  FOR_EACH_WITHOUT_BASIS(eval, list) {
+    layout->placements[eval->number].in_record = PlacePointData(plan, eval->rstr, &length);
   }
   return length;
 }
@@ -57,8 +56,7 @@ static CeedSize LayOutRecord(const FusedPlan *plan, PointsLayout *layout) {
   layout->coordinates_in_record =
       PlacePointData(plan, FusedNumContracted(plan) ? plan->plan.problem->points : NULL, &in);
   in = PlaceAllPointData(plan, plan->in, in, layout);
-  for (const Evaluation *eval = plan->out->evaluations; eval < plan->out->evaluations + plan->out->num_with_basis;
-       eval++) {
+  FOR_EACH_WITH_BASIS(eval, plan->out) {
     PlaceShapes(plan->out, eval, &out, layout);
     layout->placements[eval->number].in_record = (int)out;
     out += plan->plan.problem->action == ACTION_APPLY ? EvaluationSize(eval)
@@ -95,7 +93,7 @@ static CeedSize SumsLength(const FusedPlan *plan, const Evaluation *eval, const 
 static CeedSize PlaceNodes(const FusedPlan *plan, const FieldList *list, PointsLayout *layout) {
   CeedSize length = 0;
 
-  for (const Evaluation *eval = list->evaluations; eval < list->evaluations + list->num_with_basis; eval++) {
+  FOR_EACH_WITH_BASIS(eval, list) {
     Placement     *placement = &layout->placements[eval->number];
     const CeedSize stride    = list == plan->out
                                    ? SumsLength(plan, eval, placement)
@@ -160,10 +158,7 @@ void ChoosePointsLayout(FusedPlan *plan, PointsLayout *layout, Text *objection) 
   LaunchConfig *config = &plan->config;
   BatchRule    *rule   = &layout->rule;
 
-  for (const Evaluation *eval = plan->out->evaluations; eval < plan->out->evaluations + plan->out->num_with_basis;
-       eval++) {
-    ChooseBox(plan, eval, &layout->placements[eval->number]);
-  }
+  FOR_EACH_WITH_BASIS(eval, plan->out) ChooseBox(plan, eval, &layout->placements[eval->number]);
   ChooseSizes(plan, layout);
   while ((config->shared_bytes = LayOut(plan, layout)) > limit) {
     if (rule->num_slots == 1 && rule->max_points <= FusedLimits(plan)->warp_size) {

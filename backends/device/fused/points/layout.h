@@ -6,6 +6,12 @@
 #include "backends/device/fused/plan.h"
 #include "backends/device/fused/points/batches.h"
 
+#define FOR_EACH_WITH_BASIS(eval, list) \
+  for (const Evaluation *(eval) = (list)->evaluations; (eval) < (list)->evaluations + (list)->num_with_basis; (eval)++)
+#define FOR_EACH_WITHOUT_BASIS(eval, list)                                      \
+  for (const Evaluation *(eval) = (list)->evaluations + (list)->num_with_basis; \
+       (eval) < (list)->evaluations + (list)->num_evaluations; (eval)++)
+
 enum { NOT_IN_RECORD = -1 };
 
 // Where one evaluation lies in shared memory. Lengths count scalars.

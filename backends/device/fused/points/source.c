@@ -2,12 +2,6 @@
 
 #include "backends/device/source/qfunction.h"
 
-#define FOR_EACH_WITH_BASIS(eval, list) \
-  for (const Evaluation *(eval) = (list)->evaluations; (eval) < (list)->evaluations + (list)->num_with_basis; (eval)++)
-#define FOR_EACH_WITHOUT_BASIS(eval, list)                                      \
-  for (const Evaluation *(eval) = (list)->evaluations + (list)->num_with_basis; \
-       (eval) < (list)->evaluations + (list)->num_evaluations; (eval)++)
-
 static const PointsLayout *LayoutOf(const FusedPlan *plan) { return &((const PointsKernelPlan *)plan)->layout; }
 
 static const Placement *PlacementOf(const FusedPlan *plan, const Evaluation *eval) {
@@ -57,17 +51,30 @@ static void EmitEvaluation(const FusedPlan *plan, const Evaluation *eval, Text *
 
   Emit(source,
        "const Evaluation eval%d = {/*sums=*/SUMS_%s, /*dim=*/%d, /*P=*/%d, /*num_terms=*/%d, "
-       "/*chebyshev=*/chebyshev%d, /*num_comp=*/%td, "
-       "/*num_nodes=*/%d, /*is_interlaced=*/%d, /*has_values=*/%d, /*has_grad=*/%d, /*rolls_planes=*/%d, "
-       "/*box_rows=*/%d, /*box_planes=*/%d, /*num_modal_axes=*/%d, /*in_record=*/%d, /*shapes_in_record=*/%d, "
-       "/*slot_stride=*/%d, "
-       "/*s_start=*/s_memory + %d};",
+       "/*chebyshev=*/chebyshev%d, /*num_comp=*/%td, /*num_nodes=*/%d, /*is_interlaced=*/%d, /*has_values=*/%d, "
+       "/*has_grad=*/%d, /*rolls_planes=*/%d, /*box_rows=*/%d, /*box_planes=*/%d, /*num_modal_axes=*/%d, "
+       "/*in_record=*/%d, /*shapes_in_record=*/%d, /*slot_stride=*/%d, /*s_start=*/s_memory + %d};",
        eval->number, sums[action], basis->dim, basis->P, NumChebyshevTerms(basis), BasisNumber(plan, basis),
        NumAtNode(plan, eval), basis->num_nodes, action == ACTION_POINT_BLOCK || RestrictionIsInterlaced(eval->rstr),
        eval->values != NULL, eval->derivative != NULL,
        basis->num_nodes > FusedTuningOf(plan)->points.max_unrolled_nodes, placement->box_rows, placement->box_planes,
        placement->num_modal_axes, placement->in_record, placement->shapes_in_record, placement->slot_stride,
        placement->start);
+}
+
+// The kernel's second launch only adds the carries.
+static void EmitCarryLaunch(const FusedPlan *plan, Text *source) {
+  Emit(source, "if (adds_carries) {");
+  for (int i = 0; i < plan->out->num_with_basis; i++) {
+    const int n = plan->out->evaluations[i].number;
+
+    if (!HasCarries(plan, i)) continue;
+    Emit(source,
+         "AddCarries(splits + (first_block + JIT_BLOCK) * SPLIT_LENGTH, first_elem, eval%d, scatter%d, carries%d);", n,
+         n, n);
+  }
+  Emit(source, "return;");
+  Emit(source, "}");
 }
 
 static void EmitDeclarations(const FusedPlan *plan, Text *source) {
@@ -77,23 +84,11 @@ static void EmitDeclarations(const FusedPlan *plan, Text *source) {
   for (int i = 0; i < FusedNumContracted(plan); i++) EmitEvaluation(plan, FusedContracted(plan, i), source);
   for (int i = 0; i < plan->out->num_evaluations; i++)
     EmitScatter(source, &plan->signature, &plan->outputs[i], &plan->out->evaluations[i]);
-  if (layout->rule.stores_nodes) {
-    Emit(source, "if (adds_carries) {");
-    for (int i = 0; i < plan->out->num_with_basis; i++) {
-      const int n = plan->out->evaluations[i].number;
-
-      if (HasCarries(plan, i))
-        Emit(source,
-             "AddCarries(splits + (first_block + JIT_BLOCK) * SPLIT_LENGTH, first_elem, eval%d, scatter%d, carries%d);",
-             n, n, n);
-    }
-    Emit(source, "return;");
-    Emit(source, "}");
-  }
+  if (layout->rule.stores_nodes) EmitCarryLaunch(plan, source);
   Emit(source,
        "const PointBatch batch = PointBatchOfBlock(rows, first_block + JIT_BLOCK, first_elem, /*num_threads=*/%d, "
-       "/*max_points=*/%d, /*num_slots=*/%d, "
-       "/*record_stride=*/%d, /*s_records=*/s_memory + %d, /*s_row=*/(JIT_SHARED int *)(s_memory + %d));",
+       "/*max_points=*/%d, /*num_slots=*/%d, /*record_stride=*/%d, /*s_records=*/s_memory + %d, "
+       "/*s_row=*/(JIT_SHARED int *)(s_memory + %d));",
        plan->config.num_threads, layout->rule.max_points, layout->rule.num_slots, layout->record_stride,
        layout->records_start, layout->row_start);
 }
