@@ -50,22 +50,32 @@ static void TestOrderedTransposeOfOverlappingEntries(Ceed shared) {
   CeedDestroy(&ceed);
 }
 
-// Each element holds a multiple of x + y, whose slopes are that multiple everywhere.
+// The sorted scatter pairs nodes that coincide in some batches only, and the last batch is partial.
+static void TestSortedTranspose(Ceed ceed) {
+  enum { NUM_ELEM = 701, SIZE = 3, COMPS = 2, NODES = NUM_ELEM * SIZE };
+  CeedInt    *offsets = Scratch(NODES, sizeof *offsets);
+  CeedVector  u = Noise(ceed, COMPS * NODES), v = Noise(ceed, COMPS * NODES);
+  CeedScalar *values = ValuesOf(u), *expected = ValuesOf(v);
+
+  for (int i = 0; i < NODES; i++) offsets[i] = COMPS * (i % 5 ? i / 4 : RandomBelow(NODES));
+  for (int i = 0; i < COMPS * NODES; i++) expected[offsets[i % NODES] + i / NODES] += values[i];
+  CeedElemRestrictionApply(Listed(ceed, NUM_ELEM, SIZE, COMPS, 1, COMPS * NODES, offsets), CEED_TRANSPOSE, u, v,
+                           CEED_REQUEST_IMMEDIATE);
+  EXPECT_VECTOR(v, expected);
+}
+
+// No fused kernel takes so many points to a line. Each element holds a constant of its own.
 static void TestBasisInChunks(Ceed ceed) {
-  enum { NUM_ELEM = MANY / 16, POINTS = 9 };
-  CeedScalar *nodes = Scratch(NUM_ELEM * 4, sizeof *nodes), *slopes = Scratch(2 * NUM_ELEM * POINTS, sizeof *slopes);
-  CeedVector  v = Blank(ceed, 2 * NUM_ELEM * POINTS);
+  enum { NODES = 8, Q = 33, POINTS = Q * Q * Q, NUM_ELEM = MANY / POINTS };
+  const CeedScalar *constants = RandomArray(NUM_ELEM);
+  CeedScalar *nodes = Scratch(NUM_ELEM * NODES, sizeof *nodes), *values = Scratch(NUM_ELEM * POINTS, sizeof *values);
+  CeedVector  v = Blank(ceed, NUM_ELEM * POINTS);
 
-  for (int e = 0; e < NUM_ELEM; e++) {
-    const CeedScalar slope = RandomScalar();
-
-    nodes[4 * e]     = -2 * slope;
-    nodes[4 * e + 3] = 2 * slope;
-    for (int i = e * POINTS; i < (e + 1) * POINTS; i++) slopes[i] = slopes[NUM_ELEM * POINTS + i] = slope;
-  }
-  CeedBasisApply(Lagrange(ceed, 2, 1, 2, 3), NUM_ELEM, CEED_NOTRANSPOSE, CEED_EVAL_GRAD,
-                 Keep(VectorOf(ceed, NUM_ELEM * 4, nodes)), v);
-  EXPECT_VECTOR(v, slopes);
+  for (int i = 0; i < NUM_ELEM * NODES; i++) nodes[i] = constants[i / NODES];
+  for (int i = 0; i < NUM_ELEM * POINTS; i++) values[i] = constants[i / POINTS];
+  CeedBasisApply(Lagrange(ceed, 3, 1, 2, Q), NUM_ELEM, CEED_NOTRANSPOSE, CEED_EVAL_INTERP,
+                 Keep(VectorOf(ceed, NUM_ELEM * NODES, nodes)), v);
+  EXPECT_VECTOR(v, values);
 }
 
 static int Swap(void *context, CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
@@ -137,10 +147,10 @@ static void TestPartsOfAnotherContext(Ceed ceed) {
 }
 
 int main(int argc, char **argv) {
-  const Test tests[] = {TEST(TestLongReductions),       TEST(TestOrderedTransposeOfOverlappingEntries),
-                        TEST(TestBasisInChunks),        TEST(TestHostFunctionInChunks),
-                        TEST(TestWideFields),           TEST(TestHostFunctionInAnOperator),
-                        TEST(TestPartsOfAnotherContext)};
+  const Test tests[] = {TEST(TestLongReductions),           TEST(TestOrderedTransposeOfOverlappingEntries),
+                        TEST(TestSortedTranspose),          TEST(TestBasisInChunks),
+                        TEST(TestHostFunctionInChunks),     TEST(TestWideFields),
+                        TEST(TestHostFunctionInAnOperator), TEST(TestPartsOfAnotherContext)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }
