@@ -79,7 +79,7 @@ static CeedOperator CreateOperator(Ceed ceed, const OrderCase *spec, const Space
   }
   if (data->rstr) {
     CeedOperatorSetField(op, "qdata", data->rstr, CEED_BASIS_NONE,
-                         IsBuild(spec) ? CEED_VECTOR_ACTIVE : RandomVector(ceed, data->l_size));
+                         IsBuild(spec) ? CEED_VECTOR_ACTIVE : Keep(RandomVector(ceed, data->l_size)));
   }
   return Keep(op);
 }
@@ -96,10 +96,10 @@ static void Run(Ceed ceed, const OrderCase *spec, bool is_reordered, CeedVector 
   if (spec->data.num_comp) SpaceCreateObjects(ceed, &data);
   const CeedSize length = IsBuild(spec) ? data.l_size : nodes.l_size;
   CeedOperator   op     = CreateOperator(ceed, spec, &nodes, &data);
-  CeedVector     u      = RandomVector(ceed, nodes.l_size);
+  CeedVector     u      = Keep(RandomVector(ceed, nodes.l_size));
 
   for (int r = 0; r < 2; r++) {
-    results[r] = RandomVector(ceed, length);
+    results[r] = Keep(RandomVector(ceed, length));
     CeedOperatorApply(op, u, results[r], CEED_REQUEST_IMMEDIATE);
   }
   EXPECT(!memcmp(ValuesOf(results[0]), ValuesOf(results[1]), length * sizeof(CeedScalar)));

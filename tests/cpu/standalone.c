@@ -248,8 +248,8 @@ static void TestThreadsShareBasis(Ceed ceed) {
   for (int t = 0; t < NUM_CALLERS; t++) {
     const CeedSize length = (CeedSize)NUM_ELEM * NUM_NODES;
 
-    callers[t] = (Caller){basis, RandomVector(ceed, length), RandomVector(ceed, (CeedSize)NUM_ELEM * NUM_VALUES),
-                          RandomVector(ceed, length)};
+    callers[t] = (Caller){basis, Keep(RandomVector(ceed, length)),
+                          Keep(RandomVector(ceed, (CeedSize)NUM_ELEM * NUM_VALUES)), Keep(RandomVector(ceed, length))};
     CeedVectorSetValue(callers[t].v, 0);
   }
   for (int t = 0; t < NUM_CALLERS; t++) EXPECT(!pthread_create(&threads[t], NULL, AddRounds, &callers[t]));

@@ -135,7 +135,8 @@ struct Kernels {
   // The product prefetches once for every two vectors in a tile of c, rounded up.
   void (*product)(const Product *product, PrefetchCursor *cursor);
 
-  // Gather and scatter prefetch once for each vector of pieces, or for every two pieces of a single-element batch.
+  // Gather and scatter prefetch once for each vector of pieces, twice if they are of 3, or once for every two pieces of
+  // a single-element batch.
   void (*gather)(const Pieces *pieces, const uint32_t *offsets, const CeedScalar *from, CeedScalar *to,
                  PrefetchCursor *cursor);
   void (*scatter)(const Pieces *pieces, const uint32_t *offsets, const CeedScalar *from, CeedScalar *to,
@@ -144,7 +145,8 @@ struct Kernels {
   // The batch's elements are those listed, or with no list the first ones.
   void (*gather_ranges)(const Ranges *shape, const CeedInt *elements, const CeedScalar *from, CeedScalar *to,
                         PrefetchCursor cursor);
-  void (*scatter_ranges)(Ranges shape, const CeedInt *elements, bool add, const CeedScalar *from, CeedScalar *to);
+  void (*scatter_ranges)(const Ranges *shape, const CeedInt *elements, bool add, const CeedScalar *from,
+                         CeedScalar *to);
 
   void (*gather_points)(const PointList *list, const CeedScalar *from, CeedScalar *to);
   void (*scatter_points)(const PointList *list, bool add, const CeedScalar *from, CeedScalar *to);

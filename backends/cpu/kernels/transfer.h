@@ -87,6 +87,7 @@ INLINE void MoveLanePieces(bool is_gather, const Pieces *pieces, const uint32_t 
 
         UNROLLED for (int l = 0; l < LANES; l++) starts[l] = offsets[l];
         MoveLanePiece(even, is_gather, places, size == 3 ? starts : offsets, from, to);
+        if (size == 3) Prefetch(cursor);
         if (size == 3) MoveLanePiece(1, is_gather, places + 2, starts, from + 2 * is_gather, to + 2 * !is_gather);
         places += size;
       }
@@ -192,20 +193,31 @@ INLINE void ScatterRangePiece(int size, Ranges shape, const CeedSize *starts, bo
   StoreTransposed(size, add, sources, targets);
 }
 
-static void ScatterRanges(Ranges shape, const CeedInt *elements, bool add, const CeedScalar *restrict from,
-                          CeedScalar *restrict to) {
-  if (shape.width == 1) {
-    to += ElementAt(elements, 0) * shape.elem_stride;
-    for (CeedSize i = 0; i < shape.size; i++) to[i] = add ? to[i] + from[i] : from[i];
-    return;
-  }
+INLINE void ScatterRangesOf(Ranges shape, const CeedInt *elements, bool add, const CeedScalar *restrict from,
+                            CeedScalar *restrict to) {
   for (CeedInt e = 0; e < shape.width; e += LANES, from += LANES, to += elements ? 0 : LANES * shape.elem_stride) {
     CeedSize i = 0, starts[LANES];
 
     LocateElements(&shape, elements, e, starts);
-    for (; i + MAX_LANE_PIECE <= shape.size; i += MAX_LANE_PIECE) {
+    ROLLED for (; i + MAX_LANE_PIECE <= shape.size; i += MAX_LANE_PIECE) {
       ScatterRangePiece(MAX_LANE_PIECE, shape, starts, add, from + i * shape.width, to + i);
     }
-    for (; i < shape.size; i++) ScatterRangePiece(1, shape, starts, add, from + i * shape.width, to + i);
+    if (shape.size & 2 && MAX_LANE_PIECE > 2)
+      ScatterRangePiece(2, shape, starts, add, from + i * shape.width, to + i), i += 2;
+    if (shape.size & 1) ScatterRangePiece(1, shape, starts, add, from + i * shape.width, to + i);
+  }
+}
+
+static void ScatterRanges(const Ranges *shape, const CeedInt *elements, bool add, const CeedScalar *restrict from,
+                          CeedScalar *restrict to) {
+  if (shape->width == 1) {
+    to += ElementAt(elements, 0) * shape->elem_stride;
+    for (CeedSize i = 0, size = shape->size; i < size; i++) to[i] = add ? to[i] + from[i] : from[i];
+  } else if (elements) {
+    ScatterRangesOf(*shape, elements, add, from, to);
+  } else if (add) {
+    ScatterRangesOf(*shape, NULL, true, from, to);
+  } else {
+    ScatterRangesOf(*shape, NULL, false, from, to);
   }
 }

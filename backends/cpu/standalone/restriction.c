@@ -148,7 +148,7 @@ static void MoveByStrides(const Move *move) {
       move->kernels->gather_ranges(&ranges, NULL, move->from + b * width * stride, move->to + start,
                                    IdleCursor(move->to));
     } else {
-      move->kernels->scatter_ranges(ranges, NULL, true, move->from + start, move->to + b * width * stride);
+      move->kernels->scatter_ranges(&ranges, NULL, true, move->from + start, move->to + b * width * stride);
     }
   }
 }

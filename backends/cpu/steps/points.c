@@ -28,7 +28,9 @@ ShapeTable AddShapeTable(Program *program, CeedBasis basis) {
   const Problem *problem     = program->problem;
   Place          coordinates = {0};
 
-  for (const Step *step = program->steps; step < program->steps + program->num_steps; step++) {
+  for (int s = 0; s < program->num_steps; s++) {
+    const Step *step = &program->steps[s];
+
     if (step->run != Tabulate) continue;
     if (HaveSameShapes(((const ShapeTable *)step->data)->basis, basis)) return *(const ShapeTable *)step->data;
     coordinates = step->in;

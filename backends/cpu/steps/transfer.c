@@ -162,7 +162,7 @@ static void Scatter(const Step *step, Batch *batch) {
                               to + c * runs->comp_stride, &batch->cursor);
     }
   } else {
-    batch->kernels->scatter_ranges(transfer->ranges, ListOf(batch), !transfer->is_store, from,
+    batch->kernels->scatter_ranges(&transfer->ranges, ListOf(batch), !transfer->is_store, from,
                                    to + BatchStart(transfer, batch));
   }
 }
@@ -258,7 +258,8 @@ static CeedSize NumPrefetches(const Program *program, const Transfer *transfer) 
   CeedSize       count       = 0;
 
   if (!runs) return transfer->is_output ? 0 : transfer->ranges.size / 4 * transfer->ranges.count * num_vectors;
-  if (num_vectors) return num_vectors * runs->num_pieces * runs->num_passes;
+  if (num_vectors)
+    return num_vectors * (runs->num_pieces + runs->pieces.counts[NUM_PIECE_SIZES - 1]) * runs->num_passes;
   for (int s = 0; s < NUM_PIECE_SIZES; s++) count += runs->pieces.counts[s] / 2;
   return count * runs->num_passes;
 }

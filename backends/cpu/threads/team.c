@@ -39,8 +39,8 @@ static void RunPoints(const Program *program, Worker *worker) {
   }
   if (count) return;
   batch->num_points = batch->row_length = 0;
-  for (const Step *step = program->steps; step < program->steps + program->num_steps; step++) {
-    if (step->runs_without_points) step->run(step, batch);
+  for (int s = 0; s < program->num_steps; s++) {
+    if (program->steps[s].runs_without_points) program->steps[s].run(&program->steps[s], batch);
   }
 }
 
