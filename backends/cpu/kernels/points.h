@@ -9,7 +9,7 @@ enum { MAX_FIXED_NODES = 6 };
 
 #define FOR_NODES(n, fixed, count, ...)                              \
   do {                                                               \
-    if (fixed) {                                                     \
+    if ((fixed) > 0) {                                               \
       UNROLLED for (int n = 0; n < (fixed); n++) { __VA_ARGS__; }    \
     } else {                                                         \
       ROLLED for (CeedSize n = 0; n < (count); n++) { __VA_ARGS__; } \

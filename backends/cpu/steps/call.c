@@ -47,6 +47,21 @@ static void RunCall(const Step *step, Batch *batch) {
   batch->failure = QFunctionCall(call->qf, batch->operands->context, batch->row_length, batch->in, batch->out);
 }
 
+// A gallery function that takes its size from its context writes that many rows, whatever its inputs. Such functions
+// only copy or scale, so zeroing would be much of their cost.
+static void RunSizedCall(const Step *step, Batch *batch) {
+  const Call     *call = step->data;
+  const Argument *out  = &call->arguments[call->num_in];
+
+  if (*(const CeedInt *)batch->operands->context != out->num_rows) {
+    RunCall(step, batch);
+    return;
+  }
+  LocateInputs(call, batch);
+  batch->out[0]  = batch->scratch + out->place.offset;
+  batch->failure = QFunctionCall(call->qf, batch->operands->context, batch->row_length, batch->in, batch->out);
+}
+
 // Maps a batch's padded rows to packed rows, which hold only the real points.
 typedef struct {
   CeedSize row_length, width, num_elem;
@@ -125,7 +140,10 @@ void AddCall(Program *program, const Place *in, const Place *out) {
   if (packs) {
     call->packed = ProgramAddBuffer(program, ((CeedSize)problem->in.size + problem->out.size) * program->row_length);
   }
-  ProgramAddStep(program, (Step){packs ? RunSerialCall : RunCall, .data = call});
+  ProgramAddStep(program, (Step){packs                                       ? RunSerialCall
+                                 : problem->qf->gallery_size && num_out == 1 ? RunSizedCall
+                                                                             : RunCall,
+                                 .data = call});
   AddArguments(program, &problem->in, in, call->arguments);
   AddArguments(program, &problem->out, out, call->arguments + num_in);
   ProgramUse(program, &call->packed);
