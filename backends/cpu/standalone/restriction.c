@@ -46,7 +46,7 @@ INLINE void MoveComponents(bool is_gather, int num_comp, CeedSize first_comp, Ce
 
   from += is_gather ? l_start : e_start;
   to += is_gather ? e_start : l_start;
-  _Pragma("GCC unroll 2") for (CeedSize k = 0; k < nodes.count; k++) {
+  for (CeedSize k = 0; k < nodes.count; k++) {
     const CeedSize index = (nodes.indices ? nodes.indices[k] : k) * nodes.node_stride, place = k * nodes.step;
 
     for (int c = 0; c < num_comp; c++) {
