@@ -1,5 +1,5 @@
-// Attachments for objects that several threads may use at once. An object's list only grows, and each entry is complete
-// before others can see it, so no lock is needed. Two threads may attach equal data; later calls find either.
+// Finds and adds an object's attachments. Its list only grows, and each entry is complete before other threads can see
+// it, so no lock is needed. Two threads may attach equal data; later calls find either.
 #pragma once
 
 #include "core/handle.h"

@@ -78,17 +78,3 @@ int ObjectAssign(void *handle, void *address) {
 }
 
 int ObjectDestroy(void *address) { return ObjectAssign(NULL, address); }
-
-void ObjectAttach(void *handle, Attachment *attachment, AttachmentDestroy destroy) {
-  CeedObject object = handle;
-
-  *attachment         = (Attachment){.destroy = destroy, .next = object->attachments};
-  object->attachments = attachment;
-}
-
-void *ObjectFindAttachment(const void *handle, AttachmentDestroy destroy) {
-  Attachment *attachment = ((const struct CeedObject_private *)handle)->attachments;
-
-  while (attachment && attachment->destroy != destroy) attachment = attachment->next;
-  return attachment;
-}

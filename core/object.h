@@ -24,9 +24,6 @@ int ObjectFree(void *handle);
 // Stores a new reference to `handle` and drops the old one, as the public ReferenceCopy functions do.
 int ObjectAssign(void *handle, void *address);
 
-void  ObjectAttach(void *handle, Attachment *attachment, AttachmentDestroy destroy);
-void *ObjectFindAttachment(const void *handle, AttachmentDestroy destroy);  // NULL if there is none.
-
 // Raises an error that names the argument `name` unless `handle` is an object.
 #define CEED_REQUIRE_NAMED_OBJECT(ceed, handle, name)                                                   \
   CEED_REQUIRE(ceed, IsObject(handle), CEED_ERROR_INCOMPATIBLE, "%s is %s; it must be an object", name, \

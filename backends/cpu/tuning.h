@@ -7,14 +7,15 @@
 // The shape of a batch.
 typedef struct {
   int small_batch_bytes;  // A batch of small elements grows to this size, which leaves room in L1.
-  int max_vectors;        // More vectors of elements in a batch save no more of the steps' overhead.
+  int max_vectors;        // Past this many SIMD vectors of elements, a batch saves no more overhead.
   // A larger batch calls the QFunction one z plane at a time, to stay in L1. Point data counts twice, for its
   // transposed copy.
   int max_whole_batch_bytes;
-  // Past max_batch_bytes, an element in each lane outgrows L2. Dense bases use a blocked matrix product, and so bear
-  // dense_batch_factor times as much.
+  // If a batch with an element in each lane would exceed max_batch_bytes, elements come singly, to stay in L2. Dense
+  // bases use a blocked matrix product, so their limit is dense_batch_factor times larger.
   int max_batch_bytes, dense_batch_factor;
-  // A single-element batch leaves lanes idle in its contractions, so it needs long rows and many points.
+  // A single-element batch leaves lanes idle in its contractions, so it needs this many points along an axis, and in
+  // all.
   int min_single_row, min_single_points;
   // From this many points on, element matrices outgrow the cache with an element in each lane.
   int min_single_matrix_points;
@@ -33,12 +34,12 @@ typedef struct {
 
 // Software prefetching.
 typedef struct {
-  // A stream is prefetched this fraction faster than it is consumed, so that the last one is not late.
+  // A stream is prefetched this fraction faster than it is consumed, so that the last in the queue is not late.
   double rate_margin;
   int    max_stride_lines;       // The hardware fills in the gaps between prefetches only up to this stride.
   int    max_distance_bytes;     // A stream that is prefetched further ahead than this has jumped back, and restarts.
   int    max_component_streams;  // With more components in separate ranges, the hardware prefetcher does as well.
-  int    resident_values;        // A line stays in L2 while this many values of its vector go by, with their data.
+  int    resident_values;        // A cache line stays in L2 while batches advance by this many L-vector entries.
   int    min_evicted_lines;      // With fewer evicted lines for each element, the hardware prefetcher suffices.
   // A core stalls if it asks for many lines at once, so a list of lines is prefetched in parts between the steps.
   int lines_at_once, max_list_parts;
@@ -47,7 +48,7 @@ typedef struct {
 
 // How work is divided among threads.
 typedef struct {
-  // More partitions even out the threads' finishes, but fewer of their nodes are found in cache.
+  // More partitions even out the threads' finishes, but shorter ones reuse fewer cached nodes.
   int max_partitions_per_thread, min_partition_batches;
   int min_vector_partition;  // Fewer entries of a vector do not repay waking a thread.
 } ThreadTuning;

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/attachment.h"
 #include "core/memory.h"
 #include "interface/enums.h"
 #include "interface/restriction/restriction.h"
@@ -41,12 +42,12 @@ static int Interleave(CeedElemRestriction rstr, const Mirror *plain, size_t item
 }
 
 static int GetBlockedArrays(CeedElemRestriction rstr, RestrictionArrays **arrays) {
-  BlockedArrays *blocked          = ObjectFindAttachment(rstr, DestroyBlockedArrays);
+  BlockedArrays *blocked          = AttachmentFirst(rstr, DestroyBlockedArrays);
   const size_t   orientation_size = rstr->type == CEED_RESTRICTION_ORIENTED ? sizeof(bool) : sizeof(CeedInt8);
 
   if (!blocked) {
     CEED_CALL(CEED_NEW(CeedOf(rstr), 1, &blocked));
-    ObjectAttach(rstr, &blocked->attachment, DestroyBlockedArrays);
+    AttachmentPublish(rstr, &blocked->attachment, DestroyBlockedArrays);
   }
   *arrays = &blocked->arrays;
   CEED_CALL(Interleave(rstr, &rstr->arrays->offsets, sizeof(CeedInt), &blocked->arrays.offsets));

@@ -54,10 +54,10 @@ typedef int64_t LaneBits;
 
 typedef CeedScalar Lanes __attribute__((vector_size(VECTOR_BYTES)));
 typedef LaneBits   LaneMask __attribute__((vector_size(VECTOR_BYTES)));
-typedef CeedScalar LooseLanes __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(CeedScalar)), may_alias));
+typedef CeedScalar UnalignedLanes __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(CeedScalar)), may_alias));
 
-// A matrix entry in memory. Only AVX-512 can broadcast a multiplication's memory operand, so other sets store it
-// already broadcast.
+// A matrix entry in memory. Only AVX-512 can broadcast a multiplication's memory operand, so other instruction sets
+// store it already broadcast.
 #if VECTOR_BYTES == 64
 typedef CeedScalar MatrixEntry;
 #else
@@ -84,10 +84,11 @@ typedef Lanes   MatrixEntry;
 #define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (LaneMask){__VA_ARGS__})
 #endif
 
-INLINE Lanes Load(const CeedScalar *from) { return *(const LooseLanes *)from; }
-INLINE void  Store(CeedScalar *to, Lanes v) { *(LooseLanes *)to = v; }
+INLINE Lanes Load(const CeedScalar *from) { return *(const UnalignedLanes *)from; }
+INLINE void  Store(CeedScalar *to, Lanes v) { *(UnalignedLanes *)to = v; }
 
 // Exchanges the odd blocks of `size` lanes in *a with the even blocks in *b: one stage of a transposition.
+// `size` is 1 or 2.
 #define EVEN_BLOCKS(l, size) ((l) & (size) ? LANES + (l) - (size) : (l))
 #define ODD_BLOCKS(l, size) ((l) & (size) ? LANES + (l) : (l) + (size))
 INLINE void ExchangeBlocks(int size, Lanes *a, Lanes *b) {
@@ -112,7 +113,7 @@ INLINE Lanes LoadBlocks(int size, const CeedScalar *const *from) {
 
   if (bytes == VECTOR_BYTES) return Load(from[0]);
 #if VECTOR_BYTES == 64
-  typedef double LooseDouble __attribute__((aligned(4), may_alias));
+  typedef double UnalignedDouble __attribute__((aligned(4), may_alias));
   // A masked broadcast from memory leaves the shuffle port free.
   const unsigned block = (1U << bytes / 4) - 1;
   __m512         v     = _mm512_undefined_ps();
@@ -124,7 +125,7 @@ INLINE Lanes LoadBlocks(int size, const CeedScalar *const *from) {
     if (bytes == 32) v = t ? _mm512_insertf32x8(v, _mm256_loadu_ps(p), 1) : _mm512_castps256_ps512(_mm256_loadu_ps(p));
     else if (bytes == 16) v = _mm512_mask_broadcast_f32x4(v, mask, _mm_loadu_ps(p));
     else if (LANES == 16 && bytes == 4) v = _mm512_mask_mov_ps(v, mask, _mm512_set1_ps(*p));
-    else v = (__m512)_mm512_mask_mov_pd((__m512d)v, t ? 1U << t : 0xff, _mm512_set1_pd(*(const LooseDouble *)p));
+    else v = (__m512)_mm512_mask_mov_pd((__m512d)v, t ? 1U << t : 0xff, _mm512_set1_pd(*(const UnalignedDouble *)p));
   }
   return (Lanes)v;
 #else
@@ -139,8 +140,8 @@ INLINE Lanes LoadBlocks(int size, const CeedScalar *const *from) {
 #endif
 }
 
-// A window is the vector at `start` in a row, of which only some lanes count. Windows let a row have any length that
-// WindowsFit accepts.
+// A window is the vector at `start` in a row of adjacent scalars, of which only some lanes count. Windows let a row
+// have any length that WindowsFit accepts.
 #if VECTOR_BYTES == 64
 
 typedef struct {
@@ -230,7 +231,7 @@ INLINE void Prefetch(PrefetchCursor *cursor) {
   HIDE_ADDRESS(cursor->next);
 }
 
-// Issues the prefetches of iteration `k` of a loop, as PrefetchesInLoop counts them.
+// Issues the prefetches of iteration `k` of a loop, which reads `size` vectors, as PrefetchesInLoop counts them.
 INLINE void PrefetchInIteration(PrefetchCursor *cursor, size_t k, int size) {
   const int period = VectorsPerPrefetch(LANES);
 

@@ -1,5 +1,7 @@
 #include "backends/device/generic/basis.h"
 
+#include "core/attachment.h"
+
 #include <stdlib.h>
 
 static void DestroyTable(Attachment *attachment) {
@@ -9,7 +11,7 @@ static void DestroyTable(Attachment *attachment) {
   free(table);
 }
 
-const BasisTable *BasisTableOf(CeedBasis basis) { return ObjectFindAttachment(basis, DestroyTable); }
+const BasisTable *BasisTableOf(CeedBasis basis) { return AttachmentFirst(basis, DestroyTable); }
 
 // The rows of the stored matrix for `mode`.
 static CeedSize NumRows(CeedBasis basis, CeedEvalMode mode) {
@@ -49,7 +51,7 @@ int BasisUpload(CeedBasis basis) {
   table->ceed = ceed;
   CEED_TRY(CEED_NEW(ceed, LayOutTable(basis, table, NULL), &values));
   CEED_TRY(DeviceUpload(ceed, values, (size_t)LayOutTable(basis, table, values) * sizeof *values, &table->data));
-  ObjectAttach(basis, &table->attachment, DestroyTable);
+  AttachmentPublish(basis, &table->attachment, DestroyTable);
   table = NULL;
 done:
   free(table);

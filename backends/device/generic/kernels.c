@@ -1,5 +1,7 @@
 #include "backends/device/generic/kernels.h"
 
+#include "core/attachment.h"
+
 #include <stdlib.h>
 
 static const char *const files[] = {
@@ -48,11 +50,11 @@ static void DestroyGenericKernels(Attachment *attachment) {
 }
 
 static int GenericKernelsOf(Ceed ceed, GenericKernels **generic) {
-  *generic = ObjectFindAttachment(ceed, DestroyGenericKernels);
+  *generic = AttachmentFirst(ceed, DestroyGenericKernels);
   if (*generic) return CEED_ERROR_SUCCESS;
   CEED_CALL(CEED_NEW(ceed, 1, generic));
   (*generic)->ceed = ceed;
-  ObjectAttach(ceed, &(*generic)->attachment, DestroyGenericKernels);
+  AttachmentPublish(ceed, &(*generic)->attachment, DestroyGenericKernels);
   return CEED_ERROR_SUCCESS;
 }
 
@@ -106,7 +108,7 @@ int WorkspaceReserve(Ceed ceed, CeedSize length) {
 }
 
 CeedScalar *Workspace(Ceed ceed) {
-  GenericKernels *generic = ObjectFindAttachment(ceed, DestroyGenericKernels);
+  GenericKernels *generic = AttachmentFirst(ceed, DestroyGenericKernels);
 
   generic->is_recorded = generic->is_recorded || DeviceIsRecording(ceed);
   return generic->workspace;

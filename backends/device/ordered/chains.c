@@ -4,6 +4,7 @@
 
 #include "core/analysis/footprint.h"
 #include "core/analysis/index_map.h"
+#include "core/attachment.h"
 
 static void DestroyTransposeChains(Attachment *attachment) {
   TransposeChains *chains = (TransposeChains *)attachment;
@@ -13,7 +14,7 @@ static void DestroyTransposeChains(Attachment *attachment) {
 }
 
 const TransposeChains *TransposeChainsOf(CeedElemRestriction rstr) {
-  return ObjectFindAttachment(RestrictionOwner(rstr), DestroyTransposeChains);
+  return AttachmentFirst(RestrictionOwner(rstr), DestroyTransposeChains);
 }
 
 // Fills in `distances`, with `latest` holding one more than the last node seen at each slot. Returns whether any two
@@ -66,6 +67,6 @@ int TransposeChainsBuild(CeedElemRestriction rstr) {
   const int err = RestrictionHasNestedStrides(rstr) ? 0 : FindTransposeChains(rstr, chains);
 
   if (err) free(chains);
-  else ObjectAttach(RestrictionOwner(rstr), &chains->attachment, DestroyTransposeChains);
+  else AttachmentPublish(RestrictionOwner(rstr), &chains->attachment, DestroyTransposeChains);
   return err;
 }

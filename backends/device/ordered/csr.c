@@ -4,6 +4,7 @@
 
 #include "core/analysis/footprint.h"
 #include "core/analysis/index_map.h"
+#include "core/attachment.h"
 
 // The transposed restriction in CSR form. Row i is a node of the L-vector, and lists its places among the nodes of all
 // elements: terms[starts[i]] up to terms[starts[i+1]]. The table is attached to the restriction, since all operators on
@@ -119,7 +120,7 @@ static int BuildTransposeCsr(CeedElemRestriction rstr, const TransposeCsr **resu
     DestroyTransposeCsr(&csr->attachment);
     return err;
   }
-  ObjectAttach(rstr, &csr->attachment, DestroyTransposeCsr);
+  AttachmentPublish(rstr, &csr->attachment, DestroyTransposeCsr);
   *result = csr;
   return CEED_ERROR_SUCCESS;
 }
@@ -151,7 +152,7 @@ static int BuildKernel(OrderedSum *sum, Ceed ceed, CeedElemRestriction rstr, con
 }
 
 int OrderedSumCreate(OrderedSum *sum, Ceed ceed, CeedElemRestriction rstr, Text *objection) {
-  const TransposeCsr *csr     = ObjectFindAttachment(rstr, DestroyTransposeCsr);
+  const TransposeCsr *csr     = AttachmentFirst(rstr, DestroyTransposeCsr);
   const size_t        e_bytes = NumTerms(rstr) * rstr->num_comp * sizeof(CeedScalar);
 
   if (NumTerms(rstr) > UINT32_MAX) {

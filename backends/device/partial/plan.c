@@ -7,6 +7,7 @@
 #include "backends/device/fused/tensor/plan.h"
 #include "backends/device/fused/transfer/plan.h"
 #include "core/analysis/fields.h"
+#include "core/attachment.h"
 #include "core/memory.h"
 
 // Of the fused kernels, only a transfer shares a point's values among threads. The others unroll them, and would take
@@ -150,12 +151,12 @@ static void DestroyKeptPlans(Attachment *attachment) {
 }
 
 int PartialPlansOf(void *object, int count, PartialPlan **plans) {
-  KeptPlans *kept = ObjectFindAttachment(object, DestroyKeptPlans);
+  KeptPlans *kept = AttachmentFirst(object, DestroyKeptPlans);
 
   if (!kept) {
     CEED_CALL(AllocateZeroed(CeedOf(object), 1, sizeof *kept + count * sizeof *kept->plans, &kept));
     kept->count = count;
-    ObjectAttach(object, &kept->attachment, DestroyKeptPlans);
+    AttachmentPublish(object, &kept->attachment, DestroyKeptPlans);
   }
   *plans = kept->plans;
   return CEED_ERROR_SUCCESS;
