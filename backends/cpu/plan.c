@@ -59,19 +59,11 @@ static Program EmptyProgram(const Problem *problem, const Cpu *cpu) {
                    .point_multiple = point_multiple};
 }
 
-static CeedElemRestriction FirstWithOffsets(const FieldList *list) {
-  for (const Field *field = list->fields; field < list->fields + list->num_fields; field++) {
-    if (field->rstr && RestrictionHasOffsets(field->rstr)) return field->rstr;
-  }
-  return NULL;
-}
-
 // Stored results, and the data at an element's points, lie in the caller's order and outweigh the nodes. A serial
 // resource keeps the order too, for QFunctions that record their points.
 static int ChooseOrder(Program *program) {
   const Problem      *problem = program->problem;
-  CeedElemRestriction output  = FirstWithOffsets(&problem->out),
-                      guide   = output ? output : FirstWithOffsets(&problem->in);
+  CeedElemRestriction guide   = ElementOrderGuide(problem);
   const bool          stores  = problem->action == ACTION_QFUNCTION || problem->action == ACTION_MATRIX;
   const ElementOrder *order;
 

@@ -217,6 +217,19 @@ CeedSize ElementOrderMaxOffset(const ElementOrder *order, CeedSize count) {
   return order->running_max[(count - 1) / RUNNING_MAX_PERIOD];
 }
 
+static CeedElemRestriction FirstWithOffsets(const FieldList *list) {
+  for (const Evaluation *eval = list->evaluations; eval < list->evaluations + list->num_evaluations; eval++) {
+    if (eval->rstr && RestrictionHasOffsets(eval->rstr)) return eval->rstr;
+  }
+  return NULL;
+}
+
+CeedElemRestriction ElementOrderGuide(const Problem *problem) {
+  CeedElemRestriction output = FirstWithOffsets(&problem->out);
+
+  return output ? output : FirstWithOffsets(&problem->in);
+}
+
 int ElementOrderOf(const Problem *problem, CeedElemRestriction guide, ElementOrderRule rule,
                    const ElementOrder **order) {
   Candidates *candidates;

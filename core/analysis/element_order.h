@@ -23,8 +23,12 @@ typedef struct {
   uint32_t *running_max;  // The largest offset so far; ElementOrderMaxOffset reads it.
 } ElementOrder;
 
+// The first restriction with offsets, or NULL. Outputs come first, because sums gain more from locality than loads do.
+CeedElemRestriction ElementOrderGuide(const Problem *problem);
+
 // Chooses between the caller's order and one that follows the nodes of `guide`, a restriction with offsets, by the
-// memory traffic of all the problem's fields. The order belongs to the guide and its copies.
+// memory traffic of all the problem's fields. The order belongs to the guide and its copies, and is filled in without a
+// lock.
 int ElementOrderOf(const Problem *problem, CeedElemRestriction guide, ElementOrderRule rule,
                    const ElementOrder **order);
 

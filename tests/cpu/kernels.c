@@ -3,17 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cpu/instruction_sets.h"
 #include "support/random_operator.h"
-
-static const char *const instruction_sets[] = {"baseline", "avx2", "avx512"};
-
-static Ceed OpenCapped(const char *set) {
-  setenv("SUMAC_CPU_ISA", set, 1);
-  Ceed ceed = OpenCeed(TestResource());
-
-  unsetenv("SUMAC_CPU_ISA");
-  return ceed;
-}
 
 static const char *PlanOf(CeedOperator op) {
   SumacOperatorViewPlan(op, StartCapture());

@@ -1,6 +1,5 @@
 // Operators at points against a dense reference: each size of kernel, crowded elements, and every way to assemble.
-#include <stdlib.h>
-
+#include "cpu/instruction_sets.h"
 #include "support/random_operator.h"
 
 #define POINT_DATA(size) \
@@ -58,13 +57,9 @@ static void CheckSizes(Ceed ceed) {
 }
 
 static void TestEachInstructionSet(Ceed ceed) {
-  static const char *const instruction_sets[] = {"baseline", "avx2", "avx512"};
-
   for (int s = 0; s < COUNT_OF(instruction_sets); s++) {
-    setenv("SUMAC_CPU_ISA", instruction_sets[s], 1);
-    Ceed capped = OpenCeed(TestResource());
+    Ceed capped = OpenCapped(instruction_sets[s]);
 
-    unsetenv("SUMAC_CPU_ISA");
     CheckOperatorCases(capped, cases, COUNT_OF(cases));
     CheckSizes(capped);
     CeedDestroy(&capped);

@@ -1,23 +1,13 @@
 // Bases and restrictions that are applied by themselves, against the reference backend, for each instruction set.
 #include <pthread.h>
-#include <stdlib.h>
 
+#include "cpu/instruction_sets.h"
 #include "support/random_space.h"
-
-static const char *const instruction_sets[] = {"baseline", "avx2", "avx512"};
-
-static Ceed OpenCapped(int set) {
-  setenv("SUMAC_CPU_ISA", instruction_sets[set], 1);
-  Ceed ceed = OpenCeed(TestResource());
-
-  unsetenv("SUMAC_CPU_ISA");
-  return ceed;
-}
 
 // Runs `check` on seeded cases. Each gets the backend under test and the reference, in that order.
 static void ForEachCase(int num_cases, void (*check)(const Ceed *ceeds, int seed)) {
   for (int set = 0; set < COUNT_OF(instruction_sets); set++) {
-    Ceed ceeds[] = {OpenCapped(set), OpenCeed("/cpu/self/ref/serial")};
+    Ceed ceeds[] = {OpenCapped(instruction_sets[set]), OpenCeed("/cpu/self/ref/serial")};
 
     for (int seed = set * num_cases; seed < (set + 1) * num_cases; seed++) {
       SetCase("%s, seed %d", instruction_sets[set], seed);
@@ -43,17 +33,10 @@ static Arrays DrawArrays(CeedTransposeMode t_mode, CeedSize from_length, CeedSiz
   return (Arrays){t_mode, u_length, v_length, RandomArray(u_length), RandomArray(v_length)};
 }
 
-static CeedVector CopyOf(Ceed ceed, CeedSize length, const CeedScalar *values) {
-  CeedVector vec;
-
-  CeedVectorCreate(ceed, length, &vec);
-  CeedVectorSetArray(vec, CEED_MEM_HOST, CEED_COPY_VALUES, (CeedScalar *)values);
-  return vec;
-}
-
-// Compares the two backends' results, and destroys the vectors.
+// Compares the two backends' results, and destroys the vectors. Kernels work in place, but must keep the input.
 static void Finish(CeedVector *u, CeedVector *v) {
   EXPECT_VECTOR(v[0], ValuesOf(v[1]));
+  EXPECT_VECTOR(u[0], ValuesOf(u[1]));
   for (int k = 0; k < 2; k++) CeedVectorDestroy(&u[k]), CeedVectorDestroy(&v[k]);
 }
 
@@ -80,7 +63,7 @@ static void CheckBasisCall(const Ceed *ceeds, const Space *spaces, CeedInt num_e
   CeedVector u[2], v[2];
 
   for (int k = 0; k < 2; k++) {
-    u[k] = CopyOf(ceeds[k], arrays.u_length, arrays.u), v[k] = CopyOf(ceeds[k], arrays.v_length, arrays.v);
+    u[k] = VectorOf(ceeds[k], arrays.u_length, arrays.u), v[k] = VectorOf(ceeds[k], arrays.v_length, arrays.v);
     (kind == 2 ? CeedBasisApplyAdd : CeedBasisApply)(spaces[k].basis, num_elem, arrays.t_mode, mode, u[k], v[k]);
   }
   Finish(u, v);
@@ -130,9 +113,9 @@ static void CheckBasisAtPoints(const Ceed *ceeds, int seed) {
     CeedVector         u[2], v[2];
 
     for (int k = 0; k < 2; k++) {
-      CeedVector x = CopyOf(ceeds[k], x_length, coordinates);
+      CeedVector x = VectorOf(ceeds[k], x_length, coordinates);
 
-      u[k] = CopyOf(ceeds[k], arrays.u_length, arrays.u), v[k] = CopyOf(ceeds[k], arrays.v_length, arrays.v);
+      u[k] = VectorOf(ceeds[k], arrays.u_length, arrays.u), v[k] = VectorOf(ceeds[k], arrays.v_length, arrays.v);
       (call % 3 == 2 ? CeedBasisApplyAddAtPoints : CeedBasisApplyAtPoints)(spaces[k].basis, 1, &count, arrays.t_mode,
                                                                            mode, x, u[k], v[k]);
       CeedVectorDestroy(&x);
@@ -178,7 +161,7 @@ static void CheckRestrictionCall(const Ceed *ceeds, const Space *spaces, CeedTra
   CeedVector   u[2], v[2];
 
   for (int k = 0; k < 2; k++) {
-    u[k] = CopyOf(ceeds[k], arrays.u_length, arrays.u), v[k] = CopyOf(ceeds[k], arrays.v_length, arrays.v);
+    u[k] = VectorOf(ceeds[k], arrays.u_length, arrays.u), v[k] = VectorOf(ceeds[k], arrays.v_length, arrays.v);
     if (block < 0) CeedElemRestrictionApply(spaces[k].rstr, t_mode, u[k], v[k], CEED_REQUEST_IMMEDIATE);
     else if (spaces->spec.layout == AT_POINTS)
       CeedElemRestrictionApplyAtPointsInElement(spaces[k].rstr, block, t_mode, u[k], v[k], CEED_REQUEST_IMMEDIATE);

@@ -15,8 +15,8 @@ typedef struct {
   Place   *in, *out;  // The QFunction's arguments.
   // Rows of zeros with one row of ones among them, so that a unit input is just a pointer into it.
   Place units;
-  CeedInt
-      largest_size;  // The size of the largest active input, which is the number of rows before the ones; 0 at points.
+  // The number of rows before the ones: the size of the largest active input, or 0 at points.
+  CeedInt largest_size;
 } Probe;
 
 static Probe ProbeCreate(Program *program) {

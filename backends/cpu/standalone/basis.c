@@ -15,16 +15,23 @@ struct BasisProgram {
   int                   input, output;  // The buffers that stand for the caller's arrays; 0 where a step copies.
 };
 
+// The rows of a batch with all the elements are adjacent. An input's spare lanes get zeros.
+static RowCopy RowsOfBatch(const BasisWorkspace *workspace, const Batch *batch, CeedSize num_rows, bool is_input) {
+  const CeedSize num_elem = workspace->application->num_elem, width = workspace->width;
+  const bool     add = !is_input && workspace->application->add;
+
+  if (num_elem == width) return (RowCopy){1, num_rows * width, .add = add};
+  if (is_input) return (RowCopy){num_rows, batch->count, width > 1 ? width : 0, num_elem, width, false};
+  return (RowCopy){num_rows, batch->count, 0, width, num_elem, add};
+}
+
 // A copying step moves `outer` directions of `inner` nodes or points, from component `index` of the batch on.
 static void CopyBatch(const Step *step, const Batch *batch, bool is_input) {
   const BasisProgram     *kept        = step->data;
   const BasisApplication *application = kept->workspace->application;
   const CeedSize          num_elem = application->num_elem, width = kept->workspace->width;
   const CeedSize          num_rows = kept->num_comp * step->inner;
-  const bool              add      = !is_input && application->add;
-  const RowCopy           copy     = num_elem == width ? (RowCopy){1, num_rows * width, .add = add}
-                                     : is_input ? (RowCopy){num_rows, batch->count, width > 1 ? width : 0, num_elem, width, add}
-                                                : (RowCopy){num_rows, batch->count, 0, width, num_elem, add};
+  const RowCopy           copy     = RowsOfBatch(kept->workspace, batch, num_rows, is_input);
 
   for (CeedSize d = 0; d < step->outer; d++) {
     const CeedSize start = (d * application->basis->num_comp + batch->index) * step->inner * num_elem + batch->first;

@@ -43,19 +43,15 @@ int BasisWorkspaceTake(const BasisApplication *application, BasisWorkspace **wor
 // A program starts with the matrices of the one before it, so all share one copy. Programs that failed stay in the list
 // for that reason.
 int BasisWorkspaceAddProgram(BasisWorkspace *workspace, size_t bytes, CeedInt width, Program **program) {
-  const Problem *problem = &workspace->problem;
-  const Cpu     *cpu     = CpuOf(problem->ceed);
-  const int      count   = workspace->num_programs;
+  const Problem *problem    = &workspace->problem;
+  const Cpu     *cpu        = CpuOf(problem->ceed);
+  const int      count      = workspace->num_programs;
+  const CeedSize row_length = (CeedSize)problem->num_points * width;
 
   CEED_CALL(CEED_RESIZE(problem->ceed, count + 1, &workspace->programs));
   CEED_CALL(AllocateZeroed(problem->ceed, 1, bytes, program));
-  **program                                      = (Program){problem,
-                                                             cpu->kernels,
-                                                             cpu->tuning,
-                                                             width,
-                                                             .num_planes = 1,
-                                                             .row_length = (CeedSize)problem->num_points * width,
-                                                             .matrices   = count ? workspace->programs[count - 1]->matrices : NULL};
+  **program = (Program){problem, cpu->kernels, cpu->tuning, width, .num_planes = 1, .row_length = row_length};
+  if (count) (*program)->matrices = workspace->programs[count - 1]->matrices;
   workspace->programs[workspace->num_programs++] = *program;
   return CEED_ERROR_SUCCESS;
 }

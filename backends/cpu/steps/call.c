@@ -129,6 +129,11 @@ static void AddArguments(Program *program, const FieldList *list, const Place *p
   }
 }
 
+static StepFunction ChooseCall(const Problem *problem, bool packs) {
+  if (packs) return RunSerialCall;
+  return problem->qf->gallery_size && problem->out.num_fields == 1 ? RunSizedCall : RunCall;
+}
+
 void AddCall(Program *program, const Place *in, const Place *out) {
   const Problem *problem = program->problem;
   const int      num_in = problem->in.num_fields, num_out = problem->out.num_fields;
@@ -140,10 +145,7 @@ void AddCall(Program *program, const Place *in, const Place *out) {
   if (packs) {
     call->packed = ProgramAddBuffer(program, ((CeedSize)problem->in.size + problem->out.size) * program->row_length);
   }
-  ProgramAddStep(program, (Step){packs                                       ? RunSerialCall
-                                 : problem->qf->gallery_size && num_out == 1 ? RunSizedCall
-                                                                             : RunCall,
-                                 .data = call});
+  ProgramAddStep(program, (Step){ChooseCall(problem, packs), .data = call});
   AddArguments(program, &problem->in, in, call->arguments);
   AddArguments(program, &problem->out, out, call->arguments + num_in);
   ProgramUse(program, &call->packed);

@@ -21,19 +21,22 @@ typedef struct {
   Ranges      ranges;
 } Transfer;
 
+static bool IsAtPoints(const Transfer *transfer) { return transfer->rstr->type == CEED_RESTRICTION_POINTS; }
+
 static CeedSize RangeStart(const Transfer *transfer, CeedInt e) {
   return e * transfer->ranges.elem_stride + (CeedSize)transfer->first_comp * transfer->rstr->elem_size +
          transfer->first_node;
 }
 
 // The kernels for ranges take a list of elements, or else start at the batch's first.
-static const CeedInt *ListOf(const Batch *batch) { return batch->order ? batch->order + batch->first : NULL; }
-static CeedSize       BatchStart(const Transfer *transfer, const Batch *batch) {
-        return RangeStart(transfer, batch->order ? 0 : batch->first);
+static const CeedInt *ElementsOf(const Batch *batch) { return batch->order ? batch->order + batch->first : NULL; }
+
+static CeedSize BatchStart(const Transfer *transfer, const Batch *batch) {
+  return RangeStart(transfer, batch->order ? 0 : batch->first);
 }
 
 static Strides ScratchStrides(const Transfer *transfer, const Batch *batch) {
-  if (transfer->rstr->type == CEED_RESTRICTION_POINTS) return (Strides){1, batch->row_length, 0};
+  if (IsAtPoints(transfer)) return (Strides){1, batch->row_length, 0};
   if (transfer->is_interlaced) return (Strides){transfer->num_comp, 1, 0};
   return (Strides){transfer->width, (CeedSize)transfer->num_nodes * transfer->width, 1};
 }
@@ -61,7 +64,7 @@ OUT_OF_LINE void GatherValues(const Transfer *transfer, const Batch *batch, cons
 OUT_OF_LINE void ScatterValues(const Transfer *transfer, const Batch *batch, const CeedScalar *from, CeedScalar *to) {
   CeedElemRestriction rstr      = transfer->rstr;
   const Strides       strides   = ScratchStrides(transfer, batch);
-  const bool          at_points = rstr->type == CEED_RESTRICTION_POINTS;
+  const bool          at_points = IsAtPoints(transfer);
   const CeedInt first = at_points ? batch->first_point : 0, count = at_points ? batch->num_points : rstr->elem_size;
 
   for (CeedInt l = 0; l < batch->count; l++) {
@@ -82,7 +85,7 @@ OUT_OF_LINE void ScatterValues(const Transfer *transfer, const Batch *batch, con
   }
 }
 
-static inline PointList ListOfBatch(const Transfer *transfer, const Batch *batch) {
+static inline PointList PointsOf(const Transfer *transfer, const Batch *batch) {
   CeedElemRestriction rstr    = transfer->rstr;
   const CeedInt      *offsets = RestrictionOffsets(rstr);
   const CeedSize      first = (CeedSize)offsets[batch->first] + batch->first_point, end = first + batch->num_points;
@@ -94,7 +97,7 @@ static inline PointList ListOfBatch(const Transfer *transfer, const Batch *batch
 // Padding repeats the last point.
 static void GatherPoints(const Step *step, Batch *batch) {
   const Transfer *transfer = step->data;
-  const PointList list     = ListOfBatch(transfer, batch);
+  const PointList list     = PointsOf(transfer, batch);
 
   batch->kernels->gather_points(&list, SourceOf(batch->operands, transfer->vector) + transfer->first_comp,
                                 StepOutput(step, batch));
@@ -116,7 +119,7 @@ static void Gather(const Step *step, Batch *batch) {
   } else if (transfer->width == 1) {
     memcpy(to, from + RangeStart(transfer, BatchElement(batch, 0)), transfer->ranges.size * sizeof *to);
   } else {
-    batch->kernels->gather_ranges(&transfer->ranges, ListOf(batch), from + BatchStart(transfer, batch), to,
+    batch->kernels->gather_ranges(&transfer->ranges, ElementsOf(batch), from + BatchStart(transfer, batch), to,
                                   batch->cursor);
   }
 }
@@ -162,14 +165,14 @@ static void Scatter(const Step *step, Batch *batch) {
                               to + c * runs->comp_stride, &batch->cursor);
     }
   } else {
-    batch->kernels->scatter_ranges(&transfer->ranges, ListOf(batch), !transfer->is_store, from,
+    batch->kernels->scatter_ranges(&transfer->ranges, ElementsOf(batch), !transfer->is_store, from,
                                    to + BatchStart(transfer, batch));
   }
 }
 
 static void ScatterPoints(const Step *step, Batch *batch) {
   const Transfer *transfer = step->data;
-  const PointList list     = ListOfBatch(transfer, batch);
+  const PointList list     = PointsOf(transfer, batch);
 
   if (batch->is_shared) {
     Scatter(step, batch);
@@ -179,8 +182,6 @@ static void ScatterPoints(const Step *step, Batch *batch) {
   batch->kernels->scatter_points(&list, !transfer->is_store, StepInput(step, batch),
                                  TargetOf(batch->operands, transfer->vector) + transfer->first_comp);
 }
-
-static bool IsAtPoints(const Transfer *transfer) { return transfer->rstr->type == CEED_RESTRICTION_POINTS; }
 
 static void AddStreams(Program *program, const Transfer *transfer) {
   const VectorName name = {transfer->vector, transfer->is_output};
@@ -209,7 +210,7 @@ static const Transfer *MakeTransfer(Program *program, Transfer description) {
   if (!transfer) return NULL;
   transfer->width = program->width;
   if (!transfer->num_nodes) transfer->num_nodes = rstr->elem_size;
-  if (rstr->type == CEED_RESTRICTION_POINTS && transfer->num_comp == rstr->num_comp)
+  if (IsAtPoints(transfer) && transfer->num_comp == rstr->num_comp)
     transfer->lead = program->tuning->prefetch.point_lead;
   if (transfer->is_point_block) return transfer;
   if (RestrictionHasContiguousElements(rstr)) {
