@@ -98,9 +98,6 @@ static int Create(Plan *base, Text *objection) {
   if (!HasDeclined(objection)) CEED_CALL(LayOutWorkspace(plan));
   for (AssemblyPass *pass = plan->passes; pass < plan->passes + plan->num_passes && !HasDeclined(objection); pass++) {
     CEED_CALL(AssemblyPassBuild(&plan->workspace, pass, objection));
-    if (pass->kernel && KernelAttributesOf(pass->kernel)->max_threads < pass->config.num_threads) {
-      TextAppend(objection, "its kernel cannot run with %d threads in a block", pass->config.num_threads);
-    }
   }
   return CEED_ERROR_SUCCESS;
 }
@@ -140,11 +137,11 @@ static void Describe(const Plan *base, Text *description) {
 
   PipelineDescribe(&plan->workspace.inputs.pipeline, description);
   for (const AssemblyPass *pass = plan->passes; pass < plan->passes + plan->num_passes; pass++) {
-    const AssemblyConfig *s = &pass->config;
+    const AssemblyConfig *config = &pass->config;
 
-    Emit(description, "Input group %d to output group %d: %s%s", s->in->number, s->out->number,
-         s->method == METHOD_DENSE ? "blocked products" : "sum-factorised",
-         s->is_heavy ? ", for a heavy QFunction" : "");
+    Emit(description, "Input group %d to output group %d: %s%s", config->in->number, config->out->number,
+         config->method == METHOD_DENSE ? "blocked products" : "sum-factorised",
+         config->is_heavy ? ", for a heavy QFunction" : "");
     KernelDescribe(pass->kernel, AssemblyGrid(base->problem, pass, plan->workspace.inputs.pipeline.chunk_size),
                    description);
   }

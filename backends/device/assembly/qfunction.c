@@ -1,10 +1,8 @@
 #include "backends/device/assembly/qfunction.h"
 
+#include "backends/device/assembly/build.h"
 #include "backends/device/assembly/inputs.h"
 #include "backends/device/fused/fusable.h"
-#include "backends/device/source/qfunction.h"
-
-#define KERNEL_NAME "FusedQFunctionAssembly"
 
 typedef struct {
   Plan          base;
@@ -55,46 +53,33 @@ static int EmitBody(QFunctionPlan *plan, Text *body) {
   Emit(body, "if (e_in_chunk >= count || q >= RestrictionElemSize(rstr%d, e)) return;", layout);
   CEED_CALL(EmitPassiveInputs(&plan->inputs, signature, body));
   EmitProbes(problem, layout, body);
-  return TextCheck(problem->ceed, body);
+  return CEED_ERROR_SUCCESS;
 }
 
 static int Build(QFunctionPlan *plan, Text *objection) {
   const Problem *problem = plan->base.problem;
   int            err     = CEED_ERROR_SUCCESS;
-  Text           source = {0}, body = {.depth = 1};
+  AssemblySource source  = {"FusedQFunctionAssembly", GridOf(problem, 0), .blocks_per_sm = 1, .body = {.depth = 1}};
 
-  CEED_TRY(EmitBody(plan, &body));
-  if (!SignatureFits(&plan->signature)) {
-    TextAppend(objection, "its kernel would have %d arguments", plan->signature.count);
-    goto done;
-  }
-  Emit(&source, "#include \"jit-source/assembly/point.h\"");
-  CEED_TRY(EmitQFunction(&source, problem->qf, problem->context_size));
-  EmitKernelHead(&source, &plan->signature, KERNEL_NAME, GridOf(problem, 0), 1);
-  TextAppend(&source, "%s}\n", TextString(&body));
-  CEED_TRY(KernelBuild(problem->ceed, problem->qf, &source, KERNEL_NAME, &plan->kernel, objection));
+  Emit(&source.preamble, "#include \"jit-source/assembly/point.h\"");
+  CEED_TRY(EmitBody(plan, &source.body));
+  CEED_TRY(AssemblyBuild(problem, &plan->signature, &source, &plan->kernel, objection));
 done:
-  TextFree(&body);
-  TextFree(&source);
+  AssemblySourceFree(&source);
   return err;
 }
 
 static int Create(Plan *base, Text *objection) {
   QFunctionPlan *plan    = (QFunctionPlan *)base;
   const Problem *problem = base->problem;
-  const Grid     grid    = GridOf(problem, problem->num_elem);
 
   CEED_CALL(CheckFusable(problem, objection));
-  if (!HasDeclined(objection) && grid.num_blocks > INT32_MAX)
+  if (!HasDeclined(objection) && GridOf(problem, problem->num_elem).num_blocks > INT32_MAX)
     TextAppend(objection, "it is too large for the device's grid");
   if (HasDeclined(objection)) return CEED_ERROR_SUCCESS;
   CEED_CALL(PassiveInputsStart(&plan->inputs, problem));
   CEED_CALL(PipelineFinish(&plan->inputs.pipeline, 1));
-  CEED_CALL(Build(plan, objection));
-  if (plan->kernel && KernelAttributesOf(plan->kernel)->max_threads < grid.num_threads) {
-    TextAppend(objection, "its kernel cannot run with %d threads in a block", grid.num_threads);
-  }
-  return CEED_ERROR_SUCCESS;
+  return Build(plan, objection);
 }
 
 static int Run(Plan *base, const Operands *operands) {

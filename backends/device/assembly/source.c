@@ -1,6 +1,6 @@
 #include "backends/device/assembly/source.h"
 
-#include "backends/device/source/qfunction.h"
+#include "backends/device/assembly/build.h"
 #include "backends/device/source/tables.h"
 #include "backends/device/staged/entries.h"
 #include "core/analysis/matrix_blocks.h"
@@ -10,7 +10,7 @@ typedef struct {
   const AssemblyWorkspace *workspace;
   const AssemblyConfig    *config;
   Signature               *signature;
-  Text                     body;
+  Text                    *body;
 } Generator;
 
 static int NumberOf(const Generator *g, CeedElemRestriction rstr) {
@@ -26,10 +26,10 @@ static void DefineGroup(Text *source, const char *side, const Group *group, int 
   Emit(source, "#define ASSEMBLY_%s_TILE %d", side, tile);
 }
 
-static void IncludeMethod(Text *source, const Problem *problem, const AssemblyConfig *s) {
+static void IncludeMethod(Text *source, const Problem *problem, const AssemblyConfig *config) {
   static const char *const files[] = {
       [METHOD_DENSE] = "dense", [METHOD_TENSOR_DIAGONAL] = "tensor_diagonal", [METHOD_TENSOR_MATRIX] = "tensor_matrix"};
-  const CeedBasis basis = s->out->basis;
+  const CeedBasis basis = config->out->basis;
   const struct {
     const char *name;
     int         value;
@@ -37,27 +37,27 @@ static void IncludeMethod(Text *source, const Problem *problem, const AssemblyCo
       {"IS_MATRIX", problem->action == ACTION_MATRIX},
       {"IS_DIAGONAL", problem->action == ACTION_DIAGONAL},
       {"IS_ATOMIC", !CollectsInWorkspace(problem)},
-      {"IS_SYMMETRIC", s->is_symmetric},
-      {"IS_HEAVY", s->is_heavy},
+      {"IS_SYMMETRIC", config->is_symmetric},
+      {"IS_HEAVY", config->is_heavy},
       {"DIM", basis->dim},
       {"Q", basis->Q},
-      {"THREADS", s->num_threads},
-      {"PROBES", s->num_probes},
-      {"PROBE_ITEMS", s->probe_items},
-      {"TURNS", s->num_turns},
-      {"PARTS", s->num_parts},
-      {"BATCH", s->batch},
-      {"ITEM_STRIDE", s->item_stride},
+      {"THREADS", config->num_threads},
+      {"PROBES", config->num_probes},
+      {"PROBE_ITEMS", config->probe_items},
+      {"TURNS", config->num_turns},
+      {"PARTS", config->num_parts},
+      {"BATCH", config->batch},
+      {"ITEM_STRIDE", config->item_stride},
   };
 
   for (int i = 0; i < COUNT_OF(sizes); i++) Emit(source, "#define ASSEMBLY_%s %d", sizes[i].name, sizes[i].value);
-  DefineGroup(source, "IN", s->in, s->in_tile);
-  DefineGroup(source, "OUT", s->out, s->out_tile);
-  if (s->method == METHOD_TENSOR_MATRIX) {
+  DefineGroup(source, "IN", config->in, config->in_tile);
+  DefineGroup(source, "OUT", config->out, config->out_tile);
+  if (config->method == METHOD_TENSOR_MATRIX) {
     EmitLineMatrix(source, LineMatrixTransposed(BasisFactor(basis, CEED_EVAL_INTERP, 0, 0)), "ASSEMBLY_OUT_INTERP", 0);
     EmitLineMatrix(source, LineMatrixTransposed(BasisFactor(basis, CEED_EVAL_GRAD, 0, 0)), "ASSEMBLY_OUT_GRAD", 0);
   }
-  Emit(source, "#include \"jit-source/assembly/%s.h\"", files[s->method]);
+  Emit(source, "#include \"jit-source/assembly/%s.h\"", files[config->method]);
 }
 
 static void DeclareShapes(Generator *g, CeedBasis basis, Region region, int number) {
@@ -66,14 +66,14 @@ static void DeclareShapes(Generator *g, CeedBasis basis, Region region, int numb
 
   if (kind == SHAPES_AT_POINTS) {
     DeclareRegion(&g->workspace->inputs.pipeline, g->signature, region, "tables", number);
-    Emit(&g->body,
+    Emit(g->body,
          "const JitShapes shapes%d = {/*kind=*/%d, /*dim=*/%d, /*P=*/%d, /*Q=*/num_points, /*values=*/workspace + "
          "tables%d, /*derivatives=*/workspace + tables%d + %d * stride, /*stride=*/stride};",
          number, kind, basis->dim, basis->P, number, number, basis->dim * basis->P);
   } else {
     SignatureAdd(g->signature, MemoryArgument(table->data), "JIT_GLOBAL const CeedScalar *JIT_RESTRICT tables%d",
                  number);
-    Emit(&g->body,
+    Emit(g->body,
          "const JitShapes shapes%d = {/*kind=*/%d, /*dim=*/%d, /*P=*/%d, /*Q=*/%d, /*values=*/tables%d + %td, "
          "/*derivatives=*/tables%d + %td, /*stride=*/0};",
          number, kind, basis->dim, basis->P, basis->Q, number, table->interp, number, table->derivative);
@@ -97,18 +97,18 @@ static const char *DeclareResult(Generator *g) {
 }
 
 static int DeclareArguments(Generator *g, AssemblyPass *pass) {
-  const AssemblyConfig *s            = g->config;
-  const bool            is_one_basis = s->in->basis == s->out->basis;
+  const AssemblyConfig *config       = g->config;
+  const bool            is_one_basis = config->in->basis == config->out->basis;
 
-  pass->chunk_position = DeclareChunk(g->problem, g->signature, &g->body);
-  DeclareShapes(g, s->in->basis, pass->in_shapes, 0);
-  if (!is_one_basis) DeclareShapes(g, s->out->basis, pass->out_shapes, 1);
-  CEED_CALL(SignatureAddRestriction(g->signature, s->in->rstr));
-  CEED_CALL(SignatureAddRestriction(g->signature, s->out->rstr));
-  Emit(&g->body,
+  pass->chunk_position = DeclareChunk(g->problem, g->signature, g->body);
+  DeclareShapes(g, config->in->basis, pass->in_shapes, 0);
+  if (!is_one_basis) DeclareShapes(g, config->out->basis, pass->out_shapes, 1);
+  CEED_CALL(SignatureAddRestriction(g->signature, config->in->rstr));
+  CEED_CALL(SignatureAddRestriction(g->signature, config->out->rstr));
+  Emit(g->body,
        "const AssemblyArguments args = {/*in=*/rstr%d, /*out=*/rstr%d, /*in_shapes=*/shapes0, /*out_shapes=*/shapes%d, "
        "/*first=*/first, /*count=*/count, /*num_points=*/num_points, /*result=*/%s};",
-       NumberOf(g, s->in->rstr), NumberOf(g, s->out->rstr), !is_one_basis, DeclareResult(g));
+       NumberOf(g, config->in->rstr), NumberOf(g, config->out->rstr), !is_one_basis, DeclareResult(g));
   return CEED_ERROR_SUCCESS;
 }
 
@@ -117,13 +117,13 @@ static void EmitProbe(Generator *g) {
 
   for (const Field *field = in->fields; field < in->fields + in->num_fields; field++) {
     if (field->group != g->config->in->number) continue;
-    Emit(&g->body, "AssemblySetUnit(item, a, %d, %d, r_in + %d);", FirstDirection(g->config->in, field),
+    Emit(g->body, "AssemblySetUnit(item, a, %d, %d, r_in + %d);", FirstDirection(g->config->in, field),
          FieldNumDirections(field), field->first);
   }
-  Emit(&g->body, "QFunction(context, r_in, r_out);");
+  Emit(g->body, "QFunction(context, r_in, r_out);");
   for (const Field *field = out->fields; field < out->fields + out->num_fields; field++) {
     if (field->group != g->config->out->number) continue;
-    Emit(&g->body, "AssemblyAddResponse(item, %d, %d, r_out + %d, r_d);", FirstDirection(g->config->out, field),
+    Emit(g->body, "AssemblyAddResponse(item, %d, %d, r_out + %d, r_d);", FirstDirection(g->config->out, field),
          FieldNumDirections(field), field->first);
   }
 }
@@ -136,12 +136,12 @@ static void EmitAssembledQFunctionReads(Generator *g) {
 
     for (const Field *out = g->problem->out.fields; out < g->problem->out.fields + g->problem->out.num_fields; out++) {
       if (in->group != ins->number || out->group != outs->number) continue;
-      Emit(&g->body, "if (a >= %d && a < %d) {", first, first + FieldNumDirections(in));
-      Emit(&g->body, "const int start = (%d + (a - %d) * ASSEMBLY_IN_COMPS + item.c_in) * %d + %d;", in->first_active,
+      Emit(g->body, "if (a >= %d && a < %d) {", first, first + FieldNumDirections(in));
+      Emit(g->body, "const int start = (%d + (a - %d) * ASSEMBLY_IN_COMPS + item.c_in) * %d + %d;", in->first_active,
            first, g->problem->out.active_size, out->first_active);
-      Emit(&g->body, "AssemblyAddStored(item, %d, %d, rstr%d, assembled_qf, q, start, r_d);", FirstDirection(outs, out),
+      Emit(g->body, "AssemblyAddStored(item, %d, %d, rstr%d, assembled_qf, q, start, r_d);", FirstDirection(outs, out),
            FieldNumDirections(out), NumberOf(g, g->problem->assembled_qf));
-      Emit(&g->body, "}");
+      Emit(g->body, "}");
     }
   }
 }
@@ -154,21 +154,21 @@ static int EmitResponses(Generator *g) {
     CEED_CALL(SignatureAddRestriction(g->signature, g->problem->assembled_qf));
     SignatureAddOperand(g->signature, BINDING_ASSEMBLED_QF, 0);
   } else {
-    Emit(&g->body, "const int e_in_chunk = item.e_in_chunk, e = item.e;");
-    CEED_CALL(EmitPassiveInputs(&g->workspace->inputs, g->signature, &g->body));
+    Emit(g->body, "const int e_in_chunk = item.e_in_chunk, e = item.e;");
+    CEED_CALL(EmitPassiveInputs(&g->workspace->inputs, g->signature, g->body));
   }
-  Emit(&g->body, "CeedScalar r_halves[ASSEMBLY_PROBE_ITEMS * ASSEMBLY_TERMS];");
-  Emit(&g->body, "JIT_UNROLL for (int a = 0; a < ASSEMBLY_IN_DIRECTIONS; a++) {");
-  Emit(&g->body, "CeedScalar r_d[ASSEMBLY_PROBE_ITEMS * ASSEMBLY_OUT_DIRECTIONS] = {0};");
+  Emit(g->body, "CeedScalar r_halves[ASSEMBLY_PROBE_ITEMS * ASSEMBLY_TERMS];");
+  Emit(g->body, "JIT_UNROLL for (int a = 0; a < ASSEMBLY_IN_DIRECTIONS; a++) {");
+  Emit(g->body, "CeedScalar r_d[ASSEMBLY_PROBE_ITEMS * ASSEMBLY_OUT_DIRECTIONS] = {0};");
   if (is_stored) EmitAssembledQFunctionReads(g);
   else EmitProbe(g);
-  Emit(&g->body, "AssemblyShareResponse(probe, point, a, r_d, r_halves, s_memory);");
-  Emit(&g->body, "}");
+  Emit(g->body, "AssemblyShareResponse(probe, point, a, r_d, r_halves, s_memory);");
+  Emit(g->body, "}");
   return CEED_ERROR_SUCCESS;
 }
 
 static int EmitBatches(Generator *g) {
-  Text *body = &g->body;
+  Text *body = g->body;
 
   Emit(body, "CeedScalar r_sums[ASSEMBLY_NUM_SUMS];");
   Emit(body, "AssemblyBegin(args, s_memory, r_sums);");
@@ -197,25 +197,16 @@ static int EmitBatches(Generator *g) {
 
 int AssemblyPassBuild(const AssemblyWorkspace *workspace, AssemblyPass *pass, Text *objection) {
   const Problem *problem = workspace->inputs.pipeline.problem;
-  const Grid     grid    = AssemblyGrid(problem, pass, 0);
-  Generator      g       = {problem, workspace, &pass->config, &pass->signature, {.depth = 1}};
   int            err     = CEED_ERROR_SUCCESS;
-  Text           source  = {0};
+  AssemblySource source  = {"FusedAssembly", AssemblyGrid(problem, pass, 0), pass->config.blocks_per_sm,
+                            .body = {.depth = 1}};
+  Generator      g       = {problem, workspace, &pass->config, &pass->signature, &source.body};
 
+  IncludeMethod(&source.preamble, problem, &pass->config);
   CEED_TRY(DeclareArguments(&g, pass));
   CEED_TRY(EmitBatches(&g));
-  if (!SignatureFits(&pass->signature)) {
-    TextAppend(objection, "its kernel would have %d arguments", pass->signature.count);
-    goto done;
-  }
-  IncludeMethod(&source, problem, &pass->config);
-  if (!ReadsAssembledQFunction(problem)) CEED_TRY(EmitQFunction(&source, problem->qf, problem->context_size));
-  EmitKernelHead(&source, &pass->signature, "FusedAssembly", grid, pass->config.blocks_per_sm);
-  TextAppend(&source, "%s}\n", TextString(&g.body));
-  CEED_TRY(TextCheck(problem->ceed, &g.body));
-  CEED_TRY(KernelBuild(problem->ceed, problem->qf, &source, "FusedAssembly", &pass->kernel, objection));
+  CEED_TRY(AssemblyBuild(problem, &pass->signature, &source, &pass->kernel, objection));
 done:
-  TextFree(&g.body);
-  TextFree(&source);
+  AssemblySourceFree(&source);
   return err;
 }
