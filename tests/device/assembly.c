@@ -33,6 +33,11 @@ static const AssemblyCase cases[] = {
     {{"a heavy QFunction with more nodes than points", .dim = 2, .Q = 3, .num_elem = 9,
       HEAVY(GAUSS, .P = 4, .num_comp = 3, .orientation = SIGNS)},
      "shared", "fused assembly", "sum-factorised, for a heavy QFunction"},
+    {{"a heavy QFunction between two spaces", .dim = 2, .Q = 3, .num_elem = 9,
+      .spaces = {{GAUSS, .P = 3, .num_comp = 3}, {GAUSS, .P = 2, .num_comp = 2},
+                 {NO_BASIS, .num_comp = 40, .layout = BACKEND_STRIDES}},
+      .in = {ACTIVE(GRAD, 0), PASSIVE(NONE, 2)}, .out = {ACTIVE(INTERP, 1), ACTIVE(GRAD, 1)}},
+     "gen", "fused assembly", "sum-factorised, for a heavy QFunction"},
     {{"fused, in chunks", CHUNKED}, "shared", "fused assembly", "Chunks: "},
     {{"staged, in chunks", CHUNKED}, "ref", "staged assembly", "Chunks: "},
 };
@@ -82,6 +87,11 @@ static const OperatorCase stored_cases[] = {
     {"at points", .dim = 2, .Q = 3, .num_elem = 31, .max_points = 6,
      .spaces = {{GAUSS, .P = 2, .num_comp = 2}, {NO_BASIS, .num_comp = 2, .layout = AT_POINTS}},
      .in = {ACTIVE(GRAD, 0), PASSIVE(NONE, 1), PASSIVE(INTERP, 0)}, .out = {ACTIVE(INTERP, 0)}},
+    {"orientations that mix nodes, and an active field with no basis", .dim = 3, .Q = 4, .num_elem = 9,
+     .spaces = {{DENSE_HCURL, .P = 6, .num_comp = 1, .orientation = TRIDIAGONAL},
+                {NO_BASIS, .num_comp = 2, .orientation = TRIDIAGONAL}},
+     .in = {ACTIVE(CURL, 0), PASSIVE(INTERP, 0), PASSIVE(NONE, 1), ACTIVE(NONE, 1)},
+     .out = {ACTIVE(NONE, 1), ACTIVE(INTERP, 0)}},
     {"in chunks", CHUNKED},
 };
 // clang-format on
