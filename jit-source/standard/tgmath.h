@@ -19,8 +19,8 @@ __device__ float  JitSelected(float);
 #endif
 #define JIT_SELECTED_2(x, y) (JIT_SELECTED(x) + JIT_SELECTED(y))
 // For the functions whose result for `float` is not that for `double`, rounded.
-#define JIT_CHOOSE(selected, name, ...) \
-  JIT_GENERIC(selected, sizeof(selected) == sizeof(float) ? name##f(__VA_ARGS__) : name(__VA_ARGS__))
+#define JIT_CHOOSE(selected, for_float, for_double) \
+  JIT_GENERIC(selected, sizeof(selected) == sizeof(float) ? for_float : for_double)
 
 #define jit_std_acos(x) JIT_GENERIC(JIT_SELECTED(x), jit_std_acos(x))
 #define jit_std_acosh(x) JIT_GENERIC(JIT_SELECTED(x), jit_std_acosh(x))
@@ -69,8 +69,9 @@ __device__ float  JitSelected(float);
 #define jit_std_pow(x, y) JIT_GENERIC(JIT_SELECTED_2(x, y), jit_std_pow(x, y))
 #define jit_std_remainder(x, y) JIT_GENERIC(JIT_SELECTED_2(x, y), jit_std_remainder(x, y))
 #define jit_std_remquo(x, y, n) JIT_GENERIC(JIT_SELECTED_2(x, y), jit_std_remquo(x, y, n))
-#define jit_std_nextafter(x, y) JIT_CHOOSE(JIT_SELECTED_2(x, y), jit_std_nextafter, x, y)
-#define jit_std_nexttoward(x, y) JIT_CHOOSE(JIT_SELECTED(x), jit_std_nexttoward, x, y)
-#define jit_std_fma(x, y, z) JIT_CHOOSE(JIT_SELECTED_2(x, y) + JIT_SELECTED(z), jit_std_fma, x, y, z)
+#define jit_std_nextafter(x, y) JIT_CHOOSE(JIT_SELECTED_2(x, y), jit_std_nextafterf(x, y), jit_std_nextafter(x, y))
+#define jit_std_nexttoward(x, y) JIT_CHOOSE(JIT_SELECTED(x), jit_std_nexttowardf(x, y), jit_std_nexttoward(x, y))
+#define jit_std_fma(x, y, z) \
+  JIT_CHOOSE(JIT_SELECTED_2(x, y) + JIT_SELECTED(z), jit_std_fmaf(x, y, z), jit_std_fma(x, y, z))
 
 #endif

@@ -1,4 +1,5 @@
 // Each form of the fused apply kernel compiles for a target with no device present.
+#include "operator/context_sizes.h"
 #include "support/cache_watch.h"
 #include "support/schedule_cases.h"
 #include "support/small_operator.h"
@@ -46,8 +47,20 @@ static void TestNewPointsCompileNothing(Ceed shared) {
   EXPECT_EQUAL(num_stores, num_compiled);
 }
 
+static void TestEmptyFieldCompiles(Ceed ceed) {
+  CeedVector    inputs[] = {Noise(ceed, 1), Blank(ceed, 0)}, output = Blank(ceed, 1);
+  CeedQFunction qf;
+
+  CeedQFunctionCreateInterior(ceed, 1, CheckSign, CheckSign_loc, &qf);
+  CeedQFunctionAddInput(Keep(qf), "u", 1, CEED_EVAL_NONE);
+  CeedQFunctionAddInput(qf, "empty", 0, CEED_EVAL_NONE);
+  CeedQFunctionAddOutput(qf, "v", 1, CEED_EVAL_NONE);
+  EXPECT_EQUAL(CeedQFunctionApply(qf, 1, inputs, &output), CEED_ERROR_SUCCESS);
+}
+
 int main(int argc, char **argv) {
-  const Test tests[] = {TEST(TestSchedulesCompile), TEST(TestOrderedSumCompiles), TEST(TestNewPointsCompileNothing)};
+  const Test tests[] = {TEST(TestSchedulesCompile), TEST(TestOrderedSumCompiles), TEST(TestNewPointsCompileNothing),
+                        TEST(TestEmptyFieldCompiles)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }

@@ -113,11 +113,12 @@ static int EmitUserSource(Text *source, CeedQFunction qf) {
   return CEED_ERROR_SUCCESS;
 }
 
-// Gives each field an array of its own, and declares the array of pointers to them, which a spare entry keeps from
-// being empty. An index that the compiler cannot resolve then moves only that field of one point out of registers.
+// Gives each field an array of its own, and declares the array of pointers to them. Spare entries keep each from being
+// empty, which NVRTC refuses. An index that the compiler cannot resolve then moves only that field of one point out of
+// registers.
 static void EmitFieldArrays(Text *source, const char *qualifier, const char *side, const CeedQFunctionField *fields,
                             CeedInt count) {
-  for (CeedInt i = 0; i < count; i++) Emit(source, "CeedScalar jit_%s%d[%d];", side, i, fields[i]->size);
+  for (CeedInt i = 0; i < count; i++) Emit(source, "CeedScalar jit_%s%d[%td];", side, i, SizeMax(fields[i]->size, 1));
   TextAppend(source, "  %sCeedScalar *%s[] = {", qualifier, side);
   for (CeedInt i = 0; i < count; i++) TextAppend(source, "jit_%s%d, ", side, i);
   TextAppend(source, "0};\n");
