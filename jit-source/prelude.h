@@ -8,6 +8,7 @@
 //   JIT_GLOBAL, JIT_SHARED, JIT_CONSTANT                Qualify what a pointer points to; a plain one is private.
 //   JIT_TABLE                                           Starts a constant array at file scope, which is JIT_CONSTANT.
 //   JIT_RESTRICT, JIT_UNROLL                            `restrict`; and, before a loop, a request to unroll it fully.
+//   JIT_ROLLED                                          Before a loop, keeps it rolled, for registers or compile time.
 //   JIT_THREAD, JIT_BLOCK, JIT_NUM_THREADS, JIT_NUM_BLOCKS   The place in the launch, as ints.
 //   JIT_BARRIER()                                       Orders shared memory. Every thread of the block must reach it.
 //   JitSize                                             A signed 64-bit integer.
@@ -27,6 +28,7 @@
 #else
 #define JIT_UNROLL _Pragma("unroll")
 #endif
+#define JIT_ROLLED _Pragma("unroll 1")
 
 // The stand-ins define again what a compiler may have, and Oclgrind warns of that even when told to be quiet.
 #if defined(__clang__)

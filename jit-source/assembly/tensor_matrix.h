@@ -103,7 +103,7 @@ JIT_INLINE void AssemblyAccumulate(AssemblyArguments args, int batch, JIT_SHARED
 }
 
 JIT_INLINE void AssemblyFinish(AssemblyArguments args, JIT_SHARED CeedScalar *s_memory, const CeedScalar *r_sums) {
-  _Pragma("unroll 1") for (int turn = 0; turn < ASSEMBLY_TURNS; turn++) {
+  JIT_ROLLED for (int turn = 0; turn < ASSEMBLY_TURNS; turn++) {
     if (turn) {
       JIT_BARRIER();
       AssemblyContractBatch(0, turn, s_memory);

@@ -74,8 +74,7 @@ JIT_INLINE void SumRuns(PointBatch batch, Evaluation eval) {
     const int  end   = start + length < slot_end ? start + length : slot_end;
     CeedScalar r_sums[MAX_BOX] = {0};
 
-#pragma unroll 1
-    for (int p = start; p < end; p++) {
+    JIT_ROLLED for (int p = start; p < end; p++) {
       JIT_SHARED const CeedScalar *s_record = batch.s_records + p * batch.record_stride;
       BoxShapes                    r_box;
 
@@ -116,8 +115,7 @@ JIT_INLINE CeedScalar SumOfNode(PointBatch batch, Evaluation eval, SlotNode node
   const int      at  = box * BoxStride(eval) + (k % eval.box_planes * eval.box_rows + j % eval.box_rows) * eval.P + i;
   CeedScalar     sum = 0;
 
-#pragma unroll 1
-  for (int run = SlotStart(batch, node.slot, RUN_SHIFT); run < SlotEnd(batch, node.slot, RUN_SHIFT); run++) {
+  JIT_ROLLED for (int run = SlotStart(batch, node.slot, RUN_SHIFT); run < SlotEnd(batch, node.slot, RUN_SHIFT); run++) {
     sum += eval.s_start[run * eval.slot_stride + at];
   }
   return sum;

@@ -134,8 +134,7 @@ JIT_INLINE void EvaluateAtPoint(Evaluation eval, Point point, const CeedScalar *
   JIT_UNROLL for (int i = 0; i < eval.has_values * eval.num_comp; i++) r_values[i]        = EMPTY_SUM;
   JIT_UNROLL for (int i = 0; i < eval.has_grad * eval.dim * eval.num_comp; i++) r_grad[i] = EMPTY_SUM;
   if (eval.rolls_planes) {
-#pragma unroll 1
-    for (int k = 0; k < NumAlong(eval, 2); k++) {
+    JIT_ROLLED for (int k = 0; k < NumAlong(eval, 2); k++) {
       AddPlane(eval, s_nodes + k * eval.P * eval.P, r_x, r_y, ShapeOf(eval, 2, r_z_terms, k), r_values, r_grad);
     }
   } else {

@@ -74,7 +74,7 @@ JIT_INLINE void ZeroPiece(Zeroing zeroing, int piece, int first, int step) {
   const JitSize start = (JitSize)piece * zeroing.piece, rest = zeroing.range_length - start;
   const int     count = (int)(rest < 0 ? 0 : rest < zeroing.piece ? rest : zeroing.piece);
 
-  _Pragma("unroll 1") for (int range = 0; range < zeroing.num_ranges; range++) {
+  JIT_ROLLED for (int range = 0; range < zeroing.num_ranges; range++) {
     JIT_GLOBAL CeedScalar *entries = zeroing.v + range * zeroing.range_length + start;
 
     _Pragma("unroll 2") for (int i = first; i < count; i += step) JitStoreZero(entries + i);
@@ -99,7 +99,7 @@ JIT_INLINE void TakePiece(Zeroing zeroing, int wave, int piece) {
 
 // Waits for a wave's count, of which `count` is an earlier reading.
 JIT_INLINE void AwaitWave(Zeroing zeroing, int wave, unsigned count) {
-  _Pragma("unroll 1") for (int piece = -PATIENCE, its_wave = 0; !IsComplete(zeroing, count);) {
+  JIT_ROLLED for (int piece = -PATIENCE, its_wave = 0; !IsComplete(zeroing, count);) {
     if (zeroing.is_strict && its_wave <= wave) {
       if (piece >= 0) TakePiece(zeroing, its_wave, piece);
       its_wave += ++piece == WaveEnd(zeroing, its_wave);

@@ -3,7 +3,7 @@
 // `starts` has the offsets of the restriction that counts them.
 #pragma once
 
-#define JIT_AXIS_LOOP _Pragma("unroll 1")
+#define JIT_AXIS_LOOP JIT_ROLLED
 #include "jit-source/common/shapes.h"
 #include "jit-source/generic/restriction_parameters.h"
 #include "jit-source/generic/rows.h"
@@ -58,14 +58,14 @@ JIT_INLINE CeedScalar Entry(Form form, int e_in_chunk, int c_out, int i, int j) 
   const int  end   = node >= 0 && node + 2 < count ? node + 2 : count;
   CeedScalar r_sum = 0;
 
-  GENERIC_ROLLED for (int q = node > 0 ? node - 1 : 0; q < end; q++) {
+  JIT_ROLLED for (int q = node > 0 ? node - 1 : 0; q < end; q++) {
     JIT_GLOBAL const CeedScalar *d = form.d + (JitSize)e_in_chunk * form.max_points + q;
 
-    GENERIC_ROLLED for (int b = 0; b < form.out.num_directions; b++) {
+    JIT_ROLLED for (int b = 0; b < form.out.num_directions; b++) {
       const JitSize row    = b * form.out.rstr.num_comp + c_out;
       CeedScalar    r_flux = 0;
 
-      GENERIC_ROLLED for (int a = 0; a < form.in.num_directions; a++) {
+      JIT_ROLLED for (int a = 0; a < form.in.num_directions; a++) {
         r_flux += d[(a * form.d_step + row) * form.d_stride] * SideShape(form.in, a, e, e_in_chunk, q, j);
       }
       r_sum += SideShape(form.out, b, e, e_in_chunk, q, i) * r_flux;

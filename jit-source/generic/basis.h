@@ -65,7 +65,7 @@ GENERIC_KERNEL(EvaluateAtPoints)
     CeedScalar r_line = 0;
 
     for (int j = 0; j < P; j++) r_line += JIT_ROW_ENTRY(shapes, ShapeRow(dim, P, direction, 0, j), point) * *nodes++;
-    GENERIC_ROLLED for (int axis = 1, rest = line; axis < dim; axis++, rest /= P) {
+    JIT_ROLLED for (int axis = 1, rest = line; axis < dim; axis++, rest /= P) {
       r_line *= JIT_ROW_ENTRY(shapes, ShapeRow(dim, P, direction, axis, rest % P), point);
     }
     r_sum += r_line;
@@ -89,7 +89,7 @@ GENERIC_KERNEL(IntegrateAtPoints)
     for (JitSize point = e_in_chunk * max_points; point < end; point++) {
       CeedScalar r_term = JIT_ROW_ENTRY(u, d * num_comp + c, point);
 
-      GENERIC_ROLLED for (int axis = 0, rest = node; axis < dim; axis++, rest /= P) {
+      JIT_ROLLED for (int axis = 0, rest = node; axis < dim; axis++, rest /= P) {
         r_term *= JIT_ROW_ENTRY(shapes, ShapeRow(dim, P, is_gradient ? d : -1, axis, rest % P), point);
       }
       r_sum += r_term;

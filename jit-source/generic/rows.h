@@ -1,10 +1,6 @@
 // What the generic kernels share. They take every size as an argument, so one compilation serves all operators.
 #pragma once
 
-// GENERIC_ROLLED goes before a loop of unknown length with divisions in it, where unrolling multiplies the time to
-// compile and gains little.
-#define GENERIC_ROLLED _Pragma("unroll 1")
-
 #define GENERIC_THREADS 256
 #define GENERIC_KERNEL(name) JIT_KERNEL(name, GENERIC_THREADS, 1)
 

@@ -1,5 +1,4 @@
 // Each form of the fused apply kernel compiles for a target with no device present.
-#include "operator/context_sizes.h"
 #include "support/cache_watch.h"
 #include "support/schedule_cases.h"
 #include "support/small_operator.h"
@@ -51,7 +50,7 @@ static void TestEmptyFieldCompiles(Ceed ceed) {
   CeedVector    inputs[] = {Noise(ceed, 1), Blank(ceed, 0)}, output = Blank(ceed, 1);
   CeedQFunction qf;
 
-  CeedQFunctionCreateInterior(ceed, 1, CheckSign, CheckSign_loc, &qf);
+  CeedQFunctionCreateInterior(ceed, 1, NULL, TESTS_FOLDER "/operator/context_sizes.h:CheckSign", &qf);
   CeedQFunctionAddInput(Keep(qf), "u", 1, CEED_EVAL_NONE);
   CeedQFunctionAddInput(qf, "empty", 0, CEED_EVAL_NONE);
   CeedQFunctionAddOutput(qf, "v", 1, CEED_EVAL_NONE);

@@ -23,7 +23,7 @@ static Grid GridOf(const Problem *problem, CeedSize num_elem) {
 static void EmitProbes(const Problem *problem, int layout, Text *body) {
   const FieldList *in = &problem->in, *out = &problem->out;
 
-  Emit(body, "#pragma unroll 1");
+  Emit(body, "JIT_ROLLED");
   Emit(body, "for (int a = 0; a < %d; a++) {", in->active_size);
   for (const Field *field = in->fields; field < in->fields + in->num_fields; field++) {
     if (!field->is_active) continue;

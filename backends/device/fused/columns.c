@@ -64,7 +64,7 @@ static bool RollsColumns(const FusedPlan *plan) {
 static void EmitRolledColumn(const FusedPlan *plan, const char *qfunction, Text *source) {
   const Problem *problem = plan->plan.problem;
 
-  Emit(source, "#pragma unroll 1");
+  Emit(source, "JIT_ROLLED");
   Emit(source, "for (int k = 0; k < column.length; k++) {");
   Emit(source, "CeedScalar r_point_in[%td], r_point_out[%td] = {0};", SizeMax(problem->in.size, 1),
        SizeMax(problem->out.size, 1));

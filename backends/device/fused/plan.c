@@ -61,18 +61,10 @@ static bool CanZeroInKernel(const FusedPlan *plan, int index) {
          output->method == OUTPUT_ATOMIC && eval->basis && RestrictionHasOffsets(eval->rstr);
 }
 
-static CeedElemRestriction FirstWithOffsets(const FieldList *list) {
-  for (const Evaluation *eval = list->evaluations; eval < list->evaluations + list->num_evaluations; eval++) {
-    if (eval->rstr && RestrictionHasOffsets(eval->rstr)) return eval->rstr;
-  }
-  return NULL;
-}
-
 // Orders elements by an output's restriction if there is one: atomics gain more from locality than loads do.
 static int DeclareElementOrder(FusedPlan *plan) {
-  CeedElemRestriction guide = plan->zeroing.eval ? plan->zeroing.eval->rstr : FirstWithOffsets(plan->out);
+  CeedElemRestriction guide = plan->zeroing.eval ? plan->zeroing.eval->rstr : ElementOrderGuide(plan->plan.problem);
 
-  if (!guide) guide = FirstWithOffsets(plan->in);
   if (guide)
     CEED_CALL(ElementOrderOf(plan->plan.problem, guide, FusedTuningOf(plan)->element_order, &plan->element_order));
   if (!FusedIsReordered(plan)) return CEED_ERROR_SUCCESS;

@@ -9,7 +9,8 @@
 /// sets the handle to NULL; it accepts NULL and the sentinels. `ReferenceCopy` adds one to its first argument, releases
 /// what the second held (so that must be NULL, a sentinel or a live handle) and stores the first there.
 ///
-/// **Threads.** One thread at a time may use a context and its objects. Different contexts are independent.
+/// **Threads.** One thread at a time may use a context and its objects. Different contexts are independent. On
+/// `/cpu/self`, threads may also share a basis or restriction in calls that apply it outside an operator.
 #ifndef CEED_API_HANDLES_H
 #define CEED_API_HANDLES_H
 

@@ -175,7 +175,7 @@ static void EmitProbes(const FusedPlan *plan, Text *source) {
 
 // The shape functions go to the record as soon as its inputs have been read, which frees their registers.
 static void EmitPoints(const FusedPlan *plan, Text *source) {
-  Emit(source, "#pragma unroll 1");
+  Emit(source, "JIT_ROLLED");
   Emit(source, "for (int p = JIT_THREAD; p < batch.num_points; p += batch.num_threads) {");
   Emit(source, "const Point point = PointOf(batch, p);");
   Emit(source, "CeedScalar r_in[%td], r_out[%td] = {0};", SizeMax(plan->in->size, 1), SizeMax(plan->out->size, 1));
