@@ -8,15 +8,24 @@
 
 // JIT_SELECTED has the type that an argument selects, and JIT_GENERIC converts a value to such a type.
 #if defined(JIT_OPENCL)
-#define JIT_SELECTED(x) _Generic((x), float : 0.0f, default : (JitDouble)0)
+// Overloads select, because with _Generic NVIDIA's compiler selected `double` for a `float`.
+#define JIT_SELECTS_DOUBLE(type) \
+  JIT_OVERLOAD JitDouble JitSelected(type x) { return 0; }
+// clang-format off
+JIT_SELECTS_DOUBLE(int) JIT_SELECTS_DOUBLE(unsigned) JIT_SELECTS_DOUBLE(long) JIT_SELECTS_DOUBLE(unsigned long)
+JIT_IF_DOUBLE(JIT_SELECTS_DOUBLE(double))
+JIT_OVERLOAD float JitSelected(float x) { return 0; }
+// clang-format on
 #define JIT_GENERIC(selected, value) ((__typeof__(selected))(value))
 #else
 template <typename T>
 __device__ double JitSelected(T);
 __device__ float  JitSelected(float);
-#define JIT_SELECTED(x) JitSelected(x)
 #define JIT_GENERIC(selected, value) ((decltype(selected))(value))
 #endif
+#define JIT_SELECTED(x) JitSelected(x)
+// A compiler that selects wrongly must reject the source, which then runs on the host.
+typedef char JitSelectsFloat[sizeof(JIT_GENERIC(JIT_SELECTED(0.0f), 0)) == sizeof(float) ? 1 : -1];
 #define JIT_SELECTED_2(x, y) (JIT_SELECTED(x) + JIT_SELECTED(y))
 // For the functions whose result for `float` is not that for `double`, rounded.
 #define JIT_CHOOSE(selected, for_float, for_double) \
