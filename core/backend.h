@@ -72,6 +72,8 @@ struct Backend {
                   CeedScalar *result);
   } vector;
 
+  Packer packer;  // Empty in backends that read point data only as it is given.
+
   // The forward map overwrites `v`; the transpose adds to it, in a fixed order on a deterministic resource.
   int (*apply_restriction)(CeedElemRestriction rstr, BlockRange blocks, CeedTransposeMode t_mode, const CeedScalar *u,
                            CeedScalar *v);

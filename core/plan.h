@@ -12,6 +12,7 @@ typedef struct {
   const Problem *problem;
   const Planner *planner;
   bool           overwrites;         // The plan honours Target.overwrite. For other plans the caller zeroes first.
+  bool           reads_packed;       // The plan honours Problem.formats, and so needs Operands.packed.
   bool           runs_host_context;  // On a device backend, the plan wants Operands.context in host memory.
 } Plan;
 

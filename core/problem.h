@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/field.h"
+#include "core/packing.h"
 #include "core/qfunction.h"
 
 typedef enum {
@@ -31,6 +32,8 @@ typedef struct {
   // The layout of a stored D: backend strides, or a points restriction. ACTION_QFUNCTION writes it. For later actions,
   // NULL means that they probe the QFunction; otherwise they read D, and get neither inputs nor context.
   CeedElemRestriction assembled_qf;
+  // By the number of an input evaluation, or NULL if all are plain. Only an apply has formats.
+  const PointFormat *formats;
   // A partial problem is an apply with parts left out, which a backend sets up for itself. Each run takes `num_elem`
   // elements from `first_elem` on, and those two and the place of any restriction that `is_rows` may change between
   // runs.
@@ -48,6 +51,7 @@ typedef struct {
 // The arrays of one run, in the backend's memory. No input overlaps an output. An empty array may be NULL.
 typedef struct {
   const CeedScalar *const *inputs;         // By Field.vector. Only ACTION_APPLY has the active one.
+  const PackedArrays      *packed;         // For Problem.formats.
   const Target            *outputs;        // By Field.vector, for ACTION_APPLY.
   Target                   result;         // For assembly. Actions that store ignore `overwrite`.
   CeedSize                 result_offset;  // For ACTION_MATRIX: the position of this operator's first entry.
@@ -55,6 +59,10 @@ typedef struct {
   const CeedScalar        *assembled_qf;   // For Problem.assembled_qf, where it is read.
   void                    *context;
 } Operands;
+
+static inline PointFormat FormatOf(const Problem *problem, const Evaluation *input) {
+  return problem->formats ? problem->formats[input->number] : (PointFormat){0};
+}
 
 // Whether an assembly takes D from memory. Such a plan needs no QFunction, context or passive inputs.
 static inline bool ReadsAssembledQFunction(const Problem *problem) {
