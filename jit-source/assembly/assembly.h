@@ -49,7 +49,9 @@ typedef struct {
   Restriction            in, out;
   JitShapes              in_shapes, out_shapes;
   int                    first, count, num_points;
-  JIT_GLOBAL CeedScalar *result;  // For matrices, where those of the operator's first element start.
+  JIT_GLOBAL CeedScalar *result;        // For matrices, where those of the operator's first element start.
+  bool                   is_reordered;  // A literal. If set, the launch covers all elements, in `element_order`.
+  JIT_GLOBAL const int  *element_order;
 } AssemblyArguments;
 
 typedef struct {
@@ -68,7 +70,7 @@ JIT_INLINE AssemblyItem AssemblyItemOf(AssemblyArguments args, int item) {
   result.number     = number;
   result.exists     = item < ASSEMBLY_ITEMS && e_in_chunk < args.count;
   result.e_in_chunk = e_in_chunk < args.count ? (int)e_in_chunk : args.count - 1;
-  result.e          = args.first + result.e_in_chunk;
+  result.e          = args.is_reordered ? args.element_order[result.e_in_chunk] : args.first + result.e_in_chunk;
   result.c_in       = ASSEMBLY_IS_DIAGONAL ? comps : comps / ASSEMBLY_OUT_COMPS;
   result.c_out      = ASSEMBLY_IS_DIAGONAL ? comps : comps % ASSEMBLY_OUT_COMPS;
   return result;

@@ -78,6 +78,22 @@ static void TestDivisionsOfWork(Ceed shared) {
   }
 }
 
+static void TestShuffledMeshIsSorted(Ceed shared) {
+  // clang-format off
+  const OperatorCase spec = {"shuffled", .dim = 2, .Q = 4, .num_elem = 20001,
+      .spaces = {{GAUSS, .P = 3, .num_comp = 1, .numbering = SHUFFLED},
+                 {NO_BASIS, .num_comp = 1, .layout = BACKEND_STRIDES}},
+      .in = {ACTIVE(INTERP, 0), PASSIVE(NONE, 1)}, .out = {ACTIVE(INTERP, 0)}};
+  // clang-format on
+  Ceed            ceed   = Keep(OpenVariant("gen"));
+  RandomOperator *random = RandomOperatorCreate(ceed, &spec);
+
+  CheckAssembly(random);
+  SumacOperatorViewPlan(random->op, StartCapture());
+  EXPECT_CONTAINS(EndCapture(), "Elements: sorted by their nodes");
+  RandomOperatorDestroy(random);
+}
+
 // clang-format off
 static const OperatorCase stored_cases[] = {
     {"active and passive fields in turn", .dim = 2, .Q = 3, .num_elem = 17,
@@ -147,7 +163,7 @@ static void TestAssembledQFunction(Ceed ceed) {
 }
 
 int main(int argc, char **argv) {
-  const Test tests[] = {TEST(TestDivisionsOfWork), TEST(TestAssembledQFunction)};
+  const Test tests[] = {TEST(TestDivisionsOfWork), TEST(TestShuffledMeshIsSorted), TEST(TestAssembledQFunction)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }

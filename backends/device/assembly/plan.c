@@ -81,6 +81,23 @@ static int LayOutWorkspace(FusedAssemblyPlan *plan) {
   return PipelineFinish(&plan->workspace.inputs.pipeline, 1);
 }
 
+// Atomic sums gain from neighbours that run together. A chunk in the workspace holds consecutive elements, and a matrix
+// shares no entries, so neither is reordered.
+static int OrderElements(FusedAssemblyPlan *plan) {
+  const Problem      *problem = plan->base.problem;
+  const ElementOrder *order;
+
+  if (problem->action == ACTION_MATRIX || plan->workspace.inputs.pipeline.elem_length || !plan->num_passes)
+    return CEED_ERROR_SUCCESS;
+  const CeedElemRestriction guide = plan->passes[0].config.out->rstr;
+
+  if (!RestrictionHasOffsets(guide)) return CEED_ERROR_SUCCESS;
+  CEED_CALL(ElementOrderOf(problem, guide, DeviceTuningOf(problem->ceed)->element_order, &order));
+  if (!order->elements) return CEED_ERROR_SUCCESS;
+  return DeviceUpload(problem->ceed, order->elements, problem->num_elem * sizeof *order->elements,
+                      &plan->workspace.element_order);
+}
+
 static int Create(Plan *base, Text *objection) {
   FusedAssemblyPlan *plan       = (FusedAssemblyPlan *)base;
   const Problem     *problem    = base->problem;
@@ -96,6 +113,7 @@ static int Create(Plan *base, Text *objection) {
     CEED_CALL(AddPass(plan, &problem->in.groups[i % num_ins], &problem->out.groups[i / num_ins], objection));
   }
   if (!HasDeclined(objection)) CEED_CALL(LayOutWorkspace(plan));
+  if (!HasDeclined(objection)) CEED_CALL(OrderElements(plan));
   for (AssemblyPass *pass = plan->passes; pass < plan->passes + plan->num_passes && !HasDeclined(objection); pass++) {
     CEED_CALL(AssemblyPassBuild(&plan->workspace, pass, objection));
   }
@@ -136,6 +154,7 @@ static void Describe(const Plan *base, Text *description) {
   const FusedAssemblyPlan *plan = (const FusedAssemblyPlan *)base;
 
   PipelineDescribe(&plan->workspace.inputs.pipeline, description);
+  if (plan->workspace.element_order) Emit(description, "Elements: sorted by their nodes");
   for (const AssemblyPass *pass = plan->passes; pass < plan->passes + plan->num_passes; pass++) {
     const AssemblyConfig *config = &pass->config;
 
@@ -152,6 +171,7 @@ static void Clear(Plan *base) {
 
   for (int i = 0; i < plan->num_passes; i++) SignatureFree(&plan->passes[i].signature);
   free(plan->passes);
+  DeviceFree(base->problem->ceed, plan->workspace.element_order);
   PassiveInputsClear(&plan->workspace.inputs);
 }
 

@@ -99,16 +99,20 @@ static const char *DeclareResult(Generator *g) {
 static int DeclareArguments(Generator *g, AssemblyPass *pass) {
   const AssemblyConfig *config       = g->config;
   const bool            is_one_basis = config->in->basis == config->out->basis;
+  const void           *order        = g->workspace->element_order;
 
   pass->chunk_position = DeclareChunk(g->problem, g->signature, g->body);
   DeclareShapes(g, config->in->basis, pass->in_shapes, 0);
   if (!is_one_basis) DeclareShapes(g, config->out->basis, pass->out_shapes, 1);
   CEED_CALL(SignatureAddRestriction(g->signature, config->in->rstr));
   CEED_CALL(SignatureAddRestriction(g->signature, config->out->rstr));
+  if (order) SignatureAdd(g->signature, MemoryArgument(order), "JIT_GLOBAL const int *JIT_RESTRICT element_order");
   Emit(g->body,
        "const AssemblyArguments args = {/*in=*/rstr%d, /*out=*/rstr%d, /*in_shapes=*/shapes0, /*out_shapes=*/shapes%d, "
-       "/*first=*/first, /*count=*/count, /*num_points=*/num_points, /*result=*/%s};",
-       NumberOf(g, config->in->rstr), NumberOf(g, config->out->rstr), !is_one_basis, DeclareResult(g));
+       "/*first=*/first, /*count=*/count, /*num_points=*/num_points, /*result=*/%s, /*is_reordered=*/%d, "
+       "/*element_order=*/%s};",
+       NumberOf(g, config->in->rstr), NumberOf(g, config->out->rstr), !is_one_basis, DeclareResult(g), order != NULL,
+       order ? "element_order" : "0");
   return CEED_ERROR_SUCCESS;
 }
 

@@ -17,7 +17,8 @@ typedef struct {
 // What the kernels of one plan find in the workspace, or leave there.
 typedef struct {
   PassiveInputs inputs;
-  Region        blocks;  // The E-vector of a diagonal or of point blocks, if CollectsInWorkspace.
+  Region        blocks;         // The E-vector of a diagonal or of point blocks, if CollectsInWorkspace.
+  void         *element_order;  // On the device; NULL if the elements are taken as they come.
 } AssemblyWorkspace;
 
 static inline bool CollectsInWorkspace(const Problem *problem) {
