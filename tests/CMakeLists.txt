@@ -53,6 +53,7 @@ if(OpenMP_C_FOUND)
 endif()
 
 add_subdirectory(abi)
+add_subdirectory(analysis)
 add_subdirectory(failure)
 add_subdirectory(fortran)
 add_subdirectory(fuzz)

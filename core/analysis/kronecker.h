@@ -8,11 +8,13 @@
 enum { MAX_NODE_BLOCKS = MAX_AXES, NO_AXIS = -1 };
 
 // The functions that are products of one 1D function from each axis's family. Axis 0 varies fastest.
+// The matrices are row-major, and those that are equal to rounding, in any block or axis, share their entries.
 typedef struct {
-  CeedInt    first;  // In block order.
-  CeedInt    P[MAX_AXES];
-  LineMatrix values[MAX_AXES];  // [Q][P]. Each has a parity wherever an order of its columns gives it one.
-  LineMatrix slopes[MAX_AXES];  // The same for the 1D derivatives; empty along an axis that no term differentiates.
+  CeedInt    first;                 // In block order.
+  CeedInt    P[MAX_AXES];           // 1 past num_axes.
+  LineMatrix values[MAX_AXES];      // [Q][P]. Each has a parity wherever an order of its columns gives it one.
+  LineMatrix slopes[MAX_AXES];      // The same for the 1D derivatives; empty along an axis that no term differentiates.
+  LineMatrix collocated[MAX_AXES];  // [Q][Q], with slopes = collocated values to rounding; empty if there is none.
 } NodeBlock;
 
 // A block's product of `slopes` along one axis, or along NO_AXIS, and of `values` along the others.
@@ -20,7 +22,7 @@ typedef struct {
   int block, axis, sign;
 } KroneckerTerm;
 
-// One direction of a mode. A value has one term, a component of a curl two, and a divergence one for each block.
+// One direction of a mode. A value has one term, of sign 1; a component of a curl two; a divergence one for each block.
 typedef struct {
   int           num_terms;
   KroneckerTerm terms[MAX_NODE_BLOCKS];
@@ -28,7 +30,7 @@ typedef struct {
 
 typedef struct {
   int          num_axes;
-  CeedInt      Q[MAX_AXES];  // The caller's points, of which those along axis 0 are adjacent. A missing axis has one.
+  CeedInt      Q[MAX_AXES];  // The caller's points, of which those along axis 0 are adjacent; 1 past num_axes.
   int          num_blocks;
   NodeBlock    blocks[MAX_NODE_BLOCKS];
   KroneckerSum values[MAX_AXES], derivative[MAX_AXES];  // By direction.

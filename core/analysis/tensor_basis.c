@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "core/math/dense.h"
-#include "core/math/line_matrix.h"
 #include "core/math/polynomial.h"
 #include "core/memory.h"
 
@@ -19,28 +18,27 @@ static void ImposeParity(CeedSize n, int parity, CeedScalar *matrix) {
   }
 }
 
-int BasisCollocatedGrad(CeedBasis basis, CeedScalar *collocated_grad, bool *has_full_rank) {
-  const CeedInt P = basis->P, Q = basis->Q;
+int FitCollocatedGrad(Ceed ceed, LineMatrix values, LineMatrix slopes, CeedScalar *D, bool *has_full_rank) {
+  const CeedInt P = values.num_in, Q = values.num_out;
   CeedScalar   *inverse;
 
-  CEED_CALL(CEED_NEW(CeedOf(basis), (CeedSize)P * Q, &inverse));
-  const int err = DensePseudoinverse(CeedOf(basis), Q, P, basis->interp, inverse, has_full_rank);
+  CEED_CALL(CEED_NEW(ceed, (CeedSize)P * Q, &inverse));
+  const int err = DensePseudoinverse(ceed, Q, P, values.values, inverse, has_full_rank);
 
   if (!err) {
-    const int parity =
-        LineMatrixParity(LineMatrixOf(basis->interp, Q, P)) * LineMatrixParity(LineMatrixOf(basis->derivative, Q, P));
+    const int parity = LineMatrixParity(values) * LineMatrixParity(slopes);
 
-    DenseMultiply(Q, Q, P, basis->derivative, inverse, collocated_grad);
-    if (parity) ImposeParity(Q, parity, collocated_grad);
+    DenseMultiply(Q, Q, P, slopes.values, inverse, D);
+    if (parity) ImposeParity(Q, parity, D);
   }
   free(inverse);
   return err;
 }
 
-// Whether differentiating interpolated values with D is about as accurate as applying the derivative matrix. The
-// rounding errors of the two grow as |D| |interp| and as |derivative|. A NaN fails the test.
-static bool IsFaithful(CeedBasis basis, const CeedScalar *D) {
-  const CeedSize P = basis->P, Q = basis->Q;
+// Whether differentiating interpolated values with D is about as accurate as applying the slopes. The
+// rounding errors of the two grow as |D| |values| and as |slopes|. A NaN fails the test.
+static bool IsFaithful(LineMatrix values, LineMatrix slopes, const CeedScalar *D) {
+  const CeedSize P = values.num_in, Q = values.num_out;
   double         plain = 0, collocated = 0, residual = 0;
 
   for (CeedSize i = 0; i < Q; i++) {
@@ -48,26 +46,27 @@ static bool IsFaithful(CeedBasis basis, const CeedScalar *D) {
       double product = 0;
 
       for (CeedSize k = 0; k < Q; k++) {
-        const double term = (double)D[i * Q + k] * basis->interp[k * P + j];
+        const double term = (double)D[i * Q + k] * values.values[k * P + j];
 
         product += term;
         collocated += fabs(term);
       }
-      plain += fabs(basis->derivative[i * P + j]);
-      residual += fabs(product - basis->derivative[i * P + j]);
+      plain += fabs(slopes.values[i * P + j]);
+      residual += fabs(product - slopes.values[i * P + j]);
     }
   }
   return collocated <= MAX_ERROR_GROWTH * plain && residual <= MAX_ERROR_GROWTH * CEED_EPSILON * plain;
 }
 
-static int FindCollocatedGrad(CeedBasis basis) {
+int FindCollocatedGrad(Ceed ceed, LineMatrix values, LineMatrix slopes, CeedScalar **collocated_grad) {
   CeedScalar *D;
   bool        has_full_rank = false;
 
-  CEED_CALL(CEED_NEW(CeedOf(basis), (CeedSize)basis->Q * basis->Q, &D));
-  const int err = BasisCollocatedGrad(basis, D, &has_full_rank);
+  if (values.num_out < values.num_in) return CEED_ERROR_SUCCESS;
+  CEED_CALL(CEED_NEW(ceed, (CeedSize)values.num_out * values.num_out, &D));
+  const int err = FitCollocatedGrad(ceed, values, slopes, D, &has_full_rank);
 
-  if (has_full_rank && IsFaithful(basis, D)) basis->collocated_grad = D;
+  if (has_full_rank && IsFaithful(values, slopes, D)) *collocated_grad = D;
   else free(D);
   return err;
 }
@@ -82,10 +81,11 @@ static bool AreDistinct(CeedInt count, const CeedScalar *points) {
 }
 
 int BasisFindStructure(CeedBasis basis) {
-  const CeedInt P = basis->P, Q = basis->Q;
+  const CeedInt    P = basis->P, Q = basis->Q;
+  const LineMatrix values = LineMatrixOf(basis->interp, Q, P), slopes = LineMatrixOf(basis->derivative, Q, P);
 
-  basis->is_collocated = LineMatrixIsIdentity(LineMatrixOf(basis->interp, Q, P));
-  if (Q >= P) CEED_CALL(FindCollocatedGrad(basis));
+  basis->is_collocated = LineMatrixIsIdentity(values);
+  CEED_CALL(FindCollocatedGrad(CeedOf(basis), values, slopes, &basis->collocated_grad));
   if (!AreDistinct(Q, basis->q_ref)) return CEED_ERROR_SUCCESS;
   CEED_CALL(CEED_NEW(CeedOf(basis), (CeedSize)Q * P, &basis->chebyshev));
   return FitChebyshev(CeedOf(basis), Q, basis->q_ref, P, basis->interp, basis->chebyshev);

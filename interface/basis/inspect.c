@@ -121,7 +121,8 @@ int CeedBasisGetCollocatedGrad(CeedBasis basis, CeedScalar *colo_grad_1d) {
   CEED_CALL(BasisRequireTensor(basis, CEED_ERROR_MINOR));
   CEED_REQUIRE(CeedOf(basis), basis->Q >= basis->P, CEED_ERROR_UNSUPPORTED,
                "The basis has P = %d and Q = %d; a collocated gradient needs Q >= P", basis->P, basis->Q);
-  return BasisCollocatedGrad(basis, colo_grad_1d, NULL);
+  return FitCollocatedGrad(CeedOf(basis), LineMatrixOf(basis->interp, basis->Q, basis->P),
+                           LineMatrixOf(basis->derivative, basis->Q, basis->P), colo_grad_1d, NULL);
 }
 
 int CeedBasisGetChebyshevInterp1D(CeedBasis basis, CeedScalar *chebyshev_interp_1d) {

@@ -187,15 +187,22 @@ void CheckAssembly(const RandomOperator *random) {
 }
 
 static void CheckPlan(const RandomOperator *random, const char *resource, bool is_device) {
-  const char *planner = is_device ? random->spec->device_plan : random->spec->cpu_plan;
-  char        line[64];
+  const char *planner  = is_device ? random->spec->device_plan : random->spec->cpu_plan;
+  const char *words    = is_device ? random->spec->device_view : random->spec->cpu_view;
+  char        line[64] = "";
 
-  if (strstr(resource, "/ref") || strstr(resource, "/memcheck")) planner = is_device ? "staged" : "reference";
-  if (!planner) return;
+  if (strstr(resource, "/ref") || strstr(resource, "/memcheck")) {
+    planner = is_device ? "staged" : "reference";
+    words   = NULL;
+  }
+  if (!planner && !words) return;
   SetStep(random, "plan");
-  snprintf(line, sizeof line, "plan: %s\n", planner);
+  if (planner) snprintf(line, sizeof line, "plan: %s\n", planner);
   SumacOperatorViewPlan(random->op, StartCapture());
-  EXPECT_CONTAINS(EndCapture(), line);
+  const char *view = EndCapture();
+
+  EXPECT_CONTAINS(view, line);
+  if (words) EXPECT_CONTAINS(view, words);
 }
 
 void CheckOperatorCases(Ceed ceed, const OperatorCase *cases, int num_cases) {

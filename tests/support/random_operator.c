@@ -15,7 +15,10 @@ static void DrawSpaces(RandomOperator *random) {
 
   random->domain = (Domain){.dim = spec->dim, .Q = spec->Q, .num_elem = spec->num_elem, .num_points = spec->Q};
   for (int s = 0; s < MAX_SPACES && spec->spaces[s].num_comp; s++, random->num_spaces++) {
+    const Structure *structure = &spec->spaces[s].structure;
+
     if (IsTensorKind(spec->spaces[s].basis)) random->domain.num_points = IntegerPower(spec->Q, spec->dim);
+    if (HasProducts(structure)) random->domain.num_points = StructureNumPoints(structure, spec->dim, spec->Q);
   }
   if (spec->max_points) {
     random->domain.num_points = spec->max_points;

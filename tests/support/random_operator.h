@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
   const char *why;
   CeedInt     dim, num_elem;
-  CeedInt     Q;  // Points along an axis if any space has a tensor basis; otherwise in an element.
+  CeedInt     Q;  // Points along an axis if any space has a tensor basis or products; otherwise in an element.
   SpaceCase   spaces[MAX_SPACES];
   FieldCase   in[MAX_CASE_FIELDS], out[MAX_CASE_FIELDS];
   // The rest is optional.
@@ -32,6 +32,7 @@ typedef struct {
   bool        in_order;    // The points are numbered element by element, and not at random.
   CeedInt     vector_length;
   const char *device_plan, *cpu_plan;  // The planner that must take the apply, on resources that have a choice.
+  const char *device_view, *cpu_view;  // Text that the plan view must hold on those resources.
   // By default, host backends assemble every row, and devices, where each kernel takes a second to compile, only do so
   // if SUMAC_TEST_THOROUGH is set.
   enum { ASSEMBLE_ON_HOST, ASSEMBLE_EVERYWHERE, ASSEMBLE_NOWHERE } assembly;

@@ -1,25 +1,6 @@
 #include "support/random_space.h"
 
-#include <math.h>
-
 CeedInt IntegerPower(CeedInt base, CeedInt exponent) { return exponent ? base * IntegerPower(base, exponent - 1) : 1; }
-
-static CeedInt *Identity(CeedInt count) {
-  CeedInt *values = Scratch(count, sizeof *values);
-
-  for (CeedInt i = 0; i < count; i++) values[i] = i;
-  return values;
-}
-
-// Moves a random choice of `num_chosen` values to the front.
-static void Shuffle(CeedInt count, CeedInt num_chosen, CeedInt *values) {
-  for (CeedInt i = 0; i < num_chosen; i++) {
-    const CeedInt j = i + RandomBelow(count - i), value = values[j];
-
-    values[j] = values[i];
-    values[i] = value;
-  }
-}
 
 static CeedInt DomainTotalPoints(const Domain *domain) {
   return domain->point_offsets[domain->num_elem] - domain->point_offsets[0];
@@ -114,10 +95,16 @@ static void DrawTransforms(Space *space) {
   }
 }
 
+static CeedFESpace FunctionSpace(BasisKind kind) {
+  return kind == DENSE_HDIV ? CEED_FE_SPACE_HDIV : kind == DENSE_HCURL ? CEED_FE_SPACE_HCURL : CEED_FE_SPACE_H1;
+}
+
 Space SpaceDraw(const Domain *domain, SpaceCase spec) {
   Space space = {.spec = spec, .domain = domain, .elem_size = spec.basis == NO_BASIS ? domain->num_points : spec.P};
 
   if (IsTensorKind(spec.basis)) space.elem_size = IntegerPower(spec.P, domain->dim);
+  if (spec.structure.kind)
+    space.elem_size = StructureNumNodes(&spec.structure, FunctionSpace(spec.basis), domain->dim, spec.P);
   if (spec.layout == INTERLACED || spec.layout == SEPARATE) DrawOffsets(&space);
   else if (spec.layout == AT_POINTS) space.l_size = (CeedSize)DomainTotalPoints(domain) * spec.num_comp;
   else space.l_size = (CeedSize)domain->num_elem * space.elem_size * spec.num_comp;
@@ -161,14 +148,6 @@ static void CreateRestriction(Ceed ceed, Space *space) {
   }
 }
 
-// Scaled so that it keeps the size of a random vector.
-static CeedScalar *RandomMatrix(CeedInt num_rows, CeedInt num_columns) {
-  CeedScalar *matrix = RandomArray(num_rows * num_columns);
-
-  for (CeedInt i = 0; i < num_rows * num_columns; i++) matrix[i] *= sqrt(3. / num_columns);
-  return matrix;
-}
-
 static void CreateRandomTensorBasis(Ceed ceed, Space *space) {
   const CeedInt P = space->spec.P, Q = space->domain->Q;
   CeedScalar   *interp = RandomMatrix(Q, P), *grad = RandomMatrix(Q, P), *points = RandomArray(Q);
@@ -205,6 +184,10 @@ void SpaceCreateObjects(Ceed ceed, Space *space) {
                                     spec->basis == GAUSS ? CEED_GAUSS : CEED_GAUSS_LOBATTO, &space->basis);
   } else if (IsTensorKind(spec->basis)) {
     CreateRandomTensorBasis(ceed, space);
+  } else if (spec->structure.kind) {
+    space->basis =
+        StructuredBasis(ceed, &spec->structure, FunctionSpace(spec->basis), space->domain->dim, spec->num_comp, spec->P,
+                        HasProducts(&spec->structure) ? space->domain->Q : space->domain->num_points);
   } else {
     CreateDenseBasis(ceed, space);
   }

@@ -1,7 +1,7 @@
 // A random restriction and basis, with the plain tables from which a test can compute what they should do.
 #pragma once
 
-#include "support/test.h"
+#include "support/structured_basis.h"
 
 typedef enum {
   NO_BASIS,
@@ -39,7 +39,8 @@ typedef struct {
   Layout          layout;
   Numbering       numbering;
   OrientationKind orientation;
-  bool            is_twin;  // Its restriction is another handle to the same map as that of the space before it.
+  bool            is_twin;    // Its restriction is another handle to the same map as that of the space before it.
+  Structure       structure;  // Of a DENSE_ basis. With products, P and the domain's Q count along an axis.
 } SpaceCase;
 
 // What the spaces of an operator share.
