@@ -9,13 +9,6 @@ int QFunctionRaise(CeedQFunction qf, int result) {
   return CEED_ERROR_SUCCESS;
 }
 
-int QFunctionRequireHostFunction(CeedQFunction qf) {
-  CEED_REQUIRE(CeedOf(qf), qf->user, CEED_ERROR_BACKEND,
-               "QFunction \"%s\" was created with a NULL function; running it on the host needs one",
-               QFunctionName(qf));
-  return CEED_ERROR_SUCCESS;
-}
-
 int QFunctionSourcePath(CeedQFunction qf, const char **path) {
   QFunctionSource *source = &qf->source;
 

@@ -21,23 +21,36 @@ typedef enum {
   SOURCE_NONE,
   SOURCE_FILE,      // A file of the user's, which may change between two plans.
   SOURCE_EMBEDDED,  // A file of the gallery, which the library holds.
+  SOURCE_TEXT,      // Text that the QFunction holds. There is no pointer, so the host compiles it too.
 } SourceKind;
 
 // What a compiler needs to build the function.
 typedef struct {
   SourceKind kind;
-  char      *file, *function;  // The two parts of the locator "file:function"; either may be "".
-  char      *found_path;       // Where a user's file was found, once it has been looked for.
+  char *file, *function;  // The two parts of the locator "file:function"; either may be "". A text is "<function>".
+  char *found_path;       // Where a user's file was found, once it has been looked for.
+  char *text;
+  CeedQFunction parent;  // Optional and counted: the QFunction whose source the text includes as <PARENT_SOURCE>.
+  bool          is_cxx;  // The text is known to be C++, so the host does not try it as C.
 } QFunctionSource;
 
+#define PARENT_SOURCE "sumac/parent"
+
+// Whether the source is the user's to write, and so gets the Ceed's defines.
+static inline bool IsUsersSource(const QFunctionSource *source) {
+  return source->kind == SOURCE_FILE || source->kind == SOURCE_TEXT;
+}
+
 struct CeedQFunction_private {
-  struct CeedObject_private  object;
-  CeedQFunctionUser          user;
-  QFunctionAdapter           adapter;  // Optional.
-  void                      *user_kernels[NUM_USER_KERNEL_KINDS];
-  CeedInt                    vector_length;
-  QFunctionSource            source;
-  const char                *gallery_name;  // NULL unless it is from the gallery.
+  struct CeedObject_private object;
+  CeedQFunctionUser         user;
+  QFunctionAdapter          adapter;  // Optional.
+  _Atomic(CeedQFunctionUser)
+                  compiled;  // Optional: the source as built for the host, which then runs in place of `user`.
+  void           *user_kernels[NUM_USER_KERNEL_KINDS];
+  CeedInt         vector_length;
+  QFunctionSource source;
+  const char     *gallery_name;  // NULL unless it is from the gallery.
   const struct GalleryEntry *gallery;
   CeedInt                    gallery_size;  // The largest size that a gallery function's context may give.
   CeedInt                    num_inputs, num_outputs;
@@ -57,14 +70,14 @@ static inline const char *QFunctionName(CeedQFunction qf) {
 // so that threads may call this; pass a result other than zero to QFunctionRaise.
 static inline int QFunctionCall(CeedQFunction qf, void *context, CeedInt Q, const CeedScalar *const *in,
                                 CeedScalar *const *out) {
+  const CeedQFunctionUser compiled = qf->compiled;
+
+  if (compiled) return compiled(context, Q, in, out);
   return qf->adapter ? qf->adapter(qf, context, Q, in, out) : qf->user(context, Q, in, out);
 }
 
 // Raises the error for a host function that returned `result`, and returns its code. Zero is success.
 int QFunctionRaise(CeedQFunction qf, int result);
 
-// Raises an error unless there is a host function to call.
-int QFunctionRequireHostFunction(CeedQFunction qf);
-
-// Finds the source file, as given or under a source root. The path is borrowed; it is NULL if there is no source.
+// Finds the source file, as given or under a source root. The path is borrowed; it is NULL if there is no file.
 int QFunctionSourcePath(CeedQFunction qf, const char **path);

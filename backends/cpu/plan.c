@@ -7,6 +7,7 @@
 #include "backends/cpu/steps/fields.h"
 #include "backends/cpu/steps/transfer.h"
 #include "backends/cpu/threads/team.h"
+#include "backends/jit/host/function.h"
 
 // A QFunction whose vector length forces a wider batch than this is left to the reference planner.
 enum { MAX_WIDTH = 1024 };
@@ -85,7 +86,7 @@ static int Create(Plan *base, Text *objection) {
     TextAppend(objection, "%s", reason);
     return CEED_ERROR_SUCCESS;
   }
-  if (!ReadsAssembledQFunction(problem)) CEED_CALL(QFunctionRequireHostFunction(problem->qf));
+  if (!ReadsAssembledQFunction(problem)) CEED_CALL(PrepareHostFunction(problem->qf));
   CEED_CALL(ChooseOrder(&plan->program));
   if (problem->action == ACTION_APPLY) AddApply(&plan->program);
   else AddAssembly(&plan->program);

@@ -11,7 +11,7 @@
 enum { MAX_FILE_BYTES = 1 << 26 };
 
 static int AddFile(SourceFiles *files, SourceFile value, SourceFile **file) {
-  CEED_CALL(CEED_NEW(files->ceed, 1, file));
+  CEED_CALL(CEED_NEW(files->search.ceed, 1, file));
   value.next   = files->first;
   **file       = value;
   files->first = *file;
@@ -88,9 +88,9 @@ static int FindOnDisk(SourceFiles *files, const char *path, SourceFile **file) {
     }
   }
   CEED_CALL(AddFile(files, found, file));
-  CEED_CALL(CopyString(files->ceed, path, &(*file)->storage[0]));
+  CEED_CALL(CopyString(files->search.ceed, path, &(*file)->storage[0]));
   (*file)->path = (*file)->storage[0];
-  return ReadText(files->ceed, *file);
+  return ReadText(files->search.ceed, *file);
 }
 
 // Looks for `name` in the folder that is the first `length` bytes of `folder`.
@@ -99,25 +99,49 @@ static int FindIn(SourceFiles *files, Finder find, const char *folder, size_t le
   Text path = {0};
 
   TextAppend(&path, "%.*s%s%s", (int)length, folder, length && folder[length - 1] != '/' ? "/" : "", name);
-  int err = TextCheck(files->ceed, &path);
+  int err = TextCheck(files->search.ceed, &path);
 
   if (!err) err = find(files, path.data, file);
   TextFree(&path);
   return err;
 }
 
+static int FindText(SourceFiles *files, CeedQFunction qf, SourceFile **file) {
+  const size_t size = strlen(qf->source.text);
+
+  for (*file = files->first; *file; *file = (*file)->next) {
+    if ((*file)->qf == qf) return CEED_ERROR_SUCCESS;
+  }
+  CEED_CALL(AddFile(files, (SourceFile){.kind = FILE_TEXT, .qf = qf, .path = qf->source.file}, file));
+  CEED_CALL(CEED_NEW(files->search.ceed, size + 3, &(*file)->storage[1]));
+  (*file)->text = memcpy((*file)->storage[1], qf->source.text, size);
+  NormalizeLines((*file)->storage[1], size);
+  return CEED_ERROR_SUCCESS;
+}
+
+static int FindSourceOf(SourceFiles *files, CeedQFunction qf, SourceFile **file) {
+  const char *path;
+
+  if (!qf || qf->source.kind == SOURCE_NONE) return CEED_ERROR_SUCCESS;
+  if (qf->source.kind == SOURCE_TEXT) return FindText(files, qf, file);
+  CEED_CALL(QFunctionSourcePath(qf, &path));
+  return (qf->source.kind == SOURCE_FILE ? FindOnDisk : FindEmbedded)(files, path, file);
+}
+
 // `<cmath>` is `<math.h>`. The prelude has all that a device can offer of libCEED's headers.
 static int FindStandIn(SourceFiles *files, const char *name, SourceFile **file) {
   const bool is_cxx = *name == 'c' && !strchr(name, '.');
+  const bool is_api = TokenIsOneOf(WordOf(name), "ceed.h ceed/ceed.h ceed/types.h ceed/backend.h");
   char       path[64];
 
-  if (TokenIsOneOf(WordOf(name), "ceed.h ceed/ceed.h ceed/types.h ceed/backend.h")) name = "stddef.h";
+  if (files->search.is_for_host) return is_api ? FindEmbedded(files, "ceed/types.h", file) : CEED_ERROR_SUCCESS;
+  if (is_api) name = "stddef.h";
   snprintf(path, sizeof path, STANDARD_FOLDER "%s%s", name + is_cxx, is_cxx ? ".h" : "");
   return FindEmbedded(files, path, file);
 }
 
 static int FindUnderRoots(SourceFiles *files, const char *name, SourceFile **file) {
-  const StringList *roots = &files->ceed->source_roots;
+  const StringList *roots = &files->search.ceed->source_roots;
 
   for (CeedInt i = 0; i < roots->count && !*file; i++) {
     CEED_CALL(FindIn(files, FindOnDisk, roots->strings[i], strlen(roots->strings[i]), name, file));
@@ -126,10 +150,14 @@ static int FindUnderRoots(SourceFiles *files, const char *name, SourceFile **fil
 }
 
 int FindInclude(SourceFiles *files, const SourceFile *parent, const char *name, bool is_quoted, SourceFile **file) {
-  const bool is_users = parent->kind == FILE_ON_DISK;
+  const bool is_users = IsUsersFile(parent);
 
   *file = NULL;
   if (*name == '/') return FindOnDisk(files, name, file);
+  if (parent->kind == FILE_TEXT && !strcmp(name, PARENT_SOURCE))
+    return FindSourceOf(files, parent->qf->source.parent, file);
+  if (parent->kind == FILE_GENERATED && !strcmp(name, QFUNCTION_TEXT))
+    return FindSourceOf(files, files->search.qf, file);
   if (parent->kind == FILE_GENERATED)
     return strncmp(name, "./", 2) ? FindEmbedded(files, name, file) : FindOnDisk(files, name + 2, file);
   if (is_quoted) {
@@ -138,7 +166,8 @@ int FindInclude(SourceFiles *files, const SourceFile *parent, const char *name, 
   }
   if (!*file && (is_users || !is_quoted)) CEED_CALL(FindStandIn(files, name, file));
   if (!*file && is_users) CEED_CALL(FindUnderRoots(files, name, file));
-  return *file || (is_users && strncmp(name, "ceed/", 5)) ? CEED_ERROR_SUCCESS : FindEmbedded(files, name, file);
+  return *file || (parent->kind == FILE_ON_DISK && strncmp(name, "ceed/", 5)) ? CEED_ERROR_SUCCESS
+                                                                              : FindEmbedded(files, name, file);
 }
 
 void SourceFilesFree(SourceFiles *files) {

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "backends/jit/computed.h"
-#include "backends/jit/files.h"
 
 // NVRTC gives up on a file that is open ten times.
 enum { MAX_INCLUDE_DEPTH = 200, MAX_REENTRIES = 8 };
@@ -31,7 +30,7 @@ typedef struct {
   int         line;  // The line that `copied` is on.
 } Copy;
 
-static Ceed CeedOfGathering(const Gathering *gathering) { return gathering->files.ceed; }
+static Ceed CeedOfGathering(const Gathering *gathering) { return gathering->files.search.ceed; }
 
 static int AddHeader(Gathering *gathering, bool is_users, int *number) {
   Sources *sources    = gathering->sources;
@@ -104,7 +103,7 @@ static int MakeHeader(Gathering *gathering, SourceFile *file) {
   Text text = {0};
   int  number;
 
-  CEED_CALL(AddHeader(gathering, file->kind == FILE_ON_DISK, &number));
+  CEED_CALL(AddHeader(gathering, IsUsersFile(file), &number));
   file->header  = number + 1;
   const int err = CopyFile(gathering, file, &text);
 
@@ -131,7 +130,9 @@ static int IncludeAgain(Gathering *gathering, const SourceFile *file, Text *text
 
 // Appends the one line that includes `file`, which is NULL if `name` was not found.
 static int IncludeFile(Gathering *gathering, SourceFile *file, const char *name, Text *text) {
-  if (!file || file->objection) {
+  if (!file && gathering->files.search.is_for_host) {
+    TextAppend(text, "#include <%s>", name);
+  } else if (!file || file->objection) {
     TextAppend(text, "#error Cannot %s the included file ", file ? "use" : "find");
     AppendQuoted(text, file ? file->path : name);
     if (file) TextAppend(text, ": %s", file->objection);
@@ -160,7 +161,7 @@ static int Resolve(const Copy *copy, Token operand, Text *name, SourceFile **fil
   const char *end = EndOfName(operand.start);
 
   *file = NULL;
-  if (TokenIs(operand, "__FILE__") && copy->file->kind == FILE_ON_DISK) {
+  if (TokenIs(operand, "__FILE__") && IsUsersFile(copy->file)) {
     TextAppend(name, "%s", copy->file->path);
     *file = copy->file;
   } else if (copy->file->kind == FILE_GENERATED) {
@@ -174,6 +175,12 @@ static int Resolve(const Copy *copy, Token operand, Text *name, SourceFile **fil
   CEED_CALL(TextCheck(CeedOfGathering(copy->gathering), name));
   if (*file || !name->length) return CEED_ERROR_SUCCESS;
   return FindInclude(&copy->gathering->files, copy->file, name->data, *operand.start == '"', file);
+}
+
+// Appends the value of `__has_include`. `file` is NULL if `name` was not found.
+static void AppendExistence(const Gathering *gathering, const SourceFile *file, const char *name, Text *text) {
+  if (!file && gathering->files.search.is_for_host) TextAppend(text, "__has_include(<%s>)", name);
+  else TextAppend(text, "%d", file != NULL);
 }
 
 // Appends to `text` a case for each name that the operand may give: a branch of a conditional that includes the file,
@@ -190,7 +197,9 @@ static int AppendOutcomes(const Copy *copy, const char *start, const char *end, 
 
     if (!err) err = Resolve(copy, FirstToken(TextString(&outcome.expansion)), &name, &file);
     if (!err && name.length && only_asks) {
-      TextAppend(text, "%s ? %d : ", outcome.condition.data, file != NULL);
+      TextAppend(text, "%s ? ", outcome.condition.data);
+      AppendExistence(gathering, file, name.data, text);
+      TextAppend(text, " : ");
     } else if (!err && name.length) {
       TextAppend(text, "#elif %s\n", outcome.condition.data);
       err = IncludeFile(gathering, file, name.data, text);
@@ -264,7 +273,7 @@ static int ReplaceHasInclude(Copy *copy, Token token) {
     TextAppend(copy->text, "(");
     int err = Resolve(copy, operand, &name, &file);
 
-    if (name.length) TextAppend(copy->text, "%d", file != NULL);
+    if (name.length) AppendExistence(copy->gathering, file, name.data, copy->text);
     else if (!err) err = AppendOutcomes(copy, operand.start, close.start, true, copy->text);
     TextAppend(copy->text, name.length ? ")" : "1 / JIT_HAS_INCLUDE_NEEDS_A_NAME)");
     TextFree(&name);
@@ -343,7 +352,7 @@ static void PrepareNextPass(Gathering *gathering) {
   if (!gathering->generated.has_listed_macros) MacrosAdd(&gathering->macros, gathering->generated.text);
   gathering->generated.has_listed_macros = true;
   for (SourceFile *file = gathering->files.first; file; file = file->next) {
-    if (file->kind == FILE_ON_DISK && !file->has_listed_macros) MacrosAdd(&gathering->macros, file->text);
+    if (IsUsersFile(file) && !file->has_listed_macros) MacrosAdd(&gathering->macros, file->text);
     file->has_listed_macros = true;
     file->is_inlined        = false;
     file->header            = 0;
@@ -351,8 +360,8 @@ static void PrepareNextPass(Gathering *gathering) {
 }
 
 // A computed include may name a file that defines macros for another, so passes are made until one learns nothing.
-int GatherSources(Ceed ceed, const char *name, const char *generated, Sources *sources) {
-  Gathering gathering = {.files     = {.ceed = ceed},
+int GatherSources(IncludeSearch search, const char *name, const char *generated, Sources *sources) {
+  Gathering gathering = {.files     = {.search = search},
                          .generated = {.kind = FILE_GENERATED, .path = name, .text = generated},
                          .sources   = sources,
                          .tag       = (uint32_t)DigestString(EmptyDigest(), generated).high};
@@ -369,7 +378,7 @@ int GatherSources(Ceed ceed, const char *name, const char *generated, Sources *s
   } while (num_facts < macros->num_definitions + macros->num_consulted);
   TextAppend(&sources->main, "%s\n", text.data);
   sources->main.has_failed |= macros->has_failed;
-  err = TextCheck(ceed, &sources->main);
+  err = TextCheck(search.ceed, &sources->main);
 done:
   TextFree(&text);
   MacrosFree(macros);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "backends/jit/digest.h"
+#include "backends/jit/files.h"
 #include "backends/jit/token.h"
 
 typedef struct {
@@ -19,10 +20,11 @@ typedef struct {
 } Sources;
 
 // Appends the `generated` source, which is called `name`, to sources->main. Its includes are string literals: the name
-// of an embedded file, which is put in place the first time, or a path that starts with "/" or "./". A user's file and
-// all that it names become headers, in whatever branch of a conditional. A file that is missing becomes an #error, and
+// of an embedded file, which is put in place the first time, QFUNCTION_TEXT, or a path that starts with "/" or "./". A
+// user's file and all that it names become headers, in whatever branch of a conditional. A file that is missing becomes
+// an #error, and
 // `__has_include` becomes its answer, so the result also changes when a file appears. Needs SourcesFree after failure.
-int GatherSources(Ceed ceed, const char *name, const char *generated, Sources *sources);
+int GatherSources(IncludeSearch search, const char *name, const char *generated, Sources *sources);
 
 // The number of the header that an include in the sources names with `literal`, or -1.
 int HeaderNumber(const Sources *sources, Token literal);

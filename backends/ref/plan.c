@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backends/jit/host/function.h"
 #include "backends/ref/assembly.h"
 #include "backends/ref/restriction.h"
 #include "core/atomic.h"
@@ -59,7 +60,7 @@ static int Create(Plan *base, Text *objection) {
   CEED_REQUIRE(ceed, row_length <= INT32_MAX, CEED_ERROR_DIMENSION,
                "%d points, padded to the vector length %d, make %td; that must fit in a CeedInt", problem->num_points,
                problem->qf->vector_length, row_length);
-  if (!ReadsAssembledQFunction(problem)) CEED_CALL(QFunctionRequireHostFunction(problem->qf));
+  if (!ReadsAssembledQFunction(problem)) CEED_CALL(PrepareHostFunction(problem->qf));
   MeasureFields(&problem->in, &num_nodes, &work_size);
   MeasureFields(&problem->out, &num_nodes, &work_size);
   CEED_CALL(CEED_NEW(ceed, num_nodes, &plan->nodes));

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "backends/jit/host/function.h"
+
 static void FillOutputs(CeedQFunction qf, CeedSize Q, CeedScalar value, CeedScalar *const *out) {
   for (CeedInt f = 0; f < qf->num_outputs; f++) {
     for (CeedSize i = 0; i < qf->outputs[f]->size * Q; i++) out[f][i] = value;
@@ -31,7 +33,7 @@ int RefApplyQFunction(CeedQFunction qf, Mirror *context, Access context_access, 
                       CeedScalar *const *out) {
   void *data = NULL;
 
-  CEED_CALL(QFunctionRequireHostFunction(qf));
+  CEED_CALL(PrepareHostFunction(qf));
   if (context) CEED_CALL(MirrorAccess(context, CEED_MEM_HOST, context_access, &data));
   return RefCallQFunction(CeedOf(qf), qf, data, Q, in, out);
 }

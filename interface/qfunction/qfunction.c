@@ -1,9 +1,11 @@
 #include "interface/qfunction/qfunction.h"
 
+#include <ceed/sumac.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/memory.h"
+#include "core/text.h"
 #include "gallery/catalog.h"
 #include "interface/context/fields.h"
 #include "interface/enums.h"
@@ -32,7 +34,8 @@ static int QFunctionClear(CeedObject object) {
   free(qf->source.file);
   free(qf->source.function);
   free(qf->source.found_path);
-  const int err = ObjectRelease(qf->context);
+  free(qf->source.text);
+  const int err = FirstError(ObjectRelease(qf->source.parent), ObjectRelease(qf->context));
 
   return FirstError(err, ObjectRelease(qf->default_context));
 }
@@ -93,6 +96,36 @@ int CeedQFunctionCreateInterior(Ceed ceed, CeedInt vec_length, CeedQFunctionUser
   CEED_ENTER(ceed);
   CEED_REQUIRE_POINTER(ceed, qf);
   return QFunctionCreate(ceed, vec_length, f, source ? source : "", qf);
+}
+
+int QFunctionCreateFromText(Ceed ceed, const char *text, const char *name, CeedQFunction *qf) {
+  Text          locator = {0};
+  CeedQFunction fresh   = NULL;
+  int           err;
+
+  TextAppend(&locator, "<%s>:%s", name, name);
+  CEED_TRY(TextCheck(ceed, &locator));
+  CEED_TRY(QFunctionCreate(ceed, 1, NULL, locator.data, &fresh));
+  CEED_TRY(CopyString(ceed, text, &fresh->source.text));
+  fresh->source.kind = SOURCE_TEXT;
+  *qf                = fresh;
+  fresh              = NULL;
+done:
+  ObjectRelease(fresh);
+  TextFree(&locator);
+  return err;
+}
+
+#define NONDIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
+
+int SumacQFunctionCreateFromSource(Ceed ceed, const char *source, const char *name, CeedQFunction *qf) {
+  CEED_ENTER(ceed);
+  CEED_REQUIRE_POINTER(ceed, source);
+  CEED_REQUIRE_POINTER(ceed, name);
+  CEED_REQUIRE_POINTER(ceed, qf);
+  CEED_REQUIRE(ceed, strspn(name, NONDIGITS) && !name[strspn(name, NONDIGITS "0123456789")], CEED_ERROR_MINOR,
+               "name is \"%s\"; it must be a function's name, of letters, digits and underscores", name);
+  return QFunctionCreateFromText(ceed, source, name, qf);
 }
 
 static bool HasField(CeedInt count, const CeedQFunctionField *fields, const char *name) {

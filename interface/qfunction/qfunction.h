@@ -6,6 +6,10 @@
 // The bodies of CeedQFunctionCreateInterior, CeedQFunctionAddInput and CeedQFunctionAddOutput.
 int QFunctionCreate(Ceed ceed, CeedInt vector_length, CeedQFunctionUser user, const char *locator, CeedQFunction *qf);
 
+// The body of SumacQFunctionCreateFromSource. Until the first use, the caller may set the source's `parent` and
+// `is_cxx`.
+int QFunctionCreateFromText(Ceed ceed, const char *text, const char *name, CeedQFunction *qf);
+
 int QFunctionAddInput(CeedQFunction qf, const char *name, CeedInt size, CeedEvalMode mode);
 int QFunctionAddOutput(CeedQFunction qf, const char *name, CeedInt size, CeedEvalMode mode);
 

@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.25)
 # What a folder may include of the project besides itself and the public headers. Those not named here get nothing.
 set(interface_may core/ gallery/ backends/registry.h)
 set(backends_may core/)
-set(backends/ref_may core/)
+set(backends/ref_may core/ backends/jit/host/function.h)
 set(backends/jit_may core/)
 set(backends/cpu_may core/ backends/ref/ backends/jit/)
 set(backends/device_may core/ backends/jit/ jit-source/)

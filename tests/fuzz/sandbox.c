@@ -64,7 +64,7 @@ int GatherQFunction(CeedQFunction qf, Sources *sources) {
   Text generated = {0};
   int  err       = EmitQFunction(&generated, qf, 0);
 
-  if (!err) err = GatherSources(SharedCeed(), "generated.c", generated.data, sources);
+  if (!err) err = GatherSources((IncludeSearch){.ceed = SharedCeed()}, "generated.c", generated.data, sources);
   TextFree(&generated);
   return err;
 }

@@ -24,8 +24,7 @@ int CountContextSizes(const FusedPlan *plan) {
   int            count   = 0;
   int32_t        value;
 
-  if (!problem->context_hint || problem->context_size % sizeof value || problem->qf->source.kind != SOURCE_FILE)
-    return 0;
+  if (!problem->context_hint || problem->context_size % sizeof value || !IsUsersSource(&problem->qf->source)) return 0;
   if (problem->qf->is_context_writable && !StateOf(problem->ceed)->driver->reports_uses) return 0;
   for (size_t word = 0; word < problem->context_size / sizeof value; word++) count += IsSize(problem, word, &value);
   return count <= FusedTuningOf(plan)->fused.max_context_sizes ? count : 0;

@@ -22,7 +22,8 @@ static int PreparePrelude(Ceed ceed, BackendState *state) {
 
   if (state->prelude.length) return CEED_ERROR_SUCCESS;
   TextAppend(&prelude.main, "%s", TextString(&state->device.definitions));
-  const int err = GatherSources(ceed, "prelude", "#include \"jit-source/prelude.h\"\n", &prelude);
+  const int err =
+      GatherSources((IncludeSearch){.ceed = ceed}, "prelude", "#include \"jit-source/prelude.h\"\n", &prelude);
 
   if (err) SourcesFree(&prelude);
   state->prelude = prelude.main;  // Embedded files make no headers.
@@ -50,7 +51,8 @@ int UnitCreate(Ceed ceed, CeedQFunction qf, const char *kernel_name, const char 
   CEED_TRY(TextCheck(ceed, &unit->stem));
   CEED_TRY(TextCheck(ceed, &name));
   CEED_TRY(PreparePrelude(ceed, state));
-  CEED_TRY(GatherSources(qf ? CeedOf(qf) : ceed, name.data, generated, &unit->sources));
+  CEED_TRY(
+      GatherSources((IncludeSearch){.ceed = qf ? CeedOf(qf) : ceed, .qf = qf}, name.data, generated, &unit->sources));
 done:
   TextFree(&name);
   return err;

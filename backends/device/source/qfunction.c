@@ -1,11 +1,12 @@
 // The parts of a generated source that come from the user: the QFunction, and numbers.
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 #include "backends/device/runtime/state.h"
 #include "backends/device/source/adapt.h"
 #include "backends/device/source/qfunction.h"
-#include "backends/jit/token.h"
+#include "backends/jit/user_source.h"
 
 // Where a context must be copied, each thread has two copies on its stack.
 enum { MAX_COPIED_CONTEXT_BYTES = 2048 };
@@ -24,44 +25,6 @@ void AppendLiteral(Text *source, CeedScalar value) {
 
     TextAppend(source, "%s0x1.%013llxp%+d%s", sign, bits - (1ULL << 52), exponent - 1, suffix);
   }
-}
-
-// Defines `NAME` or `NAME=value`, as with a compiler's -D, which also stops at a newline.
-static void EmitDefine(Text *source, const char *define) {
-  const int   name_length = (int)strcspn(define, "=\r\n");
-  const char *value       = define[name_length] == '=' ? define + name_length + 1 : "1";
-
-  // The comment keeps a backslash at the end from splicing lines.
-  TextAppend(source, "#define %.*s %.*s /**/\n", name_length, define, (int)strcspn(value, "\r\n"), value);
-}
-
-// A function's name, which in C++ may have template arguments.
-static bool IsFunctionName(const char *name) {
-  for (const char *at = name; *at;) {
-    const Token token = FirstToken(at);
-
-    if (token.start != at + strspn(at, " ")) return false;
-    if (token.kind != TOKEN_WORD && (at == name || (token.kind != TOKEN_NUMBER && !TokenIsOneOf(token, "< , >")))) {
-      return false;
-    }
-    at = token.end;
-  }
-  return *name;
-}
-
-static int EmitInclude(Text *source, CeedQFunction qf) {
-  const char *path    = qf->source.file;
-  Text        literal = {0};
-
-  if (qf->source.kind == SOURCE_FILE) CEED_CALL(QFunctionSourcePath(qf, &path));
-  // The dot keeps a relative path from naming an embedded file.
-  TextAppend(&literal, "%s%s", qf->source.kind == SOURCE_EMBEDDED || *path == '/' ? "" : "./", path);
-  TextAppend(source, "#include ");
-  AppendQuoted(source, TextString(&literal));
-  TextAppend(source, "\n");
-  source->has_failed |= literal.has_failed;
-  TextFree(&literal);
-  return CEED_ERROR_SUCCESS;
 }
 
 // What the stand-ins for the standard headers need to know of the host.
@@ -101,10 +64,7 @@ static int EmitUserSource(Text *source, CeedQFunction qf) {
   Emit(source, "#include \"jit-source/prelude/library.h\"");
   Emit(source, "JIT_BEGIN_DEVICE_CODE");
   Emit(source, USER_SOURCE_BEGIN);
-  for (CeedInt i = 0; i < ceed->defines.count && qf->source.kind == SOURCE_FILE; i++)
-    EmitDefine(source, ceed->defines.strings[i]);
-  if (qf->gallery_size) Emit(source, "#define SUMAC_GALLERY_SIZE %d", qf->gallery_size);
-  CEED_CALL(EmitInclude(source, qf));
+  CEED_CALL(EmitDefinesAndInclude(source, qf));
   Emit(source, "JIT_INLINE void JitUserFunction(void *jit_ctx, const CeedScalar **jit_in, CeedScalar **jit_out) {");
   Emit(source, "%s(jit_ctx, 1, jit_in, jit_out);", qf->source.function);
   Emit(source, "}");

@@ -7,6 +7,7 @@
 #include "backends/device/generic/vector.h"
 #include "backends/device/source/adapt.h"
 #include "backends/device/source/qfunction.h"
+#include "backends/jit/host/function.h"
 
 enum {
   COMPILED_THREADS = 128,  // A block so small that each thread may have all the registers that a thread can use.
@@ -86,8 +87,9 @@ int QFunctionStageCreate(QFunctionStage *stage, Ceed ceed, CeedQFunction qf, siz
   else TextAppend(&stage->objection, "The QFunction has no source.");
   if (stage->kernel) return CEED_ERROR_SUCCESS;
   CEED_CALL(TextCheck(ceed, &stage->objection));
-  CEED_REQUIRE(ceed, qf->user, CEED_ERROR_BACKEND,
+  CEED_REQUIRE(ceed, qf->user || qf->source.kind == SOURCE_TEXT, CEED_ERROR_BACKEND,
                "The QFunction has no host function, and cannot run on the device: %s", TextString(&stage->objection));
+  CEED_CALL(PrepareHostFunction(qf));
   if (qf->source.file[0] && IsFirstMention(qf)) WarnOfHost(stage);
   return GenericBuild(ceed, GENERIC_VECTOR);
 }
