@@ -59,23 +59,10 @@ static void CheckProducts(CeedBasis basis, const KroneckerBasis *factors, CeedEv
   }
 }
 
-static Structure RandomStructure(void) {
-  Structure structure = {.kind = RandomBelow(2) ? SYMMETRIC_PRODUCTS : RANDOM_PRODUCTS};
-
-  for (int d = 0; d < 3; d++) {
-    structure.more_nodes[d]  = RandomBelow(2);
-    structure.more_points[d] = RandomBelow(2);
-  }
-  structure.is_scaled              = RandomBelow(2);
-  structure.is_z_fastest           = RandomBelow(2);
-  structure.has_negated_derivative = RandomBelow(2);
-  return structure;
-}
-
 // The same seed gives the same basis, but for the error.
 static CeedBasis SeededBasis(Ceed ceed, int seed, double value_error, double derivative_error) {
   Seed(seed);
-  Structure     structure = RandomStructure();
+  Structure     structure = RandomProducts();
   const CeedInt P = 2 + RandomBelow(3), Q = 3 + RandomBelow(2);
 
   structure.value_error      = value_error;

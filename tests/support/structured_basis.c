@@ -15,6 +15,19 @@ typedef struct {
   Family           families[6];  // One for each pair of sizes.
 } Element;
 
+Structure RandomProducts(void) {
+  Structure structure = {.kind = RandomBelow(2) ? SYMMETRIC_PRODUCTS : RANDOM_PRODUCTS};
+
+  for (int d = 0; d < 3; d++) {
+    structure.more_nodes[d]  = RandomBelow(2);
+    structure.more_points[d] = RandomBelow(2);
+  }
+  structure.is_scaled              = RandomBelow(2);
+  structure.is_z_fastest           = RandomBelow(2);
+  structure.has_negated_derivative = RandomBelow(2);
+  return structure;
+}
+
 static int NumBlocks(CeedFESpace space, CeedInt dim) { return space == CEED_FE_SPACE_H1 ? 1 : dim; }
 
 // The size of the family along direction d of the functions that point along `block`.

@@ -27,6 +27,9 @@ static inline bool HasProducts(const Structure *structure) {
   return structure->kind == SYMMETRIC_PRODUCTS || structure->kind == RANDOM_PRODUCTS;
 }
 
+// Products with each option drawn at random, and no errors.
+Structure RandomProducts(void);
+
 CeedInt StructureNumNodes(const Structure *structure, CeedFESpace space, CeedInt dim, CeedInt P);
 CeedInt StructureNumPoints(const Structure *structure, CeedInt dim, CeedInt Q);
 
