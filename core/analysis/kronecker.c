@@ -20,7 +20,7 @@ typedef struct {
   KroneckerBasis factors;
   const char    *reason;  // NULL if `factors` holds.
   CeedInt       *nodes;
-  CeedScalar    *scales, *tables[MAX_NODE_BLOCKS], *collocated[MAX_NODE_BLOCKS * MAX_AXES];
+  CeedScalar    *scales, *tables[MAX_NODE_BLOCKS], *collocated[MAX_NODE_BLOCKS][MAX_AXES];
 } Finding;
 
 // A function's value of largest magnitude. Its direction is the function's block.
@@ -300,6 +300,7 @@ static void ShareTables(KroneckerBasis *factors) {
 
       ShareIfEqual(earlier->values[j % MAX_AXES], &block->values[i % MAX_AXES]);
       ShareIfEqual(earlier->slopes[j % MAX_AXES], &block->slopes[i % MAX_AXES]);
+      ShareIfEqual(earlier->collocated[j % MAX_AXES], &block->collocated[i % MAX_AXES]);
     }
   }
 }
@@ -392,22 +393,18 @@ static int TryGrids(Search *search, CeedInt longest) {
 }
 
 static int FindCollocatedGrads(Ceed ceed, Finding *finding) {
-  NodeBlock *blocks = finding->factors.blocks;
+  KroneckerBasis *factors = &finding->factors;
 
-  for (int i = 0; i < finding->factors.num_blocks * MAX_AXES; i++) {
-    const LineMatrix values = blocks[i / MAX_AXES].values[i % MAX_AXES],
-                     slopes = blocks[i / MAX_AXES].slopes[i % MAX_AXES];
-    int first               = 0;  // The first family with the same matrices.
+  for (int b = 0; b < factors->num_blocks; b++) {
+    for (int axis = 0; axis < factors->num_axes; axis++) {
+      NodeBlock   *block = &factors->blocks[b];
+      CeedScalar **D     = &finding->collocated[b][axis];
 
-    if (!slopes.values) continue;
-    while (blocks[first / MAX_AXES].values[first % MAX_AXES].values != values.values ||
-           blocks[first / MAX_AXES].slopes[first % MAX_AXES].values != slopes.values)
-      first++;
-    if (first == i) CEED_CALL(FindCollocatedGrad(ceed, values, slopes, &finding->collocated[i]));
-    if (!finding->collocated[first]) continue;
-    blocks[i / MAX_AXES].collocated[i % MAX_AXES] =
-        LineMatrixOf(finding->collocated[first], values.num_out, values.num_out);
+      if (block->slopes[axis].values) CEED_CALL(FindCollocatedGrad(ceed, block->values[axis], block->slopes[axis], D));
+      if (*D) block->collocated[axis] = LineMatrixOf(*D, factors->Q[axis], factors->Q[axis]);
+    }
   }
+  ShareTables(factors);
   return CEED_ERROR_SUCCESS;
 }
 
@@ -443,8 +440,10 @@ static void DestroyFinding(Attachment *attachment) {
 
   free(finding->nodes);
   free(finding->scales);
-  for (int b = 0; b < MAX_NODE_BLOCKS; b++) free(finding->tables[b]);
-  for (int i = 0; i < COUNT_OF(finding->collocated); i++) free(finding->collocated[i]);
+  for (int b = 0; b < MAX_NODE_BLOCKS; b++) {
+    free(finding->tables[b]);
+    for (int axis = 0; axis < MAX_AXES; axis++) free(finding->collocated[b][axis]);
+  }
   free(finding);
 }
 

@@ -1,5 +1,6 @@
 #include "core/analysis/zero_blocks.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/analysis/factors.h"
@@ -9,9 +10,12 @@
 // A node's pattern holds the mask of its values, and above that the mask of its derivative.
 enum { NUM_PATTERNS = 1 << 2 * MAX_AXES };
 
-// Each class shortens the matrix products, so it must save this share of the dense work, and all together the second.
-#define MIN_CLASS_SAVING (1. / 32)
-#define MIN_SAVING (1. / 8)
+// Each class shortens the matrix products, so it must save both a share of the dense work and a count of products at
+// each point. The count keeps linear tetrahedra from getting a class for each node.
+#define MIN_CLASS_SHARE (1. / 32)
+#define MIN_CLASS_PRODUCTS 8
+// The share that all the classes must save to be worth reordering the nodes.
+#define MIN_TOTAL_SHARE (1. / 8)
 
 typedef struct {
   Attachment attachment;
@@ -62,7 +66,8 @@ static int MergePatterns(CeedInt num_nodes, unsigned *patterns, double dense_wor
 
     for (CeedInt n = 0; n < num_nodes; n++) num_classes += !counts[patterns[n]]++;
     if (num_classes < 2) return num_classes;
-    if (CheapestMerger(counts, pair) >= MIN_CLASS_SAVING * dense_work && num_classes <= MAX_NODE_CLASSES)
+    if (CheapestMerger(counts, pair) >= fmax(MIN_CLASS_SHARE * dense_work, MIN_CLASS_PRODUCTS) &&
+        num_classes <= MAX_NODE_CLASSES)
       return num_classes;
     for (CeedInt n = 0; n < num_nodes; n++) {
       if (patterns[n] == pair[0] || patterns[n] == pair[1]) patterns[n] = pair[0] | pair[1];
@@ -103,7 +108,7 @@ static int Classify(CeedBasis basis, Finding *finding) {
   const int    num_classes = MergePatterns(num_nodes, patterns, dense_work);
 
   for (CeedInt n = 0; n < num_nodes; n++) work += Work(patterns[n], 1);
-  if (num_classes > 1 && work <= (1 - MIN_SAVING) * dense_work) ListClasses(num_nodes, patterns, finding);
+  if (num_classes > 1 && work <= (1 - MIN_TOTAL_SHARE) * dense_work) ListClasses(num_nodes, patterns, finding);
   free(patterns);
   return CEED_ERROR_SUCCESS;
 }

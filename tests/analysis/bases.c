@@ -220,6 +220,11 @@ static void TestZeroBlocks(Ceed ceed) {
   CeedBasisCreateHcurl(ceed, CEED_TOPOLOGY_TET, 1, P, Q, interp, NULL, NULL, NULL, &basis);
   ZeroBlocksOf(Keep(basis), &zeros);
   EXPECT(!zeros);
+  // Nor are the few zeros of a linear tetrahedron.
+  CeedBasisCreateH1(ceed, CEED_TOPOLOGY_TET, 1, 4, 1, interp, (CeedScalar[]){-1, 1, 0, 0, -1, 0, 1, 0, -1, 0, 0, 1},
+                    NULL, NULL, &basis);
+  ZeroBlocksOf(Keep(basis), &zeros);
+  EXPECT(!zeros);
   // All 64 patterns occur, so most must merge.
   for (int i = 0; i < 3 * Q * P; i++) {
     if (i % P >> i / (Q * P) & 1) interp[i] = 0;
