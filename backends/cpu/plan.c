@@ -27,7 +27,6 @@ static const char *ObjectionToFields(const Problem *problem, const FieldList *li
                     (CeedSize)field->size * width) > INT32_MAX / 4) {
       return "a batch would be too large";
     }
-    if (field->basis && field->basis->dim > MAX_AXES) return "a basis has more than three dimensions";
     if (problem->points && (field->basis ? !field->basis->chebyshev : rstr->type != CEED_RESTRICTION_POINTS)) {
       return "a field has neither a polynomial basis nor a points restriction";
     }
@@ -40,6 +39,18 @@ static const char *Objection(const Problem *problem, CeedInt width, CeedSize row
 
   if (width > MAX_WIDTH || row_length > INT32_MAX) return "the QFunction's vector length is too large";
   return objection ? objection : ObjectionToFields(problem, &problem->out, width);
+}
+
+static bool HasTooManyAxes(const FieldList *list) {
+  for (int i = 0; i < list->num_with_basis; i++) {
+    if (list->evaluations[i].basis->dim > MAX_AXES) return true;
+  }
+  return false;
+}
+
+static int FactorBases(const FieldList *list) {
+  for (int i = 0; i < list->num_with_basis; i++) CEED_CALL(FactorBasis(list->evaluations[i].basis));
+  return CEED_ERROR_SUCCESS;
 }
 
 static Program EmptyProgram(const Problem *problem, const Cpu *cpu) {
@@ -79,6 +90,12 @@ static int Create(Plan *base, Text *objection) {
   const Problem *problem = base->problem;
   const Cpu     *cpu     = CpuOf(problem->ceed);
 
+  if (HasTooManyAxes(&problem->in) || HasTooManyAxes(&problem->out)) {
+    TextAppend(objection, "a basis has more than three dimensions");
+    return CEED_ERROR_SUCCESS;
+  }
+  CEED_CALL(FactorBases(&problem->in));
+  CEED_CALL(FactorBases(&problem->out));
   plan->program      = EmptyProgram(problem, cpu);
   const char *reason = Objection(problem, plan->program.width, plan->program.row_length);
 
@@ -97,6 +114,27 @@ static int Create(Plan *base, Text *objection) {
 
 static int Run(Plan *base, const Operands *operands) { return TeamRun(&((BatchedPlan *)base)->team, operands); }
 
+// Whether one of the first `count` evaluations has the basis.
+static bool HasBasis(const FieldList *list, int count, CeedBasis basis) {
+  for (int i = 0; i < count; i++) {
+    if (list->evaluations[i].basis == basis) return true;
+  }
+  return false;
+}
+
+static void DescribeBases(const Problem *problem, Text *description) {
+  const FieldList *in = &problem->in, *out = &problem->out;
+
+  for (int i = 0; i < in->num_with_basis; i++) {
+    if (!HasBasis(in, i, in->evaluations[i].basis)) DescribeFactoredBasis(in->evaluations[i].basis, description);
+  }
+  for (int i = 0; i < out->num_with_basis; i++) {
+    CeedBasis basis = out->evaluations[i].basis;
+
+    if (!HasBasis(in, in->num_with_basis, basis) && !HasBasis(out, i, basis)) DescribeFactoredBasis(basis, description);
+  }
+}
+
 static void Describe(const Plan *base, Text *description) {
   const BatchedPlan *plan    = (const BatchedPlan *)base;
   const Program     *program = &plan->program;
@@ -104,6 +142,7 @@ static void Describe(const Plan *base, Text *description) {
   TextAppend(description, "instruction set: %s\n", program->kernels->name);
   TextAppend(description, "elements in a batch: %d\n", program->width);
   if (program->order.elements) TextAppend(description, "elements sorted by their nodes\n");
+  DescribeBases(base->problem, description);
   TextAppend(description, "contractions: %d even-odd, %d dense\n", program->num_even_odd, program->num_products);
   TextAppend(description, "scratch bytes for each thread: %zu\n", program->scratch_size * sizeof(CeedScalar));
   TextAppend(description, "threads: %d, phases: %d\n", plan->team.colouring.num_threads,

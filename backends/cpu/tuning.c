@@ -51,6 +51,7 @@ static const CpuTuning tunings[] = {{
             .min_excess    = 4,
             .cluster_nodes = 4096,
         },
+    .min_factor_saving = 2.1,
 }};
 
 const CpuTuning *CpuTuningFor(const char *instruction_set) {

@@ -62,6 +62,9 @@ typedef struct {
   // the cost of nodes from L3. So only operators with little point data are reordered. Any good order moves a line
   // about twice at most, and is kept. A cluster's lines of two vectors stay in L2.
   ElementOrderRule element_order;
+  // A dense basis is applied by its Kronecker factors if the nonzeros of its two matrices reach this multiple of the
+  // instructions that interpolate with the factors. Below that, many short steps lose to a few dense products.
+  double min_factor_saving;
 } CpuTuning;
 
 // The table of an instruction set such as "avx2". A set with no table of its own gets the AVX-512 table.

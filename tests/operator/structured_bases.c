@@ -14,7 +14,7 @@ enum { NUM_SEEDS = 36 };
 // The values and a derivative of space 0, with the point data of space 1.
 #define BOTH_MODES(derivative) \
   .in = {PASSIVE(NONE, 1), ACTIVE(INTERP, 0), ACTIVE(derivative, 0)}, .out = {ACTIVE(INTERP, 0), ACTIVE(derivative, 0)}
-#define VIEW(words) .cpu_view = NULL, .device_view = NULL
+#define VIEW(words) .cpu_view = (words), .device_view = NULL
 
 // clang-format off
 static const OperatorCase products[] = {

@@ -28,37 +28,52 @@ Diagonal *DiagonalCreate(Block *block) {
   return program->err ? NULL : diagonal;
 }
 
+// A node within its range, by its index along each axis.
+typedef struct {
+  const NodeTerms *range;
+  CeedInt          indices[MAX_AXES];
+} Node;
+
+static Node NodeOf(const Block *block, const BlockBasis *basis, CeedInt node) {
+  CeedInt place = PlaceOfNode(basis->order, node);
+  Node    found = {.range = basis->ranges};
+
+  for (; place >= found.range->nodes.count; found.range++) place -= found.range->nodes.count;
+  for (int axis = 0; axis < block->num_axes; place /= found.range->nodes.P[axis++]) {
+    found.indices[axis] = place % found.range->nodes.P[axis];
+  }
+  return found;
+}
+
 // The sum over points of out[q][i] in[q][j] row[q], in which `out` and `in` are tensor products over `num_axes`.
-static CeedScalar Integrate(const Block *block, const Factors *out, const Factors *in, int num_axes, CeedSize i,
-                            CeedSize j, const CeedScalar *row) {
-  const int        axis       = num_axes - 1;
-  const LineMatrix out_factor = out->axes[axis], in_factor = in->axes[axis];
-  const CeedSize   out_stride = Power(out_factor.num_in, axis), in_stride = Power(in_factor.num_in, axis);
-  const CeedSize   stride   = Power(block->Q, axis) * block->program->width;
-  const CeedInt    out_node = (CeedInt)(i / out_stride), in_node = (CeedInt)(j / in_stride);
-  CeedScalar       sum = 0;
+static CeedScalar Integrate(const Block *block, const Factors *out, const Factors *in, int num_axes, const CeedInt *i,
+                            const CeedInt *j, const CeedScalar *row) {
+  const int      axis   = num_axes - 1;
+  const CeedSize stride = SizeOfAxes(block->Q, 0, axis) * block->program->width;
+  CeedScalar     sum    = 0;
 
-  for (CeedInt q = 0; q < block->Q; q++, row += stride) {
-    const CeedScalar rest = axis ? Integrate(block, out, in, axis, i % out_stride, j % in_stride, row) : *row;
+  for (CeedInt q = 0; q < block->Q[axis]; q++, row += stride) {
+    const CeedScalar rest = axis ? Integrate(block, out, in, axis, i, j, row) : *row;
 
-    sum += FactorEntry(out_factor, q, out_node) * FactorEntry(in_factor, q, in_node) * rest;
+    sum += FactorEntry(out->axes[axis], q, i[axis]) * FactorEntry(in->axes[axis], q, j[axis]) * rest;
   }
   return sum;
 }
 
 // Entry (i, j) of the matrix of the element whose D for one input component is at `response`.
 static CeedScalar EntryOf(const Block *block, const Batch *batch, const CeedScalar *response, CeedInt out_comp,
-                          CeedSize i, CeedSize j) {
+                          CeedInt i, CeedInt j) {
+  if (block->program->problem->points) return BlockEntryAtPoints(block, batch, response, out_comp, i, j);
+  const Node row = NodeOf(block, &block->out_basis, i), column = NodeOf(block, &block->in_basis, j);
   CeedScalar entry = 0;
 
-  if (block->program->problem->points) return BlockEntryAtPoints(block, batch, response, out_comp, i, j);
-  for (int a = 0; a < block->in->num_directions; a++) {
-    for (int b = 0; b < block->out->num_directions; b++) {
-      entry += Integrate(block, &block->out_factors[b], &block->in_factors[a], block->num_axes, i, j,
-                         response + ResponseOffset(block, a, b, out_comp, batch->row_length));
+  for (const Factors *in = column.range->terms; in < column.range->terms + column.range->num_terms; in++) {
+    for (const Factors *out = row.range->terms; out < row.range->terms + row.range->num_terms; out++) {
+      entry += Integrate(block, out, in, block->num_axes, row.indices, column.indices,
+                         response + ResponseOffset(block, in->direction, out->direction, out_comp, batch->row_length));
     }
   }
-  return entry;
+  return entry * ScaleOfNode(block->out_basis.order, i) * ScaleOfNode(block->in_basis.order, j);
 }
 
 // The first coupling of element `e` or of a later element.
@@ -141,8 +156,12 @@ static void AddFactorised(Block *block, Place response, CeedInt out_comp, Place 
     AddDiagonalAtPoints(block, response, out_comp, nodal);
     return;
   }
-  for (PartialSums partials = BlockPartialSums(block, response, out_comp); partials.num_axes;)
-    partials = BlockContract(block, partials, nodal);
+  for (int r = 0; r < block->out_basis.num_ranges; r++) {
+    const Place result   = Shifted(nodal, (CeedSize)block->out_basis.ranges[r].nodes.first * block->program->width);
+    PartialSums partials = BlockPartialSums(block, r, r, response, out_comp);
+
+    while (partials.num_axes) partials = BlockContract(block, partials, result);
+  }
 }
 
 void AddDiagonalColumn(Diagonal *diagonal, CeedInt in_comp, Place response) {
@@ -164,5 +183,5 @@ void AddDiagonalColumn(Diagonal *diagonal, CeedInt in_comp, Place response) {
     AddFactorised(block, response, out_comp,
                   Shifted(diagonal->nodal, (is_point_block ? out_comp * num_comp + in_comp : in_comp) * size));
   }
-  if (in_comp == num_comp - 1) AddDiagonalScatter(program, rstr, diagonal->nodal);
+  if (in_comp == num_comp - 1) AddDiagonalScatter(program, rstr, block->out_basis.order, diagonal->nodal);
 }

@@ -1,14 +1,29 @@
 #include "backends/cpu/assembly/matrices.h"
 
 #include "backends/cpu/assembly/points.h"
+#include "core/analysis/index_map.h"
 #include "core/analysis/matrix_blocks.h"
+
+// The rows or columns of one range of nodes: the caller's node for each, and its offset in the contractions' output.
+typedef struct {
+  CeedInt  *nodes;
+  CeedSize *places;
+  CeedSize  count;
+} Indices;
+
+// The entries that couple an input range of nodes to an output range.
+typedef struct {
+  int     in_range, out_range;
+  Indices rows, columns;
+} Tile;
 
 struct Matrices {
   Block   *block;
   CeedSize position, num_rows, num_columns;
 
-  // With tensor bases: the offset of each row and each column in the contractions' output.
-  CeedSize *row_places, *column_places;
+  // With several axes.
+  Tile *tiles;
+  int   num_tiles;
 
   // With dense bases: B_in as [a][q][column, padded], and B_out^T as [row][b][q].
   CeedScalar *in_basis, *out_basis;
@@ -20,14 +35,16 @@ struct Matrices {
 typedef struct {
   const Matrices *matrices;
   CeedInt         in_comp, out_comp;
+  const Tile     *tile;  // If there is one, the rows count within it.
   CeedSize        first_row, num_rows;
 } Part;
 
-static CeedScalar *PartOf(const Part *part, const Batch *batch, CeedInt lane) {
+// The whole matrix of an element, for the components of a part.
+static CeedScalar *MatrixOf(const Part *part, const Batch *batch, CeedInt lane) {
   const Matrices *matrices = part->matrices;
   const Block    *block    = matrices->block;
   const CeedSize  column   = (CeedSize)(batch->first + lane) * block->in->rstr->num_comp + part->in_comp;
-  const CeedSize  row = (column * block->out->rstr->num_comp + part->out_comp) * matrices->num_rows + part->first_row;
+  const CeedSize  row      = (column * block->out->rstr->num_comp + part->out_comp) * matrices->num_rows;
 
   return batch->operands->result.data + batch->operands->result_offset + matrices->position +
          row * matrices->num_columns;
@@ -39,30 +56,79 @@ static void AddPartStep(StepFunction run, Part part, Place in, Place work) {
   ProgramAddStep(program, (Step){run, in, work, .data = ProgramKeep(program, &part, sizeof part)});
 }
 
-static void StorePart(const Step *step, Batch *batch) {
-  const Part     *part     = step->data;
-  const Matrices *matrices = part->matrices;
+// Whether the rows or the columns of a side are the contractions' own, with no signs.
+static bool IsPlain(const Group *group, const BlockBasis *basis) {
+  return basis->num_ranges == 1 && !basis->order && group->rstr->orientation != ORIENTATION_SIGNS;
+}
+
+static void StorePlainPart(const Step *step, Batch *batch) {
+  const Part   *part    = step->data;
+  const Indices columns = part->tile->columns;
 
   for (CeedInt l = 0; l < batch->count; l++) {
-    CeedScalar *entry = PartOf(part, batch, l);
+    CeedScalar *entry = MatrixOf(part, batch, l) + part->first_row * columns.count;
 
     for (CeedSize i = 0; i < part->num_rows; i++) {
-      const CeedScalar *row = StepInput(step, batch) + matrices->row_places[i] + l;
+      const CeedScalar *row = StepInput(step, batch) + part->tile->rows.places[i] + l;
 
-      for (CeedSize j = 0; j < matrices->num_columns; j++) *entry++ = row[matrices->column_places[j]];
+      for (CeedSize j = 0; j < columns.count; j++) *entry++ = row[columns.places[j]];
     }
   }
 }
 
-static void AddTensorMatrix(Part part, Place response) {
-  const Matrices   *matrices = part.matrices;
-  Block            *block    = matrices->block;
-  Program          *program  = block->program;
-  const PartialSums planes   = BlockContract(block, BlockPartialSums(block, response, part.out_comp), (Place){0});
-  const CeedSize    P_out = block->out_factors->axes[0].num_in, P_in = block->in_factors->axes[0].num_in;
-  const CeedSize    plane_rows = matrices->num_rows / P_out;
-  const CeedSize    bytes      = plane_rows * matrices->num_columns * program->width * (CeedSize)sizeof(CeedScalar);
-  const CeedSize    together   = SizeMax(1, program->tuning->batch.matrix_part_bytes / bytes);
+// The scale of a node of element `e`, times its sign.
+static CeedScalar FactorOfNode(const Group *group, const BlockBasis *basis, CeedInt e, CeedInt node) {
+  const bool is_flipped =
+      group->rstr->orientation == ORIENTATION_SIGNS && RestrictionCoefficient(group->rstr, e, node, node) < 0;
+
+  return is_flipped ? -ScaleOfNode(basis->order, node) : ScaleOfNode(basis->order, node);
+}
+
+// The step's output has room for a factor for each column.
+static void StorePart(const Step *step, Batch *batch) {
+  const Part   *part  = step->data;
+  const Block  *block = part->matrices->block;
+  const Indices rows = part->tile->rows, columns = part->tile->columns;
+  CeedScalar   *factors = StepOutput(step, batch);
+
+  for (CeedInt l = 0, e = batch->first; l < batch->count; l++, e++) {
+    CeedScalar *matrix = MatrixOf(part, batch, l);
+
+    for (CeedSize j = 0; j < columns.count; j++)
+      factors[j] = FactorOfNode(block->in, &block->in_basis, e, columns.nodes[j]);
+    for (CeedSize i = 0; i < part->num_rows; i++) {
+      const CeedInt     node   = rows.nodes[part->first_row + i];
+      const CeedScalar  factor = FactorOfNode(block->out, &block->out_basis, e, node);
+      const CeedScalar *from   = StepInput(step, batch) + rows.places[i] + l;
+      CeedScalar       *to     = matrix + node * part->matrices->num_columns;
+
+      for (CeedSize j = 0; j < columns.count; j++) to[columns.nodes[j]] = factor * factors[j] * from[columns.places[j]];
+    }
+  }
+}
+
+static void AddStore(Part part, Place entries) {
+  const Block *block = part.matrices->block;
+
+  if (IsPlain(block->in, &block->in_basis) && IsPlain(block->out, &block->out_basis)) {
+    AddPartStep(StorePlainPart, part, entries, (Place){0});
+  } else {
+    AddPartStep(StorePart, part, entries, ProgramAddBuffer(block->program, part.tile->columns.count));
+  }
+}
+
+// Contracts the slowest axis for a whole tile, and the others for a few planes of its rows at a time.
+static void AddTile(Part part, Place response) {
+  const Tile       *tile    = part.tile;
+  Block            *block   = part.matrices->block;
+  Program          *program = block->program;
+  const PartialSums planes  = BlockContract(
+       block, BlockPartialSums(block, tile->in_range, tile->out_range, response, part.out_comp), (Place){0});
+  const CeedSize P_out      = block->out_basis.ranges[tile->out_range].nodes.P[planes.num_axes];
+  const CeedSize P_in       = block->in_basis.ranges[tile->in_range].nodes.P[planes.num_axes];
+  const CeedSize plane_rows = tile->rows.count / P_out;
+  const CeedSize bytes      = plane_rows * tile->columns.count * program->width * (CeedSize)sizeof(CeedScalar);
+  const CeedSize together   = SizeMax(1, program->tuning->batch.matrix_part_bytes / bytes);
 
   for (CeedSize first = 0; first < P_out; first += together) {
     const CeedSize count    = SizeMin(together, P_out - first);
@@ -72,13 +138,13 @@ static void AddTensorMatrix(Part part, Place response) {
     if (!partials.list) return;
     for (int t = 0; t < partials.count; t++) {
       partials.list[t] = planes.list[t];
-      partials.list[t].place.offset += first * P_in * Power(block->Q, planes.num_axes) * program->width;
+      partials.list[t].place.offset += first * P_in * SizeOfAxes(block->Q, 0, planes.num_axes) * program->width;
     }
     while (partials.num_axes) partials = BlockContract(block, partials, (Place){0});
     if (program->err) return;
     part.first_row = first * plane_rows;
     part.num_rows  = count * plane_rows;
-    AddPartStep(StorePart, part, partials.list[0].place, (Place){0});
+    AddStore(part, partials.list[0].place);
   }
 }
 
@@ -89,7 +155,7 @@ static void MultiplyDense(const Step *step, Batch *batch) {
   const Matrices   *matrices  = part->matrices;
   const Block      *block     = matrices->block;
   const bool        at_points = block->program->problem->points;
-  const CeedSize    Q = at_points ? batch->row_length : block->Q, num_real = at_points ? batch->num_points : Q;
+  const CeedSize    Q = at_points ? batch->row_length : block->Q[0], num_real = at_points ? batch->num_points : Q;
   const CeedSize    length = matrices->padded_columns, size = Q * length;
   const CeedScalar *in_basis = at_points ? batch->scratch + matrices->in_place.offset : matrices->in_basis;
   Product           product  = {.a = at_points ? batch->scratch + matrices->out_place.offset : matrices->out_basis,
@@ -113,7 +179,7 @@ static void MultiplyDense(const Step *step, Batch *batch) {
       }
       if (num_real < Q) batch->kernels->zero(rows + num_real * length, (Q - num_real) * length);
     }
-    product.c = PartOf(part, batch, l);
+    product.c = MatrixOf(part, batch, l);
     batch->kernels->product(&product, &batch->cursor);
   }
 }
@@ -122,7 +188,7 @@ static void MultiplyDense(const Step *step, Batch *batch) {
 static void ZeroIfEmpty(const Step *step, Batch *batch) {
   const Part *part = step->data;
 
-  if (!batch->num_points) batch->kernels->zero(PartOf(part, batch, 0), part->num_rows * part->matrices->num_columns);
+  if (!batch->num_points) batch->kernels->zero(MatrixOf(part, batch, 0), part->num_rows * part->matrices->num_columns);
 }
 
 static void AddEmptyStep(Part part) {
@@ -151,18 +217,24 @@ static void OrientLines(CeedElemRestriction rstr, CeedInt e, CeedSize count, Cee
   }
 }
 
+// Tiles get their signs as they are stored.
+static bool NeedsOrienting(const Block *block, CeedElemRestriction rstr) {
+  return block->num_axes > 1 ? RestrictionMixesNodes(rstr) : rstr->orientation != ORIENTATION_NONE;
+}
+
 static void OrientMatrix(const Step *step, Batch *batch) {
   const Part         *part     = step->data;
   const CeedSize      num_rows = part->matrices->num_rows, num_columns = part->matrices->num_columns;
-  CeedElemRestriction in = part->matrices->block->in->rstr, out = part->matrices->block->out->rstr;
-  CeedElemRestriction points = part->matrices->block->program->problem->points;
+  const Block        *block = part->matrices->block;
+  CeedElemRestriction in = block->in->rstr, out = block->out->rstr;
+  CeedElemRestriction points = block->program->problem->points;
 
   if (points && batch->first_point + batch->num_points < RestrictionElemSize(points, batch->first)) return;
   for (CeedInt l = 0; l < batch->count; l++) {
-    CeedScalar *matrix = PartOf(part, batch, l), *work = StepOutput(step, batch);
+    CeedScalar *matrix = MatrixOf(part, batch, l), *work = StepOutput(step, batch);
 
-    if (out->orientation) OrientLines(out, batch->first + l, num_columns, 1, num_columns, matrix, work);
-    if (in->orientation) OrientLines(in, batch->first + l, num_rows, num_columns, 1, matrix, work);
+    if (NeedsOrienting(block, out)) OrientLines(out, batch->first + l, num_columns, 1, num_columns, matrix, work);
+    if (NeedsOrienting(block, in)) OrientLines(in, batch->first + l, num_rows, num_columns, 1, matrix, work);
   }
 }
 
@@ -171,19 +243,20 @@ void AddMatrixColumn(Matrices *matrices, CeedInt in_comp, Place response) {
   Program     *program = block->program;
 
   for (CeedInt out_comp = 0; out_comp < block->out->rstr->num_comp; out_comp++) {
-    const Part part = {matrices, in_comp, out_comp, 0, matrices->num_rows};
+    const Part part = {matrices, in_comp, out_comp, .num_rows = matrices->num_rows};
 
     if (block->num_axes > 1) {
-      AddTensorMatrix(part, response);
+      for (int t = 0; t < matrices->num_tiles; t++)
+        AddTile((Part){matrices, in_comp, out_comp, .tile = &matrices->tiles[t]}, response);
     } else {
-      const CeedSize size = (CeedSize)block->out->num_directions * block->Q * matrices->padded_columns;
+      const CeedSize size = (CeedSize)block->out->num_directions * block->Q[0] * matrices->padded_columns;
 
       if (program->problem->points) AddEmptyStep(part);
       AddPartStep(MultiplyDense, part, response, ProgramAddBuffer(program, size));
       ProgramUse(program, &matrices->in_place);
       ProgramUse(program, &matrices->out_place);
     }
-    if (block->in->rstr->orientation || block->out->rstr->orientation) {
+    if (NeedsOrienting(block, block->in->rstr) || NeedsOrienting(block, block->out->rstr)) {
       AddPartStep(OrientMatrix, part, (Place){0},
                   ProgramAddBuffer(program, SizeMax(matrices->num_rows, matrices->num_columns)));
     }
@@ -191,35 +264,62 @@ void AddMatrixColumn(Matrices *matrices, CeedInt in_comp, Place response) {
 }
 
 // The contractions give [pair along z][pair along y][pair along x][element], where a pair is i * P_in + j.
-static CeedSize *PlacesOf(const Block *block, CeedSize count, CeedSize P, CeedSize scale) {
-  const CeedSize num_pairs = (CeedSize)block->out_factors->axes[0].num_in * block->in_factors->axes[0].num_in;
-  CeedSize      *places    = PROGRAM_NEW(block->program, count, CeedSize);
+static Indices IndicesOf(const Block *block, const Tile *tile, bool are_rows) {
+  const NodeRange *in      = &block->in_basis.ranges[tile->in_range].nodes,
+                  *out     = &block->out_basis.ranges[tile->out_range].nodes;
+  const NodeRange *own     = are_rows ? out : in;
+  const NodeOrder *order   = are_rows ? block->out_basis.order : block->in_basis.order;
+  const Indices    indices = {PROGRAM_NEW(block->program, own->count, CeedInt),
+                              PROGRAM_NEW(block->program, own->count, CeedSize), own->count};
 
-  for (CeedSize n = 0; places && n < count; n++) {
+  for (CeedInt node = 0; indices.places && node < (are_rows ? block->out : block->in)->rstr->elem_size; node++) {
+    const CeedSize n = PlaceOfNode(order, node) - own->first;
+
+    if (n < 0 || n >= own->count) continue;
+    indices.nodes[n] = node;
     for (int axis = 0; axis < block->num_axes; axis++) {
-      places[n] += n / Power(P, axis) % P * scale * Power(num_pairs, axis) * block->program->width;
+      const CeedSize stride =
+          SizeOfAxes(out->P, 0, axis) * SizeOfAxes(in->P, 0, axis + are_rows) * block->program->width;
+
+      indices.places[n] += n / SizeOfAxes(own->P, 0, axis) % own->P[axis] * stride;
     }
   }
-  return places;
+  return indices;
+}
+
+// The tiles of the same rows come together, so that they find those rows in cache.
+static void ListTiles(Matrices *matrices) {
+  const Block *block  = matrices->block;
+  const int    num_in = block->in_basis.num_ranges;
+
+  matrices->num_tiles = num_in * block->out_basis.num_ranges;
+  matrices->tiles     = PROGRAM_NEW(block->program, matrices->num_tiles, Tile);
+  for (int t = 0; matrices->tiles && t < matrices->num_tiles; t++) {
+    Tile *tile = &matrices->tiles[t];
+
+    *tile         = (Tile){.in_range = t % num_in, .out_range = t / num_in};
+    tile->rows    = IndicesOf(block, tile, true);
+    tile->columns = IndicesOf(block, tile, false);
+  }
 }
 
 static void CopyDenseBases(Matrices *matrices) {
-  const Block   *block     = matrices->block;
-  const CeedSize in_depth  = (CeedSize)block->in->num_directions * block->Q;
-  const CeedSize out_depth = (CeedSize)block->out->num_directions * block->Q;
+  const Block   *block = matrices->block;
+  const Factors *in = block->in_basis.ranges[0].terms, *out = block->out_basis.ranges[0].terms;
+  const CeedSize Q        = block->Q[0];
+  const CeedSize in_depth = block->in->num_directions * Q, out_depth = block->out->num_directions * Q;
 
   matrices->in_basis  = PROGRAM_NEW(block->program, in_depth * matrices->padded_columns, CeedScalar);
   matrices->out_basis = PROGRAM_NEW(block->program, matrices->num_rows * out_depth, CeedScalar);
   if (!matrices->out_basis) return;
   for (CeedSize k = 0; k < in_depth; k++) {
     for (CeedInt j = 0; j < matrices->num_columns; j++) {
-      matrices->in_basis[k * matrices->padded_columns + j] =
-          FactorEntry(block->in_factors[k / block->Q].axes[0], k % block->Q, j);
+      matrices->in_basis[k * matrices->padded_columns + j] = FactorEntry(in[k / Q].axes[0], k % Q, j);
     }
   }
   for (CeedInt i = 0; i < matrices->num_rows; i++) {
     for (CeedSize k = 0; k < out_depth; k++) {
-      matrices->out_basis[i * out_depth + k] = FactorEntry(block->out_factors[k / block->Q].axes[0], k % block->Q, i);
+      matrices->out_basis[i * out_depth + k] = FactorEntry(out[k / Q].axes[0], k % Q, i);
     }
   }
 }
@@ -236,10 +336,7 @@ Matrices *MatricesCreate(Block *block) {
                          .num_columns    = block->in->rstr->elem_size,
                          .padded_columns = RoundUp(block->in->rstr->elem_size, block->program->kernels->lanes)};
   if (block->num_axes > 1) {
-    const CeedSize P_out = block->out_factors->axes[0].num_in, P_in = block->in_factors->axes[0].num_in;
-
-    matrices->row_places    = PlacesOf(block, matrices->num_rows, P_out, P_in);
-    matrices->column_places = PlacesOf(block, matrices->num_columns, P_in, 1);
+    ListTiles(matrices);
   } else if (problem->points) {
     AddBasesAtPoints(block, matrices->padded_columns, &matrices->in_place, &matrices->out_place);
   } else {

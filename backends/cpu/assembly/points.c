@@ -2,7 +2,7 @@
 
 void BlockTabulate(Block *block) {
   block->num_axes = 1;
-  block->Q        = (CeedInt)block->program->row_length;
+  block->Q[0]     = (CeedInt)block->program->row_length;
   if (block->in->basis) block->in_table = AddShapeTable(block->program, block->in->basis);
   if (block->out->basis) block->out_table = AddShapeTable(block->program, block->out->basis);
 }

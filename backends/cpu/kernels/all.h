@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/cpu/kernels/linear.h"
+#include "backends/cpu/kernels/permute.h"
 #include "backends/cpu/kernels/point_data.h"
 #include "backends/cpu/kernels/points.h"
 #include "backends/cpu/kernels/product.h"
@@ -14,7 +15,8 @@
     .name = (set), .lanes = LANES, .entry_lanes = sizeof(MatrixEntry) / sizeof(CeedScalar), .find_lines = FindLines, \
     .find_multi_axis = FindMultiAxis, .product = Multiply, .gather = GatherPieces, .scatter = ScatterPieces,         \
     .gather_ranges = GatherRanges, .scatter_ranges = ScatterRanges, .copy = Copy, .zero = Zero,                      \
-    .interlace = Interlace, .deinterlace = Deinterlace, .orient = Orient, .linear_plane = EvaluateLinearPlane,       \
-    .scale_rows = ScaleRows, .gather_points = GatherPoints, .scatter_points = ScatterPoints, .copy_rows = CopyRows,  \
-    .find_point_kernels = FindPointKernels, .square_shapes = SquareShapes, .expand_shapes = ExpandShapes,            \
+    .interlace = Interlace, .deinterlace = Deinterlace, .orient = Orient, .permute = Permute,                        \
+    .linear_plane = EvaluateLinearPlane, .scale_rows = ScaleRows, .gather_points = GatherPoints,                     \
+    .scatter_points = ScatterPoints, .copy_rows = CopyRows, .find_point_kernels = FindPointKernels,                  \
+    .square_shapes = SquareShapes, .expand_shapes = ExpandShapes,                                                    \
   }

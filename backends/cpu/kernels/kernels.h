@@ -64,6 +64,27 @@ typedef struct {
   bool            is_transposed, is_squared, is_unsigned;
 } Bands;
 
+// Block order, in which the CPU applies a basis: the caller's function n is scales[n] times the one at places[n].
+typedef struct {
+  CeedInt     num_nodes;
+  CeedInt    *places;
+  CeedScalar *scales;  // NULL if all are 1.
+} NodeOrder;
+
+// A NULL order is the caller's.
+static inline CeedInt    PlaceOfNode(const NodeOrder *order, CeedInt n) { return order ? order->places[n] : n; }
+static inline CeedScalar ScaleOfNode(const NodeOrder *order, CeedInt n) {
+  return order && order->scales ? order->scales[n] : 1;
+}
+
+// The `permute` step takes nodal values into block order, or if transposed out of it.
+typedef struct {
+  NodeOrder order;
+  const CeedInt8
+      *signs;  // A restriction's, as in Bands, or NULL. With them, the width is 1 or a multiple of the lanes.
+  bool is_transposed;
+} Permutation;
+
 // Plane `z` of the values, or of the gradient, of a 3D tensor basis with two nodes to an axis.
 typedef struct {
   const CeedScalar *interp, *grad;  // [Q][2]
@@ -155,6 +176,9 @@ struct Kernels {
 
   // These steps see `outer` components of `inner` values. In an interlaced array, the component is the fastest index.
   StepFunction copy, interlace, deinterlace, orient;
+
+  // This step's data is a Permutation. It sees `outer` components, with `inner` elements at each node.
+  StepFunction permute;
 
   // This step's data is a LinearPlane, whose width is a multiple of `lanes`.
   StepFunction linear_plane;

@@ -1,6 +1,6 @@
 #include "backends/cpu/program/shape.h"
 
-#include "core/analysis/factors.h"
+#include "backends/cpu/program/factored_basis.h"
 #include "core/analysis/index_map.h"
 #include "core/memory.h"
 
@@ -21,15 +21,23 @@ CeedSize PointMultiple(const Problem *problem, const Kernels *kernels) {
 enum { MIN_LINEAR_PLANE_POINTS = 4 };
 
 bool IsLinear(const Field *field) {
-  CeedBasis basis = field->basis;
+  if (!field->rstr || !field->basis) return false;
+  const FactoredBasis *basis = FactoredBasisOf(field->basis);
 
-  return field->rstr && basis && BasisNumAxes(basis) == 3 && basis->P == 2 && basis->Q >= MIN_LINEAR_PLANE_POINTS;
+  return basis->is_tensor && basis->num_axes == 3 && basis->blocks[0].P[0] == 2 &&
+         basis->Q[0] >= MIN_LINEAR_PLANE_POINTS;
+}
+
+static bool IsDense(CeedBasis basis) { return FactoredBasisOf(basis)->num_axes == 1; }
+
+static bool IsCube(const FactoredBasis *basis, CeedInt Q) {
+  return basis->num_axes == 3 && basis->Q[0] == Q && basis->Q[1] == Q && basis->Q[2] == Q;
 }
 
 // The sizes of one element, from which the shape of a batch is chosen.
 typedef struct {
   bool     has_dense;
-  CeedInt  shortest_row;    // The fewest points along an axis of any tensor basis; without one, all the points.
+  CeedInt  shortest_row;    // The fewest points along x of any basis with several axes; without one, all the points.
   CeedSize bytes;           // The size of all the QFunction's arrays.
   CeedSize in_place_bytes;  // The part of `bytes` that a single-element batch reads in place.
   CeedSize linear_bytes;    // The part of `bytes` that is never held whole if the batch runs by planes.
@@ -43,8 +51,8 @@ static void MeasureFields(const FieldList *list, bool is_input, CeedInt num_poin
     if (is_input && !field->basis && RestrictionHasContiguousElements(field->rstr)) footprint->in_place_bytes += bytes;
     if (is_input && IsLinear(field)) footprint->linear_bytes += bytes;
     if (!field->rstr || !field->basis) continue;
-    if (BasisNumAxes(field->basis) == 1) footprint->has_dense = true;
-    else footprint->shortest_row = (CeedInt)SizeMin(footprint->shortest_row, field->basis->Q);
+    if (IsDense(field->basis)) footprint->has_dense = true;
+    else footprint->shortest_row = (CeedInt)SizeMin(footprint->shortest_row, FactoredBasisOf(field->basis)->Q[0]);
   }
 }
 
@@ -63,8 +71,8 @@ static bool HasPlanes(const FieldList *list, bool is_input, CeedInt Q) {
 
     if (!field->rstr) continue;
     if (!basis && is_input && RestrictionHasContiguousElements(field->rstr)) continue;
-    if (!basis || BasisNumAxes(basis) != 3 || basis->Q != Q) return false;
-    if (basis->is_collocated && field->mode == CEED_EVAL_INTERP) return false;
+    if (!basis || !IsCube(FactoredBasisOf(basis), Q)) return false;
+    if (FactoredBasisOf(basis)->is_collocated && field->mode == CEED_EVAL_INTERP) return false;
   }
   return true;
 }
@@ -125,7 +133,7 @@ static CeedSize ComponentBytes(CeedBasis basis) {
 }
 
 bool FitsOneBatch(CeedBasis basis, const BatchTuning *tuning, CeedInt num_elem) {
-  const CeedSize factor = BasisNumAxes(basis) == 1 ? tuning->dense_batch_factor : 1;
+  const CeedSize factor = IsDense(basis) ? tuning->dense_batch_factor : 1;
 
   return num_elem == 1 || ComponentBytes(basis) * num_elem <= factor * tuning->max_call_bytes;
 }
@@ -133,7 +141,7 @@ bool FitsOneBatch(CeedBasis basis, const BatchTuning *tuning, CeedInt num_elem) 
 CeedInt ChooseBasisWidth(CeedBasis basis, const Kernels *kernels, const BatchTuning *tuning) {
   const CeedSize bytes = ComponentBytes(basis) * kernels->lanes;
 
-  if (BasisNumAxes(basis) == 1) return 2 * DENSE_VECTORS * kernels->lanes;
+  if (IsDense(basis)) return 2 * DENSE_VECTORS * kernels->lanes;
   if (bytes > tuning->max_batch_bytes) return 1;
   // The kernels for the smallest elements take four vectors, and those for planes one.
   return kernels->lanes * (4 * bytes <= tuning->small_batch_bytes / 2 ? 4 : 1);

@@ -143,8 +143,10 @@ static void RunSteps(const BasisProgram *kept, CeedSize scale, Batch *batch) {
 }
 
 static int ApplyAtQuadraturePoints(BasisWorkspace *workspace) {
-  CeedBasis           basis    = workspace->application->basis;
-  const CeedInt       num_elem = workspace->application->num_elem;
+  CeedBasis     basis    = workspace->application->basis;
+  const CeedInt num_elem = workspace->application->num_elem;
+
+  CEED_CALL(FactorBasis(basis));
   const bool          is_whole = FitsOneBatch(basis, &CpuOf(CeedOf(basis))->tuning->batch, num_elem);
   Batch              *batch    = &workspace->batch;
   const BasisProgram *kept;

@@ -46,7 +46,7 @@ static void AddEvaluation(Program *program, const PointArrays *arrays) {
   const Evaluation *eval  = arrays->eval;
   const Place       nodal = AddNodalBuffer(program, arrays);
 
-  AddGather(program, eval->rstr, eval->vector, nodal);
+  AddGather(program, eval->rstr, eval->vector, NodeOrderOf(eval->basis), nodal);
   if (!eval->basis) return;
   if (program->problem->points) AddBasisAtPoints(program, arrays, CEED_NOTRANSPOSE, nodal);
   else AddBasis(program, arrays, CEED_NOTRANSPOSE, nodal);
@@ -58,7 +58,7 @@ static void AddIntegration(Program *program, const PointArrays *arrays) {
 
   if (eval->basis && program->problem->points) AddBasisAtPoints(program, arrays, CEED_TRANSPOSE, nodal);
   else if (eval->basis) AddBasis(program, arrays, CEED_TRANSPOSE, nodal);
-  AddScatter(program, eval->rstr, eval->vector, nodal);
+  AddScatter(program, eval->rstr, eval->vector, NodeOrderOf(eval->basis), nodal);
 }
 
 static CeedSize PlaneSize(const Program *program, const Field *field) { return field->size * program->row_length; }
@@ -95,7 +95,7 @@ static Place AddInputPlace(Program *program, const Evaluation *eval, const Field
   }
   const Place nodal = AddNodalBuffer(program, &(PointArrays){.eval = eval});
 
-  AddGather(program, field->rstr, field->vector, nodal);
+  AddGather(program, field->rstr, field->vector, NodeOrderOf(field->basis), nodal);
   return nodal;
 }
 

@@ -37,7 +37,7 @@ ShapeTable AddShapeTable(Program *program, CeedBasis basis) {
   }
   if (!coordinates.buffer) {
     coordinates = ProgramAddBuffer(program, problem->points->num_comp * program->row_length);
-    AddGather(program, problem->points, VECTOR_COORDINATES, coordinates);
+    AddGather(program, problem->points, VECTOR_COORDINATES, NULL, coordinates);
   }
   const CeedInt    order = HasDerivative(&problem->in, basis) || HasDerivative(&problem->out, basis);
   const ShapeTable table = {basis, program->kernels->find_point_kernels(basis), order,

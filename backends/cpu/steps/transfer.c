@@ -11,14 +11,18 @@
 typedef struct {
   CeedElemRestriction rstr;
   int                 vector;
-  bool                is_output, is_store, is_point_block;
+  bool                is_output, is_store, is_diagonal, is_point_block;
   CeedInt             width, first_comp, num_comp;
   CeedInt             first_node, num_nodes;  // Only a gather from contiguous ranges takes part of an element.
   bool                is_interlaced;          // Whether a single-element batch has interlaced components in scratch.
 
   CeedSize    lead;  // At points: how many points ahead a gather prefetches.
   const Runs *runs;
+  Pieces      pieces;  // Those of the runs, with the places that the nodes have in scratch memory.
   Ranges      ranges;
+
+  // The nodes go into block order by a step of their own, or else as they move.
+  const NodeOrder *order, *folded_order;
 } Transfer;
 
 static bool IsAtPoints(const Transfer *transfer) { return transfer->rstr->type == CEED_RESTRICTION_POINTS; }
@@ -54,7 +58,7 @@ OUT_OF_LINE void GatherValues(const Transfer *transfer, const Batch *batch, cons
 
     for (CeedInt c = 0; c < transfer->num_comp; c++) {
       for (CeedInt n = 0; n < transfer->num_nodes; n++) {
-        to[n * strides.node + c * strides.comp + l] =
+        to[PlaceOfNode(transfer->folded_order, n) * strides.node + c * strides.comp + l] =
             from[RestrictionIndex(rstr, e, transfer->first_comp + c, transfer->first_node + n)];
       }
     }
@@ -76,7 +80,7 @@ OUT_OF_LINE void ScatterValues(const Transfer *transfer, const Batch *batch, con
       for (CeedInt c = 0; c < transfer->num_comp; c++) {
         const CeedSize i =
             transfer->is_point_block ? block + c : RestrictionIndex(rstr, e, transfer->first_comp + c, first + n);
-        const CeedScalar value = from[n * strides.node + c * strides.comp + l];
+        const CeedScalar value = from[PlaceOfNode(transfer->folded_order, n) * strides.node + c * strides.comp + l];
 
         if (transfer->is_store) to[i] = value;
         else AddTo(&to[i], value, batch->is_shared);
@@ -111,7 +115,7 @@ static void Gather(const Step *step, Batch *batch) {
 
   if (runs) {
     for (CeedInt c = 0; c < runs->num_passes; c++) {
-      batch->kernels->gather(&runs->pieces, RunsOffsets(runs, batch->index), from + c * runs->comp_stride,
+      batch->kernels->gather(&transfer->pieces, RunsOffsets(runs, batch->index), from + c * runs->comp_stride,
                              to + c * step->inner, &batch->cursor);
     }
   } else if (!transfer->ranges.size || batch->count < transfer->width) {
@@ -161,7 +165,7 @@ static void Scatter(const Step *step, Batch *batch) {
     ScatterValues(transfer, batch, from, to);
   } else if (runs) {
     for (CeedInt c = 0; c < runs->num_passes; c++) {
-      batch->kernels->scatter(&runs->pieces, RunsOffsets(runs, batch->index), from + c * step->inner,
+      batch->kernels->scatter(&transfer->pieces, RunsOffsets(runs, batch->index), from + c * step->inner,
                               to + c * runs->comp_stride, &batch->cursor);
     }
   } else {
@@ -201,6 +205,32 @@ static const Runs *FindRuns(Program *program, CeedElemRestriction rstr) {
   return !program->err && ProgramCheck(program, RunsOf(rstr, program, &runs)) ? runs : NULL;
 }
 
+// The orientation that a transfer applies. Signs cancel on a diagonal.
+static Orientation OrientationOf(const Transfer *transfer) {
+  const Orientation orientation = transfer->rstr->orientation;
+
+  return transfer->is_diagonal && orientation == ORIENTATION_SIGNS ? ORIENTATION_NONE : orientation;
+}
+
+// With an element in each lane, each value of a run has a place of its own, so a permutation alone costs nothing.
+static void FoldOrder(Program *program, Transfer *transfer) {
+  const NodeOrder *order = transfer->order;
+  const CeedInt    width = transfer->width;
+
+  if (!order || order->scales || width == 1 || OrientationOf(transfer) != ORIENTATION_NONE) return;
+  const CeedSize count  = (CeedSize)order->num_nodes * (transfer->rstr->num_comp / transfer->runs->num_passes);
+  uint32_t      *places = PROGRAM_NEW(program, count, uint32_t);
+
+  for (CeedSize i = 0; places && i < count; i++) {
+    const uint32_t row = transfer->pieces.places[i] / width, node = row % order->num_nodes;
+
+    places[i] = (row - node + order->places[node]) * width;
+  }
+  transfer->pieces.places = places;
+  transfer->folded_order  = order;
+  transfer->order         = NULL;
+}
+
 // Chooses how to move the values that `description` names, and adds their prefetch streams. Returns NULL after an
 // error.
 static const Transfer *MakeTransfer(Program *program, Transfer description) {
@@ -220,6 +250,8 @@ static const Transfer *MakeTransfer(Program *program, Transfer description) {
                                 rstr->l_strides.elem, program->width};
   } else if (RestrictionHasRuns(rstr) && (transfer->runs = FindRuns(program, rstr))) {
     transfer->is_interlaced = program->width == 1 && transfer->runs->num_passes < rstr->num_comp;
+    transfer->pieces        = transfer->runs->pieces;
+    FoldOrder(program, transfer);
   }
   AddStreams(program, transfer);
   return program->err ? NULL : transfer;
@@ -236,7 +268,7 @@ static Place AddBufferFor(Program *program, const Transfer *transfer) {
   return ProgramAddBuffer(program, (CeedSize)transfer->num_comp * transfer->rstr->elem_size * transfer->width);
 }
 
-static void AddOrientation(Program *program, const Transfer *transfer, bool is_squared, Place in, Place out) {
+static void AddOrientation(Program *program, const Transfer *transfer, Place in, Place out) {
   const Runs *runs = FindRuns(program, transfer->rstr);
   Step        step = StepOver(transfer, program->kernels->orient, in, out);
 
@@ -245,11 +277,45 @@ static void AddOrientation(Program *program, const Transfer *transfer, bool is_s
                        .num_bands     = runs->num_bands,
                        .width         = program->width,
                        .is_transposed = transfer->is_output,
-                       .is_squared    = is_squared,
+                       .is_squared    = transfer->is_diagonal,
                        .is_unsigned   = transfer->rstr->orientation == ORIENTATION_TRIDIAGONAL_UNSIGNED};
 
   step.data = ProgramKeep(program, &bands, sizeof bands);
   ProgramAddStep(program, step);
+}
+
+void AddPermutation(Program *program, Permutation permutation, CeedInt num_comp, Place in, Place out) {
+  ProgramAddStep(program, (Step){program->kernels->permute, in, out, .outer = num_comp, .inner = program->width,
+                                 .data = ProgramKeep(program, &permutation, sizeof permutation)});
+}
+
+// The step that changes the order applies signs too.
+static void AddOrder(Program *program, const Transfer *transfer, Place in, Place out) {
+  const Runs *runs = OrientationOf(transfer) == ORIENTATION_SIGNS ? FindRuns(program, transfer->rstr) : NULL;
+
+  AddPermutation(program, (Permutation){*transfer->order, runs ? runs->bands : NULL, transfer->is_output},
+                 transfer->num_comp, in, out);
+}
+
+static void AddInterlacing(Program *program, const Transfer *transfer, Place in, Place out) {
+  const Kernels *kernels = program->kernels;
+
+  ProgramAddStep(program, StepOver(transfer, transfer->is_output ? kernels->interlace : kernels->deinterlace, in, out));
+}
+
+// A pass over a transfer's values in scratch memory.
+typedef void (*Pass)(Program *program, const Transfer *transfer, Place in, Place out);
+enum { MAX_PASSES = 3 };
+
+// Lists the passes that follow a gather, and counts them. Those before a scatter are the same in reverse.
+static int ListPasses(const Transfer *transfer, Pass *passes) {
+  const Orientation orientation = OrientationOf(transfer);
+  int               count       = 0;
+
+  if (transfer->is_interlaced) passes[count++] = AddInterlacing;
+  if (orientation > (transfer->order ? ORIENTATION_SIGNS : ORIENTATION_NONE)) passes[count++] = AddOrientation;
+  if (transfer->order) passes[count++] = AddOrder;
+  return count;
 }
 
 // How many times the kernel of a transfer prefetches.
@@ -269,37 +335,42 @@ static void AddInput(Program *program, Transfer description, Place out) {
   const Transfer *transfer = MakeTransfer(program, description);
 
   if (!transfer) return;
-  const bool  is_oriented = transfer->rstr->orientation != ORIENTATION_NONE;
-  const Place plain       = is_oriented ? AddBufferFor(program, transfer) : out;
-  const Place raw         = transfer->is_interlaced ? AddBufferFor(program, transfer) : plain;
-  Step        gather      = StepOver(transfer, IsAtPoints(transfer) ? GatherPoints : Gather, (Place){0}, raw);
+  Pass      passes[MAX_PASSES];
+  const int count  = ListPasses(transfer, passes);
+  Place     place  = count ? AddBufferFor(program, transfer) : out;
+  Step      gather = StepOver(transfer, IsAtPoints(transfer) ? GatherPoints : Gather, (Place){0}, place);
 
   gather.num_prefetches = NumPrefetches(program, transfer);
   ProgramAddStep(program, gather);
-  if (transfer->is_interlaced) ProgramAddStep(program, StepOver(transfer, program->kernels->deinterlace, raw, plain));
-  if (is_oriented) AddOrientation(program, transfer, false, plain, out);
+  for (int p = 0; p < count; p++) {
+    const Place next = p + 1 < count ? AddBufferFor(program, transfer) : out;
+
+    passes[p](program, transfer, place, next);
+    place = next;
+  }
 }
 
-static void AddOutput(Program *program, Transfer description, bool is_diagonal, Place in) {
+static void AddOutput(Program *program, Transfer description, Place in) {
   description.is_output    = true;
   const Transfer *transfer = MakeTransfer(program, description);
 
   if (!transfer) return;
-  const Orientation orientation = transfer->rstr->orientation;
-  const bool        is_oriented = orientation != ORIENTATION_NONE && !(is_diagonal && orientation == ORIENTATION_SIGNS);
-  const Place       plain       = is_oriented ? AddBufferFor(program, transfer) : in;
-  const Place       raw         = transfer->is_interlaced ? AddBufferFor(program, transfer) : plain;
+  Pass passes[MAX_PASSES];
 
-  if (is_oriented) AddOrientation(program, transfer, is_diagonal, in, plain);
-  if (transfer->is_interlaced) ProgramAddStep(program, StepOver(transfer, program->kernels->interlace, plain, raw));
-  Step scatter = StepOver(transfer, IsAtPoints(transfer) ? ScatterPoints : Scatter, raw, (Place){0});
+  for (int p = ListPasses(transfer, passes) - 1; p >= 0; p--) {
+    const Place next = AddBufferFor(program, transfer);
+
+    passes[p](program, transfer, in, next);
+    in = next;
+  }
+  Step scatter = StepOver(transfer, IsAtPoints(transfer) ? ScatterPoints : Scatter, in, (Place){0});
 
   scatter.num_prefetches = NumPrefetches(program, transfer);
   ProgramAddStep(program, scatter);
 }
 
-void AddGather(Program *program, CeedElemRestriction rstr, int vector, Place out) {
-  AddInput(program, (Transfer){rstr, vector, .num_comp = rstr->num_comp}, out);
+void AddGather(Program *program, CeedElemRestriction rstr, int vector, const NodeOrder *order, Place out) {
+  AddInput(program, (Transfer){rstr, vector, .num_comp = rstr->num_comp, .order = order}, out);
 }
 
 void AddPlaneGather(Program *program, CeedElemRestriction rstr, int vector, CeedInt plane, Place out) {
@@ -309,15 +380,32 @@ void AddPlaneGather(Program *program, CeedElemRestriction rstr, int vector, Ceed
            out);
 }
 
-void AddScatter(Program *program, CeedElemRestriction rstr, int vector, Place in) {
-  AddOutput(program, (Transfer){rstr, vector, .num_comp = rstr->num_comp}, false, in);
+void AddScatter(Program *program, CeedElemRestriction rstr, int vector, const NodeOrder *order, Place in) {
+  AddOutput(program, (Transfer){rstr, vector, .num_comp = rstr->num_comp, .order = order}, in);
 }
 
-void AddDiagonalScatter(Program *program, CeedElemRestriction rstr, Place in) {
+// An entry of a diagonal has its node's scale twice, so signs leave only a permutation.
+static const NodeOrder *SquareScales(Program *program, const NodeOrder *order) {
+  if (!order || !order->scales) return order;
+  NodeOrder squared   = {order->num_nodes, order->places, PROGRAM_NEW(program, order->num_nodes, CeedScalar)};
+  bool      is_scaled = false;
+
+  for (CeedInt n = 0; squared.scales && n < order->num_nodes; n++) {
+    squared.scales[n] = order->scales[n] * order->scales[n];
+    is_scaled |= squared.scales[n] != 1;
+  }
+  if (!is_scaled) squared.scales = NULL;
+  return ProgramKeep(program, &squared, sizeof squared);
+}
+
+void AddDiagonalScatter(Program *program, CeedElemRestriction rstr, const NodeOrder *order, Place in) {
   const bool    is_point_block = program->problem->action == ACTION_POINT_BLOCK;
   const CeedInt num_comp       = is_point_block ? rstr->num_comp * rstr->num_comp : rstr->num_comp;
 
-  AddOutput(program, (Transfer){rstr, VECTOR_RESULT, .is_point_block = is_point_block, .num_comp = num_comp}, true, in);
+  AddOutput(program,
+            (Transfer){rstr, VECTOR_RESULT, .is_diagonal = true, .is_point_block = is_point_block, .num_comp = num_comp,
+                       .order = SquareScales(program, order)},
+            in);
 }
 
 void AddAssembledLoad(Program *program, CeedInt first, CeedInt count, Place out) {
@@ -330,7 +418,7 @@ void AddAssembledStore(Program *program, CeedInt first, CeedInt count, Place in)
   const Transfer description = {program->problem->assembled_qf, VECTOR_RESULT, .is_store = true, .first_comp = first,
                                 .num_comp = count};
 
-  AddOutput(program, description, false, in);
+  AddOutput(program, description, in);
 }
 
 void AddInPlaceStream(Program *program, CeedElemRestriction rstr, int vector) {

@@ -5,16 +5,20 @@
 #include "core/analysis/index_map.h"
 
 // Fills `out` with [component][node][element], oriented. At points, rows are padded to the batch's row length.
-void AddGather(Program *program, CeedElemRestriction rstr, int vector, Place out);
+// Here and below, the nodes in scratch memory are in `order`, or in the caller's order if that is NULL.
+void AddGather(Program *program, CeedElemRestriction rstr, int vector, const NodeOrder *order, Place out);
 
 // Gathers only the points of one plane, from a restriction with contiguous elements.
 void AddPlaneGather(Program *program, CeedElemRestriction rstr, int vector, CeedInt plane, Place out);
 
 // Applies the restriction's transpose to `in`, and adds the result to an output of an apply.
-void AddScatter(Program *program, CeedElemRestriction rstr, int vector, Place in);
+void AddScatter(Program *program, CeedElemRestriction rstr, int vector, const NodeOrder *order, Place in);
 
 // Adds the diagonals of the element matrices to the result. For point blocks, `in` has a component for each entry.
-void AddDiagonalScatter(Program *program, CeedElemRestriction rstr, Place in);
+void AddDiagonalScatter(Program *program, CeedElemRestriction rstr, const NodeOrder *order, Place in);
+
+// Moves `num_comp` components into block order, or out of it.
+void AddPermutation(Program *program, Permutation permutation, CeedInt num_comp, Place in, Place out);
 
 // Load and store `count` components of the problem's assembled QFunction.
 void AddAssembledLoad(Program *program, CeedInt first, CeedInt count, Place out);
