@@ -15,6 +15,8 @@ static const char usage[] =
     "  ORDER is touch, lex or shuffled. The survey's cases take neither.\n"
     "  --batch=SECONDS    the length of each of the five batches that are timed (0.04)\n"
     "  --timeout=SECONDS  gives up on a case whose set-up or timing takes longer\n"
+    "  --mesh=KIND        curved (the default), straight (a sheared box) or mixed (that, with a tenth curved)\n"
+    "  --single           asks Sumac for point data in single precision\n"
     "  --pause            waits for a line of input between each set-up and its timing\n";
 
 static _Noreturn void Refuse(const char *what, const char *text, const char *rule) {
@@ -54,13 +56,17 @@ static bool ReadSeconds(const char *option, const char *name, double *seconds) {
   return true;
 }
 
-static void ReadOption(Run *run, const char *option) {
-  double seconds;
+static void ReadOption(Run *run, Job *job, const char *option) {
+  static const char *const geometries[] = {"curved", "straight", "mixed", NULL};
+  double                   seconds;
 
   if (!strcmp(option, "--pause")) run->pauses = true;
+  else if (!strcmp(option, "--single")) setenv("SUMAC_POINT_PRECISION", "fp32", true);  // Other libraries ignore it.
+  else if (!strncmp(option, "--mesh=", 7))
+    job->geometry = Choose("--mesh", option + 7, geometries, "curved, straight or mixed");
   else if (ReadSeconds(option, "--batch", &seconds)) run->batch_seconds = seconds;
   else if (ReadSeconds(option, "--timeout", &seconds)) run->time_limit = (unsigned)ceil(seconds);
-  else Refuse("An option", option, "--batch=SECONDS, --timeout=SECONDS or --pause");
+  else Refuse("An option", option, "--batch=SECONDS, --timeout=SECONDS, --mesh=KIND, --single or --pause");
 }
 
 static void RunDegree(Run *run, const Case *c, Job job, CeedInt degree, const char *size) {
@@ -121,19 +127,19 @@ int main(int argc, char **argv) {
   static const char *const actions[] = {"apply", "client", "diagonal", "assemble", NULL};
   static const char *const orders[]  = {"touch", "lex", "shuffled", NULL};
   Run                      run       = {.batch_seconds = 0.04};
+  Job                      job       = {0};
 
   if (argc == 2 && !strcmp(argv[1], "--list")) return List();
-  for (; argc > 5 && !strncmp(argv[1], "--", 2); argc--, argv++) ReadOption(&run, argv[1]);
+  for (; argc > 5 && !strncmp(argv[1], "--", 2); argc--, argv++) ReadOption(&run, &job, argv[1]);
   if (argc < 5 || argc > 7) {
     fputs(usage, stderr);
     return 2;
   }
-  run.resource  = argv[1];
-  run.action    = argc > 5 ? argv[5] : actions[ACTION_APPLY];
-  run.order     = argc > 6 ? argv[6] : orders[ORDER_TOUCH];
-  const Job job = {.action = Choose("ACTION", run.action, actions, "apply, client, diagonal or assemble"),
-                   .order  = Choose("ORDER", run.order, orders, "touch, lex or shuffled")};
-
+  run.resource = argv[1];
+  run.action   = argc > 5 ? argv[5] : actions[ACTION_APPLY];
+  run.order    = argc > 6 ? argv[6] : orders[ORDER_TOUCH];
+  job.action   = Choose("ACTION", run.action, actions, "apply, client, diagonal or assemble");
+  job.order    = Choose("ORDER", run.order, orders, "touch, lex or shuffled");
   for (char *state, *name = strtok_r(argv[2], ",", &state); name; name = strtok_r(NULL, ",", &state)) {
     RunProblem(&run, name, job, argv[3], argv[4]);
   }

@@ -27,7 +27,8 @@ static bool Agrees(const char *resource, const Case *c, Job job) {
 int main(int argc, char **argv) {
   static const Job variants[] = {{.degree = 2, .action = ACTION_CLIENT, .order = ORDER_SHUFFLED},
                                  {.degree = 2, .action = ACTION_DIAGONAL, .order = ORDER_LEX},
-                                 {.degree = 1, .action = ACTION_ASSEMBLE}};
+                                 {.degree = 1, .action = ACTION_ASSEMBLE},
+                                 {.degree = 1, .geometry = GEOMETRY_MIXED}};
   const char      *resource   = argc > 1 ? argv[1] : "/cpu/self";
   int              failures   = 0;
 

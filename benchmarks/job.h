@@ -20,6 +20,7 @@ struct Job {
   double     size;    // About how many unknowns are wanted.
   Action     action;  // Only the standard operators have a choice of action and order.
   Order      order;
+  Geometry   geometry;
   Ceed       ceed;
   bool       on_gpu;
   CeedVector fence;        // The timer waits for the device by taking the norm of this vector.

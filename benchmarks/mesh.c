@@ -253,20 +253,35 @@ Faces InteriorFaces(const Mesh *mesh, bool from_above) {
   return faces;
 }
 
-CeedScalar *VertexCoordinates(const Mesh *mesh, Connectivity vertices) {
-  const size_t dim = ShapeDimension(mesh->shape), side = mesh->n + 1;
-  CeedScalar  *x = Allocate(dim * vertices.num_nodes, sizeof *x);
+// Places the vertex that has index `corner` in the lattice. Its coordinates start at `x[first]`.
+static void PlaceVertex(const Mesh *mesh, Geometry geometry, size_t corner, size_t first, CeedScalar *x) {
+  static const double shear[3][3] = {{1, 0.3, 0.25}, {0.35, 1, 0.3}, {0.25, 0.4, 1}};
+  const size_t        dim = ShapeDimension(mesh->shape), side = mesh->n + 1;
+  const bool          is_jittered =
+      geometry == GEOMETRY_CURVED || (geometry == GEOMETRY_MIXED && (double)(corner % side) < round(0.1 * mesh->n));
+  double box[3];
+
+  for (size_t d = 0; d < dim; d++, corner /= side) {
+    box[d] = ((double)(corner % side) + (is_jittered ? 0.1 * Noise(first + d) : 0)) / mesh->n;
+  }
+  for (size_t d = 0; d < dim; d++) {
+    double sheared = 0;
+
+    for (size_t k = 0; k < dim; k++) sheared += shear[d][k] * (box[k] - 0.5);
+    x[first + d] = geometry == GEOMETRY_CURVED ? box[d] : sheared;
+  }
+}
+
+CeedScalar *VertexCoordinates(const Mesh *mesh, Connectivity vertices, Geometry geometry) {
+  const size_t dim = ShapeDimension(mesh->shape);
+  CeedScalar  *x   = Allocate(dim * vertices.num_nodes, sizeof *x);
 
   for (CeedInt e = 0; e < mesh->num_elem; e++) {
     CeedInt corners[8];
 
     ListLatticeNodes(mesh, 1, e, corners);
     for (CeedInt i = 0; i < vertices.size; i++) {
-      const size_t first = dim * vertices.nodes[(size_t)e * vertices.size + i];
-
-      for (size_t d = 0, rest = corners[i]; d < dim; d++, rest /= side) {
-        x[first + d] = ((double)(rest % side) + 0.1 * Noise(first + d)) / mesh->n;
-      }
+      PlaceVertex(mesh, geometry, corners[i], dim * vertices.nodes[(size_t)e * vertices.size + i], x);
     }
   }
   return x;

@@ -11,6 +11,12 @@ typedef enum {
   AT_RANDOM,  // Elements and nodes are both shuffled.
 } Numbering;
 
+typedef enum {
+  GEOMETRY_CURVED,    // Every vertex is jittered, so that no hexahedron is affine.
+  GEOMETRY_STRAIGHT,  // The box is sheared, so that every element is affine and no entry of its metric is zero.
+  GEOMETRY_MIXED,     // The box is sheared, and a tenth of the elements, along its low side in x, are jittered too.
+} Geometry;
+
 typedef struct {
   Shape     shape;
   Numbering numbering;
@@ -60,5 +66,5 @@ Faces BoundaryFaces(const Mesh *mesh, int side);
 // Each face between two hexahedra of a mesh numbered BY_TOUCH, as the lower or the upper one sees it.
 Faces InteriorFaces(const Mesh *mesh, bool from_above);
 
-// The interlaced coordinates of the nodes of degree 1, jittered so that no hexahedron is affine.
-CeedScalar *VertexCoordinates(const Mesh *mesh, Connectivity vertices);
+// The interlaced coordinates of the nodes of degree 1.
+CeedScalar *VertexCoordinates(const Mesh *mesh, Connectivity vertices, Geometry geometry);

@@ -148,8 +148,9 @@ Space OrientedSpace(Job *job, const Mesh *mesh, Connectivity c, CeedBasis basis,
 
 Data Coordinates(Job *job, const Mesh *mesh, const Faces *faces, CeedBasis basis) {
   if (!job->coordinates) {
-    job->vertices    = ConnectLagrange(mesh, 1);
-    job->coordinates = MoveToVector(job, 3 * (CeedSize)job->vertices.num_nodes, VertexCoordinates(mesh, job->vertices));
+    job->vertices = ConnectLagrange(mesh, 1);
+    job->coordinates =
+        MoveToVector(job, 3 * (CeedSize)job->vertices.num_nodes, VertexCoordinates(mesh, job->vertices, job->geometry));
   }
   return (Data){InterlacedSpace(job, faces ? TraceOf(mesh, job->vertices, *faces) : job->vertices, 3, basis),
                 job->coordinates};

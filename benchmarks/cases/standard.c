@@ -24,7 +24,8 @@ static Mesh MeshFor(const Job *job, const Problem *problem) {
 static Data VerticesFor(Job *job, const Mesh *mesh) {
   const CeedInt dim      = ShapeDimension(mesh->shape);
   Connectivity  vertices = ConnectLattice(mesh, 1, false);
-  Data x = {.vector = MoveToVector(job, (CeedSize)dim * vertices.num_nodes, VertexCoordinates(mesh, vertices))};
+  Data          x        = {.vector = MoveToVector(job, (CeedSize)dim * vertices.num_nodes,
+                                                   VertexCoordinates(mesh, vertices, job->geometry))};
 
   if (job->order == ORDER_SHUFFLED) ShuffleElements(&vertices);
   x.space = InterlacedSpace(job, vertices, dim, NULL);
