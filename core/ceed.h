@@ -1,6 +1,8 @@
 // The library context: the chosen backend, the error handler and the settings for run-time compilation.
 #pragma once
 
+#include <ceed/sumac.h>
+
 #include "core/handle.h"
 
 enum { ERROR_MESSAGE_CAPACITY = 1024 };
@@ -31,11 +33,18 @@ typedef struct {
   bool           never_fuses;       // A device applies an operator in separate kernels.
 } Resource;
 
-// What the query of a resource string asks for.
+// The forms in which an operator may read its point data.
 typedef struct {
-  int  device_id, platform_id;  // Negative for the default.
-  int  num_threads;             // Zero for the default.
-  char target[64];              // A GPU architecture to plan for in place of the device's own, or "".
+  SumacCompression compression;
+  bool             is_single;
+} PointSettings;
+
+// What the query of a resource string, and the environment, ask for.
+typedef struct {
+  int           device_id, platform_id;  // Negative for the default.
+  int           num_threads;             // Zero for the default.
+  char          target[64];              // A GPU architecture to plan for in place of the device's own, or "".
+  PointSettings point_data;              // For new operators.
 } Settings;
 
 typedef struct {

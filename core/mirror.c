@@ -91,6 +91,15 @@ int MirrorAccess(Mirror *mirror, CeedMemType side, Access access, void *address)
   return CEED_ERROR_SUCCESS;
 }
 
+int MirrorAsScratch(Mirror *mirror, Ceed ceed, CeedMemType side, size_t bytes, void *address) {
+  if (mirror->bytes < bytes) {
+    MirrorClear(mirror);
+    mirror->bytes = bytes;
+  }
+  mirror->ceed = ceed;
+  return MirrorAccess(mirror, side, ACCESS_WRITE, address);
+}
+
 static int SetValues(Mirror *mirror, CeedMemType side, const void *data) {
   const bool is_new = !mirror->sides[side].data;
 

@@ -46,6 +46,9 @@ int MirrorReserve(Mirror *mirror, CeedMemType side);
 // an empty mirror has none. The caller checks that there is valid data to read. A failure changes nothing.
 int MirrorAccess(Mirror *mirror, CeedMemType side, Access access, void *address);
 
+// Uses a mirror, which may be zeroed, as storage of at least `bytes` on one side. Its contents are then undefined.
+int MirrorAsScratch(Mirror *mirror, Ceed ceed, CeedMemType side, size_t bytes, void *address);
+
 // Makes `side` the only valid one, with the contents of `data`. A copy goes into the side's present storage, even if
 // that is borrowed. Copying NULL writes nothing, except zeros to new host storage; lending NULL leaves no valid data.
 int MirrorSet(Mirror *mirror, CeedMemType side, CeedCopyMode copy_mode, void *data);

@@ -49,14 +49,21 @@ void PlanDescribe(const Plan *plan, Text *description) {
 }
 
 PlanKey PlanKeyOf(const Problem *problem) {
-  PlanKey key = {
-      .context_size = problem->context_size, .points = problem->points, .assembled_qf = problem->assembled_qf};
+  PlanKey key = {.context_size = problem->context_size,
+                 .points       = problem->points,
+                 .assembled_qf = problem->assembled_qf,
+                 .formats      = problem->formats,
+                 .num_formats  = problem->formats ? problem->in.num_evaluations : 0};
 
   if (problem->qf) memcpy(key.user_kernels, problem->qf->user_kernels, sizeof key.user_kernels);
   return key;
 }
 
 bool PlanKeysEqual(const PlanKey *a, const PlanKey *b) {
+  if (a->num_formats != b->num_formats) return false;
+  for (int i = 0; i < a->num_formats; i++) {
+    if (!FormatsEqual(a->formats[i], b->formats[i])) return false;
+  }
   return a->context_size == b->context_size && a->points == b->points && a->assembled_qf == b->assembled_qf &&
          !memcmp(a->user_kernels, b->user_kernels, sizeof a->user_kernels);
 }

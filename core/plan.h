@@ -49,6 +49,8 @@ typedef struct {
   size_t              context_size;
   CeedElemRestriction points, assembled_qf;
   void               *user_kernels[NUM_USER_KERNEL_KINDS];
+  const PointFormat  *formats;  // The problem's own array, or NULL.
+  int                 num_formats;
 } PlanKey;
 
 PlanKey PlanKeyOf(const Problem *problem);

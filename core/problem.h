@@ -34,6 +34,7 @@ typedef struct {
   CeedElemRestriction assembled_qf;
   // By the number of an input evaluation, or NULL if all are plain. Only an apply has formats.
   const PointFormat *formats;
+  CeedBasis          weights;  // The basis whose quadrature weights the formats mean, or NULL.
   // A partial problem is an apply with parts left out, which a backend sets up for itself. Each run takes `num_elem`
   // elements from `first_elem` on, and those two and the place of any restriction that `is_rows` may change between
   // runs.
@@ -51,7 +52,7 @@ typedef struct {
 // The arrays of one run, in the backend's memory. No input overlaps an output. An empty array may be NULL.
 typedef struct {
   const CeedScalar *const *inputs;         // By Field.vector. Only ACTION_APPLY has the active one.
-  const PackedArrays      *packed;         // For Problem.formats.
+  const PackedArrays      *packed;         // For Problem.formats, by the same numbers.
   const Target            *outputs;        // By Field.vector, for ACTION_APPLY.
   Target                   result;         // For assembly. Actions that store ignore `overwrite`.
   CeedSize                 result_offset;  // For ACTION_MATRIX: the position of this operator's first entry.

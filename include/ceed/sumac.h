@@ -21,4 +21,24 @@ CEED_EXTERN int SumacQFunctionCreateFromSource(Ceed ceed, const char *source, co
 /// people, and may change between releases.
 CEED_EXTERN int SumacOperatorViewPlan(CeedOperator op, FILE *stream);
 
+/// When an operator keeps passive point data once for each element, where it is a constant or a constant times the
+/// quadrature weights. No entry then moves by more than 1e-13 of itself.
+typedef enum {
+  SUMAC_COMPRESSION_NEVER     = 0,  ///< Reads the data at each point.
+  SUMAC_COMPRESSION_AUTOMATIC = 1,  ///< The default: where the library owns the array, and it is large enough to gain.
+  /// Also for small arrays, and for those lent with `CEED_USE_POINTER`. The caller promises to change a lent array only
+  /// through its vector, or to call CeedVectorSetArray() again after each change.
+  SUMAC_COMPRESSION_ALWAYS = 2,
+} SumacCompression;
+
+/// Sets when applies compress the operator's point data. A composite passes the setting to its present terms. A coarse
+/// level or an FDM inverse starts with its operator's setting, and other operators with `SUMAC_POINT_COMPRESSION`.
+CEED_EXTERN int SumacOperatorSetPointCompression(CeedOperator op, SumacCompression compression);
+
+/// With `CEED_SCALAR_FP32`, lets applies read passive point data from a copy in single precision, as suits smoothers
+/// and preconditioners. Vectors, arithmetic and assembly keep their precision. So does a field with a value that a
+/// float cannot hold, and a lent array without `SUMAC_COMPRESSION_ALWAYS`. The setting passes on as that of
+/// SumacOperatorSetPointCompression() does, and its default is `SUMAC_POINT_PRECISION`.
+CEED_EXTERN int SumacOperatorSetPointPrecision(CeedOperator op, CeedScalarType precision);
+
 #endif

@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "backends/registry.h"
 #include "core/memory.h"
@@ -156,12 +157,40 @@ static bool ParseQuery(const char *query, Settings *settings, Text *reason) {
   return ParseInteger("SUMAC_NUM_THREADS", SpanUntil(threads, ""), 1, MAX_THREADS, &settings->num_threads, reason);
 }
 
+// Sets `*choice` to the position of a variable's value among `words`, unless the variable is unset or empty.
+static bool ParseVariable(const char *name, const char *const *words, int count, int *choice, Text *reason) {
+  const char *value = getenv(name);
+
+  if (!value || !*value) return true;
+  for (*choice = 0; *choice < count; ++*choice) {
+    if (!strcasecmp(value, words[*choice])) return true;
+  }
+  TextAppend(reason, "%s is \"%s\"; it must be", name, value);
+  for (int i = 0; i < count; i++) TextAppend(reason, "%s %s", !i ? "" : i < count - 1 ? "," : " or", words[i]);
+  return false;
+}
+
+static bool ParsePointSettings(PointSettings *settings, Text *reason) {
+  static const char *const compressions[] = {[SUMAC_COMPRESSION_NEVER]     = "never",
+                                             [SUMAC_COMPRESSION_AUTOMATIC] = "automatic",
+                                             [SUMAC_COMPRESSION_ALWAYS]    = "always"};
+  static const char *const precisions[]   = {[CEED_SCALAR_FP32] = "fp32", [CEED_SCALAR_FP64] = "fp64"};
+  int                      compression = SUMAC_COMPRESSION_AUTOMATIC, precision = CEED_SCALAR_FP64;
+
+  if (!ParseVariable("SUMAC_POINT_COMPRESSION", compressions, COUNT_OF(compressions), &compression, reason))
+    return false;
+  if (!ParseVariable("SUMAC_POINT_PRECISION", precisions, COUNT_OF(precisions), &precision, reason)) return false;
+  *settings = (PointSettings){(SumacCompression)compression, precision == CEED_SCALAR_FP32};
+  return true;
+}
+
 int ResourceParse(const char *request, const Resource **resource, Settings *settings, Text *reason) {
   const Span path = SpanUntil(request, ":");
 
   *resource = NULL;
   CEED_CALL(MatchPath(path, resource, reason));
-  return ParseQuery(request + path.length, settings, reason) ? CEED_ERROR_SUCCESS : CEED_ERROR_BACKEND;
+  if (!ParseQuery(request + path.length, settings, reason)) return CEED_ERROR_BACKEND;
+  return ParsePointSettings(&settings->point_data, reason) ? CEED_ERROR_SUCCESS : CEED_ERROR_BACKEND;
 }
 
 void ResourcePrintHelp(void) {

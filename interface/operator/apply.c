@@ -1,4 +1,5 @@
-// Applying an operator. After the first call, this path neither allocates nor waits for a device.
+// Applying an operator. After the first call, this path neither allocates nor waits for a device, except to pack point
+// data that has changed.
 #include "interface/operator/graph.h"
 #include "interface/operator/overlap.h"
 #include "interface/operator/plan.h"
@@ -36,8 +37,8 @@ static int CheckSide(Application *app, CeedOperator term, SideIndex index) {
   return CEED_ERROR_SUCCESS;
 }
 
-// Finds every reason to refuse the call, and gives each term its plan.
-static int Prepare(Application *app) {
+// Finds every reason to refuse the call.
+static int Check(Application *app) {
   CeedOperator op = app->op;
 
   for (int i = 0; i < op->num_terms; i++) {
@@ -46,7 +47,6 @@ static int Prepare(Application *app) {
     if (TermIsEmpty(term)) continue;
     CEED_CALL(CheckSide(app, term, INPUTS));
     CEED_CALL(CheckSide(app, term, OUTPUTS));
-    CEED_CALL(TermPlan(term, ACTION_APPLY, NULL));
     for (int slot = 0; slot < term->sides[OUTPUTS].num_slots; slot++) term->outputs[slot].overwrite = false;
   }
   if (app->reads_in) CEED_CALL(RequireUsableVector(CeedOf(op), app->in, "in"));
@@ -111,11 +111,12 @@ static int Apply(CeedOperator op, CeedVector in, CeedVector out, bool zeroes_out
   CEED_REQUIRE(
       CeedOf(op), !zeroes_out || !app.in || !app.out || !VectorsOverlap(in, out) || op->active_lengths[INPUTS] <= 0,
       CEED_ERROR_INCOMPATIBLE, "in and out are one vector, or overlap; they must differ, because out is zeroed first");
-  CEED_CALL(Prepare(&app));
+  CEED_CALL(Check(&app));
   const ApplyVectors used = {op, app.reads_in ? in : NULL, app.zeroes_out || app.writes_out ? out : NULL};
   bool               has_overlaps;
 
   CEED_CALL(ReconcileOverlaps(&used, &has_overlaps));
+  CEED_CALL(OperatorPlanApply(&used, has_overlaps));
   if (has_overlaps) return ApplyWithOverlaps(&used, app.zeroes_out, zeroes_passive);
   if (!used.out) return RunTerms(&app, &call);
   const Access access = app.zeroes_out ? ACCESS_WRITE : ACCESS_UPDATE;

@@ -9,6 +9,7 @@
 #include "interface/operator/field.h"
 #include "interface/operator/graph.h"
 #include "interface/operator/plan.h"
+#include "interface/operator/point_data.h"
 #include "interface/operator/ready.h"
 #include "interface/operator/view.h"
 
@@ -18,6 +19,7 @@ static int Clear(CeedObject object) {
 
   for (Action action = 0; action < NUM_ACTIONS; action++) TermDropPlan(op, action);
   OperatorDropGraphs(op);
+  TermClearPacking(op);
   TermDropAssembled(op);
   TermDropAssemblyData(op);
   OperatorClearLabels(op);
@@ -47,11 +49,12 @@ int OperatorCreate(Ceed ceed, CeedQFunction qf, bool is_at_points, CeedOperator 
 
   CEED_TRY(ObjectCreate(ceed, &operator_type, &fresh));
   CEED_TRY(CEED_NEW(ceed, 1, &fresh->terms));
-  fresh->terms[0]     = fresh;
-  fresh->num_terms    = 1;
-  fresh->qf           = ObjectRetain(qf);
-  fresh->is_at_points = is_at_points;
-  *op                 = ObjectRetain(fresh);
+  fresh->terms[0]       = fresh;
+  fresh->num_terms      = 1;
+  fresh->qf             = ObjectRetain(qf);
+  fresh->is_at_points   = is_at_points;
+  fresh->point_settings = ceed->settings.point_data;
+  *op                   = ObjectRetain(fresh);
 done:
   ObjectRelease(fresh);
   return err;

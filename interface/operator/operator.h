@@ -39,11 +39,25 @@ typedef struct {
 
 // The plan for one action of a term, with what it was made for.
 typedef struct {
-  Problem problem;
-  PlanKey key;       // The key holds references to its restrictions, so that no others can take their addresses.
-  Plan   *plan;      // NULL until it is needed.
-  Text    refusals;  // A line for each planner that declined.
+  Problem *problem;   // With its own copy of the formats. Plans point to it, so it stays in place.
+  PlanKey  key;       // The key holds references to its restrictions, so that no others can take their addresses.
+  Plan    *plan;      // NULL until it is needed.
+  Text     refusals;  // A line for each planner that declined.
 } CachedPlan;
+
+// Data may go back and forth between formats, so a term keeps the plans of this many that are not the present one.
+enum { NUM_SPARE_PLANS = 3 };
+
+typedef struct PackedInput PackedInput;
+
+// The forms in which the latest apply reads a term's point data. The arrays go by the number of an input evaluation.
+typedef struct {
+  PackedInput  *inputs;
+  PointFormat  *formats;
+  PackedArrays *arrays;
+  CeedBasis     weights;    // Borrowed from a field; becomes Problem.weights.
+  bool          is_unread;  // The term's plans read only the vectors' own arrays.
+} TermPacking;
 
 // The place where an apply first writes a vector. A plan that overwrites there saves a pass of zeroing.
 typedef struct {
@@ -97,6 +111,9 @@ struct CeedOperator_private {
   const CeedScalar       **inputs;   // The input arrays of a run, by slot.
   Target                  *outputs;  // The output arrays of a run, by slot.
   CachedPlan               plans[NUM_ACTIONS];
+  CachedPlan               spare_plans[NUM_SPARE_PLANS];  // For applies, from the latest to the oldest.
+  PointSettings            point_settings;
+  TermPacking              packing;
   CeedElemRestriction      assembled_layout;
   AssembledCache          *assembled_cache;
   CeedOperatorAssemblyData assembly_data;

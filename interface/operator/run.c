@@ -40,14 +40,7 @@ int AddTarget(Ceed ceed, Target addend, CeedScalar *sum) {
 }
 
 static int ReserveMirror(Ceed ceed, CeedSize length, Mirror *mirror, CeedScalar **data) {
-  const size_t bytes = (size_t)length * sizeof **data;
-
-  if (mirror->bytes < bytes) {
-    MirrorClear(mirror);
-    mirror->bytes = bytes;
-  }
-  mirror->ceed = ceed;
-  return MirrorAccess(mirror, ceed->backend->side, ACCESS_WRITE, data);
+  return MirrorAsScratch(mirror, ceed, ceed->backend->side, (size_t)length * sizeof **data, data);
 }
 
 int CopyToMirror(Ceed ceed, const CeedScalar *values, CeedSize length, Mirror *mirror, const CeedScalar **copy) {
@@ -142,7 +135,7 @@ static int BindInputs(CeedOperator term, const Call *call, const Problem *proble
 }
 
 static int RunPlan(const CachedPlan *cached, CeedVector assembled_qf, Operands *operands) {
-  const Problem *problem = &cached->problem;
+  const Problem *problem = cached->problem;
 
   if (assembled_qf) {
     CEED_CALL(VectorAcquire(problem->ceed, assembled_qf, ACCESS_READ, &operands->assembled_qf));
@@ -167,11 +160,12 @@ int TermRun(CeedOperator term, const Call *call, CeedVector assembled_qf) {
   if (is_apply) {
     CEED_TRY(BindOutputs(term, call));
     operands.outputs = term->outputs;
+    operands.packed  = term->packing.arrays;
   } else {
     operands.result = call->target;
   }
-  CEED_TRY(BindInputs(term, call, &cached->problem));
-  if (term->points) operands.coordinates = term->inputs[cached->problem.in.num_vectors];
+  CEED_TRY(BindInputs(term, call, cached->problem));
+  if (term->points) operands.coordinates = term->inputs[cached->problem->in.num_vectors];
   CEED_TRY(RunPlan(cached, assembled_qf, &operands));
   if (is_apply) CEED_TRY(FinishOutputs(term, call));
 done:

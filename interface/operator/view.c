@@ -101,9 +101,7 @@ int CeedOperatorViewTerse(CeedOperator op, FILE *stream) {
 int SumacOperatorViewPlan(CeedOperator op, FILE *stream) {
   CEED_ENTER(op);
   CEED_CALL(OperatorMakeReady(op));
-  for (int i = 0; i < op->num_terms; i++) {
-    if (!TermIsEmpty(op->terms[i])) CEED_CALL(TermPlan(op->terms[i], ACTION_APPLY, NULL));
-  }
+  CEED_CALL(OperatorPlanApply(&(ApplyVectors){.op = op}, false));
   CEED_CALL(Print(op, PrintPlan, stream));
   return OperatorPrintGraph(op, CEED_TAB_WIDTH * (op->object.num_tabs + 1), stream);
 }

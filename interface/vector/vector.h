@@ -4,13 +4,16 @@
 #include "core/mirror.h"
 #include "core/object.h"
 
+typedef struct PackedCopy PackedCopy;
+
 struct CeedVector_private {
   struct CeedObject_private object;
   CeedSize                  length;
   Mirror                    values;
   uint64_t                  state;  // Odd while a writer holds the vector.
   int64_t                   num_readers;
-  uint64_t                  fingerprint;  // Under memcheck, a hash of the values that readers hold.
+  uint64_t                  fingerprint;    // Under memcheck, a hash of the values that readers hold.
+  PackedCopy               *packed_copies;  // A list. Each copy goes with its last user, and so before the vector.
 };
 
 #define MAX_VECTOR_LENGTH (PTRDIFF_MAX / (CeedSize)sizeof(CeedScalar))

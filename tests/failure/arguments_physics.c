@@ -140,6 +140,8 @@ static void CallOperatorGetters(CeedOperator op) {
   CALL(CeedOperatorView(OBJECT(op), POINTER(given.stream)));
   CALL(CeedOperatorViewTerse(OBJECT(op), POINTER(given.stream)));
   CALL(SumacOperatorViewPlan(OBJECT(op), POINTER(given.stream)));
+  CALL(SumacOperatorSetPointCompression(OBJECT(op), ENUM(SUMAC_COMPRESSION_AUTOMATIC)));
+  CALL(SumacOperatorSetPointPrecision(OBJECT(op), ENUM(CEED_SCALAR_FP64)));
   CALL(CeedOperatorGetName(OBJECT(op), POINTER(&got.text)));
   CALL(CeedOperatorIsAtPoints(OBJECT(op), POINTER(&got.flag)));
   CALL(CeedOperatorIsComposite(OBJECT(op), POINTER(&got.flag)));

@@ -144,6 +144,7 @@ static int CreateInverse(CeedOperator op, const Field *field, CeedOperator *inve
   CEED_TRY(VectorCreate(ceed, scale_rstr->l_size, &scale));
   CEED_TRY(FillScale(scale_rstr, coefficients, spectrum, scale));
   CEED_TRY(CreateScalingOperator(ceed, eigenspace, scale_rstr, scale, eigenspace, inverse));
+  (*inverse)->point_settings = op->point_settings;
 done:
   ObjectRelease(scale);
   ObjectRelease(scale_rstr);

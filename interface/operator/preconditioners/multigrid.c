@@ -43,6 +43,7 @@ static int CreateCoarse(const Level *level, CeedOperator *result) {
   CEED_CALL(OperatorCreate(CeedOf(fine), fine->qf, fine->is_at_points, result));
   CeedOperator coarse = *result;
 
+  coarse->point_settings = fine->point_settings;
   CEED_CALL(CopyFields(level, &fine->sides[INPUTS], coarse));
   CEED_CALL(CopyFields(level, &fine->sides[OUTPUTS], coarse));
   if (fine->is_at_points) CEED_CALL(OperatorSetPoints(coarse, fine->points, fine->coordinates));
