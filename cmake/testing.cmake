@@ -4,6 +4,7 @@ if(SUMAC_BUILD_TESTS)
 endif()
 
 include(CheckLanguage)
+check_language(CXX)  # Only to know whether the host can compile a Jacobian.
 check_language(Fortran)
 if(CMAKE_Fortran_COMPILER)
   enable_language(Fortran)

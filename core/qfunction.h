@@ -32,6 +32,7 @@ typedef struct {
   char *text;
   CeedQFunction parent;  // Optional and counted: the QFunction whose source the text includes as <PARENT_SOURCE>.
   bool          is_cxx;  // The text is known to be C++, so the host does not try it as C.
+  bool has_duals;        // The text, or an ancestor's, compiles its parent's source with dual numbers for CeedScalar.
 } QFunctionSource;
 
 #define PARENT_SOURCE "sumac/parent"
@@ -64,6 +65,19 @@ struct CeedQFunction_private {
 // The name that views and messages use.
 static inline const char *QFunctionName(CeedQFunction qf) {
   return qf->gallery_name ? qf->gallery_name : qf->source.function;
+}
+
+// The QFunction that one was derived from in the end, or else itself. That one has the context.
+static inline CeedQFunction QFunctionRoot(CeedQFunction qf) {
+  while (qf->source.parent) qf = qf->source.parent;
+  return qf;
+}
+
+// What a message says before it quotes a compiler that rejects the QFunction, which may be NULL.
+static inline const char *QFunctionRules(CeedQFunction qf) {
+  if (!qf || !qf->source.has_duals) return "";
+  return "To be differentiated, a source must also be C++, and may put a CeedScalar in no double or float, and in an "
+         "integer only by a cast. ";
 }
 
 // Runs the host function on `Q` points, a multiple of the vector length, and returns its result. No error is raised,

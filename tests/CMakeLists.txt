@@ -56,6 +56,7 @@ endif()
 
 add_subdirectory(abi)
 add_subdirectory(analysis)
+add_subdirectory(derived)
 add_subdirectory(failure)
 add_subdirectory(fortran)
 add_subdirectory(fuzz)

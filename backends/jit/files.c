@@ -154,8 +154,10 @@ int FindInclude(SourceFiles *files, const SourceFile *parent, const char *name, 
 
   *file = NULL;
   if (*name == '/') return FindOnDisk(files, name, file);
-  if (parent->kind == FILE_TEXT && !strcmp(name, PARENT_SOURCE))
-    return FindSourceOf(files, parent->qf->source.parent, file);
+  if (parent->kind == FILE_TEXT && parent->qf->source.parent) {
+    return strcmp(name, PARENT_SOURCE) ? FindEmbedded(files, name, file)
+                                       : FindSourceOf(files, parent->qf->source.parent, file);
+  }
   if (parent->kind == FILE_GENERATED && !strcmp(name, QFUNCTION_TEXT))
     return FindSourceOf(files, files->search.qf, file);
   if (parent->kind == FILE_GENERATED)

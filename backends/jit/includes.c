@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "backends/jit/computed.h"
+#include "backends/jit/retype.h"
 
 // NVRTC gives up on a file that is open ten times.
 enum { MAX_INCLUDE_DEPTH = 200, MAX_REENTRIES = 8 };
@@ -99,16 +100,24 @@ static void DropTo(Copy *copy, const char *end, const char *line_end) {
 
 static int CopyFile(Gathering *gathering, SourceFile *file, Text *text);
 
+// The source that a derivative's text includes, with all that is not the library's.
+static bool IsRetyped(const SourceFile *file) {
+  if (file->kind == FILE_EMBEDDED) return TokenHasPrefix(WordOf(file->path), "gallery/");
+  return file->kind == FILE_ON_DISK || !file->qf->source.parent;
+}
+
 static int MakeHeader(Gathering *gathering, SourceFile *file) {
   Text text = {0};
   int  number;
 
   CEED_CALL(AddHeader(gathering, IsUsersFile(file), &number));
-  file->header  = number + 1;
-  const int err = CopyFile(gathering, file, &text);
+  file->header            = number + 1;
+  const CeedQFunction qf  = gathering->files.search.qf;
+  const int           err = CopyFile(gathering, file, &text);
 
+  if (!err && qf && qf->source.has_duals && IsRetyped(file)) RetypeForDuals(&text);
   gathering->sources->headers[number].text = text;
-  return err;
+  return err ? err : TextCheck(CeedOfGathering(gathering), &text);
 }
 
 // A cycle of includes that forks would keep some compilers busy for ever, so the way back counts how often it is taken.

@@ -16,6 +16,21 @@ CEED_EXTERN int SumacVectorDot(CeedVector x, CeedVector y, CeedScalar *result);
 /// That use fails if the text does not compile, with the compiler's message, in which the text is called `<name>`.
 CEED_EXTERN int SumacQFunctionCreateFromSource(Ceed ceed, const char *source, const char *name, CeedQFunction *qf);
 
+/// Creates the exact derivative of `residual` by its active input, at whatever `state` holds when it is used. The
+/// result is an ordinary linear operator. It shares the residual's contexts and passive inputs, and writes no passive
+/// output. The QFunctions' sources are differentiated, and compiled as C++ at first use; a `dqf` is ignored.
+CEED_EXTERN int SumacOperatorCreateJacobian(CeedOperator residual, CeedVector state, CeedOperator *jacobian);
+
+/// Creates the transpose of an operator that is linear in its active input. It shares the operator's contexts and
+/// passive inputs, and writes no passive output. On the host it needs no source and no compiler.
+CEED_EXTERN int SumacOperatorCreateTranspose(CeedOperator op, CeedOperator *transpose);
+
+/// Compares the product of `jacobian` and a fixed direction with central differences of `residual` about `state`, and
+/// gives the relative error in the maximum norm. For a right Jacobian that is below about the square root of
+/// `CEED_EPSILON`. The residual is applied at `state` before the Jacobian, and again last.
+CEED_EXTERN int SumacOperatorCheckJacobian(CeedOperator residual, CeedOperator jacobian, CeedVector state,
+                                           CeedScalar *error);
+
 /// Prints how the backend applies the operator: the plan it chose, why it passed over faster ones, and on a device the
 /// kernel's registers and shared memory. The same follows for each kind of assembly that has been done. The text is for
 /// people, and may change between releases.

@@ -1,5 +1,6 @@
-// Applying an operator. After the first call, this path neither allocates nor waits for a device, except to pack point
-// data that has changed.
+#include "interface/operator/apply.h"
+
+#include "interface/operator/derived/first_use.h"
 #include "interface/operator/graph.h"
 #include "interface/operator/overlap.h"
 #include "interface/operator/plan.h"
@@ -47,6 +48,7 @@ static int Check(Application *app) {
     if (TermIsEmpty(term)) continue;
     CEED_CALL(CheckSide(app, term, INPUTS));
     CEED_CALL(CheckSide(app, term, OUTPUTS));
+    CEED_CALL(TermCheckDerivative(term));
     for (int slot = 0; slot < term->sides[OUTPUTS].num_slots; slot++) term->outputs[slot].overwrite = false;
   }
   if (app->reads_in) CEED_CALL(RequireUsableVector(CeedOf(op), app->in, "in"));
@@ -129,10 +131,12 @@ static int Apply(CeedOperator op, CeedVector in, CeedVector out, bool zeroes_out
   return FirstError(err, VectorRelease(out, access));
 }
 
+int OperatorApply(CeedOperator op, CeedVector in, CeedVector out) { return Apply(op, in, out, true, true); }
+
 int CeedOperatorApply(CeedOperator op, CeedVector in, CeedVector out, CeedRequest *request) {
   CEED_ENTER(op);
   CompleteRequest(request);
-  return Apply(op, in, out, true, true);
+  return OperatorApply(op, in, out);
 }
 
 int CeedOperatorApplyAddActive(CeedOperator op, CeedVector in, CeedVector out, CeedRequest *request) {

@@ -1,7 +1,7 @@
-// Composite operators: adding sub-operators, and finding them again.
+#include "interface/operator/composite.h"
+
 #include <string.h>
 
-#include "interface/operator/operator.h"
 #include "interface/operator/terms.h"
 
 static bool Contains(CeedOperator op, CeedOperator part, uint64_t now) {
@@ -35,15 +35,11 @@ static int LengthsWithSub(CeedOperator op, CeedOperator sub, CeedSize lengths[NU
   return MergeActiveLengths(CeedOf(op), sub, lengths);
 }
 
-int CeedOperatorCompositeAddSub(CeedOperator composite_op, CeedOperator sub_op) {
-  CEED_ENTER(composite_op);
+int CompositeAddSub(CeedOperator composite_op, CeedOperator sub_op) {
   const Ceed    ceed  = CeedOf(composite_op);
   const CeedInt count = composite_op->composite.num_subs;
   CeedSize      lengths[NUM_SIDES];
 
-  CEED_REQUIRE_COMPOSITE(composite_op);
-  CEED_REQUIRE_OBJECT(ceed, sub_op);
-  CEED_CALL(RequireUsable(ceed, sub_op, "sub_op"));
   CEED_REQUIRE(ceed, !Contains(sub_op, composite_op, NextRevision()), CEED_ERROR_INCOMPATIBLE,
                "sub_op is or contains composite_op; a sum cannot be a term of itself");
   CEED_CALL(LengthsWithSub(composite_op, sub_op, lengths));
@@ -57,6 +53,14 @@ int CeedOperatorCompositeAddSub(CeedOperator composite_op, CeedOperator sub_op) 
   if (sub_op->is_composite) sub_op->composite.is_sub = true;
   NextRevision();
   return CEED_ERROR_SUCCESS;
+}
+
+int CeedOperatorCompositeAddSub(CeedOperator composite_op, CeedOperator sub_op) {
+  CEED_ENTER(composite_op);
+  CEED_REQUIRE_COMPOSITE(composite_op);
+  CEED_REQUIRE_OBJECT(CeedOf(composite_op), sub_op);
+  CEED_CALL(RequireUsable(CeedOf(composite_op), sub_op, "sub_op"));
+  return CompositeAddSub(composite_op, sub_op);
 }
 
 int CeedOperatorCompositeGetNumSub(CeedOperator op, CeedInt *num_suboperators) {

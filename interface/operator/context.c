@@ -28,8 +28,10 @@ void OperatorClearLabels(CeedOperator op) {
   }
 }
 
+static CeedQFunctionContext TermContext(CeedOperator term) { return QFunctionRoot(term->qf)->context; }
+
 static CeedContextFieldLabel TermLabel(CeedOperator term, const char *name) {
-  return ContextFindLabel(term->qf->context, name);
+  return ContextFindLabel(TermContext(term), name);
 }
 
 // Finds the first term with the field, or gives NULL, and checks that the others agree with it.
@@ -125,13 +127,13 @@ static int SetField(CeedOperator op, CeedContextFieldLabel label, CeedContextFie
   for (int i = 0; i < op->num_terms; i++) {
     CeedContextFieldLabel own = TermLabel(op->terms[i], label->name);
 
-    if (own) CEED_CALL(ContextCheckSetField(op->terms[i]->qf->context, own, type, values));
+    if (own) CEED_CALL(ContextCheckSetField(TermContext(op->terms[i]), own, type, values));
   }
   for (int i = 0; i < op->num_terms; i++) {
     CeedContextFieldLabel own = TermLabel(op->terms[i], label->name);
 
     TermOutdateAssembled(op->terms[i]);
-    if (own) CEED_CALL(ContextSetField(op->terms[i]->qf->context, own, type, values));
+    if (own) CEED_CALL(ContextSetField(TermContext(op->terms[i]), own, type, values));
   }
   return CEED_ERROR_SUCCESS;
 }
@@ -141,21 +143,21 @@ static int ReadField(CeedOperator op, CeedContextFieldLabel label, CeedContextFi
   CeedOperator term;
 
   CEED_CALL(ResolveLabel(op, label, &term));
-  return ContextReadField(term->qf->context, TermLabel(term, label->name), type, num_values, address);
+  return ContextReadField(TermContext(term), TermLabel(term, label->name), type, num_values, address);
 }
 
 static int RestoreField(CeedOperator op, CeedContextFieldLabel label, CeedContextFieldType type, void *address) {
   CeedOperator term;
 
   CEED_CALL(ResolveLabel(op, label, &term));
-  return ContextRestoreField(term->qf->context, TermLabel(term, label->name), type, address);
+  return ContextRestoreField(TermContext(term), TermLabel(term, label->name), type, address);
 }
 
 int CeedOperatorGetContext(CeedOperator op, CeedQFunctionContext *ctx) {
   CEED_ENTER(op);
   CEED_REQUIRE(CeedOf(op), !op->is_composite, CEED_ERROR_INCOMPATIBLE,
                "op is a composite; only its terms have contexts");
-  CEED_RETURN_VALUE(op, ctx, ObjectRetain(op->qf->context));
+  CEED_RETURN_VALUE(op, ctx, ObjectRetain(TermContext(op)));
 }
 
 int CeedOperatorSetContextDouble(CeedOperator op, CeedContextFieldLabel field_label, double *values) {

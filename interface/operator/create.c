@@ -82,13 +82,17 @@ int CeedOperatorCreateAtPoints(Ceed ceed, CeedQFunction qf, CeedQFunction dqf, C
   return CreateSingle(ceed, qf, dqf, dqfT, true, op);
 }
 
-int CeedOperatorCreateComposite(Ceed ceed, CeedOperator *op) {
-  CEED_ENTER(ceed);
-  CEED_REQUIRE_POINTER(ceed, op);
+int CompositeCreate(Ceed ceed, CeedOperator *op) {
   CEED_CALL(ObjectCreate(ceed, &operator_type, op));
   (*op)->is_composite              = true;
   (*op)->composite.lengths[INPUTS] = (*op)->composite.lengths[OUTPUTS] = -1;
   return CEED_ERROR_SUCCESS;
+}
+
+int CeedOperatorCreateComposite(Ceed ceed, CeedOperator *op) {
+  CEED_ENTER(ceed);
+  CEED_REQUIRE_POINTER(ceed, op);
+  return CompositeCreate(ceed, op);
 }
 
 int CeedOperatorReference(CeedOperator op) {

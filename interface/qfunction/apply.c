@@ -10,10 +10,12 @@
 #include "interface/qfunction/gallery.h"
 #include "interface/vector/loans.h"
 
-static Access DeclaredAccess(CeedQFunction qf) { return qf->is_context_writable ? ACCESS_UPDATE : ACCESS_READ; }
+static Access DeclaredAccess(CeedQFunction qf) {
+  return QFunctionRoot(qf)->is_context_writable ? ACCESS_UPDATE : ACCESS_READ;
+}
 
 // No gallery function writes its context, so the host's copy stays valid for GalleryCheckFields to read.
-static Access RunAccess(CeedQFunction qf) { return qf->gallery ? ACCESS_READ : DeclaredAccess(qf); }
+static Access RunAccess(CeedQFunction qf) { return QFunctionRoot(qf)->gallery ? ACCESS_READ : DeclaredAccess(qf); }
 
 static int CheckReach(CeedQFunction qf, CeedQFunctionContext ctx, CeedMemType side) {
   CEED_REQUIRE(CeedOf(qf), side == CEED_MEM_HOST || SharesDeviceMemory(CeedOf(qf), CeedOf(ctx)),
@@ -30,8 +32,8 @@ int QFunctionPrepareContext(CeedQFunction qf, size_t *context_size) {
     CEED_CALL(CheckReach(qf, ctx, CeedOf(qf)->backend->side));
     CEED_CALL(ContextCheckAccess(ctx, RunAccess(qf)));
   }
-  if (qf->gallery) CEED_CALL(GalleryCheckFields(qf));
-  *context_size = ctx ? ctx->data.bytes : 0;
+  if (QFunctionRoot(qf)->gallery) CEED_CALL(GalleryCheckFields(QFunctionRoot(qf)));
+  *context_size = QFunctionContextSize(qf);
   return CEED_ERROR_SUCCESS;
 }
 
@@ -56,12 +58,12 @@ int QFunctionReleaseContext(CeedQFunction qf) {
 
 int CeedQFunctionSetContext(CeedQFunction qf, CeedQFunctionContext ctx) {
   CEED_ENTER(qf);
-  return ObjectAssign(ctx, &qf->context);
+  return ObjectAssign(ctx, &QFunctionRoot(qf)->context);
 }
 
 int CeedQFunctionGetContext(CeedQFunction qf, CeedQFunctionContext *ctx) {
   CEED_ENTER(qf);
-  CEED_RETURN_VALUE(qf, ctx, ObjectRetain(qf->context));
+  CEED_RETURN_VALUE(qf, ctx, ObjectRetain(QFunctionRoot(qf)->context));
 }
 
 int CeedQFunctionSetContextWritable(CeedQFunction qf, bool is_writable) {
@@ -84,11 +86,13 @@ static int YieldNoData(CeedQFunction qf, void *data) {
 int CeedQFunctionGetContextData(CeedQFunction qf, CeedMemType mem_type, void *data) {
   CEED_ENTER(qf);
   CEED_CALL(CheckMemType(CeedOf(qf), mem_type));
+  qf = QFunctionRoot(qf);
   return qf->context ? ContextLend(qf->context, mem_type, DeclaredAccess(qf), data) : YieldNoData(qf, data);
 }
 
 int CeedQFunctionRestoreContextData(CeedQFunction qf, void *data) {
   CEED_ENTER(qf);
+  qf = QFunctionRoot(qf);
   if (!qf->context) return YieldNoData(qf, data);
   // The writable flag may have changed since the loan began.
   return ContextEndLoan(qf->context, ContextHasWriter(qf->context) ? ACCESS_UPDATE : ACCESS_READ, data);

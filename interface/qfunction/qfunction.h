@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/qfunction.h"
+#include "interface/context/context.h"
 
 // The bodies of CeedQFunctionCreateInterior, CeedQFunctionAddInput and CeedQFunctionAddOutput.
 int QFunctionCreate(Ceed ceed, CeedInt vector_length, CeedQFunctionUser user, const char *locator, CeedQFunction *qf);
@@ -15,5 +16,10 @@ int QFunctionAddOutput(CeedQFunction qf, const char *name, CeedInt size, CeedEva
 
 // The context that a run receives, or NULL.
 static inline CeedQFunctionContext QFunctionRunContext(CeedQFunction qf) {
+  qf = QFunctionRoot(qf);
   return qf->context ? qf->context : qf->default_context;
+}
+
+static inline size_t QFunctionContextSize(CeedQFunction qf) {
+  return QFunctionRunContext(qf) ? QFunctionRunContext(qf)->data.bytes : 0;
 }

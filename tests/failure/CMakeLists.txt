@@ -9,7 +9,8 @@ endforeach()
 # The harness is compiled again, because test_support brings the shared library with it.
 add_executable(failure main.c arguments.c arguments_data.c arguments_physics.c limits.c programs.c survival.c
                        ../support/test.c ../support/small_operator.c)
-target_compile_definitions(failure PRIVATE TESTS_FOLDER="${PROJECT_SOURCE_DIR}/tests")
+target_compile_definitions(failure PRIVATE TESTS_FOLDER="${PROJECT_SOURCE_DIR}/tests"
+                                           HAS_CXX_COMPILER=$<BOOL:${CMAKE_CXX_COMPILER}>)
 target_compile_options(failure PRIVATE -O0)  # The tables of calls are long, and run in no time.
 target_link_libraries(failure PRIVATE ceed_with_faults)
 foreach(resource /cpu/self/memcheck/serial /cpu/self /cpu/self:threads=2 /gpu/mock/gen /gpu/mock/shared /gpu/mock/ref

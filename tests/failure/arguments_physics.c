@@ -198,6 +198,9 @@ static void CallOperatorActions(CeedOperator op, CeedVector x, CeedVector y) {
   CALL(CeedOperatorMultigridLevelCreateTensorH1(COARSE, POINTER(got.scalars), LEVEL));
   CALL(CeedOperatorMultigridLevelCreateH1(COARSE, POINTER(got.scalars), LEVEL));
   CALL(CeedOperatorCreateFDMElementInverse(LEAF, POINTER(&made.op[0]), NOW));
+  CALL(SumacOperatorCreateJacobian(OBJECT(op), LONG(OBJECT(x)), POINTER(&made.op[0])));
+  CALL(SumacOperatorCreateTranspose(OBJECT(op), POINTER(&made.op[0])));
+  CALL(SumacOperatorCheckJacobian(OBJECT(op), OBJECT(op), LONG(READ(x)), POINTER(&got.scalar)));
 }
 
 void CallPhysicsFunctions(void) {

@@ -334,6 +334,31 @@ static void UseInverse(Ceed ceed) {
   Apply(Hold(inverse));
 }
 
+static void UseTranspose(Ceed ceed) {
+  CeedOperator term  = NewCurlOperator(ceed), sum, transpose;
+  CeedVector   state = NewVector(ceed, 7);
+  CeedScalar   error;
+
+  DO(CeedOperatorCreateComposite(ceed, &sum));
+  Hold(sum);
+  DO(CeedOperatorCompositeAddSub(sum, term));
+  DO(SumacOperatorCreateTranspose(sum, &transpose));
+  Apply(Hold(transpose));
+  DO(SumacOperatorCheckJacobian(sum, transpose, state, &error));
+  Record(1, &error);
+}
+
+// The Ceed keeps what the host has compiled, so only the first run starts a compiler. A device would take far longer.
+static void UseJacobian(Ceed ceed) {
+  CeedOperator residual = NewMass(ceed), jacobian;
+  CeedVector   state    = NewVector(ceed, 25);
+
+  DO(SumacOperatorCreateJacobian(residual, state, &jacobian));
+  Hold(jacobian);
+  DO(CeedVectorSetValue(state, 1));
+  if (HAS_CXX_COMPILER && IsHost()) Apply(jacobian);
+}
+
 static void AssembleTensor(Ceed ceed) { AssembleDiagonals(NewMass(ceed)); }
 static void AssembleDense(Ceed ceed) { AssembleDiagonals(NewCurlOperator(ceed)); }
 static void ApplyAtPoints(Ceed ceed) { Apply(NewOperatorAtPoints(ceed)); }
@@ -368,5 +393,6 @@ const Script scripts[] = {
     TEST(UseVectors),         TEST(UseRestrictions), TEST(UseBases),       TEST(UseQFunctions), TEST(ApplyTensor),
     TEST(UseComposite),       TEST(ApplyAtPoints),   TEST(AssembleTensor), TEST(AssembleDense), TEST(AssembleAtPoints),
     TEST(UseStoredQFunction), TEST(UseMultigrid),    TEST(UseInverse),     TEST(StartAndApply), TEST(UseSmallTerms),
+    TEST(UseTranspose),       TEST(UseJacobian),
 };
 const int num_scripts = COUNT_OF(scripts);

@@ -75,12 +75,14 @@ static CeedQFunction CreateQFunction(Ceed ceed, RandomOperator *random) {
   CeedQFunction        qf;
   CeedQFunctionContext context;
 
-  random->function   = Mix;
+  random->function   = random->spec->function ? random->spec->function : Mix;
   mix->vector_length = random->spec->vector_length ? random->spec->vector_length : 1;
   mix->num_inputs    = random->in.num_fields;
   mix->num_outputs   = random->out.num_fields;
   // Not Mix_loc, which a compiler cache may make relative to the build folder.
-  CeedQFunctionCreateInterior(ceed, mix->vector_length, Mix, TESTS_FOLDER "/support/random_qfunction.h:Mix", &qf);
+  const char *locator = random->spec->locator ? random->spec->locator : TESTS_FOLDER "/support/random_qfunction.h:Mix";
+
+  CeedQFunctionCreateInterior(ceed, mix->vector_length, random->function, locator, &qf);
   for (int f = 0; f < mix->num_inputs; f++) {
     mix->input_sizes[f] = FieldSize(random, &random->in.fields[f]);
     mix->is_active[f]   = random->in.fields[f].role == ACTIVE_FIELD;

@@ -28,11 +28,14 @@ typedef struct {
   SpaceCase   spaces[MAX_SPACES];
   FieldCase   in[MAX_CASE_FIELDS], out[MAX_CASE_FIELDS];
   // The rest is optional.
-  CeedInt     max_points;  // Makes an operator at points, with up to so many in an element.
-  bool        in_order;    // The points are numbered element by element, and not at random.
-  CeedInt     vector_length;
-  const char *device_plan, *cpu_plan;  // The planner that must take the apply, on resources that have a choice.
-  const char *device_view, *cpu_view;  // Text that the plan view must hold on those resources.
+  CeedInt max_points;  // Makes an operator at points, with up to so many in an element.
+  bool    in_order;    // The points are numbered element by element, and not at random.
+  CeedInt vector_length;
+  // A function in place of Mix, with the same context.
+  CeedQFunctionUser function;
+  const char       *locator;
+  const char       *device_plan, *cpu_plan;  // The planner that must take the apply, on resources that have a choice.
+  const char       *device_view, *cpu_view;  // Text that the plan view must hold on those resources.
   // By default, host backends assemble every row, and devices, where each kernel takes a second to compile, only do so
   // if SUMAC_TEST_THOROUGH is set.
   enum { ASSEMBLE_ON_HOST, ASSEMBLE_EVERYWHERE, ASSEMBLE_NOWHERE } assembly;

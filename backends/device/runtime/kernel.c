@@ -103,12 +103,16 @@ int KernelBuild(Ceed ceed, CeedQFunction qf, const Text *source, const char *nam
 
   *kernel = NULL;
   CEED_CALL(TextCheck(ceed, source));
+  if (qf && qf->source.has_duals && !driver->compiles_cxx && objection) {
+    TextAppend(objection, "%s has no overloaded operators, which a derivative needs", driver->name);
+    return CEED_ERROR_SUCCESS;
+  }
   CEED_CALL(FindOrBuildModule(ceed, qf, TextString(source), name, &cached));
   if (cached->module.handle) return FindKernel(ceed, cached, name, kernel);
   const char *log = TextString(&cached->module.rejection);
 
   CEED_REQUIRE(ceed, objection && (!driver->compiles_cxx || strstr(log, DECLINED)), CEED_ERROR_BACKEND,
-               REJECTION_FORMAT, driver->name, name, log);
+               "%s" REJECTION_FORMAT, QFunctionRules(qf), driver->name, name, log);
   TextAppend(objection, REJECTION_FORMAT, driver->name, name, log);
   return CEED_ERROR_SUCCESS;
 }

@@ -23,8 +23,8 @@ static int CompileText(CeedQFunction qf) {
 
   CEED_TRY(EmitSource(&source, qf));
   CEED_TRY(LibraryBuild(qf, source.data, &library, &objection));
-  CEED_ENSURE(CeedOf(qf), library, CEED_ERROR_BACKEND, "QFunction \"%s\" has only text, and %s", QFunctionName(qf),
-              TextString(&objection));
+  CEED_ENSURE(CeedOf(qf), library, CEED_ERROR_BACKEND, "%sQFunction \"%s\" has only text, and %s", QFunctionRules(qf),
+              QFunctionName(qf), TextString(&objection));
   memcpy(&compiled, &(void *){dlsym(library, "JitEntry")}, sizeof compiled);
   qf->compiled = compiled;
 done:
@@ -34,6 +34,7 @@ done:
 }
 
 int PrepareHostFunction(CeedQFunction qf) {
+  if (qf->adapter && qf->source.parent) return PrepareHostFunction(qf->source.parent);  // The adapter calls the parent.
   if (qf->source.kind == SOURCE_TEXT) return qf->compiled ? CEED_ERROR_SUCCESS : CompileText(qf);
   CEED_REQUIRE(CeedOf(qf), qf->user, CEED_ERROR_BACKEND,
                "QFunction \"%s\" was created with a NULL function; running it on the host needs one",

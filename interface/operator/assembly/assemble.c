@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "interface/operator/derived/first_use.h"
 #include "interface/operator/graph.h"
 #include "interface/operator/plan.h"
 #include "interface/operator/run.h"
@@ -40,6 +41,7 @@ static int Prepare(CeedOperator term, Action action, CeedVector result) {
     for (const Slot *slot = side->slots; slot < side->slots + side->num_slots; slot++) {
       if (!SlotIsActive(slot)) CEED_CALL(CheckInput(CeedOf(term), slot, result));
     }
+    CEED_CALL(TermCheckDerivative(term));
   }
   return TermPlan(term, action, stored || action == ACTION_QFUNCTION ? term->assembled_layout : NULL);
 }

@@ -1,0 +1,18 @@
+# Jacobians and transposes. Only `transposes` and `differences` need no C++ compiler on the host.
+set(devices /gpu/opencl /gpu/cuda/gen /gpu/cuda/ref /gpu/hip/gen)
+set(resources_of_transposes /cpu/self/memcheck/serial /cpu/self /cpu/self:threads=2 ${devices})
+set(resources_of_differences /cpu/self /gpu/opencl /gpu/cuda /gpu/hip)
+set(resources_of_jacobians ${resources_of_transposes})
+set(resources_of_sources /cpu/self /gpu/opencl /gpu/cuda /gpu/hip ${resources_of_compile})
+
+foreach(name transposes differences jacobians sources)
+  add_executable(derived-${name} ${name}.c)
+  target_link_libraries(derived-${name} PRIVATE test_support)
+  if(name MATCHES "jacobians|sources" AND NOT CMAKE_CXX_COMPILER)
+    sumac_skip_test(derived-${name} "a C++ compiler")
+    continue()
+  endif()
+  foreach(resource ${resources_of_${name}})
+    sumac_add_test(derived-${name} ${resource} derived-${name} ${resource})
+  endforeach()
+endforeach()
