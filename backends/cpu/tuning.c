@@ -20,7 +20,7 @@ static const CpuTuning tunings[] = {{
             .min_single_saving        = 31,
             .component_group_bytes    = 4 << 10,
             .max_points               = 120,
-            .max_call_bytes           = 1 << 20,
+            .max_call_bytes           = 8 << 20,
             .matrix_part_bytes        = 16 << 10,
         },
     .prefetch =

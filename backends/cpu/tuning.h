@@ -27,7 +27,7 @@ typedef struct {
   // rows over the cache's sets.
   int max_points;
   // A basis that is applied by itself takes all of a call's elements at once while a component of them has this size.
-  // That saves copying the arrays, but its contractions run from L2.
+  // That saves copying the arrays, but its contractions run from L3.
   int max_call_bytes;
   int matrix_part_bytes;  // A tensor element's matrix is finished in parts of this size, which stay in L1.
 } BatchTuning;

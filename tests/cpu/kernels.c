@@ -75,13 +75,13 @@ static OperatorCase CaseOf(const char *why, CeedInt dim, CeedInt Q, CeedInt num_
 static void TestTensorSizes(Ceed ceed) {
   for (CeedInt dim = 2; dim <= 3; dim++) {
     for (CeedInt Q = 2; Q <= (dim == 2 ? 19 : 11); Q++) {
-      for (CeedInt fewer = 0; fewer < 3 && Q - fewer >= 2; fewer++) {
+      for (CeedInt fewer = 0; fewer < 4 && Q - fewer >= 2; fewer++) {
         const SpaceCase space = {fewer == 0 && dim == 3 && Q % 2 ? LOBATTO : GAUSS, .P = Q - fewer,
                                  .num_comp= 1 + (Q + fewer) % 4, .layout = Q % 3 ? INTERLACED : SEPARATE};
         const CeedSize  size  = IntegerPower(Q, dim);
         OperatorCase    spec  = CaseOf("tensor", dim, Q, size > 250 ? 2 : 17, space, fewer == 1 ? 0 : Q + dim);
 
-        if (size > 130 || fewer == 2) spec.assembly = ASSEMBLE_NOWHERE;
+        if (size > 130 || fewer >= 2) spec.assembly = ASSEMBLE_NOWHERE;
         CheckEachSet(&spec);
       }
     }
@@ -110,7 +110,7 @@ static void TestWideCubes(Ceed ceed) {
 
 static void TestSingleElementSizes(Ceed ceed) {
   for (CeedInt Q = 5; Q <= 11; Q++) {
-    for (CeedInt fewer = 0; fewer < 2; fewer++) {
+    for (CeedInt fewer = 0; fewer < 3; fewer++) {
       const SpaceCase space = {GAUSS, .P = Q - fewer, .num_comp = 1 + (Q < 7)};
       OperatorCase    spec  = CaseOf("single-element batch", 3, Q, 2, space, fewer ? 0 : 1);
 

@@ -74,8 +74,8 @@ static CeedInt DrawCount(const Space *space) {
   const CeedInt size  = space->elem_size + space->domain->num_points;
   const CeedInt count = 1 + RandomBelow(size > 100 ? 20 : RandomBelow(2) ? 40 : 300);
 
-  if (IsTensorKind(space->spec.basis) && !RandomBelow(40))
-    return count + (1 << 20) / (size * (CeedInt)sizeof(CeedScalar));
+  if (IsTensorKind(space->spec.basis) && size > 200 && !RandomBelow(40))
+    return count + (8 << 20) / (size * (CeedInt)sizeof(CeedScalar));
   return RandomBelow(3) ? count : (count + 15) / 16 * 16;
 }
 

@@ -1,5 +1,6 @@
 // The table of SIMD kernels. Their one source, in this folder, is compiled for each instruction set.
-// Kernels may read up to one vector past the end of an array in scratch memory, but write only what they should.
+// Kernels may read up to one vector past the end of an array in scratch memory, but write only what they should. A
+// contraction reads exactly if its `inner` is 1, or at least a vector.
 #pragma once
 
 #include "backends/cpu/program/step.h"

@@ -140,8 +140,54 @@ INLINE Lanes LoadBlocks(int size, const CeedScalar *const *from) {
 #endif
 }
 
+// Like LoadBlocks of size 4, but reads only three values of each block. Only masks make that faster than two passes.
+enum { HAS_TRIPLES = VECTOR_BYTES == 64 && LANES == 8 };
+INLINE Lanes LoadTriples(const CeedScalar *const *from) {
+#if VECTOR_BYTES == 64
+  const __m512d low = _mm512_castpd256_pd512(_mm256_maskz_loadu_pd(7, from[0]));
+
+  return (Lanes)_mm512_insertf64x4(low, _mm256_maskz_loadu_pd(7, from[4]), 1);
+#else
+  return (Lanes){0};
+#endif
+}
+
+// to[j] (+)= from[j], for j < size, as one vector operation.
+#define MOVE_AS(type_size)                                                                  \
+  if (size == (type_size)) {                                                                \
+    typedef CeedScalar Part __attribute__((vector_size((type_size) * sizeof(CeedScalar)))); \
+    Part               value, sum;                                                          \
+                                                                                            \
+    memcpy(&value, from, sizeof value);                                                     \
+    if (add) memcpy(&sum, to, sizeof sum), value += sum;                                    \
+    memcpy(to, &value, sizeof value);                                                       \
+  }
+INLINE void MovePart(int size, bool add, const CeedScalar *from, CeedScalar *to) {
+  if (size > LANES) {
+    UNROLLED for (int j = 0; j < size; j += LANES) Store(to + j, add ? Load(to + j) + Load(from + j) : Load(from + j));
+    return;
+  }
+  if (size == 1) *to = add ? *to + *from : *from;
+  MOVE_AS(2)
+  MOVE_AS(4)
+  MOVE_AS(8)
+}
+
+// Stores block t, of `size` lanes, or adds it to memory.
+INLINE void StoreBlock(int size, bool add, Lanes v, int t, CeedScalar *to) {
+#if VECTOR_BYTES == 64
+  if (size * sizeof *to == 32) {  // GCC would take half a vector through the stack.
+    const __m256 half = t ? _mm512_extractf32x8_ps((__m512)v, 1) : _mm512_castps512_ps256((__m512)v);
+
+    MovePart(size, add, (const CeedScalar *)&half, to);
+    return;
+  }
+#endif
+  MovePart(size, add, (CeedScalar *)&v + t * size, to);
+}
+
 // A window is the vector at `start` in a row of adjacent scalars, of which only some lanes count. Windows let a row
-// have any length that WindowsFit accepts.
+// have any length that WindowsFit accepts. The last one moves back if it can, so as to read nothing beyond the row.
 #if VECTOR_BYTES == 64
 
 typedef struct {
@@ -152,9 +198,9 @@ typedef struct {
 INLINE bool   WindowsFit(CeedSize length) { return true; }
 INLINE Window WholeWindow(CeedSize start) { return (Window){start, (1U << LANES) - 1}; }
 INLINE Window LastWindow(CeedSize length) {
-  const CeedSize start = (length - 1) & -LANES;
+  const unsigned all = WholeWindow(0).mask, num_spare = -length & (LANES - 1);
 
-  return (Window){start, (1U << (length - start)) - 1};
+  return length < LANES ? (Window){0, all >> num_spare} : (Window){length - LANES, all & all << num_spare};
 }
 
 INLINE Lanes LoadWindow(const CeedScalar *from, Window window) {
@@ -179,7 +225,7 @@ INLINE Lanes LoadFirst(const CeedScalar *from, int count) { return LoadWindow(fr
 
 #else
 
-// Without fast masked stores, the last window moves back, and computes some lanes a second time.
+// Without fast masked stores, the last window stores some lanes a second time.
 typedef struct {
   CeedSize start;
   LaneMask is_new;

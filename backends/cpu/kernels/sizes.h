@@ -5,34 +5,37 @@
 #include "backends/cpu/kernels/multi_axis.h"
 
 // The lists hold X(name, body, form, inputs, outputs, the body's arguments...).
-#define LINES(X, name, N, M, parity, add) X(name##N, ContractLines, LINE_FORM(parity, add), N, M, N, M, parity, add)
+#define LINES(X, name, N, M, parity, add) \
+  X(name##N##To##M, ContractLines, LINE_FORM(parity, add), N, M, N, M, parity, add)
 #define MULTI_AXIS(X, name, Shape, kind, N, M) \
-  X(Shape##name##N, Contract##Shape, Shape##Form + (kind), N, M, kind, N, M)
+  X(Shape##name##N##To##M, Contract##Shape, Shape##Form + (kind), N, M, kind, N, M)
 
 // A form is a number that tells apart the kernels of one size.
 #define LINE_FORM(parity, add) (2 + 2 * (parity) + (add))
 enum { LanePlanesForm = 6, LaneCubesForm = 9, DoubleCubesForm = 12, QuadCubesForm = 15, RowPlanesForm = 18 };
 
 // clang-format off
-// The kernels for N points: differentiation, interpolation from N nodes (Level), and from FEWER nodes (Up) and back
-// (Down).
+// The kernels for N points: differentiation, and interpolation from N, N - 1 or N - 2 nodes, and back.
 #define SQUARE_LINES(X, N) \
-  LINES(X, Derive, N, N, -1, false) LINES(X, AddDerive, N, N, -1, true) LINES(X, Level, N, N, 1, false)
-#define ALL_LINES(X, N, FEWER) SQUARE_LINES(X, N) LINES(X, Up, FEWER, N, 1, false) LINES(X, Down, N, FEWER, 1, false)
+  LINES(X, Derive, N, N, -1, false) LINES(X, AddDerive, N, N, -1, true) LINES(X, Interpolate, N, N, 1, false)
+#define OBLONG_LINES(X, N, FEWER) LINES(X, Interpolate, FEWER, N, 1, false) LINES(X, Interpolate, N, FEWER, 1, false)
 #define SQUARE(X, Shape, N) \
   MULTI_AXIS(X, Gradient, Shape, MULTI_AXIS_GRADIENT, N, N) MULTI_AXIS(X, GradientTranspose, Shape, MULTI_AXIS_GRADIENT_TRANSPOSE, N, N) \
-  MULTI_AXIS(X, Level, Shape, MULTI_AXIS_INTERPOLATION, N, N)
-#define ALL(X, Shape, N, FEWER) SQUARE(X, Shape, N) \
-  MULTI_AXIS(X, Up, Shape, MULTI_AXIS_INTERPOLATION, FEWER, N) MULTI_AXIS(X, Down, Shape, MULTI_AXIS_INTERPOLATION, N, FEWER)
+  MULTI_AXIS(X, Interpolate, Shape, MULTI_AXIS_INTERPOLATION, N, N)
+#define OBLONG(X, Shape, N, FEWER) \
+  MULTI_AXIS(X, Interpolate, Shape, MULTI_AXIS_INTERPOLATION, FEWER, N) MULTI_AXIS(X, Interpolate, Shape, MULTI_AXIS_INTERPOLATION, N, FEWER)
 
-#define TINY(X, Shape) SQUARE(X, Shape, 2) ALL(X, Shape, 3, 2)
-#define SMALL(X, N, FEWER) ALL_LINES(X, N, FEWER) ALL(X, LanePlanes, N, FEWER) ALL(X, LaneCubes, N, FEWER)
-#define LARGE(X, N, FEWER) ALL_LINES(X, N, FEWER) ALL(X, LanePlanes, N, FEWER) ALL(X, RowPlanes, N, FEWER)
+// Each size has lines, planes with an element in each lane, and one more shape.
+#define SQUARES(X, Shape, N) SQUARE_LINES(X, N) SQUARE(X, LanePlanes, N) SQUARE(X, Shape, N)
+#define OBLONGS(X, Shape, N, FEWER) OBLONG_LINES(X, N, FEWER) OBLONG(X, LanePlanes, N, FEWER) OBLONG(X, Shape, N, FEWER)
+#define SIZE(X, Shape, N, ONE_FEWER, TWO_FEWER) SQUARES(X, Shape, N) OBLONGS(X, Shape, N, ONE_FEWER) OBLONGS(X, Shape, N, TWO_FEWER)
+#define TINY(X, Shape) SQUARE(X, Shape, 2) SQUARE(X, Shape, 3) OBLONG(X, Shape, 3, 2)
 #define RUN_TIME_SIZE(X, N) LINES(X, RunTime, N, 0, 0, false) LINES(X, AddRunTime, N, 0, 0, true)
 
-#define SMALL_SIZES(X) SQUARE_LINES(X, 2) SQUARE(X, LanePlanes, 2) SQUARE(X, LaneCubes, 2) SMALL(X, 3, 2) SMALL(X, 4, 3) \
+#define SMALL_SIZES(X) SQUARES(X, LaneCubes, 2) SQUARES(X, LaneCubes, 3) OBLONGS(X, LaneCubes, 3, 2) SIZE(X, LaneCubes, 4, 3, 2) \
   TINY(X, DoubleCubes) TINY(X, QuadCubes)
-#define LARGE_SIZES(X) LARGE(X, 5, 4) LARGE(X, 6, 5) LARGE(X, 7, 6) LARGE(X, 8, 7) LARGE(X, 9, 8) LARGE(X, 10, 9)
+#define LARGE_SIZES(X) SIZE(X, RowPlanes, 5, 4, 3) SIZE(X, RowPlanes, 6, 5, 4) SIZE(X, RowPlanes, 7, 6, 5) \
+  SIZE(X, RowPlanes, 8, 7, 6) SIZE(X, RowPlanes, 9, 8, 7) SIZE(X, RowPlanes, 10, 9, 8)
 #define RUN_TIME_SIZES(X) \
   RUN_TIME_SIZE(X, 2) RUN_TIME_SIZE(X, 3) RUN_TIME_SIZE(X, 4) RUN_TIME_SIZE(X, 5) RUN_TIME_SIZE(X, 6) RUN_TIME_SIZE(X, 7) RUN_TIME_SIZE(X, 8) RUN_TIME_SIZE(X, 9) RUN_TIME_SIZE(X, 10) RUN_TIME_SIZE(X, 11) \
   RUN_TIME_SIZE(X, 12) RUN_TIME_SIZE(X, 13) RUN_TIME_SIZE(X, 14) RUN_TIME_SIZE(X, 15) RUN_TIME_SIZE(X, 16) RUN_TIME_SIZE(X, 17) RUN_TIME_SIZE(X, 18)

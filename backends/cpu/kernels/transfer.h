@@ -15,31 +15,22 @@ INLINE void TransposeBlocks(int size, Lanes *v) {
   }
 }
 
-// v[j][l] = from[l][j], for j < size.
+// v[j][l] = from[l][j], for j < size. A size of 3 needs room for four vectors.
 INLINE void LoadTransposed(int size, const CeedScalar *const *from, Lanes *v) {
-  UNROLLED for (int j = 0; j < size; j++) v[j] = LoadBlocks(size, from + j);
-  TransposeBlocks(size, v);
-}
-
-// to[j] (+)= from[j], for j < size, as one vector operation.
-#define MOVE_AS(type_size)                                                                  \
-  if (size == (type_size)) {                                                                \
-    typedef CeedScalar Part __attribute__((vector_size((type_size) * sizeof(CeedScalar)))); \
-    Part               value, sum;                                                          \
-                                                                                            \
-    memcpy(&value, from, sizeof value);                                                     \
-    if (add) memcpy(&sum, to, sizeof sum), value += sum;                                    \
-    memcpy(to, &value, sizeof value);                                                       \
-  }
-INLINE void MovePart(int size, bool add, const CeedScalar *from, CeedScalar *to) {
-  if (size > LANES) {
-    UNROLLED for (int j = 0; j < size; j += LANES) Store(to + j, add ? Load(to + j) + Load(from + j) : Load(from + j));
+  if (size == 3 && HAS_TRIPLES) {
+    UNROLLED for (int j = 0; j < 4; j++) v[j] = LoadTriples(from + j);
+    TransposeBlocks(4, v);
     return;
   }
-  if (size == 1) *to = add ? *to + *from : *from;
-  MOVE_AS(2)
-  MOVE_AS(4)
-  MOVE_AS(8)
+  const int even = size == 3 ? 2 : size;
+
+  UNROLLED for (int j = 0; j < even; j++) v[j] = LoadBlocks(even, from + j);
+  TransposeBlocks(even, v);
+  if (size != 3) return;
+  const CeedScalar *thirds[LANES];
+
+  UNROLLED for (int l = 0; l < LANES; l++) thirds[l] = from[l] + 2;
+  v[2]                                               = LoadBlocks(1, thirds);
 }
 
 // to[l][j] (+)= from[j][l], for j < size. The lanes go one by one, because they may name the same entries.
@@ -52,23 +43,52 @@ INLINE void StoreTransposed(int size, bool add, const CeedScalar *const *from, C
   }
   UNROLLED for (int j = 0; j < size; j++) v[j] = Load(from[j]);
   TransposeBlocks(size, v);
-  UNROLLED for (int l = 0; l < LANES; l++) MovePart(size, add, (CeedScalar *)&v[l % size] + l / size * size, to[l]);
+  UNROLLED for (int l = 0; l < LANES; l++) StoreBlock(size, add, v[l % size], l / size, to[l]);
 }
 
-INLINE void MoveLanePiece(int size, bool is_gather, const uint32_t *places, const uint32_t *offsets,
-                          const CeedScalar *from, CeedScalar *to) {
-  const CeedScalar *sources[LANES];
-  CeedScalar       *targets[LANES];
-  Lanes             v[MAX_LANE_PIECE];
+// Reads indices into registers. The compiler would leave each load behind the store before it, which might alias.
+INLINE void ReadIndices(int count, const uint32_t *list, size_t *indices) {
+  UNROLLED for (int k = 0; k < count; k++) {
+    indices[k] = list[k];
+    HIDE_ADDRESS(indices[k]);
+  }
+}
 
-  if (is_gather) {
-    UNROLLED for (int l = 0; l < LANES; l++) sources[l] = from + offsets[l];
-    LoadTransposed(size, sources, v);
-    UNROLLED for (int j = 0; j < size; j++) Store(to + places[j], v[j]);
-  } else {
-    UNROLLED for (int j = 0; j < size; j++) sources[j]  = from + places[j];
-    UNROLLED for (int l = 0; l < LANES; l++) targets[l] = to + offsets[l];
-    StoreTransposed(size, true, sources, targets);
+INLINE void GatherLanePiece(int size, const uint32_t *list, const uint32_t *offsets, const CeedScalar *from,
+                            CeedScalar *to) {
+  const CeedScalar *sources[LANES];
+  Lanes             v[MAX_TRANSPOSED_PIECE];
+  size_t            places[MAX_TRANSPOSED_PIECE];
+
+  UNROLLED for (int l = 0; l < LANES; l++) sources[l] = from + offsets[l];
+  LoadTransposed(size, sources, v);
+  ReadIndices(size, list, places);
+  UNROLLED for (int j = 0; j < size; j++) Store(to + places[j], v[j]);
+}
+
+INLINE void ScatterLanePiece(int size, const uint32_t *places, const uint32_t *offsets, const CeedScalar *from,
+                             CeedScalar *to) {
+  const CeedScalar *sources[MAX_TRANSPOSED_PIECE];
+  CeedScalar       *targets[LANES];
+
+  UNROLLED for (int j = 0; j < size; j++) sources[j] = from + places[j];
+  UNROLLED for (int l = 0; l < LANES; l++) {
+    targets[l] = to + offsets[l];
+    if (LANES <= 8) HIDE_ADDRESS(targets[l]);
+  }
+  StoreTransposed(size == 3 ? 2 : size, true, sources, targets);
+  if (size != 3) return;
+  UNROLLED for (int l = 0; l < LANES; l++) MovePart(1, true, sources[2] + l, targets[l] + 2);
+}
+
+// Moves `count` pieces of one size for a vector of elements.
+INLINE void MoveLanePiecesOf(int size, bool is_gather, CeedSize count, const uint32_t *places, const uint32_t *offsets,
+                             const CeedScalar *from, CeedScalar *to, PrefetchCursor *cursor) {
+  for (const uint32_t *end = offsets + count * LANES; offsets < end; offsets += LANES, places += size) {
+    Prefetch(cursor);
+    if (size == 3) Prefetch(cursor);
+    if (is_gather) GatherLanePiece(size, places, offsets, from, to);
+    else ScatterLanePiece(size, places, offsets, from, to);
   }
 }
 
@@ -78,44 +98,41 @@ INLINE void MoveLanePieces(bool is_gather, const Pieces *pieces, const uint32_t 
     const uint32_t *places = pieces->places;
 
     UNROLLED for (int s = 0; s < NUM_PIECE_SIZES; s++) {
-      const int size = PieceSize(LANES, s), even = size == 3 ? 2 : size;
+      const int      size  = PieceSize(LANES, s);
+      const CeedSize count = pieces->counts[s];
 
       if (size > MAX_LANE_PIECE) break;
-      for (const uint32_t *end = offsets + (CeedSize)pieces->counts[s] * LANES; offsets < end; offsets += LANES) {
-        Prefetch(cursor);
-        uint32_t starts[LANES];
-
-        UNROLLED for (int l = 0; l < LANES; l++) starts[l] = offsets[l];
-        MoveLanePiece(even, is_gather, places, size == 3 ? starts : offsets, from, to);
-        if (size == 3) Prefetch(cursor);
-        if (size == 3) MoveLanePiece(1, is_gather, places + 2, starts, from + 2 * is_gather, to + 2 * !is_gather);
-        places += size;
-      }
+      MoveLanePiecesOf(size, is_gather, count, places, offsets, from, to, cursor);
+      places += count * size, offsets += count * LANES;
     }
     if (is_gather) to += LANES;
     else from += LANES;
   }
 }
 
-INLINE void MoveSingleElementPiece(int size, bool is_gather, uint32_t slot, uint32_t offset, const CeedScalar *from,
-                                   CeedScalar *to) {
-  MovePart(size, !is_gather, from + (is_gather ? offset : slot), to + (is_gather ? slot : offset));
+// Moves `count` pieces of a single-element batch.
+INLINE void MoveGroup(int count, int size, bool is_gather, const uint32_t *sources, const uint32_t *targets,
+                      const CeedScalar *from, CeedScalar *to) {
+  size_t indices[4];
+
+  ReadIndices(count, targets, indices);
+  UNROLLED for (int k = 0; k < count; k++) MovePart(size, !is_gather, from + sources[k], to + indices[k]);
 }
 
 INLINE void MoveSingleElementPieces(bool is_gather, const Pieces *pieces, const uint32_t *offsets,
                                     const CeedScalar *from, CeedScalar *to, PrefetchCursor *cursor) {
-  const uint32_t *slots = pieces->slots;
-  CeedSize        p     = 0;
+  const uint32_t *sources = is_gather ? offsets : pieces->slots, *targets = is_gather ? pieces->slots : offsets;
 
   UNROLLED for (int s = 0; s < NUM_PIECE_SIZES; s++) {
-    const CeedSize end = p + pieces->counts[s];
+    CeedInt count = pieces->counts[s];
 
-    for (; p < end - 1; p += 2) {
+    for (; count >= 4; count -= 4, sources += 4, targets += 4) {
       Prefetch(cursor);
-      UNROLLED for (int k = 0; k < 2; k++)
-          MoveSingleElementPiece(1 << s, is_gather, slots[p + k], offsets[p + k], from, to);
+      Prefetch(cursor);
+      MoveGroup(4, 1 << s, is_gather, sources, targets, from, to);
     }
-    if (p < end) MoveSingleElementPiece(1 << s, is_gather, slots[p], offsets[p], from, to), p++;
+    if (count & 2) Prefetch(cursor);
+    ROLLED for (; count > 0; count--) MoveGroup(1, 1 << s, is_gather, sources++, targets++, from, to);
   }
 }
 

@@ -132,19 +132,17 @@ static CeedSize ComponentBytes(CeedBasis basis) {
   return ((CeedSize)basis->num_nodes + basis->num_points) * (CeedSize)sizeof(CeedScalar);
 }
 
-bool FitsOneBatch(CeedBasis basis, const BatchTuning *tuning, CeedInt num_elem) {
-  const CeedSize factor = IsDense(basis) ? tuning->dense_batch_factor : 1;
+// Dense and collocated bases keep nothing between their contractions.
+CeedSize MostInOneBatch(CeedBasis basis, const BatchTuning *tuning) {
+  const CeedSize factor = IsDense(basis) || basis->is_collocated ? tuning->dense_batch_factor : 1;
 
-  return num_elem == 1 || ComponentBytes(basis) * num_elem <= factor * tuning->max_call_bytes;
+  return DivideUp(factor * tuning->max_call_bytes, ComponentBytes(basis));
 }
 
 CeedInt ChooseBasisWidth(CeedBasis basis, const Kernels *kernels, const BatchTuning *tuning) {
-  const CeedSize bytes = ComponentBytes(basis) * kernels->lanes;
+  const CeedSize count = tuning->max_batch_bytes / ComponentBytes(basis);
 
-  if (IsDense(basis)) return 2 * DENSE_VECTORS * kernels->lanes;
-  if (bytes > tuning->max_batch_bytes) return 1;
-  // The kernels for the smallest elements take four vectors, and those for planes one.
-  return kernels->lanes * (4 * bytes <= tuning->small_batch_bytes / 2 ? 4 : 1);
+  return count < kernels->lanes ? 1 : (CeedInt)(count - count % kernels->lanes);
 }
 
 CeedInt ChoosePlanes(const Problem *problem, const BatchTuning *tuning, CeedInt width) {

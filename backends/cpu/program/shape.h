@@ -7,9 +7,9 @@
 // The number of elements in a batch: 1, or a multiple of the number of lanes.
 CeedInt ChooseWidth(const Problem *problem, const Kernels *kernels, const BatchTuning *tuning);
 
-// For a basis that is applied by itself: whether a call is best as one batch, and otherwise the width of its batches.
-bool    FitsOneBatch(CeedBasis basis, const BatchTuning *tuning, CeedInt num_elem);
-CeedInt ChooseBasisWidth(CeedBasis basis, const Kernels *kernels, const BatchTuning *tuning);
+// For a basis that is applied by itself: the most elements that are best as one batch, and a larger call's width.
+CeedSize MostInOneBatch(CeedBasis basis, const BatchTuning *tuning);
+CeedInt  ChooseBasisWidth(CeedBasis basis, const Kernels *kernels, const BatchTuning *tuning);
 
 // The number of QFunction calls for a batch: one, or one for each z plane of points.
 CeedInt ChoosePlanes(const Problem *problem, const BatchTuning *tuning, CeedInt width);

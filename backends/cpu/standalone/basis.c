@@ -13,12 +13,17 @@ struct BasisProgram {
   const BasisWorkspace *workspace;
   CeedInt               num_comp;       // The components in a batch.
   int                   input, output;  // The buffers that stand for the caller's arrays; 0 where a step copies.
+
+  // The program's steps as the last call ran them, with its width and the places of its arrays.
+  Step    *steps;
+  CeedInt  width;
+  CeedSize input_offset, output_offset;
 };
 
 // The rows of a batch with all the elements are adjacent. An input's spare lanes get zeros.
-static RowCopy RowsOfBatch(const BasisWorkspace *workspace, const Batch *batch, CeedSize num_rows, bool is_input) {
-  const CeedSize num_elem = workspace->application->num_elem, width = workspace->width;
-  const bool     add = !is_input && workspace->application->add;
+static RowCopy RowsOfBatch(const BasisProgram *kept, const Batch *batch, CeedSize num_rows, bool is_input) {
+  const CeedSize num_elem = kept->workspace->application->num_elem, width = kept->width;
+  const bool     add = !is_input && kept->workspace->application->add;
 
   if (num_elem == width) return (RowCopy){1, num_rows * width, .add = add};
   if (is_input) return (RowCopy){num_rows, batch->count, width > 1 ? width : 0, num_elem, width, false};
@@ -29,9 +34,9 @@ static RowCopy RowsOfBatch(const BasisWorkspace *workspace, const Batch *batch, 
 static void CopyBatch(const Step *step, const Batch *batch, bool is_input) {
   const BasisProgram     *kept        = step->data;
   const BasisApplication *application = kept->workspace->application;
-  const CeedSize          num_elem = application->num_elem, width = kept->workspace->width;
+  const CeedSize          num_elem = application->num_elem, width = kept->width;
   const CeedSize          num_rows = kept->num_comp * step->inner;
-  const RowCopy           copy     = RowsOfBatch(kept->workspace, batch, num_rows, is_input);
+  const RowCopy           copy     = RowsOfBatch(kept, batch, num_rows, is_input);
 
   for (CeedSize d = 0; d < step->outer; d++) {
     const CeedSize start = (d * application->basis->num_comp + batch->index) * step->inner * num_elem + batch->first;
@@ -58,16 +63,25 @@ static Step CopyStep(BasisProgram *kept, const BasisApplication *application, bo
   return (Step){is_input ? CopyIn : CopyOut, place, place, outer, inner, .data = kept};
 }
 
-// Kernels read whole vectors and overwrite their results, so an input is in place only if its rows are whole vectors,
-// and an output only if it is not added to.
+// Whether the contractions that reach the end of the input stop there. They read past a row that is shorter than a
+// vector, unless it is a single value, which they broadcast.
+static bool ReadsExactly(const Program *program, const FactoredBasis *basis, bool is_forward) {
+  if (!is_forward && basis->num_axes > 1 && !basis->is_tensor) return program->width >= program->kernels->lanes;
+  const CeedSize row = program->width * SizeOfAxes(basis->Q, 0, is_forward ? 0 : basis->num_axes - 1);
+
+  return row >= program->kernels->lanes || (row == 1 && !basis->is_collocated);
+}
+
+// Kernels overwrite their results, so an output is in place only if it is not added to.
 static void AddSteps(BasisProgram *kept, const BasisApplication *application, bool is_whole) {
   CeedBasis  basis      = application->basis;
   Program   *program    = &kept->program;
   const bool is_forward = application->t_mode == CEED_NOTRANSPOSE, is_values = application->mode == CEED_EVAL_INTERP;
   const bool is_identity = is_values && basis->is_collocated;
   const bool in_place    = is_whole && !is_identity;
-  const Step first       = CopyStep(kept, application, true, in_place && program->width % program->kernels->lanes == 0);
-  Step       last        = CopyStep(kept, application, false, in_place && !application->add);
+  const Step first =
+      CopyStep(kept, application, true, in_place && ReadsExactly(program, FactoredBasisOf(basis), is_forward));
+  Step last = CopyStep(kept, application, false, in_place && !application->add);
 
   if (is_identity) last.in = last.out = first.out;
   const Place points = is_forward ? last.in : first.out, none = {0};
@@ -78,19 +92,13 @@ static void AddSteps(BasisProgram *kept, const BasisApplication *application, bo
   if (!kept->output) ProgramAddStep(program, last);
 }
 
-// The width of the program for a call that is one batch. Beyond MAX_WHOLE_WIDTH, two programs are scaled to serve all
-// counts: one for whole vectors, and one for the others.
-static CeedInt WholeWidth(CeedInt num_elem, CeedInt lanes) {
-  return num_elem <= MAX_WHOLE_WIDTH ? num_elem : MAX_WHOLE_WIDTH - (num_elem % lanes != 0);
-}
-
-// Finds the running call's program, or builds it.
-static int FindProgram(BasisWorkspace *workspace, bool is_whole, const BasisProgram **found) {
+// Finds the running call's program, or builds it. One program is scaled to serve all counts from MAX_WHOLE_WIDTH on.
+static int FindProgram(BasisWorkspace *workspace, bool is_whole, BasisProgram **found) {
   const BasisApplication *application = workspace->application;
   CeedBasis               basis       = application->basis;
   const Cpu              *cpu         = CpuOf(CeedOf(basis));
-  const CeedInt           whole_width = is_whole ? WholeWidth(application->num_elem, cpu->kernels->lanes) : 0;
-  const BasisProgram    **slot        = BasisWorkspaceSlot(workspace, whole_width);
+  const CeedInt           whole_width = is_whole ? CeedIntMin(application->num_elem, MAX_WHOLE_WIDTH) : 0;
+  BasisProgram          **slot        = BasisWorkspaceSlot(workspace, whole_width);
   Program                *program;
 
   *found = *slot;
@@ -104,63 +112,88 @@ static int FindProgram(BasisWorkspace *workspace, bool is_whole, const BasisProg
   kept->num_comp  = is_whole ? application->basis->num_comp : 1;
   AddSteps(kept, application, is_whole);
   CEED_CALL(ProgramFinish(program));
+  kept->steps = PROGRAM_NEW(program, program->num_steps, Step);
+  CEED_CALL(program->err);
   *found = *slot = kept;
   return CEED_ERROR_SUCCESS;
 }
 
-// A length that is in proportion to the width, for the running call's batches.
-static CeedSize Scaled(const BasisProgram *kept, CeedSize length) {
-  const CeedSize width = kept->workspace->width;
-
-  return width == kept->program.width ? length : length / kept->program.width * width;
+// A length that is in proportion to the width, for batches of `width`.
+static CeedSize Scaled(const BasisProgram *kept, CeedInt width, CeedSize length) {
+  return length / kept->program.width * width;
 }
 
-// Where a place is in the running call, whose buffers are `scale` times as far apart as the program's.
-static CeedSize OffsetOf(const BasisProgram *kept, CeedSize scale, Place place) {
-  const BasisApplication *application = kept->workspace->application;
-  const CeedSize          start       = kept->program.buffers[place.buffer].offset;
-  const CeedSize          within      = Scaled(kept, place.offset - start);
-
-  if (place.buffer != kept->input && place.buffer != kept->output) return scale * start + within;
-  const uintptr_t array = (uintptr_t)(place.buffer == kept->input ? application->u : application->v);
-
-  return (CeedSize)(array - (uintptr_t)kept->workspace->scratch) / (CeedSize)sizeof(CeedScalar) + within;
+// How many times as far apart as the program's the buffers are, in batches of `width`.
+static CeedSize Spacing(const BasisProgram *kept, CeedInt width) {
+  return width == kept->program.width ? 1 : DivideUp(width, kept->program.width);
 }
 
-static void RunSteps(const BasisProgram *kept, CeedSize scale, Batch *batch) {
+// Places in the caller's arrays count from the start of the array.
+static CeedSize ScaledOffset(const BasisProgram *kept, CeedInt width, Place place) {
+  const CeedSize start      = kept->program.buffers[place.buffer].offset;
+  const bool     is_callers = place.buffer == kept->input || place.buffer == kept->output;
+
+  return (is_callers ? 0 : Spacing(kept, width) * start) + Scaled(kept, width, place.offset - start);
+}
+
+static void ScaleSteps(BasisProgram *kept, CeedInt width) {
   for (int s = 0; s < kept->program.num_steps; s++) {
-    Step step = kept->program.steps[s];
+    Step *step = &kept->steps[s];
 
-    step.in.offset  = OffsetOf(kept, scale, step.in);
-    step.out.offset = OffsetOf(kept, scale, step.out);
-    if (step.data != kept) {  // The step is a contraction, and not a copy.
-      step.inner      = Scaled(kept, step.inner);
-      step.in_stride  = Scaled(kept, step.in_stride);
-      step.out_stride = Scaled(kept, step.out_stride);
-    }
-    step.run(&step, batch);
+    *step            = kept->program.steps[s];
+    step->in.offset  = ScaledOffset(kept, width, step->in);
+    step->out.offset = ScaledOffset(kept, width, step->out);
+    if (step->data == kept) continue;  // The step is a copy, and not a contraction.
+    step->inner      = Scaled(kept, width, step->inner);
+    step->in_stride  = Scaled(kept, width, step->in_stride);
+    step->out_stride = Scaled(kept, width, step->out_stride);
   }
+  kept->width        = width;
+  kept->input_offset = kept->output_offset = 0;
+}
+
+// Steps find all their arrays from the scratch memory.
+static CeedSize OffsetOf(const BasisProgram *kept, const CeedScalar *array) {
+  return (CeedSize)((uintptr_t)array - (uintptr_t)kept->workspace->scratch) / (CeedSize)sizeof(CeedScalar);
+}
+
+// Points the steps at the running call's arrays.
+static void AimSteps(BasisProgram *kept) {
+  const CeedSize input  = OffsetOf(kept, kept->workspace->application->u);
+  const CeedSize output = OffsetOf(kept, kept->workspace->application->v);
+
+  for (Step *step = kept->steps; step < kept->steps + kept->program.num_steps; step++) {
+    if (step->in.buffer == kept->input) step->in.offset += input - kept->input_offset;
+    if (step->in.buffer == kept->output) step->in.offset += output - kept->output_offset;
+    if (step->out.buffer == kept->output) step->out.offset += output - kept->output_offset;
+  }
+  kept->input_offset  = input;
+  kept->output_offset = output;
 }
 
 static int ApplyAtQuadraturePoints(BasisWorkspace *workspace) {
   CeedBasis     basis    = workspace->application->basis;
   const CeedInt num_elem = workspace->application->num_elem;
 
-  CEED_CALL(FactorBasis(basis));
-  const bool          is_whole = FitsOneBatch(basis, &CpuOf(CeedOf(basis))->tuning->batch, num_elem);
-  Batch              *batch    = &workspace->batch;
-  const BasisProgram *kept;
+  if (!workspace->max_whole) {
+    CEED_CALL(FactorBasis(basis));
+    workspace->max_whole = MostInOneBatch(basis, &CpuOf(CeedOf(basis))->tuning->batch);
+  }
+  const bool    is_whole = num_elem <= workspace->max_whole;
+  Batch        *batch    = &workspace->batch;
+  BasisProgram *kept;
 
   CEED_CALL(FindProgram(workspace, is_whole, &kept));
-  const CeedInt  width = workspace->width = is_whole ? num_elem : kept->program.width;
-  const CeedSize scale                    = width == kept->program.width ? 1 : DivideUp(width, kept->program.width);
+  const CeedInt width = is_whole ? num_elem : kept->program.width;
 
-  CEED_CALL(BasisWorkspaceReserve(workspace, scale * kept->program.scratch_size));
+  CEED_CALL(BasisWorkspaceReserve(workspace, Spacing(kept, width) * kept->program.scratch_size));
+  if (width != kept->width) ScaleSteps(kept, width);
+  AimSteps(kept);
   for (batch->index = 0; batch->index < basis->num_comp; batch->index += kept->num_comp) {
     for (CeedSize e = 0; e < num_elem; e += width) {
       batch->first = (CeedInt)e;
       batch->count = (CeedInt)SizeMin(width, num_elem - e);
-      RunSteps(kept, scale, batch);
+      for (const Step *step = kept->steps; step < kept->steps + kept->program.num_steps; step++) step->run(step, batch);
     }
   }
   return CEED_ERROR_SUCCESS;

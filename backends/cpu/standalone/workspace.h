@@ -17,7 +17,7 @@ typedef struct {
   Attachment              attachment;
   atomic_bool             is_busy;
   const BasisApplication *application;  // The running call.
-  CeedInt                 width;        // The width of its batches.
+  CeedSize                max_whole;    // The most elements that go as one batch; zero until the basis is factored.
   Problem                 problem;
   Batch                   batch;
   CeedScalar             *scratch;
@@ -25,7 +25,7 @@ typedef struct {
   Program               **programs;
   int                     num_programs;
   // [values or derivative][forward, transposed or added][the width for a call that is one batch, or 0 for any other]
-  const BasisProgram *slots[2][3][MAX_WHOLE_WIDTH + 1];
+  BasisProgram *slots[2][3][MAX_WHOLE_WIDTH + 1];
 } BasisWorkspace;
 
 // Finds or makes an idle workspace of the call's basis. After a success, the caller must return it.
@@ -36,7 +36,7 @@ static inline void BasisWorkspaceReturn(BasisWorkspace *workspace) {
 }
 
 // Where the workspace keeps the running call's program.
-static inline const BasisProgram **BasisWorkspaceSlot(BasisWorkspace *workspace, CeedInt whole_width) {
+static inline BasisProgram **BasisWorkspaceSlot(BasisWorkspace *workspace, CeedInt whole_width) {
   const BasisApplication *call = workspace->application;
 
   return &workspace->slots[call->mode != CEED_EVAL_INTERP][(call->t_mode == CEED_TRANSPOSE) + call->add][whole_width];
