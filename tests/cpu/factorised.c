@@ -26,7 +26,7 @@ static const OperatorCase cases[] = {
      .spaces = {{DENSE_HDIV, .P = 4, .num_comp = 1, .orientation = SIGNS, SYMMETRIC}, DATA(1)},
      .in = {PASSIVE(NONE, 1), ACTIVE(DIV, 0)}, .out = {ACTIVE(DIV, 0)}, .cpu_view = "basis: factorised"},
     {"single-element batches", .dim = 3, .Q = 5, .num_elem = 2, .assembly = ASSEMBLE_NOWHERE,
-     .spaces = {{DENSE_HCURL, .P = 4, .num_comp = 2, .orientation = SIGNS, SYMMETRIC}, DATA(200)},
+     .spaces = {{DENSE_HCURL, .P = 4, .num_comp = 2, .orientation = SIGNS, SYMMETRIC}, DATA(400)},
      BOTH_MODES(CURL), .cpu_view = "elements in a batch: 1\n    basis: factorised"},
     {"matrices from single-element batches", .dim = 2, .Q = 21, .num_elem = 2,
      .spaces = {{DENSE_HCURL, .P = 4, .num_comp = 1, .orientation = SIGNS, SYMMETRIC}, DATA(1)},

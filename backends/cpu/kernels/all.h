@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backends/cpu/kernels/linear.h"
-#include "backends/cpu/kernels/permute.h"
+#include "backends/cpu/kernels/orientation.h"
 #include "backends/cpu/kernels/point_data.h"
 #include "backends/cpu/kernels/points.h"
 #include "backends/cpu/kernels/product.h"

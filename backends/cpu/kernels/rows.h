@@ -1,4 +1,4 @@
-// Kernels that are plain loops along rows: copying, zeroing, interlacing, orienting and scaling.
+// Kernels that are plain loops along rows: copying, zeroing, interlacing and scaling.
 #pragma once
 
 #include "backends/cpu/kernels/lanes.h"
@@ -77,37 +77,6 @@ INLINE void ReorderStep(bool interlaces, const Step *step, Batch *batch) {
 
 static void Interlace(const Step *step, Batch *batch) { ReorderStep(true, step, batch); }
 static void Deinterlace(const Step *step, Batch *batch) { ReorderStep(false, step, batch); }
-
-static void AddBand(const Bands *bands, CeedSize count, const CeedInt8 *restrict band, const CeedScalar *restrict in,
-                    CeedScalar *restrict out) {
-  const int  bits       = bands->is_unsigned ? 0xff : -1;
-  const bool is_squared = bands->is_squared;
-
-  // The loop takes eight lanes at a time, since the compiler would otherwise take a whole vector of bytes.
-  _Pragma("omp simd simdlen(8)") for (CeedSize i = 0; i < count; i++) {
-    const int coefficient = band[i] & bits;
-
-    out[i] += (CeedScalar)(is_squared ? coefficient * coefficient : coefficient) * in[i];
-  }
-}
-
-static void Orient(const Step *step, Batch *batch) {
-  const Bands      *bands = step->data;
-  const CeedSize    size = step->inner, next = bands->width, count = size - next;
-  const CeedInt8   *diagonal = bands->bands + (CeedSize)batch->index * bands->num_bands * size;
-  const CeedScalar *in       = StepInput(step, batch);
-  CeedScalar       *out      = StepOutput(step, batch);
-
-  memset(out, 0, step->outer * size * sizeof *out);
-  for (CeedSize c = 0; c < step->outer; c++, in += size, out += size) {
-    AddBand(bands, size, diagonal, in, out);
-    if (bands->num_bands == 1) continue;
-    const CeedInt8 *below = diagonal + size + next, *above = diagonal + 2 * size;
-
-    AddBand(bands, count, bands->is_transposed ? above : below, in, out + next);
-    AddBand(bands, count, bands->is_transposed ? below : above, in + next, out);
-  }
-}
 
 // The length is a multiple of LANES.
 static void ScaleRows(CeedSize num_rows, CeedSize length, const CeedScalar *weights, CeedSize weight_stride,

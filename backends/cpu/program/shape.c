@@ -36,7 +36,7 @@ static bool IsCube(const FactoredBasis *basis, CeedInt Q) {
 
 // The sizes of one element, from which the shape of a batch is chosen.
 typedef struct {
-  bool     has_dense;
+  bool     has_dense, has_node_blocks;
   CeedInt  shortest_row;    // The fewest points along x of any basis with several axes; without one, all the points.
   CeedSize bytes;           // The size of all the QFunction's arrays.
   CeedSize in_place_bytes;  // The part of `bytes` that a single-element batch reads in place.
@@ -51,6 +51,7 @@ static void MeasureFields(const FieldList *list, bool is_input, CeedInt num_poin
     if (is_input && !field->basis && RestrictionHasContiguousElements(field->rstr)) footprint->in_place_bytes += bytes;
     if (is_input && IsLinear(field)) footprint->linear_bytes += bytes;
     if (!field->rstr || !field->basis) continue;
+    footprint->has_node_blocks |= FactoredBasisOf(field->basis)->num_blocks > 1;
     if (IsDense(field->basis)) footprint->has_dense = true;
     else footprint->shortest_row = (CeedInt)SizeMin(footprint->shortest_row, FactoredBasisOf(field->basis)->Q[0]);
   }
@@ -97,6 +98,7 @@ static bool PrefersSingleElement(const Problem *problem, const BatchTuning *tuni
       problem->num_points < tuning->min_single_points)
     return false;
   if (problem->action == ACTION_MATRIX) return problem->num_points >= tuning->min_single_matrix_points;
+  if (footprint->has_node_blocks) return false;  // Unlike factors have no kernels for whole planes of rows.
   if (footprint->in_place_bytes && footprint->shortest_row == lanes) return true;  // No lane is idle.
   return footprint->in_place_bytes * footprint->shortest_row * lanes >=
          tuning->min_single_saving * (footprint->bytes - footprint->in_place_bytes);
