@@ -179,6 +179,7 @@ struct Kernels {
   StepFunction copy, interlace, deinterlace, orient;
 
   // This step's data is a Permutation. It sees `outer` components, with `inner` elements at each node.
+  // With several elements, it prefetches once for each node.
   StepFunction permute;
 
   // This step's data is a LinearPlane, whose width is a multiple of `lanes`.

@@ -86,11 +86,13 @@ INLINE void PermuteRows(const Step *step, const Batch *batch, CeedSize width, bo
   const CeedInt8    *signs       = permutation->signs ? permutation->signs + batch->index * size : NULL;
   const CeedScalar  *in          = StepInput(step, batch);
   CeedScalar        *out         = StepOutput(step, batch);
+  PrefetchCursor     cursor      = batch->cursor;
 
   for (CeedSize c = step->outer; c > 0; c--, in += size, out += size) {
     for (CeedSize n = 0; n < order.num_nodes; n++) {
       const CeedSize node = n * width, place = order.places[n] * width;
 
+      if (width > 1) Prefetch(&cursor);
       PermuteRow(width, order.scales ? order.scales[n] : 1, signs ? signs + node : NULL,
                  in + (is_transposed ? place : node), out + (is_transposed ? node : place));
     }

@@ -285,8 +285,10 @@ static void AddOrientation(Program *program, const Transfer *transfer, Place in,
 }
 
 void AddPermutation(Program *program, Permutation permutation, CeedInt num_comp, Place in, Place out) {
-  ProgramAddStep(program, (Step){program->kernels->permute, in, out, .outer = num_comp, .inner = program->width,
-                                 .data = ProgramKeep(program, &permutation, sizeof permutation)});
+  ProgramAddStep(program,
+                 (Step){program->kernels->permute, in, out, .outer = num_comp, .inner = program->width,
+                        .data           = ProgramKeep(program, &permutation, sizeof permutation),
+                        .num_prefetches = program->width > 1 ? (CeedSize)num_comp * permutation.order.num_nodes : 0});
 }
 
 // The step that changes the order applies signs too.
