@@ -15,6 +15,11 @@
 // How far a scale may move to become 1, or a 1D matrix to become another. Several such moves fit in MAX_DEFECT.
 #define MAX_MOVE (16 * CEED_EPSILON)
 
+// The reasons that the search gives, in the order of how far it came.
+static const char no_grid[]     = "its points cannot form a grid with two or more along each axis";
+static const char no_families[] = "its functions are not the products of 1D families on a grid of points";
+static const char inexact[]     = "its matrices differ from products of 1D ones by more than rounding";
+
 typedef struct {
   Attachment     attachment;
   KroneckerBasis factors;
@@ -355,6 +360,7 @@ static bool ModeMatches(const Search *search, CeedEvalMode mode, const Kronecker
 static int TryGrid(const Search *search) {
   KroneckerBasis *factors = search->factors;
 
+  if (search->finding->reason == no_grid) search->finding->reason = no_families;
   ListTerms(search);
   factors->has_unit_scales = true;
   for (int b = 0; b < factors->num_blocks; b++) {
@@ -368,7 +374,7 @@ static int TryGrid(const Search *search) {
       ModeMatches(search, CEED_EVAL_INTERP, factors->values, search->largest_value) &&
       ModeMatches(search, BasisDerivativeMode(search->basis), factors->derivative, search->largest_derivative);
 
-  search->finding->reason = matches ? NULL : "its matrices differ from products of 1D ones by more than rounding";
+  search->finding->reason = matches ? NULL : inexact;
   return CEED_ERROR_SUCCESS;
 }
 
@@ -423,7 +429,7 @@ static int Factorise(CeedBasis basis, Finding *finding) {
                                       .scales     = finding->scales};
   finding->reason  = FindPeaks(&search);
   if (finding->reason) goto done;
-  finding->reason = "its functions are not the products of 1D families on a grid of points";
+  finding->reason = no_grid;
   // The squarest grid comes first, because functions that are constant along an axis fit several.
   for (CeedInt longest = 2; finding->reason && longest <= basis->num_points / 2; longest++) {
     if (basis->num_points % longest == 0) CEED_TRY(TryGrids(&search, longest));

@@ -172,8 +172,8 @@ static void TestViews(Ceed ceed) {
                   "dense, because its matrices differ");
   EXPECT_CONTAINS(ViewOf(QuadOf(ceed, 9, 16, RandomArray(9 * 16), RandomArray(2 * 9 * 16))), "not the products");
   EXPECT_CONTAINS(ViewOf(QuadOf(ceed, 2, 4, ones, NULL)), "not the products");
-  EXPECT_CONTAINS(ViewOf(QuadOf(ceed, 1, 7, ones, NULL)), "not the products");
-  EXPECT_CONTAINS(ViewOf(QuadOf(ceed, 4, 1, ones, ones)), "not the products");
+  EXPECT_CONTAINS(ViewOf(QuadOf(ceed, 1, 7, ones, NULL)), "cannot form a grid");
+  EXPECT_CONTAINS(ViewOf(QuadOf(ceed, 4, 1, ones, ones)), "cannot form a grid");
   EXPECT_CONTAINS(ViewOf(QuadOf(ceed, 4, 4, NULL, NULL)), "zero at every point");
   EXPECT_CONTAINS(ViewOf(QuadOf(ceed, 1, 4, not_finite, NULL)), "not finite");
   EXPECT_CONTAINS(ViewOf(QuadOf(ceed, 1, 4, ones, not_finite)), "not finite");
