@@ -9,6 +9,7 @@
 #include "backends/device/fused/dense/plan.h"
 #include "backends/device/fused/points/plan.h"
 #include "backends/device/fused/tensor/plan.h"
+#include "backends/device/generic/packing.h"
 #include "backends/device/generic/vector.h"
 #include "backends/device/partial/calls.h"
 #include "backends/device/runtime/device.h"
@@ -170,6 +171,12 @@ const Backend device_backend = {
                           .wait      = DeviceWait,
                           .is_shared = IsShared},
     .vector            = {.update = DeviceUpdateVector, .reduce = DeviceReduceVector},
+    .packer            = {.objection    = DevicePackingObjection,
+                          .sample       = DeviceSample,
+                          .compress     = DeviceCompress,
+                          .narrow       = DeviceNarrow,
+                          .least_saving = LEAST_SAVING,
+                          .least_bytes  = LEAST_PACKED_BYTES},
     .apply_restriction = DeviceApplyRestriction,
     .apply_basis       = DeviceApplyBasis,
     .apply_qfunction   = DeviceApplyQFunction,

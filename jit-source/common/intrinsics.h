@@ -9,6 +9,8 @@
 //   JitStoreZero(address)              Zeroes a scalar that other blocks of the launch will add to.
 //   JitLoadNow(address), JitLoadIntNow(address)   Read what the kernel does not write. The compiler may not put the
 //       load off until its value is needed, which it otherwise likes to.
+//   JitLoadOnceIf(condition, address, value), JitLoadFloatOnceIf(...)   Are `condition ? JitLoadOnce(address) : value`
+//       with no branch, behind which the compiler would work out each address afresh.
 //   JitPrefetchRange(address, bytes)   Starts to bring a range into L2, where one instruction can.
 //   JitTileProduct(upper, lower, b, r_sums)   Only with matrix cores. A warp adds the product of a 16 x 4 and a
 //       4 x 8 matrix to a 16 x 8 one. Lane 4 i + j gives entries (i, j) and (i + 8, j) of the first and (j, i) of the
@@ -62,8 +64,14 @@ JIT_INLINE unsigned JitPoll(JIT_GLOBAL volatile unsigned *address) {
 #if JIT_PTX_ARCHITECTURE
 #define JIT_LOAD_NOW(type, constraint, address, result) \
   asm volatile("ld.global.nc." type " %0, [%1];" : "=" constraint(result) : "l"(address))
+#define JIT_LOAD_ONCE_IF(type, constraint, condition, address, result)                 \
+  asm("{\n.reg .pred p;\nsetp.ne.b32 p, %2, 0;\n@p ld.global.cs." type " %0, [%1];\n}" \
+      : "+" constraint(result)                                                         \
+      : "l"(address), "r"((int)(condition)))
 #else
 #define JIT_LOAD_NOW(type, constraint, address, result) result = *(address)
+#define JIT_LOAD_ONCE_IF(type, constraint, condition, address, result) \
+  result = (condition) ? JitLoadOnce(address) : (result)
 #endif
 
 // The value itself. NVIDIA's optimiser can draw no conclusion about it from the result.
@@ -88,6 +96,20 @@ JIT_INLINE CeedScalar JitLoadNow(JIT_GLOBAL const CeedScalar *address) {
   JIT_LOAD_NOW("f64", "d", address, value);
 #else
   JIT_LOAD_NOW("f32", "f", address, value);
+#endif
+  return value;
+}
+
+JIT_INLINE float JitLoadFloatOnceIf(bool condition, JIT_GLOBAL const float *address, float value) {
+  JIT_LOAD_ONCE_IF("f32", "f", condition, address, value);
+  return value;
+}
+
+JIT_INLINE CeedScalar JitLoadOnceIf(bool condition, JIT_GLOBAL const CeedScalar *address, CeedScalar value) {
+#if defined(CEED_SCALAR_IS_FP64)
+  JIT_LOAD_ONCE_IF("f64", "d", condition, address, value);
+#else
+  value = JitLoadFloatOnceIf(condition, address, value);
 #endif
   return value;
 }

@@ -1,4 +1,4 @@
-// What all fused kernels share: a block's batch of elements, and the fields that go straight between memory and points.
+// What all fused kernels share: a block's batch of elements, and how its threads divide the nodes and the points.
 #pragma once
 
 #include "jit-source/common/intrinsics.h"
@@ -115,21 +115,6 @@ JIT_INLINE void ScatterNode(Scatter s, Nodes nodes, NodeLine line, int i, int of
                value);
 }
 
-// Prefetches the batch's point data into L2. For consecutive elements it lies in `num_ranges` contiguous ranges. The
-// data is needed last and is most of the traffic, so it can travel while the nodes are gathered and contracted.
-JIT_INLINE void PrefetchPoints(Batch batch, Restriction r, JIT_GLOBAL const CeedScalar *u, int num_ranges) {
-  const int elem_bytes = (int)(r.elem_stride * sizeof *u), from_last = batch.num_threads - 1 - JIT_THREAD;
-  const int num_parts = batch.mesh.is_reordered ? batch.num_live : 1,
-            part_size = batch.mesh.is_reordered ? 1 : batch.num_live;
-
-  // The last warp has the least to gather.
-  if (from_last >= num_parts) return;
-  JIT_UNROLL for (int range = 0; range < num_ranges; range++) {
-    JitPrefetchRange(u + RestrictionIndex(r, BatchElement(batch, batch.mesh.is_reordered ? from_last : 0), range, 0),
-                     part_size * elem_bytes);
-  }
-}
-
 // The points that one thread takes through the QFunction together: q, q + step, and so on.
 typedef struct {
   int e, q, length, step;
@@ -140,28 +125,4 @@ JIT_INLINE Column ColumnOf(unsigned item, int length, int num_points) {
   const Column column = {(int)(item / step), (int)(item % step), length, step};
 
   return column;
-}
-
-// ReadPoint and ScatterPoint serve point `k` of a column, for a field with no basis.
-JIT_INLINE void ReadPoint(Batch batch, Column column, int k, Restriction r, JIT_GLOBAL const CeedScalar *u,
-                          CeedScalar *r_values) {
-  const int e = BatchElement(batch, column.e);
-
-  JIT_UNROLL for (int c = 0; c < r.num_comp; c++) {
-    if (r.kind != RESTRICTION_STRIDED) {
-      r_values[c] = RestrictionRead(r, u, e, c, column.q + k * column.step);
-      continue;
-    }
-    JIT_GLOBAL const CeedScalar *value = u + RestrictionIndex(r, e, c, column.q) + k * column.step * r.node_stride;
-
-    // Data that one warp uses up should not push nodes out of the cache. With none, a plain load is faster.
-    r_values[c] = !batch.mesh.is_streamed && r.node_stride == 1 && r.elem_stride != 0 ? JitLoadOnce(value) : *value;
-  }
-}
-
-JIT_INLINE void ScatterPoint(Batch batch, Column column, int k, Scatter s, const CeedScalar *r_values) {
-  const int e = BatchElement(batch, column.e), q = column.q + k * column.step;
-
-  JIT_UNROLL for (int c = 0; c < s.r.num_comp; c++)
-      ScatterValue(s, e, c, q, s.v + RestrictionIndex(s.r, e, c, q), r_values[c]);
 }

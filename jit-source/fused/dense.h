@@ -2,7 +2,7 @@
 // and going from one to the other is a matrix product with a column for each component of each element.
 #pragma once
 
-#include "jit-source/fused/batch.h"
+#include "jit-source/fused/point_data.h"
 
 // An evaluation holds the fields that share one vector, restriction and basis, and so one gather. All members but the
 // pointers are literals. An element's nodes are [component][node] and its points [component][direction][point], where

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "jit-source/common/contract.h"
-#include "jit-source/fused/batch.h"
+#include "jit-source/fused/point_data.h"
 #include "jit-source/fused/sorted_scatter.h"
 
 enum { STAGE_Y, STAGE_X, STAGE_Z, NUM_STAGES };

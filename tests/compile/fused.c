@@ -1,6 +1,8 @@
 // Each form of the fused apply kernel compiles for a target with no device present.
+#include <stdlib.h>
+
 #include "support/cache_watch.h"
-#include "support/schedule_cases.h"
+#include "support/packed_cases.h"
 #include "support/small_operator.h"
 
 static void ExpectPlan(Ceed ceed, const ScheduleCase *row) {
@@ -23,6 +25,17 @@ static void TestOrderedSumCompiles(Ceed ceed) {
 
   ExpectPlan(deterministic, &schedule_cases[0]);
   CeedDestroy(&deterministic);
+}
+
+// With no device the data is unknown, and counts as compressible only where the environment asks for compression.
+static void TestPackedDataCompiles(Ceed shared) {
+  setenv("SUMAC_POINT_COMPRESSION", "always", 1);
+  Ceed            ceed   = Keep(OpenCeed(TestResource()));
+  RandomOperator *random = PackedOperatorCreate(ceed, &packed_cases[1]);
+
+  unsetenv("SUMAC_POINT_COMPRESSION");
+  EXPECT_CONTAINS(ExpectSchedule(ceed, &packed_cases[1].schedule, random), "once for each element");
+  RandomOperatorDestroy(random);
 }
 
 static void TestNewPointsCompileNothing(Ceed shared) {
@@ -58,8 +71,8 @@ static void TestEmptyFieldCompiles(Ceed ceed) {
 }
 
 int main(int argc, char **argv) {
-  const Test tests[] = {TEST(TestSchedulesCompile), TEST(TestOrderedSumCompiles), TEST(TestNewPointsCompileNothing),
-                        TEST(TestEmptyFieldCompiles)};
+  const Test tests[] = {TEST(TestSchedulesCompile), TEST(TestOrderedSumCompiles), TEST(TestPackedDataCompiles),
+                        TEST(TestNewPointsCompileNothing), TEST(TestEmptyFieldCompiles)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }

@@ -1,16 +1,6 @@
 #include "backends/device/fused/columns.h"
 
-static void EmitPointReads(const FusedPlan *plan, Text *source) {
-  for (const Evaluation *eval = plan->in->evaluations + plan->in->num_with_basis;
-       eval < plan->in->evaluations + plan->in->num_evaluations; eval++) {
-    if (eval->rstr) {
-      Emit(source, "ReadPoint(batch, column, k, rstr%d, in%d, r_point_in + %d);",
-           SignatureRestrictionNumber(&plan->signature, eval->rstr), eval->vector, eval->values->first);
-    } else {
-      Emit(source, "r_point_in[%d] = weights%d[column.q + k * column.step];", eval->values->first, eval->number);
-    }
-  }
-}
+#include "backends/device/fused/point_data.h"
 
 static void EmitCallAndPointWrites(const FusedPlan *plan, const char *qfunction, Text *source) {
   Emit(source, "%s(context, r_point_in, r_point_out);", qfunction);
@@ -88,6 +78,7 @@ static void EmitColumnLoop(const FusedPlan *plan, const char *qfunction, Text *s
   Emit(source, "for (int turn = 0; turn < BatchNumRounds(batch, batch.size * %d); turn++) {", num_columns);
   Emit(source, "if (BatchItem(batch, turn) >= batch.num_live * %d) break;", num_columns);
   Emit(source, "const Column column = ColumnOf(BatchItem(batch, turn), %d, %d);", length, problem->num_points);
+  EmitConstantReads(plan, source);
   if (RollsColumns(plan)) EmitRolledColumn(plan, qfunction, source);
   else EmitUnrolledColumn(plan, qfunction, source);
   Emit(source, "}");

@@ -34,17 +34,25 @@ int FusedAddTable(FusedPlan *plan, const char *type, const void *values, size_t 
   return CEED_ERROR_SUCCESS;
 }
 
-static int DeclareInput(FusedPlan *plan, const Evaluation *eval) {
+static int AddWeights(FusedPlan *plan, CeedBasis basis, const Evaluation *eval) {
   const CeedScalar *weights;
 
-  if (eval->rstr) {
-    SignatureAddOperand(&plan->signature, BINDING_INPUT, eval->vector);
-    return SignatureAddRestriction(&plan->signature, eval->rstr);
-  }
-  if (plan->plan.problem->points) return CEED_ERROR_SUCCESS;  // Weights at points are 1.
-  CEED_CALL(BasisDenseMatrix(eval->values->basis, CEED_EVAL_WEIGHT, &weights));
+  CEED_CALL(BasisDenseMatrix(basis, CEED_EVAL_WEIGHT, &weights));
   return FusedAddTable(plan, "CeedScalar", weights, plan->plan.problem->num_points * sizeof *weights, "weights",
                        eval->number);
+}
+
+static int DeclareInput(FusedPlan *plan, const Evaluation *eval) {
+  const Problem    *problem = plan->plan.problem;
+  const PointFormat format  = FormatOf(problem, eval);
+
+  // Weights at points are 1.
+  if (!eval->rstr) return problem->points ? CEED_ERROR_SUCCESS : AddWeights(plan, eval->values->basis, eval);
+  SignatureAddOperand(&plan->signature, BINDING_INPUT, eval->vector);
+  if (format.is_single) SignatureAddOperand(&plan->signature, BINDING_FLOATS, eval->number);
+  if (format.per_element) SignatureAddOperand(&plan->signature, BINDING_CONSTANTS, eval->number);
+  if (format.weighted) CEED_CALL(AddWeights(plan, problem->weights, eval));
+  return SignatureAddRestriction(&plan->signature, eval->rstr);
 }
 
 // Whether the blocks take all elements in even batches, and so can take them in any order.
@@ -87,7 +95,8 @@ int FusedDeclare(FusedPlan *plan, Text *objection) {
     CEED_CALL(OutputCreate(&plan->outputs[i], problem->ceed, plan->out, i, &plan->signature, objection));
     if (!plan->zeroing.eval && CanZeroInKernel(plan, i)) KernelZeroingDeclare(&plan->zeroing, eval, &plan->signature);
   }
-  plan->plan.overwrites = true;
+  plan->plan.overwrites   = true;
+  plan->plan.reads_packed = true;
   return HasDeclined(objection) || !TakesWholeMesh(plan) ? CEED_ERROR_SUCCESS : DeclareElementOrder(plan);
 }
 

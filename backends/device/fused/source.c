@@ -2,18 +2,9 @@
 
 #include "backends/device/fused/columns.h"
 #include "backends/device/fused/context_sizes.h"
+#include "backends/device/fused/point_data.h"
 #include "backends/device/fused/scatter/sorted.h"
 #include "backends/device/source/qfunction.h"
-
-static void EmitPointPrefetches(const FusedPlan *plan, Text *source) {
-  for (int i = plan->in->num_with_basis; i < plan->in->num_evaluations; i++) {
-    const Evaluation *eval = &plan->in->evaluations[i];
-
-    if (!eval->rstr || !RestrictionNumRanges(eval->rstr)) continue;
-    Emit(source, "PrefetchPoints(batch, rstr%d, in%d, %d);", SignatureRestrictionNumber(&plan->signature, eval->rstr),
-         eval->vector, RestrictionNumRanges(eval->rstr));
-  }
-}
 
 static int LineLength(const FusedShape *shape, CeedBasis basis) {
   return shape->gathers_lines && basis->dim > 1 ? basis->P : 1;
@@ -47,7 +38,7 @@ static void EmitGather(const FusedPlan *plan, const FusedShape *shape, Text *sou
     Emit(source, "FindNodes(batch, nodes%d, rstr%d, r_offsets%d);", eval->number,
          SignatureRestrictionNumber(&plan->signature, eval->rstr), eval->number);
   }
-  if (plan->config.prefetches) EmitPointPrefetches(plan, source);
+  EmitPointPrefetches(plan, source);
   for (const Evaluation *eval = plan->in->evaluations; eval < end; eval++) {
     const int number = eval->number;
 
@@ -114,6 +105,7 @@ void EmitBatch(const FusedPlan *plan, Text *source) {
 
 static void EmitDeclarations(const FusedPlan *plan, const FusedShape *shape, Text *source) {
   EmitBatch(plan, source);
+  EmitPackedData(plan, source);
   EmitEvaluations(plan, shape, plan->in, source);
   EmitEvaluations(plan, shape, plan->out, source);
   for (int i = 0; i < plan->out->num_evaluations; i++)
@@ -145,6 +137,7 @@ int EmitFusedSource(const FusedPlan *plan, const FusedShape *shape, Text *source
 
   shape->emit_include(plan, source);
   if (plan->zeroing.eval) Emit(source, "#include \"jit-source/fused/zeroing.h\"");
+  if (FusedReadsPacked(plan)) Emit(source, "#include \"jit-source/fused/packed_data.h\"");
   if (problem->qf) CEED_CALL(EmitQFunction(source, problem->qf, problem->context_size));
   else EmitIdentity(plan, source);
   if (plan->num_context_sizes) EmitSizedQFunction(plan, source);

@@ -5,10 +5,9 @@
 #include <stdlib.h>
 
 static const char *const files[] = {
-    [GENERIC_VECTOR]      = "generic/vector.h",
-    [GENERIC_RESTRICTION] = "generic/restriction.h",
-    [GENERIC_BASIS]       = "generic/basis.h",
-    [GENERIC_ASSEMBLY]    = "generic/assembly.h",
+    [GENERIC_VECTOR] = "generic/vector.h", [GENERIC_RESTRICTION] = "generic/restriction.h",
+    [GENERIC_BASIS] = "generic/basis.h",   [GENERIC_ASSEMBLY] = "generic/assembly.h",
+    [GENERIC_SCREEN] = "generic/screen.h", [GENERIC_PACKING] = "generic/packing.h",
 };
 
 static const struct {
@@ -27,6 +26,9 @@ static const struct {
     [KERNEL_INTEGRATE_AT_POINTS] = {"IntegrateAtPoints", GENERIC_BASIS, 0},
     [KERNEL_BLOCK_ENTRIES]       = {"BlockEntries", GENERIC_ASSEMBLY, 0},
     [KERNEL_MATRIX_ENTRIES]      = {"MatrixEntries", GENERIC_ASSEMBLY, 0},
+    [KERNEL_GATHER_ENDS]         = {"GatherEnds", GENERIC_SCREEN, 0},
+    [KERNEL_FIT_CONSTANTS]       = {"FitConstants", GENERIC_PACKING, 2 * GENERIC_THREADS * sizeof(CeedScalar)},
+    [KERNEL_NARROW]              = {"Narrow", GENERIC_PACKING, 0},
 };
 
 typedef struct {

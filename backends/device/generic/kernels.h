@@ -6,7 +6,14 @@
 #include "backends/device/runtime/rows.h"
 
 // Each source is one file in jit-source/generic/, so that a program compiles only what it uses.
-typedef enum { GENERIC_VECTOR, GENERIC_RESTRICTION, GENERIC_BASIS, GENERIC_ASSEMBLY } GenericSource;
+typedef enum {
+  GENERIC_VECTOR,
+  GENERIC_RESTRICTION,
+  GENERIC_BASIS,
+  GENERIC_ASSEMBLY,
+  GENERIC_SCREEN,
+  GENERIC_PACKING
+} GenericSource;
 
 typedef enum {
   KERNEL_UPDATE,
@@ -20,6 +27,9 @@ typedef enum {
   KERNEL_INTEGRATE_AT_POINTS,
   KERNEL_BLOCK_ENTRIES,
   KERNEL_MATRIX_ENTRIES,
+  KERNEL_GATHER_ENDS,
+  KERNEL_FIT_CONSTANTS,
+  KERNEL_NARROW,
   NUM_GENERIC_KERNELS,
 } GenericKernel;
 

@@ -13,6 +13,8 @@ const DeviceLimits *DeviceLimitsOf(Ceed ceed) { return &StateOf(ceed)->device.li
 
 bool DeviceIsRecording(Ceed ceed) { return IsCaptured(StateOf(ceed)); }
 
+bool DeviceHasRecorded(Ceed ceed) { return StateOf(ceed)->device.has_recorded || DeviceIsRecording(ceed); }
+
 int DeviceCheckAtomicSums(Ceed ceed, const void *data) {
   BackendState *state = StateOf(ceed);
   int           previous;

@@ -25,5 +25,8 @@ int DeviceCheckAtomicSums(Ceed ceed, const void *data);
 // has just been allocated runs at once, and any other copy that involves the host is an error.
 bool DeviceIsRecording(Ceed ceed);
 
+// Whether the caller is recording the queue, or has ever recorded work of this Ceed.
+bool DeviceHasRecorded(Ceed ceed);
+
 // Frees the uploads that were kept for graphs.
 void DeviceFreeKept(Ceed ceed);

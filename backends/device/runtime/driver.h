@@ -36,8 +36,9 @@ typedef struct {
   void *stream;  // The caller's, with which it shares neither memory nor order; NULL for the default.
   // Whether the stream was being captured at its last use. The caller may have destroyed it since.
   bool  was_recording;
-  bool  owes_wait;  // A capture forbade the wait for the stream before this one.
-  void *untouched;  // The latest allocation, until the stream gets work that may use it.
+  bool  has_recorded;  // A capture has been seen, so a graph of the caller's may exist.
+  bool  owes_wait;     // A capture forbade the wait for the stream before this one.
+  void *untouched;     // The latest allocation, until the stream gets work that may use it.
   char  failure[512];
 } Device;
 

@@ -37,6 +37,8 @@ int SignatureFindOperand(const Signature *signature, Binding binding, int index)
 void SignatureAddOperand(Signature *signature, Binding binding, int index) {
   static const char *const declarations[] = {
       [BINDING_INPUT]         = "JIT_GLOBAL const CeedScalar *JIT_RESTRICT in",
+      [BINDING_CONSTANTS]     = "JIT_GLOBAL const CeedScalar *JIT_RESTRICT constants",
+      [BINDING_FLOATS]        = "JIT_GLOBAL const float *JIT_RESTRICT floats",
       [BINDING_OUTPUT]        = "JIT_GLOBAL CeedScalar *JIT_RESTRICT out",
       [BINDING_OVERWRITE]     = "int overwrite",
       [BINDING_RESULT]        = "JIT_GLOBAL CeedScalar *JIT_RESTRICT result",
@@ -138,6 +140,8 @@ void EmitKernelHead(Text *source, const Signature *signature, const char *name, 
 static Argument Bind(const Operands *operands, Binding binding, int index) {
   switch (binding) {
     case BINDING_INPUT: return MemoryArgument(operands->inputs[index]);
+    case BINDING_CONSTANTS: return MemoryArgument(operands->packed[index].constants);
+    case BINDING_FLOATS: return MemoryArgument(operands->packed[index].floats);
     case BINDING_OUTPUT: return MemoryArgument(operands->outputs[index].data);
     case BINDING_OVERWRITE: return IntArgument(operands->outputs[index].overwrite);
     case BINDING_RESULT: return MemoryArgument(operands->result.data);

@@ -7,8 +7,10 @@
 // Where an argument comes from at each run.
 typedef enum {
   BINDING_FIXED,
-  BINDING_SIZE,   // A CeedSize that the plan reads through an address
-  BINDING_INPUT,  // Operands.inputs[index]
+  BINDING_SIZE,       // A CeedSize that the plan reads through an address
+  BINDING_INPUT,      // Operands.inputs[index]
+  BINDING_CONSTANTS,  // Of Operands.packed[index]
+  BINDING_FLOATS,
   BINDING_OUTPUT,
   BINDING_OVERWRITE,  // Operands.outputs[index].overwrite, as an int
   BINDING_RESULT,
@@ -41,8 +43,8 @@ int SignatureAdd(Signature *signature, Argument value, const char *format, ...) 
 // Changes the fixed value at `position`.
 void SignatureSet(Signature *signature, int position, Argument value);
 
-// Adds a parameter that each run binds, unless it is there already. Its name is in<index>, out<index>,
-// overwrite<index>, result, result_offset, assembled_qf, coordinates or context. Only the first three have an index.
+// Adds a parameter that each run binds, unless it is there already. Its name is in, constants, floats, out or
+// overwrite, followed by the index; or result, result_offset, assembled_qf, coordinates or context.
 void SignatureAddOperand(Signature *signature, Binding binding, int index);
 
 // The position of a parameter that each run binds; -1 if there is none.

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "backends/device/fused/build.h"
+#include "backends/device/fused/point_data.h"
 
 static const TensorTuning *TuningOf(const FusedPlan *plan) { return &FusedTuningOf(plan)->tensor; }
 
@@ -209,7 +210,7 @@ bool WantsSortedScatter(const FusedPlan *plan, const SharedLayout *layout, const
   const TensorTuning *tuning       = TuningOf(plan);
   const CeedBasis     basis        = eval->basis;
   const PointSizes    sizes        = PointSizesOf(plan, layout);
-  const double        data_per_sum = (double)sizes.direct * basis->num_points / (basis->num_comp * basis->num_nodes);
+  const double        data_per_sum = FusedStoredValues(plan) * basis->num_points / (basis->num_comp * basis->num_nodes);
 
   // The lines of a linear element with several components fill their sectors as they are.
   if (basis->P == 2 && basis->num_comp > 1) return false;

@@ -44,7 +44,7 @@ static const FusedShape shape = {.kernel_name = "FusedTransfer", .emit_include =
 
 static bool IsTransfer(const Problem *problem) {
   return !problem->qf && problem->in.num_fields == 1 && problem->out.num_fields == 1 && !problem->in.fields->basis &&
-         !problem->out.fields->basis;
+         !problem->out.fields->basis && !problem->formats;
 }
 
 static void ChooseConfig(FusedPlan *plan, Text *objection) {

@@ -1,0 +1,108 @@
+#include "backends/device/fused/point_data.h"
+
+#include <inttypes.h>
+
+#include "core/analysis/index_map.h"
+
+static const Evaluation *FirstInput(const FusedPlan *plan) { return plan->in->evaluations + plan->in->num_with_basis; }
+static const Evaluation *EndOfInputs(const FusedPlan *plan) {
+  return plan->in->evaluations + plan->in->num_evaluations;
+}
+
+static int RestrictionNumber(const FusedPlan *plan, const Evaluation *eval) {
+  return SignatureRestrictionNumber(&plan->signature, eval->rstr);
+}
+
+double FusedStoredValues(const FusedPlan *plan) {
+  double count = 0;
+
+  for (const Evaluation *eval = FirstInput(plan); eval < EndOfInputs(plan); eval++) {
+    const PointFormat format = FormatOf(plan->plan.problem, eval);
+
+    count += (EvaluationSize(eval) - FormatNumConstants(format)) * (format.is_single ? 0.5 : 1);
+  }
+  for (int i = plan->out->num_with_basis; i < plan->out->num_evaluations; i++) {
+    count += EvaluationSize(&plan->out->evaluations[i]);
+  }
+  return count;
+}
+
+bool FusedReadsPacked(const FusedPlan *plan) {
+  for (const Evaluation *eval = FirstInput(plan); eval < EndOfInputs(plan); eval++) {
+    if (!FormatIsPlain(FormatOf(plan->plan.problem, eval))) return true;
+  }
+  return false;
+}
+
+// Appends a member of a PackedData that is the kernel's parameter `<name><number>`, if the kernel has that.
+static void AppendArray(Text *source, bool is_used, const char *member, const char *name, int number) {
+  if (is_used) TextAppend(source, ", /*%s=*/%s%d", member, name, number);
+  else TextAppend(source, ", /*%s=*/0", member);
+}
+
+void EmitPackedData(const FusedPlan *plan, Text *source) {
+  for (const Evaluation *eval = FirstInput(plan); eval < EndOfInputs(plan); eval++) {
+    const PointFormat format = FormatOf(plan->plan.problem, eval);
+
+    if (FormatIsPlain(format)) continue;
+    TextAppend(source,
+               "  const PackedData packed%d = {/*r=*/rstr%d, /*per_element=*/%#" PRIx64 ", /*weighted=*/%#" PRIx64
+               ", /*has_exceptions=*/%d, /*is_single=*/%d, /*num_constants=*/%d",
+               eval->number, RestrictionNumber(plan, eval), format.per_element, format.weighted, format.has_exceptions,
+               format.is_single, FormatNumConstants(format));
+    AppendArray(source, !format.is_single, "values", "in", eval->vector);
+    AppendArray(source, format.is_single, "floats", "floats", eval->number);
+    AppendArray(source, format.per_element, "constants", "constants", eval->number);
+    AppendArray(source, format.weighted, "weights", "weights", eval->number);
+    TextAppend(source, "};\n");
+  }
+}
+
+static void EmitStoredPrefetch(const FusedPlan *plan, const Evaluation *eval, PointFormat format, Text *source) {
+  const int num_ranges = eval->rstr ? RestrictionNumRanges(eval->rstr) : 0;
+
+  // A range that holds several components would bring in those that have constants too.
+  if (!num_ranges || (format.per_element && num_ranges < eval->rstr->num_comp)) return;
+  Emit(source, "PrefetchPoints(batch, rstr%d, %s%d, %zu, %d, %#" PRIx64 ");", RestrictionNumber(plan, eval),
+       format.is_single ? "floats" : "in", format.is_single ? eval->number : eval->vector,
+       format.is_single ? sizeof(float) : sizeof(CeedScalar), num_ranges, format.per_element);
+}
+
+void EmitPointPrefetches(const FusedPlan *plan, Text *source) {
+  for (const Evaluation *eval = FirstInput(plan); eval < EndOfInputs(plan); eval++) {
+    const PointFormat format = FormatOf(plan->plan.problem, eval);
+
+    if (plan->config.prefetches) EmitStoredPrefetch(plan, eval, format, source);
+    if (format.has_exceptions && eval->rstr->l_strides.node == 1) {
+      Emit(source, "PrefetchExceptions(batch, packed%d);", eval->number);
+    } else if (format.per_element) {
+      Emit(source, "PrefetchConstants(batch, packed%d);", eval->number);
+    }
+  }
+}
+
+void EmitConstantReads(const FusedPlan *plan, Text *source) {
+  for (const Evaluation *eval = FirstInput(plan); eval < EndOfInputs(plan); eval++) {
+    const PointFormat format = FormatOf(plan->plan.problem, eval);
+
+    if (FormatIsPlain(format)) continue;
+    Emit(source, "CeedScalar r_constants%d[%td];", eval->number, SizeMax(FormatNumConstants(format), 1));
+    Emit(source, "ReadConstants(batch, column, packed%d, r_constants%d);", eval->number, eval->number);
+  }
+}
+
+void EmitPointReads(const FusedPlan *plan, Text *source) {
+  for (const Evaluation *eval = FirstInput(plan); eval < EndOfInputs(plan); eval++) {
+    const int number = eval->number, first = eval->values->first;
+
+    if (!eval->rstr) {
+      Emit(source, "r_point_in[%d] = weights%d[column.q + k * column.step];", first, number);
+    } else if (FormatIsPlain(FormatOf(plan->plan.problem, eval))) {
+      Emit(source, "ReadPoint(batch, column, k, rstr%d, in%d, r_point_in + %d);", RestrictionNumber(plan, eval),
+           eval->vector, first);
+    } else {
+      Emit(source, "ReadPackedPoint(batch, column, k, packed%d, r_constants%d, r_point_in + %d);", number, number,
+           first);
+    }
+  }
+}
