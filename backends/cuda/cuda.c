@@ -42,7 +42,7 @@ static bool ReadLimits(Device *device, CUdevice handle) {
   limits->blocks_can_wait             = major >= 7;
   limits->orders_blocks               = typical && typical->orders_blocks;
   // Cards for graphics have the instruction, but gain nothing by it.
-  limits->has_matrix_cores = sizeof(CeedScalar) > sizeof(float) && major >= 8 && major <= 10 && minor == 0;
+  limits->has_matrix_cores = major >= 8 && major <= 10 && minor == 0;
   return major >= 6 || DriverFail(device, "the device is sm_%d; atomic sums need sm_60 or newer", cuda->architecture);
 }
 

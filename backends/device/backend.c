@@ -7,6 +7,7 @@
 #include "backends/device/assembly/plan.h"
 #include "backends/device/assembly/qfunction.h"
 #include "backends/device/fused/dense/plan.h"
+#include "backends/device/fused/kronecker/plan.h"
 #include "backends/device/fused/points/plan.h"
 #include "backends/device/fused/tensor/plan.h"
 #include "backends/device/generic/packing.h"
@@ -153,8 +154,8 @@ static bool IsShared(Ceed ceed, Ceed other) {
   return a->queue_id > 0 && a->queue_id == b->queue_id && !a->stream && !b->stream;
 }
 
-static const Planner *const apply_planners[]     = {&fused_tensor_planner, &fused_dense_planner, &fused_points_planner,
-                                                    &staged_planner, NULL};
+static const Planner *const apply_planners[] = {&fused_tensor_planner, &fused_kronecker_planner, &fused_dense_planner,
+                                                &fused_points_planner, &staged_planner,          NULL};
 static const Planner *const qfunction_planners[] = {&fused_qfunction_planner, &staged_assembly_planner, NULL};
 static const Planner *const diagonal_planners[]  = {&fused_points_planner, &fused_assembly_planner,
                                                     &staged_assembly_planner, NULL};

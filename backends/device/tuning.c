@@ -68,6 +68,15 @@ static const Tuning tunings[] = {{
             .min_prefetch_elem_bytes = 192,
             .max_prefetch_elem_bytes = 2048,
             .max_tensor_entries      = 1 << 16,
+            .max_taken_tiles         = 0.875,
+        },
+    .kronecker =
+        {
+            .min_gain             = 2,
+            .min_gain_over_tiles  = 3,
+            .block_threads        = 128,
+            .min_blocks_per_sm    = 3,
+            .max_column_registers = 140,
         },
     .points =
         {
@@ -107,6 +116,8 @@ static const Tuning tunings[] = {{
             .min_paired_columns      = 8,
             .max_items               = 64,
             .points_per_batch        = 32,
+            .min_matrix_points       = 16,
+            .min_diagonal_points     = 16,
         },
     .element_order   = {.sector_bytes = 32, .fetch_bytes = 64, .waste_cost = 2, .max_traffic = 0.85},
     .workspace_bytes = 24 << 20,

@@ -85,7 +85,17 @@ typedef struct {
   // The product of a smaller element ends too soon to hide a prefetch, and that of a larger one needs L2 itself.
   size_t min_prefetch_elem_bytes, max_prefetch_elem_bytes;
   int    max_tensor_entries;  // A tensor basis with a larger dense matrix is faster as separate kernels.
+  // Skipping zeros costs a table of tiles and an order of nodes, so it must leave at most this part of the tiles.
+  double max_taken_tiles;
 } DenseTuning;
+
+// Fused kernels for bases with Kronecker factors.
+typedef struct {
+  // Factors must cut the multiply-adds this many times, to pay for their stages; more where products have matrix cores.
+  double min_gain, min_gain_over_tiles;
+  int    block_threads, min_blocks_per_sm;
+  int    max_column_registers;  // A heavier column costs too much occupancy, so z is contracted in shared memory.
+} KroneckerTuning;
 
 // Fused kernels at points.
 typedef struct {
@@ -144,6 +154,8 @@ typedef struct {
   int min_paired_columns;  // A tile takes two columns of a matrix that has this many, and so reuses each load.
   int max_items;           // More pairs of components in a block leave too few points in a batch.
   int points_per_batch;    // The batch at points, where the kernel must not depend on their number.
+  // With fewer points in an element, blocked products beat the stages of a basis with Kronecker factors.
+  int min_matrix_points, min_diagonal_points;
 } AssemblyTuning;
 
 typedef struct {
@@ -151,6 +163,7 @@ typedef struct {
   FusedTuning      fused;
   TensorTuning     tensor;
   DenseTuning      dense;
+  KroneckerTuning  kronecker;
   PointsTuning     points;
   TransferTuning   transfer;
   ZeroingTuning    zeroing;

@@ -3,6 +3,8 @@
 #include "core/analysis/factors.h"
 #include "core/analysis/index_map.h"
 
+#include <stdlib.h>  // KNOB
+static int                   Knob(const char *name, int value) { return getenv(name) ? atoi(getenv(name)) : value; }
 static const AssemblyTuning *TuningOf(const Problem *problem) { return &DeviceTuningOf(problem->ceed)->assembly; }
 
 static bool IsSymmetric(const Problem *problem, const Group *in, const Group *out) {
@@ -169,6 +171,49 @@ static bool ChooseHeavyTensor(const Problem *problem, const DeviceLimits *limits
          (is_matrix || NumItems(config) * basis->num_nodes <= (CeedSize)tuning->max_heavy_sums * config->num_threads);
 }
 
+// A diagonal needs one basis on both sides, so that each node has one place in the blocks.
+static bool FactorisesByBlocks(const Problem *problem, const AssemblyConfig *config) {
+  const AssemblyTuning *tuning = TuningOf(problem);
+  const Group          *in = config->in, *out = config->out;
+  const bool            is_matrix = problem->action == ACTION_MATRIX;
+
+  if (problem->points || RestrictionMixesNodes(in->rstr) || RestrictionMixesNodes(out->rstr)) return false;
+  if (!HaveOneGrid(&config->in_factors, &config->out_factors) || (!is_matrix && in->basis != out->basis)) return false;
+  return LongestLine(&config->in_factors) <= MAX_LINE && LongestLine(&config->out_factors) <= MAX_LINE &&
+         problem->num_points >= Knob("AP", is_matrix ? tuning->min_matrix_points : tuning->min_diagonal_points);
+}
+
+// The most kinds (jit-source/assembly/kronecker.h) of any of a group's blocks.
+static CeedSize MostKinds(const Group *group, const KroneckerBasis *factors) {
+  CeedSize most = 0;
+
+  for (int b = 0; b < factors->num_blocks; b++) {
+    const BlockTerms terms = GroupTerms(group, factors, b);
+
+    most = SizeMax(most, (terms.value || terms.slopes[0]) + (terms.slopes[1] != 0) + (terms.slopes[2] != 0));
+  }
+  return most;
+}
+
+static bool ChooseKronecker(const Problem *problem, const DeviceLimits *limits, AssemblyConfig *config) {
+  const AssemblyTuning *tuning = TuningOf(problem);
+  const KroneckerBasis *in = &config->in_factors, *out = &config->out_factors;
+  const CeedSize target = Knob("AS", SharedTarget(tuning, limits)), d_length = NumTerms(config) * problem->num_points;
+  const CeedSize block = Knob("AT", tuning->large_block);
+  // The terms after the contraction along x, for one output node.
+  const CeedSize x_length = CountTerms(config, MostKinds(config->in, in), MostKinds(config->out, out)) * out->Q[1] *
+                            out->Q[2] * (problem->action == ACTION_MATRIX ? MostNodesAlong(in, 0) : 1);
+
+  config->method = METHOD_KRONECKER;
+  config->batch = config->item_stride = problem->num_points;
+  // A large D fills the target alone. The tile may then take as much again, to have tasks for the block's threads.
+  config->out_tile = EvenPiece(
+      MostNodesAlong(out, 0), SizeMin(SizeMax(target - d_length, d_length), SharedLimit(limits) - d_length) / x_length);
+  ChooseItems(problem, SizeMin(target / (d_length + config->out_tile * x_length), block / problem->num_points), config);
+  return Fit(limits, problem->action == ACTION_MATRIX ? block : SizeMin(NumItems(config) * problem->num_points, block),
+             NumItems(config) * config->out_tile * x_length, config);
+}
+
 static bool ChooseDense(const Problem *problem, const DeviceLimits *limits, AssemblyConfig *config) {
   const AssemblyTuning *tuning    = TuningOf(problem);
   const bool            is_matrix = problem->action == ACTION_MATRIX;
@@ -211,12 +256,15 @@ static bool ChooseMethod(const Problem *problem, const AssemblyConfig *start, As
       return true;
   }
   *config = *start;
+  if (FactorisesByBlocks(problem, config) && ChooseKronecker(problem, limits, config)) return true;
+  *config = *start;
   return ChooseDense(problem, limits, config);
 }
 
-bool ChooseAssemblyConfig(const Problem *problem, const Group *in, const Group *out, AssemblyConfig *config) {
+int ChooseAssemblyConfig(const Problem *problem, const Group *in, const Group *out, AssemblyConfig *config,
+                         bool *fits) {
   const AssemblyTuning *tuning = TuningOf(problem);
-  const AssemblyConfig  start  = {.in           = in,
+  AssemblyConfig        start  = {.in           = in,
                                   .out          = out,
                                   .is_symmetric = IsSymmetric(problem, in, out),
                                   .num_parts    = 1,
@@ -224,11 +272,14 @@ bool ChooseAssemblyConfig(const Problem *problem, const Group *in, const Group *
                                   .in_tile      = 1,
                                   .out_tile     = 1};
 
-  if (!ChooseMethod(problem, &start, config)) return false;
-  const int threads_per_sm = config->is_heavy ? tuning->heavy_threads_per_sm : tuning->threads_per_sm;
+  CEED_CALL(AnyKroneckerBasisOf(in->basis, &start.in_factors));
+  CEED_CALL(AnyKroneckerBasisOf(out->basis, &start.out_factors));
+  *fits = ChooseMethod(problem, &start, config);
+  if (!*fits) return CEED_ERROR_SUCCESS;
+  const int threads_per_sm = Knob("AO", config->is_heavy ? tuning->heavy_threads_per_sm : tuning->threads_per_sm);
 
   config->blocks_per_sm = (int)SizeMax(threads_per_sm / config->num_threads, 1);
-  return true;
+  return CEED_ERROR_SUCCESS;
 }
 
 CeedSize AssemblyNumBlocks(const Problem *problem, const AssemblyConfig *config, CeedSize num_elem) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "backends/device/runtime/kernel.h"
+#include "backends/device/source/blocks.h"
 
 // A kernel sees each mode of a group once, values first, however many fields use the mode.
 static inline int NumKernelDirections(const Group *group) { return group->num_values + group->num_derivatives; }
@@ -12,10 +13,20 @@ static inline int FirstDirection(const Group *group, const Field *field) {
   return field->mode == CEED_EVAL_INTERP ? 0 : group->num_values;
 }
 
-typedef enum { METHOD_DENSE, METHOD_TENSOR_DIAGONAL, METHOD_TENSOR_MATRIX } AssemblyMethod;
+// The terms of a block, in which directions count through the group's values and then its derivatives.
+static inline BlockTerms GroupTerms(const Group *group, const KroneckerBasis *factors, int block) {
+  BlockTerms terms = BlockTermsOf(factors, block, group->num_values, group->num_derivatives);
+
+  for (int *term = terms.slopes; term < terms.slopes + MAX_AXES; term++)
+    *term += ((*term > 0) - (*term < 0)) * group->num_values;
+  return terms;
+}
+
+typedef enum { METHOD_DENSE, METHOD_TENSOR_DIAGONAL, METHOD_TENSOR_MATRIX, METHOD_KRONECKER } AssemblyMethod;
 
 typedef struct {
   const Group   *in, *out;
+  KroneckerBasis in_factors, out_factors;
   AssemblyMethod method;
   bool           is_symmetric;
   bool   is_heavy;  // The block is laid out for the QFunction's sake: every thread probes, with ample registers.
@@ -27,8 +38,8 @@ typedef struct {
   size_t shared_bytes;
 } AssemblyConfig;
 
-// Chooses the configuration for two groups that have bases. Returns false if nothing fits the device.
-bool ChooseAssemblyConfig(const Problem *problem, const Group *in, const Group *out, AssemblyConfig *config);
+// Chooses the configuration for two groups that have bases. `*fits` is false if nothing fits the device.
+int ChooseAssemblyConfig(const Problem *problem, const Group *in, const Group *out, AssemblyConfig *config, bool *fits);
 
 // The thread blocks that `num_elem` elements need.
 CeedSize AssemblyNumBlocks(const Problem *problem, const AssemblyConfig *config, CeedSize num_elem);

@@ -5,6 +5,7 @@
 #include "backends/device/assembly/source.h"
 #include "backends/device/fused/fusable.h"
 #include "backends/device/staged/entries.h"
+#include "core/analysis/basis_view.h"
 #include "core/analysis/couplings.h"
 
 typedef struct {
@@ -39,13 +40,13 @@ static int CheckCouplings(const Problem *problem, const Group *in, const Group *
 static int AddPass(FusedAssemblyPlan *plan, const Group *in, const Group *out, Text *objection) {
   const Problem *problem     = plan->base.problem;
   AssemblyPass  *pass        = &plan->passes[plan->num_passes];
-  bool           contributes = true;
+  bool           contributes = true, fits;
 
   if (problem->action != ACTION_MATRIX) CEED_CALL(CheckCouplings(problem, in, out, &contributes, objection));
   if (!contributes || HasDeclined(objection)) return CEED_ERROR_SUCCESS;
   plan->num_passes++;
-  if (!ChooseAssemblyConfig(problem, in, out, &pass->config) ||
-      AssemblyGrid(problem, pass, problem->num_elem).num_blocks > INT32_MAX) {
+  CEED_CALL(ChooseAssemblyConfig(problem, in, out, &pass->config, &fits));
+  if (!fits || AssemblyGrid(problem, pass, problem->num_elem).num_blocks > INT32_MAX) {
     TextAppend(objection, "it is too large for the device's shared memory or grid");
   }
   return CEED_ERROR_SUCCESS;
@@ -150,6 +151,11 @@ static int Run(Plan *base, const Operands *operands) {
   return CEED_ERROR_SUCCESS;
 }
 
+static void DescribeFactors(const AssemblyConfig *config, Text *description) {
+  DescribeFactorisedBasis(&config->in_factors, description);
+  if (config->out->basis != config->in->basis) DescribeFactorisedBasis(&config->out_factors, description);
+}
+
 static void Describe(const Plan *base, Text *description) {
   const FusedAssemblyPlan *plan = (const FusedAssemblyPlan *)base;
 
@@ -161,6 +167,7 @@ static void Describe(const Plan *base, Text *description) {
     Emit(description, "Input group %d to output group %d: %s%s", config->in->number, config->out->number,
          config->method == METHOD_DENSE ? "blocked products" : "sum-factorised",
          config->is_heavy ? ", for a heavy QFunction" : "");
+    if (config->method == METHOD_KRONECKER) DescribeFactors(config, description);
     KernelDescribe(pass->kernel, AssemblyGrid(base->problem, pass, plan->workspace.inputs.pipeline.chunk_size),
                    description);
   }

@@ -1,6 +1,7 @@
 #include "backends/device/assembly/source.h"
 
 #include "backends/device/assembly/build.h"
+#include "backends/device/assembly/kronecker.h"
 #include "backends/device/source/tables.h"
 #include "backends/device/staged/entries.h"
 #include "core/analysis/matrix_blocks.h"
@@ -27,9 +28,11 @@ static void DefineGroup(Text *source, const char *side, const Group *group, int 
 }
 
 static void IncludeMethod(Text *source, const Problem *problem, const AssemblyConfig *config) {
-  static const char *const files[] = {
-      [METHOD_DENSE] = "dense", [METHOD_TENSOR_DIAGONAL] = "tensor_diagonal", [METHOD_TENSOR_MATRIX] = "tensor_matrix"};
-  const CeedBasis basis = config->out->basis;
+  static const char *const files[] = {[METHOD_DENSE]           = "dense",
+                                      [METHOD_TENSOR_DIAGONAL] = "tensor_diagonal",
+                                      [METHOD_TENSOR_MATRIX]   = "tensor_matrix",
+                                      [METHOD_KRONECKER]       = "kronecker"};
+  const CeedBasis          basis   = config->out->basis;
   const struct {
     const char *name;
     int         value;
@@ -57,6 +60,7 @@ static void IncludeMethod(Text *source, const Problem *problem, const AssemblyCo
     EmitLineMatrix(source, LineMatrixTransposed(BasisFactor(basis, CEED_EVAL_INTERP, 0, 0)), "ASSEMBLY_OUT_INTERP", 0);
     EmitLineMatrix(source, LineMatrixTransposed(BasisFactor(basis, CEED_EVAL_GRAD, 0, 0)), "ASSEMBLY_OUT_GRAD", 0);
   }
+  if (config->method == METHOD_KRONECKER) EmitKroneckerTables(config, source);
   Emit(source, "#include \"jit-source/assembly/%s.h\"", files[config->method]);
 }
 
@@ -171,12 +175,10 @@ static int EmitResponses(Generator *g) {
   return CEED_ERROR_SUCCESS;
 }
 
-static int EmitBatches(Generator *g) {
+// Leaves D in shared memory, for the points of batch number `batch`.
+static int EmitProbing(Generator *g) {
   Text *body = g->body;
 
-  Emit(body, "CeedScalar r_sums[ASSEMBLY_NUM_SUMS];");
-  Emit(body, "AssemblyBegin(args, s_memory, r_sums);");
-  Emit(body, "for (int batch = 0; batch * ASSEMBLY_BATCH < num_points; batch++) {");
   Emit(body, "for (int task = JIT_THREAD; task < ASSEMBLY_PROBES * ASSEMBLY_BATCH; task += ASSEMBLY_THREADS) {");
   Emit(body,
        "const int probe = task / ASSEMBLY_BATCH, point = task %% ASSEMBLY_BATCH, q = batch * ASSEMBLY_BATCH + point;");
@@ -193,9 +195,26 @@ static int EmitBatches(Generator *g) {
   Emit(body, "}");
   Emit(body, "}");
   Emit(body, "JIT_BARRIER();");
+  return CEED_ERROR_SUCCESS;
+}
+
+static int EmitBatches(Generator *g) {
+  Text *body = g->body;
+
+  Emit(body, "CeedScalar r_sums[ASSEMBLY_NUM_SUMS];");
+  Emit(body, "AssemblyBegin(args, s_memory, r_sums);");
+  Emit(body, "for (int batch = 0; batch * ASSEMBLY_BATCH < num_points; batch++) {");
+  CEED_CALL(EmitProbing(g));
   Emit(body, "AssemblyAccumulate(args, batch, s_memory, r_sums);");
   Emit(body, "}");
   Emit(body, "AssemblyFinish(args, s_memory, r_sums);");
+  return CEED_ERROR_SUCCESS;
+}
+
+static int EmitOneBatch(Generator *g) {
+  Emit(g->body, "const int batch = 0;");
+  CEED_CALL(EmitProbing(g));
+  EmitKroneckerPairs(g->config, g->problem->action == ACTION_MATRIX, g->body);
   return CEED_ERROR_SUCCESS;
 }
 
@@ -208,7 +227,7 @@ int AssemblyPassBuild(const AssemblyWorkspace *workspace, AssemblyPass *pass, Te
 
   IncludeMethod(&source.preamble, problem, &pass->config);
   CEED_TRY(DeclareArguments(&g, pass));
-  CEED_TRY(EmitBatches(&g));
+  CEED_TRY(pass->config.method == METHOD_KRONECKER ? EmitOneBatch(&g) : EmitBatches(&g));
   CEED_TRY(AssemblyBuild(problem, &pass->signature, &source, &pass->kernel, objection));
 done:
   AssemblySourceFree(&source);

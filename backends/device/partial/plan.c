@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "backends/device/fused/dense/plan.h"
+#include "backends/device/fused/kronecker/plan.h"
 #include "backends/device/fused/points/plan.h"
 #include "backends/device/fused/tensor/plan.h"
 #include "backends/device/fused/transfer/plan.h"
@@ -73,8 +74,8 @@ int PartialPlanCreate(PartialPlan *partial, const Problem *shape, const Planner 
 
 static int CreateForField(PartialPlan *partial, Ceed ceed, Field field, CeedInt num_points, CeedInt dim,
                           CeedTransposeMode t_mode) {
-  static const Planner *const planners[] = {&fused_transfer_planner, &fused_tensor_planner, &fused_dense_planner,
-                                            &fused_points_planner, NULL};
+  static const Planner *const planners[] = {&fused_transfer_planner, &fused_tensor_planner, &fused_kronecker_planner,
+                                            &fused_dense_planner,    &fused_points_planner, NULL};
   static const Planner *const transfer[] = {&fused_transfer_planner, NULL};
   Field                       values     = {.size = field.size, .mode = CEED_EVAL_NONE};
   const bool                  is_forward = t_mode == CEED_NOTRANSPOSE;

@@ -12,12 +12,11 @@ static CeedScalar EvenOddEntry(LineMatrix m, int parity, CeedInt out, CeedInt in
   return takes_sum ? LineMatrixEven(m, row, in) : LineMatrixOdd(m, row, m.num_in - 1 - in);
 }
 
-void EmitLineMatrix(Text *source, LineMatrix m, const char *name, int number) {
-  // The even-odd decomposition costs an addition for each entry of the two lines, and saves half of the products.
-  const bool  pays   = m.num_out * m.num_in >= 2 * (m.num_out + m.num_in) - 2 && m.num_out > 2 && m.num_in > 2;
-  const int   parity = pays ? LineMatrixParity(m) : 0;
-  const char *form   = LineMatrixIsIdentity(m) ? "IDENTITY" : parity > 0 ? "EVEN" : parity < 0 ? "ODD" : "PLAIN";
-
+static void EmitInForm(Text *source, LineMatrix m, const char *form, int parity, const char *name, int number) {
+  if (!m.values) {
+    Emit(source, "#define %s%d {0}", name, number);
+    return;
+  }
   Emit(source, "JIT_TABLE CeedScalar %s_table%d[] = {", name, number);
   for (CeedInt o = 0; o < m.num_out; o++) {
     for (CeedInt i = 0; i < m.num_in; i++) {
@@ -32,4 +31,17 @@ void EmitLineMatrix(Text *source, LineMatrix m, const char *name, int number) {
        "#define %s%d {/*form=*/MATRIX_%s, /*num_out=*/%d, /*num_in=*/%d, /*out_stride=*/%d, /*in_stride=*/1, "
        "/*values=*/%s_table%d}",
        name, number, form, m.num_out, m.num_in, m.num_in, name, number);
+}
+
+void EmitLineMatrix(Text *source, LineMatrix m, const char *name, int number) {
+  // The even-odd decomposition costs an addition for each entry of the two lines, and saves half of the products.
+  const bool  pays   = m.num_out * m.num_in >= 2 * (m.num_out + m.num_in) - 2 && m.num_out > 2 && m.num_in > 2;
+  const int   parity = pays ? LineMatrixParity(m) : 0;
+  const char *form   = LineMatrixIsIdentity(m) ? "IDENTITY" : parity > 0 ? "EVEN" : parity < 0 ? "ODD" : "PLAIN";
+
+  EmitInForm(source, m, form, parity, name, number);
+}
+
+void EmitPlainLineMatrix(Text *source, LineMatrix m, const char *name, int number) {
+  EmitInForm(source, m, "PLAIN", 0, name, number);
 }

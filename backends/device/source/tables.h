@@ -5,5 +5,9 @@
 #include "core/text.h"
 
 // Appends a table at file scope, and a macro `<name><number>` that initialises a kernel's LineMatrix with it. The form
-// is the cheapest that the numbers allow; a matrix with two columns and more rows is plain.
+// is the cheapest that the numbers allow; a matrix with two columns and more rows is plain. An empty matrix has no
+// table.
 void EmitLineMatrix(Text *source, LineMatrix m, const char *name, int number);
+
+// The same, for a kernel that reads single entries.
+void EmitPlainLineMatrix(Text *source, LineMatrix m, const char *name, int number);

@@ -1,15 +1,8 @@
 #include "backends/device/fused/tensor/shared_layout.h"
 
 #include <float.h>
-#include <string.h>
 
-// In a cycle, shared memory serves this many neighbouring threads, if each wants a different bank.
-enum { NUM_BANKS = 128 / sizeof(CeedScalar), SAMPLED_THREADS = 8 * NUM_BANKS };
-
-// Four nested loops over places in shared memory, the fastest first.
-typedef struct {
-  int counts[4], strides[4];
-} Walk;
+#include "backends/device/fused/banks.h"
 
 static int ExtentOf(const SharedLayout *layout, int axis, int count) { return axis < layout->dim ? count : 1; }
 
@@ -51,17 +44,6 @@ static void SetStrides(SharedLayout *layout, int row_pad, int elem_pad, int plan
 
 void SharedLayoutPack(SharedLayout *layout) { SetStrides(layout, 0, 0, 0, 0); }
 
-static int NumPlaces(Walk walk) { return walk.counts[0] * walk.counts[1] * walk.counts[2] * walk.counts[3]; }
-
-// Returns the place that `digits` stands for, and moves on to the next.
-static unsigned Step(const Walk *walk, int digits[4]) {
-  unsigned place = 0;
-
-  for (int i = 0; i < 4; i++) place += digits[i] * walk->strides[i];
-  for (int i = 0; i < 4 && ++digits[i] == walk->counts[i]; i++) digits[i] = 0;
-  return place;
-}
-
 // The lines of a stage. The y lines are in the order of the threads, which coalescing dictates.
 static Walk LinesOf(const SharedLayout *layout, const Evaluation *eval, Stage stage) {
   const int P = eval->basis->P, Pz = ExtentOf(layout, 2, P), Qy = ExtentOf(layout, 1, layout->Q),
@@ -84,61 +66,8 @@ int SharedLayoutNumLines(const SharedLayout *layout, const Evaluation *eval, Sta
   return NumPlaces(LinesOf(layout, eval, stage));
 }
 
-// Lines are sorted by bank and dealt round-robin to groups of NUM_BANKS threads, so a bank conflicts only if it has
-// more lines than there are groups. The last group may be short, and gets no more once it is full.
 void SharedLayoutListLines(const SharedLayout *layout, const Evaluation *eval, Stage stage, uint16_t *starts) {
-  const Walk walk     = LinesOf(layout, eval, stage);
-  const int  count    = NumPlaces(walk);
-  int        position = 0;
-
-  for (unsigned bank = 0; bank < NUM_BANKS; bank++) {
-    for (int i = 0, digits[4] = {0}; i < count; i++) {
-      const unsigned place = Step(&walk, digits);
-
-      if (place % NUM_BANKS != bank) continue;
-      starts[position] = (uint16_t)place;
-      position         = position + NUM_BANKS < count ? position + NUM_BANKS : position % NUM_BANKS + 1;
-    }
-  }
-}
-
-// The cycles that it takes for threads in the walk's order to access one scalar each.
-static double CyclesInOrder(Walk walk) {
-  const int num_sampled = (int)SizeMin(NumPlaces(walk), SAMPLED_THREADS);
-  int       cycles = 0, digits[4] = {0};
-
-  for (int first = 0; first < num_sampled; first += NUM_BANKS) {
-    int loads[NUM_BANKS] = {0}, worst = 0;
-
-    for (int i = first; i < first + NUM_BANKS && i < num_sampled; i++)
-      worst = (int)SizeMax(worst, ++loads[Step(&walk, digits) % NUM_BANKS]);
-    cycles += worst;
-  }
-  return (double)cycles * NumPlaces(walk) / num_sampled;
-}
-
-// Estimates the cycles in the order of SharedLayoutListLines: each line by which a bank exceeds the number of groups
-// costs one more.
-static double CyclesWhenDealt(Walk walk) {
-  const int num_groups       = (int)DivideUp(NumPlaces(walk), NUM_BANKS);
-  int       loads[NUM_BANKS] = {1}, excess = 0, worst = 0;
-
-  for (int i = 0; i < 4; i++) {
-    int next[NUM_BANKS] = {0};
-
-    for (int j = 0; j < walk.counts[i] && j < NUM_BANKS; j++) {
-      const int repeats = (int)DivideUp(walk.counts[i] - j, NUM_BANKS);
-
-      for (unsigned bank = 0; bank < NUM_BANKS; bank++)
-        next[(bank + j * walk.strides[i]) % NUM_BANKS] += repeats * loads[bank];
-    }
-    memcpy(loads, next, sizeof loads);
-  }
-  for (int bank = 0; bank < NUM_BANKS; bank++) {
-    excess += (int)SizeMax(loads[bank] - num_groups, 0);
-    worst = (int)SizeMax(worst, loads[bank]);
-  }
-  return (double)SizeMax(worst, num_groups + SizeMin(excess, num_groups));
+  DealPlaces(LinesOf(layout, eval, stage), starts);
 }
 
 static double EvaluationCycles(const SharedLayout *layout, const Evaluation *eval) {
