@@ -19,6 +19,7 @@
 #include "backends/device/runtime/targets.h"
 #include "backends/device/staged/apply.h"
 #include "backends/device/staged/assembly.h"
+#include "backends/device/tuner/plan.h"
 #include "backends/jit/float_mode.h"
 
 static int CheckTarget(Ceed ceed, const Driver *driver) {
@@ -72,6 +73,24 @@ static bool RefusesGraphs(void) {
   return wish && (!strcmp(wish, "0") || !strcmp(wish, "false"));
 }
 
+// The list of a Ceed that does not tune starts at the second planner.
+static const Planner *const apply_planners[] = {&measured_planner,     &fused_tensor_planner, &fused_kronecker_planner, &fused_dense_planner,
+                                                &fused_points_planner, &staged_planner,       NULL};
+
+static int ReadTuningSettings(Ceed ceed, BackendState *state) {
+  const char *schedule = getenv("SUMAC_SCHEDULE"), *tunes = getenv("SUMAC_TUNE");
+
+  if (schedule) CEED_CALL(ScheduleParse(ceed, "SUMAC_SCHEDULE", schedule, &state->schedule));
+  if (!tunes || !*tunes || !strcmp(tunes, "0")) return CEED_ERROR_SUCCESS;
+  state->sweeps_table = !strcmp(tunes, "table");
+  CEED_REQUIRE(ceed, state->sweeps_table || !strcmp(tunes, "1"), CEED_ERROR_UNSUPPORTED,
+               "SUMAC_TUNE is \"%s\"; it must be 0, 1 or table", tunes);
+  state->measuring                        = *ceed->backend;
+  state->measuring.planners[ACTION_APPLY] = apply_planners;
+  ceed->backend                           = &state->measuring;
+  return CEED_ERROR_SUCCESS;
+}
+
 static int Open(Ceed ceed) {
   const Driver *driver     = ceed->resource->driver;
   const bool    has_target = ceed->settings.target[0];
@@ -86,6 +105,7 @@ static int Open(Ceed ceed) {
   state->resource       = ceed->resource;
   device->settings      = &ceed->settings;
   device->only_compiles = has_target && driver->target_prefix;
+  CEED_CALL(ReadTuningSettings(ceed, state));
   CEED_CALL(AllocateZeroed(ceed, 1, driver->state_size, &device->state));
   CEED_REQUIRE(ceed, OpenDevice(driver, device), CEED_ERROR_BACKEND, "%s", device->failure);
   CEED_CALL(TextCheck(ceed, &device->definitions));
@@ -113,6 +133,7 @@ static void Close(Ceed ceed) {
   if (state->runtime) KernelsClear(ceed);
   DeviceFreeKept(ceed);
   ceed->resource = state->resource;
+  ceed->backend  = state->resource->backend;
   TextFree(&state->prelude);
   TextFree(&state->device.definitions);
   TextFree(&state->device.identity);
@@ -154,8 +175,6 @@ static bool IsShared(Ceed ceed, Ceed other) {
   return a->queue_id > 0 && a->queue_id == b->queue_id && !a->stream && !b->stream;
 }
 
-static const Planner *const apply_planners[] = {&fused_tensor_planner, &fused_kronecker_planner, &fused_dense_planner,
-                                                &fused_points_planner, &staged_planner,          NULL};
 static const Planner *const qfunction_planners[] = {&fused_qfunction_planner, &staged_assembly_planner, NULL};
 static const Planner *const diagonal_planners[]  = {&fused_points_planner, &fused_assembly_planner,
                                                     &staged_assembly_planner, NULL};
@@ -187,7 +206,7 @@ const Backend device_backend = {
                           .end          = GraphEnd,
                           .describe     = GraphDescribe,
                           .destroy      = GraphDestroy},
-    .planners          = {[ACTION_APPLY]       = apply_planners,
+    .planners          = {[ACTION_APPLY]       = apply_planners + 1,
                           [ACTION_QFUNCTION]   = qfunction_planners,
                           [ACTION_DIAGONAL]    = diagonal_planners,
                           [ACTION_POINT_BLOCK] = diagonal_planners,

@@ -78,14 +78,23 @@ static int ZeroOutputs(const Application *app, Target out, bool zeroes_out_first
   return app->zeroes_out && !is_handed_over ? ZeroTarget(CeedOf(op), out, 0) : CEED_ERROR_SUCCESS;
 }
 
+static double CountPoints(CeedOperator term) {
+  const Problem *problem = term->plans[ACTION_APPLY].problem;
+
+  return TermIsEmpty(term) ? 0 : (double)problem->num_elem * problem->num_points;
+}
+
 static int ZeroAndRun(const Application *app, Call *call, bool zeroes_out_first) {
   CeedOperator op = app->op;
+  double num_points = 1;
 
+  for (int i = 0; i < op->num_terms; i++) num_points += CountPoints(op->terms[i]);
   CEED_CALL(ZeroOutputs(app, call->target, zeroes_out_first || app->has_out_as_passive || app->in == app->out));
   if (app->reads_in && app->in == call->out) {
     CEED_CALL(CopyToMirror(CeedOf(op), call->target.data, op->active_lengths[INPUTS], &op->input_copy, &call->in_copy));
   }
   for (int i = 0; i < op->num_terms; i++) {
+    call->share = CountPoints(op->terms[i]) / num_points;
     if (!TermIsEmpty(op->terms[i])) CEED_CALL(TermRun(op->terms[i], call, NULL));
     op->terms[i]->is_setup_done = true;
   }

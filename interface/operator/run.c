@@ -155,7 +155,7 @@ int TermRun(CeedOperator term, const Call *call, CeedVector assembled_qf) {
   const CachedPlan *cached   = &term->plans[call->action];
   const bool        is_apply = call->action == ACTION_APPLY;
   int               err      = CEED_ERROR_SUCCESS;
-  Operands          operands = {.inputs = term->inputs, .result_offset = call->offset};
+  Operands          operands = {.inputs = term->inputs, .result_offset = call->offset, .share = call->share};
 
   if (is_apply) {
     CEED_TRY(BindOutputs(term, call));

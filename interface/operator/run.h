@@ -13,6 +13,7 @@ typedef struct {
   CeedVector out;
   Target     target;
   CeedSize   offset;      // Becomes Operands.result_offset.
+  double     share;       // Becomes Operands.share.
   bool       sums_apart;  // The call has no `out`: each term leaves its sums in `term->outputs`, and writes no vector.
 } Call;
 

@@ -115,6 +115,14 @@ JIT_INLINE void ScatterNode(Scatter s, Nodes nodes, NodeLine line, int i, int of
                value);
 }
 
+// Prefetches into L2 the offsets of the batch that is `distance` further on, and so starts about when this one ends.
+JIT_INLINE void PrefetchOffsets(Batch batch, Restriction r, int distance) {
+  const JitSize first = batch.first + (JitSize)distance * batch.size;
+
+  if (batch.mesh.is_reordered || JIT_THREAD != batch.num_threads - 1 || first + batch.size > batch.mesh.num_elem) return;
+  JitPrefetchRange(r.offsets + first * r.elem_size, batch.size * r.elem_size * (int)sizeof(int));
+}
+
 // The points that one thread takes through the QFunction together: q, q + step, and so on.
 typedef struct {
   int e, q, length, step;

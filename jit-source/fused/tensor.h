@@ -23,7 +23,8 @@ typedef struct {
   int                    dim;
   bool                   has_values, has_grad;
   int                    row_stride, elem_stride, plane_stride, comp_stride;
-  LineMatrix             interp, grad;
+  LineMatrix             interp, grad, point_grad;
+  bool                   is_z_first, streams;
   JIT_SHARED CeedScalar *s_start;
 } Evaluation;
 
@@ -44,6 +45,14 @@ JIT_INLINE int SlotOffset(Evaluation eval, int slot) {
   const bool is_first = slot == SLOT_VALUES || (slot - 1 == LastStage(eval) && !eval.has_values);
 
   return is_first ? 0 : (eval.dim == 1 ? 1 : slot) * eval.nodes.num_comp * eval.comp_stride;
+}
+
+// The evaluation as a column sees it. If z was interpolated first, the planes already lie at the points.
+JIT_INLINE Evaluation AlongZ(Evaluation eval) {
+  const LineMatrix identity = {MATRIX_IDENTITY, eval.interp.num_out, eval.interp.num_out, 0, 0, eval.interp.values};
+
+  if (eval.is_z_first) eval.interp = identity, eval.grad = eval.point_grad;
+  return eval;
 }
 
 JIT_INLINE void ContractSlots(Evaluation eval, int stage, CeedScalar r_slots[NUM_SLOTS][MAX_LINE]) {
@@ -87,41 +96,98 @@ JIT_INLINE void StoreSlots(Evaluation eval, int stage, int n, CeedScalar r_slots
   }
 }
 
-// ---- The y stage, between global and shared memory ----
+// ---- Between global and shared memory: a thread takes a y line of nodes, or all those of an x-y plane ----
+
+JIT_INLINE bool HasPlanes(Evaluation eval) { return eval.nodes.length > eval.interp.num_in; }
+
+// The y lines that a thread takes side by side, and their length.
+JIT_INLINE int NumYLines(Evaluation eval) { return HasPlanes(eval) ? eval.interp.num_in : 1; }
+JIT_INLINE int YLength(Evaluation eval) { return eval.nodes.length / NumYLines(eval); }
 
 JIT_INLINE int NodeLineOffset(Evaluation eval, NodeLine line) {
-  const unsigned P = eval.interp.num_in;
+  const unsigned count = eval.interp.num_in / NumYLines(eval);
 
-  return line.index % P + line.index / P * eval.plane_stride + line.e * eval.elem_stride + line.c * eval.comp_stride;
+  return line.index % count + line.index / count * (eval.is_z_first ? eval.row_stride : eval.plane_stride) +
+         line.e * eval.elem_stride + line.c * eval.comp_stride;
+}
+
+// A thread's y lines are r_lines[x][slot][y]. These two move one row of them into and out of a line along x.
+JIT_INLINE void TakeRow(Evaluation eval, int y, CeedScalar r_lines[][NUM_SLOTS][MAX_LINE],
+                        CeedScalar r_row[][MAX_LINE]) {
+  JIT_UNROLL for (int slot = 0; slot < NUM_SLOTS; slot++) {
+    JIT_UNROLL for (int x = 0; x < NumYLines(eval) && HoldsSlot(eval, STAGE_X, slot); x++) r_row[slot][x] =
+        r_lines[x][slot][y];
+  }
+}
+
+JIT_INLINE void PutRow(Evaluation eval, int y, CeedScalar r_row[][MAX_LINE],
+                       CeedScalar r_lines[][NUM_SLOTS][MAX_LINE]) {
+  JIT_UNROLL for (int slot = 0; slot < NUM_SLOTS; slot++) {
+    JIT_UNROLL for (int x = 0; x < NumYLines(eval) && HoldsSlot(eval, STAGE_X, slot); x++) r_lines[x][slot][y] =
+        r_row[slot][x];
+  }
+}
+
+// Takes a thread's nodes through the y stage, and a plane through the x stage too, into shared memory.
+JIT_INLINE void ContractFromNodes(Evaluation eval, int offset, const CeedScalar *r_nodes) {
+  CeedScalar r_lines[MAX_Y_LINES][NUM_SLOTS][MAX_LINE], r_row[NUM_SLOTS][MAX_LINE];
+
+  if (eval.is_z_first) {
+    ContractLine(eval.interp, r_nodes, r_row[0]);
+    StoreLine(eval.interp.num_out, r_row[0], eval.s_start + offset, eval.plane_stride);
+    return;
+  }
+  JIT_UNROLL for (int x = 0; x < NumYLines(eval); x++) {
+    JIT_UNROLL for (int y = 0; y < YLength(eval); y++) r_lines[x][SLOT_VALUES][y] = r_nodes[y * NumYLines(eval) + x];
+    ContractSlots(eval, STAGE_Y, r_lines[x]);
+  }
+  if (!HasPlanes(eval)) StoreSlots(eval, STAGE_X, PointsAlong(eval, STAGE_Y), r_lines[0], offset, eval.row_stride);
+  JIT_UNROLL for (int y = 0; y < PointsAlong(eval, STAGE_Y) && HasPlanes(eval); y++) {
+    TakeRow(eval, y, r_lines, r_row);
+    ContractSlots(eval, STAGE_X, r_row);
+    StoreSlots(eval, STAGE_Z, eval.interp.num_out, r_row, offset + y * eval.row_stride, 1);
+  }
+}
+
+// The transpose of ContractFromNodes.
+JIT_INLINE void ContractToNodes(Evaluation eval, int offset, CeedScalar *r_nodes) {
+  CeedScalar r_lines[MAX_Y_LINES][NUM_SLOTS][MAX_LINE], r_row[NUM_SLOTS][MAX_LINE];
+
+  if (eval.is_z_first) {
+    LoadLine(eval.interp.num_out, eval.s_start + offset, eval.plane_stride, r_row[0]);
+    ContractLine(LineMatrixTransposed(eval.interp), r_row[0], r_nodes);
+    return;
+  }
+  if (!HasPlanes(eval)) LoadSlots(eval, STAGE_X, PointsAlong(eval, STAGE_Y), offset, eval.row_stride, r_lines[0]);
+  JIT_UNROLL for (int y = 0; y < PointsAlong(eval, STAGE_Y) && HasPlanes(eval); y++) {
+    LoadSlots(eval, STAGE_Z, eval.interp.num_out, offset + y * eval.row_stride, 1, r_row);
+    ContractSlotsTransposed(eval, STAGE_X, r_row);
+    PutRow(eval, y, r_row, r_lines);
+  }
+  JIT_UNROLL for (int x = 0; x < NumYLines(eval); x++) {
+    ContractSlotsTransposed(eval, STAGE_Y, r_lines[x]);
+    JIT_UNROLL for (int y = 0; y < YLength(eval); y++) r_nodes[y * NumYLines(eval) + x] = r_lines[x][SLOT_VALUES][y];
+  }
 }
 
 // The round that may be partial comes first: the compiler moves its loads here, where they still overlap the others.
 JIT_INLINE void ShareNodes(Batch batch, Evaluation eval, const CeedScalar *r_nodes) {
   JIT_UNROLL for (int round = NumNodeRounds(batch, eval.nodes) - 1; round >= 0; round--) {
-    CeedScalar r_slots[NUM_SLOTS][MAX_LINE];
-
     if (!BatchHasItem(batch, round, NumNodeLines(batch, eval.nodes))) continue;
-    CopyLine(eval.nodes.length, r_nodes + round * eval.nodes.length, r_slots[SLOT_VALUES]);
-    ContractSlots(eval, STAGE_Y, r_slots);
-    StoreSlots(eval, STAGE_X, PointsAlong(eval, STAGE_Y), r_slots,
-               NodeLineOffset(eval, NodeLineOf(batch, eval.nodes, round)), eval.row_stride);
+    ContractFromNodes(eval, NodeLineOffset(eval, NodeLineOf(batch, eval.nodes, round)),
+                      r_nodes + round * eval.nodes.length);
   }
-}
-
-JIT_INLINE void ContractToNodes(Evaluation eval, NodeLine line, CeedScalar r_slots[][MAX_LINE]) {
-  LoadSlots(eval, STAGE_X, PointsAlong(eval, STAGE_Y), NodeLineOffset(eval, line), eval.row_stride, r_slots);
-  ContractSlotsTransposed(eval, STAGE_Y, r_slots);
 }
 
 JIT_INLINE void ScatterNodes(Batch batch, Evaluation eval, Scatter scatter, const int *r_offsets) {
   JIT_UNROLL for (int round = 0; round < NumNodeRounds(batch, eval.nodes); round++) {
     const NodeLine line = NodeLineOf(batch, eval.nodes, round);
-    CeedScalar     r_slots[NUM_SLOTS][MAX_LINE];
+    CeedScalar     r_nodes[MAX_Y_LINES * MAX_LINE];
 
     if (!line.is_live) continue;
-    ContractToNodes(eval, line, r_slots);
-    JIT_UNROLL for (int y = 0; y < eval.nodes.length; y++) {
-      ScatterNode(scatter, eval.nodes, line, y, r_offsets[round * eval.nodes.length + y], r_slots[SLOT_VALUES][y]);
+    ContractToNodes(eval, NodeLineOffset(eval, line), r_nodes);
+    JIT_UNROLL for (int i = 0; i < eval.nodes.length; i++) {
+      ScatterNode(scatter, eval.nodes, line, i, r_offsets[round * eval.nodes.length + i], r_nodes[i]);
     }
   }
 }
@@ -129,19 +195,26 @@ JIT_INLINE void ScatterNodes(Batch batch, Evaluation eval, Scatter scatter, cons
 // Leaves the nodal values in shared memory, for the sorted scatter. The function needs P <= Q.
 JIT_INLINE void KeepNodes(Batch batch, Evaluation eval) {
   JIT_UNROLL for (int round = 0; round < NumNodeRounds(batch, eval.nodes) && HasStage(eval, STAGE_Y); round++) {
-    const NodeLine line = NodeLineOf(batch, eval.nodes, round);
-    CeedScalar     r_slots[NUM_SLOTS][MAX_LINE];
+    const NodeLine line   = NodeLineOf(batch, eval.nodes, round);
+    const int      offset = NodeLineOffset(eval, line);
+    CeedScalar     r_nodes[MAX_Y_LINES * MAX_LINE];
 
     if (!line.is_live) continue;
-    ContractToNodes(eval, line, r_slots);
-    StoreLine(eval.nodes.length, r_slots[SLOT_VALUES], eval.s_start + NodeLineOffset(eval, line), eval.row_stride);
+    ContractToNodes(eval, offset, r_nodes);
+    JIT_UNROLL for (int i = 0; i < eval.nodes.length; i++) {
+      eval.s_start[offset + i % NumYLines(eval) +
+                   i / NumYLines(eval) * (eval.is_z_first ? eval.plane_stride : eval.row_stride)] = r_nodes[i];
+    }
   }
 }
 
 // ---- A stage in shared memory: x, and also z where columns would not fit in registers ----
 
 JIT_INLINE void ContractInPlace(Evaluation eval, int stage, bool is_transposed, int offset) {
-  const int  P = eval.interp.num_in, Q = eval.interp.num_out, stride = stage == STAGE_X ? 1 : eval.plane_stride;
+  const int P = eval.interp.num_in, Q = eval.interp.num_out,
+            stride = stage == STAGE_X   ? 1
+                     : stage == STAGE_Y ? eval.row_stride
+                                        : eval.plane_stride;
   const int  from = is_transposed ? stage + 1 : stage, to = is_transposed ? stage : stage + 1;
   CeedScalar r_slots[NUM_SLOTS][MAX_LINE];
 
@@ -201,7 +274,7 @@ JIT_INLINE void ReadSlots(Evaluation eval, int offset, bool has_z, int first, in
 // first point and lie `stride` further on for each next one. What the other points would need is never computed.
 JIT_INLINE void ReadColumn(Evaluation eval, Column column, int first, int end, CeedScalar *r_values, CeedScalar *r_grad,
                            int stride) {
-  ReadSlots(eval, ColumnOffset(eval, column), column.length > 1, first, end, r_values, r_grad, stride);
+  ReadSlots(AlongZ(eval), ColumnOffset(eval, column), column.length > 1, first, end, r_values, r_grad, stride);
 }
 
 // ReadColumn for one point of a z line, where `k` need not be a literal. The matrices must be plain.
@@ -218,6 +291,7 @@ JIT_INLINE void WriteColumn(Evaluation eval, Column column, const CeedScalar *r_
                             int stride) {
   const bool has_z = column.length > 1;
 
+  eval = AlongZ(eval);
   JIT_UNROLL for (int c = 0; c < eval.nodes.num_comp; c++) {
     CeedScalar r_slots[NUM_SLOTS][MAX_LINE];
 
@@ -228,7 +302,26 @@ JIT_INLINE void WriteColumn(Evaluation eval, Column column, const CeedScalar *r_
       }
     }
     if (has_z) ContractSlotsTransposed(eval, STAGE_Z, r_slots);
-    StoreSlots(eval, has_z ? STAGE_Z : NUM_STAGES, has_z ? eval.interp.num_in : 1, r_slots,
-               ColumnOffset(eval, column) + c * eval.comp_stride, eval.plane_stride);
+    StoreSlots(eval,
+               eval.streams ? STAGE_Y
+               : has_z      ? STAGE_Z
+                            : NUM_STAGES,
+               has_z ? eval.interp.num_in : 1, r_slots, ColumnOffset(eval, column) + c * eval.comp_stride,
+               eval.plane_stride);
   }
+}
+
+// Where the planes lie at the points, the derivatives along x and y need no z stage, and so no registers beyond their
+// point. ReadInPlane and WriteInPlane move them for point `k` of a column.
+JIT_INLINE JIT_SHARED CeedScalar *InPlane(Evaluation eval, Column column, int k, int i) {
+  return eval.s_start + ColumnOffset(eval, column) + k * eval.plane_stride +
+         SlotOffset(eval, SlotOfAxis(i / eval.nodes.num_comp)) + i % eval.nodes.num_comp * eval.comp_stride;
+}
+
+JIT_INLINE void ReadInPlane(Evaluation eval, Column column, int k, CeedScalar *r_grad) {
+  JIT_UNROLL for (int i = 0; i < 2 * eval.nodes.num_comp; i++) r_grad[i] = *InPlane(eval, column, k, i);
+}
+
+JIT_INLINE void WriteInPlane(Evaluation eval, Column column, int k, const CeedScalar *r_grad) {
+  JIT_UNROLL for (int i = 0; i < 2 * eval.nodes.num_comp; i++) * InPlane(eval, column, k, i) = r_grad[i];
 }

@@ -81,6 +81,15 @@ JIT_INLINE void ZeroPiece(Zeroing zeroing, int piece, int first, int step) {
   }
 }
 
+// Prefetches into L2 the piece of an input that has the output's restriction, for the workers of the block's wave.
+JIT_INLINE void PrefetchPiece(Zeroing zeroing, Role role, JIT_GLOBAL const CeedScalar *u) {
+  const JitSize start = (JitSize)role.zeroing_block * zeroing.piece, rest = zeroing.range_length - start;
+
+  if (!role.is_zeroing_block || JIT_THREAD >= zeroing.num_ranges || rest <= 0) return;
+  JitPrefetchRange(u + JIT_THREAD * zeroing.range_length + start,
+                   (int)((rest < zeroing.piece ? rest : zeroing.piece) * sizeof *u));
+}
+
 // Each piece adds one to its wave's count, and the last makes up the rest of 2^31.
 JIT_INLINE void ReleasePiece(Zeroing zeroing, int wave, int piece) {
   const int num_others = (wave ? zeroing.num_per_wave : zeroing.num_head) - 1;

@@ -1,6 +1,8 @@
 #include "backends/device/fused/build.h"
 
 #include "backends/device/fused/context_sizes.h"
+#include "backends/device/fused/point_data.h"
+#include "core/analysis/index_map.h"
 
 static int BuildKernel(FusedPlan *plan, const FusedShape *shape, Text *objection) {
   const Problem *problem = plan->plan.problem;
@@ -30,6 +32,31 @@ int FusedFillDevice(const FusedPlan *plan, int batch_size, int min_batch_size) {
          DivideUp(problem->num_elem, batch_size) < FusedLimits(plan)->num_multiprocessors)
     batch_size = (int)SizeMax(batch_size / FusedTuningOf(plan)->fused.batch_step, min_batch_size);
   return batch_size;
+}
+
+void FusedScheduleBlock(FusedPlan *plan, CeedSize max_batch_size) {
+  LaunchConfig  *config      = &plan->config;
+  const CeedSize num_columns = plan->plan.problem->num_points / config->column_length;
+  const int      threads     = FusedChoose(plan, CHOICE_THREADS, config->num_threads),
+            rounds          = FusedChoose(plan, CHOICE_ROUNDS, FusedNumRounds(plan));
+
+  if (threads == config->num_threads && rounds == FusedNumRounds(plan)) return;
+  config->batch_size  = (int)SizeMax(SizeMin((CeedSize)threads * rounds / num_columns, max_batch_size), 1);
+  config->num_threads = FusedBlockSize(plan, SizeMin(DivideUp(config->batch_size * num_columns, rounds), threads));
+}
+
+void FusedScheduleLoads(FusedPlan *plan) {
+  LaunchConfig *config = &plan->config;
+  const double  early_registers = FusedStoredValues(plan) * SCALAR_REGISTERS * config->column_length * FusedNumRounds(plan);
+  const bool    has_nodes = plan->in->num_with_basis, has_data = plan->in->num_evaluations > plan->in->num_with_basis;
+
+  config->prefetches = has_data && FusedChoose(plan, CHOICE_PREFETCH, config->prefetches);
+  config->reads_early = has_data && has_nodes && plan->out->num_with_basis && early_registers < FusedLimits(plan)->max_thread_registers &&
+                        FusedChoose(plan, CHOICE_EARLY, config->reads_early);
+  config->looks_ahead = has_nodes && RestrictionHasOffsets(plan->in->evaluations->rstr) && FusedChoose(plan, CHOICE_LOOKAHEAD, config->looks_ahead);
+  config->prefetches_input = FusedChoose(plan, CHOICE_INPUT, false); // TEMP
+  config->x0 = FusedChoose(plan, CHOICE_X0, 0); // TEMP
+  config->x1 = FusedChoose(plan, CHOICE_X1, 0); // TEMP
 }
 
 int FusedCompile(FusedPlan *plan, const FusedShape *shape, Text *objection) {

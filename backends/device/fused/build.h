@@ -9,3 +9,8 @@ int FusedCompile(FusedPlan *plan, const FusedShape *shape, Text *objection);
 // Shrinks a batch, as far as `min_batch_size`, until the term has a block for each multiprocessor. A partial problem
 // has no fixed size, and keeps its batch.
 int FusedFillDevice(const FusedPlan *plan, int batch_size, int min_batch_size);
+
+// These two let the schedule override what the rules have put in the configuration: the batch and the block, given that
+// at most `max_batch_size` elements fit; and then the loads, of which those that the kernel cannot have are dropped.
+void FusedScheduleBlock(FusedPlan *plan, CeedSize max_batch_size);
+void FusedScheduleLoads(FusedPlan *plan);

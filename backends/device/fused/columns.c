@@ -20,19 +20,50 @@ static void EmitColumnReads(const FusedPlan *plan, bool is_late, Text *source) {
   }
 }
 
+static CeedSize NumColumnInputs(const FusedPlan *plan) {
+  return SizeMax((CeedSize)plan->config.column_length * plan->in->size, 1);
+}
+
+// A thread that has no column in some turn reads the first, since a branch would keep the turns' loads apart.
+void EmitEarlyReads(const FusedPlan *plan, Text *source) {
+  const int num_points = plan->plan.problem->num_points, length = plan->config.column_length;
+
+  if (!plan->config.reads_early) return;
+  Emit(source, "CeedScalar r_early[%d][%td];", FusedNumRounds(plan), NumColumnInputs(plan));
+  Emit(source, "JIT_UNROLL for (int turn = 0; turn < %d; turn++) {", FusedNumRounds(plan));
+  Emit(source, "const bool is_live = BatchItem(batch, turn) < batch.num_live * %d;", num_points / length);
+  Emit(source, "const Column column = ColumnOf(is_live ? BatchItem(batch, turn) : 0, %d, %d);", length, num_points);
+  EmitConstantReads(plan, source);
+  Emit(source, "JIT_UNROLL for (int k = 0; k < column.length; k++) {");
+  Emit(source, "CeedScalar *r_point_in = r_early[turn] + k * %d;", plan->in->size);
+  EmitPointReads(plan, source);
+  Emit(source, "}");
+  Emit(source, "}");
+}
+
+// `function` moves the derivatives along x and y between shared memory and `array`.
+static void EmitStreams(const FusedPlan *plan, const FieldList *list, const char *function, const char *array, Text *source) {
+  for (const Evaluation *eval = list->evaluations; eval < list->evaluations + list->num_with_basis; eval++) {
+    if (plan->config.streams && eval->derivative)
+      Emit(source, "%s(eval%d, column, k, %s + %d);", function, eval->number, array, eval->derivative->first);
+  }
+}
+
 static void EmitUnrolledColumn(const FusedPlan *plan, const char *qfunction, Text *source) {
   const Problem *problem = plan->plan.problem;
-  const int      length  = plan->config.column_length;
 
-  Emit(source, "CeedScalar r_in[%td], r_out[%td] = {0};", SizeMax(length * problem->in.size, 1),
-       SizeMax(length * problem->out.size, 1));
+  if (plan->config.reads_early) Emit(source, "CeedScalar *r_in = r_early[turn];");
+  else Emit(source, "CeedScalar r_in[%td];", NumColumnInputs(plan));
+  Emit(source, "CeedScalar r_out[%td] = {0};", SizeMax((CeedSize)plan->config.column_length * problem->out.size, 1));
   EmitColumnReads(plan, false, source);
   Emit(source, "JIT_UNROLL for (int k = 0; k < column.length; k++) {");
   Emit(source, "CeedScalar *r_point_in = r_in + k * %d, *r_point_out = r_out + k * %d;", problem->in.size,
        problem->out.size);
-  EmitPointReads(plan, source);
+  if (!plan->config.reads_early) EmitPointReads(plan, source);
   EmitColumnReads(plan, true, source);
+  EmitStreams(plan, plan->in, "ReadInPlane", "r_point_in", source);
   EmitCallAndPointWrites(plan, qfunction, source);
+  EmitStreams(plan, plan->out, "WriteInPlane", "r_point_out", source);
   Emit(source, "}");
   for (const Evaluation *eval = plan->out->evaluations; eval < plan->out->evaluations + plan->out->num_with_basis;
        eval++) {
@@ -48,7 +79,7 @@ static bool RollsColumns(const FusedPlan *plan) {
   for (int i = 0; i < plan->in->num_with_basis; i++) {
     if (plan->in->evaluations[i].basis->P != 2) return false;
   }
-  return !plan->out->num_with_basis && plan->config.column_length > FusedTuningOf(plan)->fused.max_unrolled_column;
+  return !plan->out->num_with_basis && plan->config.gather != GATHER_NODE && plan->config.gather != GATHER_Z_LINE && !plan->config.streams && plan->config.column_length > FusedTuningOf(plan)->fused.max_unrolled_column;
 }
 
 static void EmitRolledColumn(const FusedPlan *plan, const char *qfunction, Text *source) {
@@ -72,13 +103,13 @@ static void EmitColumnLoop(const FusedPlan *plan, const char *qfunction, Text *s
   const FusedTuning *tuning  = &FusedTuningOf(plan)->fused;
   const Problem     *problem = plan->plan.problem;
   const int          length = plan->config.column_length, num_columns = problem->num_points / length;
+  const bool is_light = length == 1 && problem->in.size + problem->out.size <= tuning->max_unrolled_size;
 
-  Emit(source, "#pragma unroll %d",
-       length == 1 && problem->in.size + problem->out.size <= tuning->max_unrolled_size ? tuning->unroll_factor : 1);
+  Emit(source, "#pragma unroll %d", plan->config.reads_early ? FusedNumRounds(plan) : is_light ? tuning->unroll_factor : 1);
   Emit(source, "for (int turn = 0; turn < BatchNumRounds(batch, batch.size * %d); turn++) {", num_columns);
   Emit(source, "if (BatchItem(batch, turn) >= batch.num_live * %d) break;", num_columns);
   Emit(source, "const Column column = ColumnOf(BatchItem(batch, turn), %d, %d);", length, problem->num_points);
-  EmitConstantReads(plan, source);
+  if (!plan->config.reads_early) EmitConstantReads(plan, source);
   if (RollsColumns(plan)) EmitRolledColumn(plan, qfunction, source);
   else EmitUnrolledColumn(plan, qfunction, source);
   Emit(source, "}");

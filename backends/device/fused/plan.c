@@ -242,12 +242,21 @@ void FusedDescribeKernel(const FusedPlan *plan, Grid grid, size_t own_bytes, Tex
   TextAppend(description, "device memory held: %zu bytes\n", bytes);
 }
 
+static void DescribeLoads(const LaunchConfig *config, Text *description) {
+  static const char *const gathers[] = {[GATHER_NODE] = "single nodes", [GATHER_Y_LINE] = "lines along y", [GATHER_Z_LINE] = "lines along z", [GATHER_PLANE] = "planes"};
+
+  TextAppend(description, "threads gather %s%s%s%s\n", gathers[config->gather], config->prefetches ? ", prefetch point data" : "",
+             config->reads_early ? ", read point data early" : "", config->looks_ahead ? ", look ahead" : "");
+  TextAppend(description, "T s%d i%d x%d%d b%d\n", config->streams, config->prefetches_input, config->x0, config->x1, config->blocks_per_sm); // TEMP
+}
+
 void FusedDescribe(const Plan *base, Text *description) {
   const FusedPlan *plan = (const FusedPlan *)base;
 
   TextAppend(description, "elements %sin batches of %d, points in columns of %d\n",
              FusedIsReordered(plan) ? "sorted by their nodes, " : "", plan->config.batch_size,
              plan->config.column_length);
+  if (FusedNumContracted(plan)) DescribeLoads(&plan->config, description);
   FusedDescribeKernel(plan, WorkersOf(plan), 0, description);
 }
 

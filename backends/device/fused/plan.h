@@ -9,13 +9,21 @@
 // A scalar takes SCALAR_REGISTERS 32-bit registers, and a thread gets its registers in multiples of the granule.
 enum { SCALAR_REGISTERS = sizeof(CeedScalar) / 4, REGISTER_GRANULE = 8 };
 
+// The nodes that a thread gathers and scatters together, and contracts in its registers.
+typedef enum { GATHER_NODE, GATHER_Y_LINE, GATHER_Z_LINE, GATHER_PLANE } Gather;
+
 typedef struct {
   int    batch_size;  // The elements that a thread block takes.
   int    num_threads;
   int    blocks_per_sm;  // The occupancy to aim for, which bounds the compiler's use of registers.
   int    column_length;  // The points that a thread takes through the QFunction together.
   size_t shared_bytes;
-  bool   prefetches;  // Point data is prefetched into L2 before the gather.
+  Gather gather;
+  bool   streams;      // The derivatives along x and y go between shared memory and the QFunction point by point.
+  bool   prefetches;   // Point data is prefetched into L2 before the gather.
+  bool   reads_early;  // Point data is loaded into registers after the gather, and arrives during the contractions.
+  bool   looks_ahead;  // A block prefetches the offsets of the one that will take its place.
+  bool prefetches_input; int x0, x1; // TEMP
 } LaunchConfig;
 
 typedef struct {
@@ -40,6 +48,10 @@ static inline const DeviceLimits *FusedLimits(const FusedPlan *plan) {
 }
 
 static inline const Tuning *FusedTuningOf(const FusedPlan *plan) { return DeviceTuningOf(plan->plan.problem->ceed); }
+
+static inline int FusedChoose(const FusedPlan *plan, Choice choice, CeedSize by_rule) {
+  return DeviceChoose(plan->plan.problem->ceed, choice, (int)by_rule);
+}
 
 // Whether every field is strided point data, so that the kernel only streams through memory.
 bool FusedIsStreamed(const FusedPlan *plan);
@@ -77,9 +89,17 @@ static inline int BasisNumber(const FusedPlan *plan, CeedBasis basis) {
 // Whether a column evaluates this input point by point, because its few nodes take fewer registers than its values.
 static inline bool IsEvaluatedLate(const FusedPlan *plan, const Evaluation *eval, int column_length) {
   // An active input's registers are needed for the outputs anyway.
-  return eval->basis->P < column_length && eval->basis->P <= FusedTuningOf(plan)->fused.max_late_nodes &&
+  return plan->config.gather != GATHER_Z_LINE && eval->basis->P < column_length &&
+         eval->basis->P <= FusedTuningOf(plan)->fused.max_late_nodes &&
          (!EvaluationField(eval)->is_active ||
           FusedTuningOf(plan)->fused.min_late_points_per_node * eval->basis->P <= column_length);
+}
+
+// The columns that a thread takes in turn.
+static inline int FusedNumRounds(const FusedPlan *plan) {
+  const LaunchConfig *config = &plan->config;
+
+  return (int)DivideUp((CeedSize)config->batch_size * plan->plan.problem->num_points / config->column_length, config->num_threads);
 }
 
 // Both decline what no fused apply can do, and set the plan's field lists. Only the second takes operators at points.

@@ -6,32 +6,43 @@
 #include "backends/device/fused/scatter/sorted.h"
 #include "backends/device/source/qfunction.h"
 
-static int LineLength(const FusedShape *shape, CeedBasis basis) {
-  return shape->gathers_lines && basis->dim > 1 ? basis->P : 1;
+static int NodesPerGather(const FusedPlan *plan, const Evaluation *eval) {
+  if (plan->config.gather == GATHER_NODE) return 1;
+  return eval->basis->P * (plan->config.gather == GATHER_PLANE ? eval->basis->P : 1);
 }
 
 // The most nodes of an evaluation that one thread has.
-static CeedSize CountThreadNodes(const FusedPlan *plan, const FusedShape *shape, CeedBasis basis) {
-  const CeedSize length    = LineLength(shape, basis),
-                 num_lines = (CeedSize)plan->config.batch_size * basis->num_comp * basis->num_nodes / length;
+static CeedSize CountThreadNodes(const FusedPlan *plan, const Evaluation *eval) {
+  const CeedSize length    = NodesPerGather(plan, eval),
+                 num_lines = (CeedSize)plan->config.batch_size * eval->rstr->num_comp * eval->rstr->elem_size / length;
 
   return length * DivideUp(num_lines, plan->config.num_threads);
 }
 
+void EmitNodes(const FusedPlan *plan, const Evaluation *eval, Text *source) {
+  const int length = NodesPerGather(plan, eval);
+  const int step = plan->config.gather == GATHER_Z_LINE ? length * length : plan->config.gather == GATHER_Y_LINE ? length : 1;
+
+  Emit(source,
+       "const Nodes nodes%d = {/*num_comp=*/%d, /*num_nodes=*/%d, /*length=*/%d, /*step=*/%d, /*is_interlaced=*/%d};",
+       eval->number, eval->rstr->num_comp, eval->rstr->elem_size, length, step, RestrictionIsInterlaced(eval->rstr));
+}
+
 static void EmitEvaluations(const FusedPlan *plan, const FusedShape *shape, const FieldList *list, Text *source) {
   for (const Evaluation *eval = list->evaluations; eval < list->evaluations + list->num_with_basis; eval++) {
-    const CeedBasis basis = eval->basis;
-
-    Emit(source,
-         "const Nodes nodes%d = {/*num_comp=*/%d, /*num_nodes=*/%d, /*length=*/%d, /*step=*/%d, /*is_interlaced=*/%d};",
-         eval->number, basis->num_comp, basis->num_nodes, LineLength(shape, basis), LineLength(shape, basis),
-         RestrictionIsInterlaced(eval->rstr));
-    Emit(source, "int r_offsets%d[%td];", eval->number, CountThreadNodes(plan, shape, basis));
+    EmitNodes(plan, eval, source);
+    Emit(source, "int r_offsets%d[%td];", eval->number, CountThreadNodes(plan, eval));
     shape->emit_evaluation(plan, eval, source);
   }
 }
 
-static void EmitGather(const FusedPlan *plan, const FusedShape *shape, Text *source) {
+static void EmitLookahead(const FusedPlan *plan, Text *source) {
+  if (!plan->config.looks_ahead) return;
+  Emit(source, "PrefetchOffsets(batch, rstr%d, %d);", SignatureRestrictionNumber(&plan->signature, plan->in->evaluations->rstr),
+       plan->config.blocks_per_sm * FusedLimits(plan)->num_multiprocessors);
+}
+
+static void EmitGather(const FusedPlan *plan, Text *source) {
   const Evaluation *end = plan->in->evaluations + plan->in->num_with_basis;
 
   for (const Evaluation *eval = plan->in->evaluations; eval < end; eval++) {
@@ -39,10 +50,11 @@ static void EmitGather(const FusedPlan *plan, const FusedShape *shape, Text *sou
          SignatureRestrictionNumber(&plan->signature, eval->rstr), eval->number);
   }
   EmitPointPrefetches(plan, source);
+  EmitLookahead(plan, source);
   for (const Evaluation *eval = plan->in->evaluations; eval < end; eval++) {
     const int number = eval->number;
 
-    Emit(source, "CeedScalar r_nodes%d[%td];", number, CountThreadNodes(plan, shape, eval->basis));
+    Emit(source, "CeedScalar r_nodes%d[%td];", number, CountThreadNodes(plan, eval));
     Emit(source, "GatherNodes(batch, nodes%d, rstr%d, in%d, r_offsets%d, r_nodes%d);", number,
          SignatureRestrictionNumber(&plan->signature, eval->rstr), eval->vector, number, number);
   }
@@ -61,17 +73,16 @@ static void EmitNodeLookups(const FusedPlan *plan, Text *source) {
 }
 
 static void EmitScatters(const FusedPlan *plan, const FusedShape *shape, Text *source) {
-  bool has_kept = false;
-
   if (plan->zeroing.eval) Emit(source, "const unsigned first_look = PeekAtZeroing(zeroing, role);");
   EmitNodeLookups(plan, source);
   Emit(source, "JIT_BARRIER();");
-  shape->emit_stages(plan, plan->out, true, source);
+  bool needs_barrier = shape->emit_stages(plan, plan->out, true, source);
+
   for (int i = 0; i < plan->out->num_with_basis; i++) {
     if (!plan->outputs[i].num_pairs || plan->out->evaluations[i].basis->dim == 1) continue;
-    if (!has_kept) Emit(source, "JIT_BARRIER();");
+    if (needs_barrier) Emit(source, "JIT_BARRIER();");
     Emit(source, "KeepNodes(batch, eval%d);", plan->out->evaluations[i].number);
-    has_kept = true;
+    needs_barrier = false;
   }
   for (int i = 0; i < plan->out->num_with_basis; i++) {
     if (plan->outputs[i].num_pairs) EmitPairLookups(plan, i, source);
@@ -92,7 +103,7 @@ static void EmitScatters(const FusedPlan *plan, const FusedShape *shape, Text *s
 }
 
 void EmitBatch(const FusedPlan *plan, Text *source) {
-  if (plan->zeroing.eval) EmitZeroing(source, &plan->zeroing, plan->config.num_threads);
+  if (plan->zeroing.eval) EmitZeroing(source, &plan->zeroing, plan->config.num_threads, plan->config.prefetches_input && plan->in->num_with_basis && plan->in->evaluations->rstr == plan->zeroing.eval->rstr ? plan->in->evaluations->vector : -1); // TEMP
   Emit(source,
        "const Mesh mesh = {/*first_elem=*/%s, /*num_elem=*/num_elem, /*is_reordered=*/%d, /*element_order=*/%s, "
        "/*is_streamed=*/%d};",
@@ -115,10 +126,10 @@ static void EmitDeclarations(const FusedPlan *plan, const FusedShape *shape, Tex
 static void EmitBody(const FusedPlan *plan, const FusedShape *shape, Text *source) {
   EmitDeclarations(plan, shape, source);
   if (plan->in->num_with_basis) {
-    EmitGather(plan, shape, source);
+    EmitGather(plan, source);
+ EmitEarlyReads(plan, source);
     Emit(source, "JIT_BARRIER();");
-    shape->emit_stages(plan, plan->in, false, source);
-    Emit(source, "JIT_BARRIER();");
+    if (shape->emit_stages(plan, plan->in, false, source)) Emit(source, "JIT_BARRIER();");
   }
   EmitColumns(plan, source);
   if (plan->out->num_with_basis) EmitScatters(plan, shape, source);
@@ -135,6 +146,7 @@ int EmitFusedSource(const FusedPlan *plan, const FusedShape *shape, Text *source
   const Problem      *problem = plan->plan.problem;
   const LaunchConfig *config  = &plan->config;
 
+  if (config->x1) Emit(source, "#undef JIT_TABLE\n#define JIT_TABLE __constant__"); // TEMP
   shape->emit_include(plan, source);
   if (plan->zeroing.eval) Emit(source, "#include \"jit-source/fused/zeroing.h\"");
   if (FusedReadsPacked(plan)) Emit(source, "#include \"jit-source/fused/packed_data.h\"");

@@ -12,15 +12,18 @@ typedef struct {
   void (*emit_tables)(const FusedPlan *plan, Text *source);   // Optional. Tables go at file scope.
   // Declares `const Evaluation eval<number>`, which starts with `nodes<number>`.
   void (*emit_evaluation)(const FusedPlan *plan, const Evaluation *eval, Text *source);
-  bool gathers_lines;  // A thread takes the nodes of a y line together, where there are such lines.
-  // Appends the stages between nodes and points, with a barrier between each two; transposed for the outputs.
-  void (*emit_stages)(const FusedPlan *plan, const FieldList *list, bool is_transposed, Text *source);
+  // Appends the stages between nodes and points, with a barrier between each two; transposed for the outputs. Returns
+  // false if there are none.
+  bool (*emit_stages)(const FusedPlan *plan, const FieldList *list, bool is_transposed, Text *source);
   // Optional. Appends the whole body of a kernel that has other stages than gather, contractions, points and scatter.
   void (*emit_body)(const FusedPlan *plan, Text *source);
 } FusedShape;
 
 // Declares `const Batch batch`, the elements of the block.
 void EmitBatch(const FusedPlan *plan, Text *source);
+
+// Declares `const Nodes nodes<number>`, by which threads divide an evaluation's nodes.
+void EmitNodes(const FusedPlan *plan, const Evaluation *eval, Text *source);
 
 // Writes the kernel for the plan's launch configuration.
 int EmitFusedSource(const FusedPlan *plan, const FusedShape *shape, Text *source);

@@ -111,20 +111,15 @@ int DeviceApplyQFunction(CeedQFunction qf, Mirror *context, Access context_acces
                          const CeedScalar *const *in, CeedScalar *const *out) {
   PartialOperands operands = {.num_elem = Q};
   PartialPlan    *partial;
-  Rows           *rows;
 
   if (!Q) return CEED_ERROR_SUCCESS;
   CEED_CALL(FindQFunctionPlan(qf, context ? context->bytes : 0, &partial));
   const CeedMemType side = partial->plan->runs_host_context ? CEED_MEM_HOST : CEED_MEM_DEVICE;
 
   if (context) CEED_CALL(MirrorAccess(context, side, context_access, &operands.context));
-  CEED_CALL(CEED_NEW(CeedOf(qf), qf->num_inputs + qf->num_outputs, &rows));
-  for (CeedInt i = 0; i < qf->num_inputs; i++) rows[i] = (Rows){in[i], 0, Q};
-  for (CeedInt i = 0; i < qf->num_outputs; i++) rows[qf->num_inputs + i] = (Rows){out[i], 0, Q};
-  operands.in   = rows;
-  operands.out  = rows + qf->num_inputs;
-  const int err = PartialPlanRun(partial, operands);
-
-  free(rows);
-  return err;
+  for (CeedInt i = 0; i < qf->num_inputs; i++) partial->arrays[i] = (Rows){in[i], 0, Q};
+  for (CeedInt i = 0; i < qf->num_outputs; i++) partial->arrays[qf->num_inputs + i] = (Rows){out[i], 0, Q};
+  operands.in  = partial->arrays;
+  operands.out = partial->arrays + qf->num_inputs;
+  return PartialPlanRun(partial, operands);
 }

@@ -65,6 +65,7 @@ static int Create(PartialPlan *partial, const Problem *shape, CeedInt dim, const
   CEED_CALL(CopyFields(problem, &shape->out, partial->rows + num_in, problem->in.num_evaluations, &problem->out));
   CEED_CALL(PlanCreate(problem, planners, &partial->plan, &partial->refusals));
   CEED_CALL(CEED_NEW(ceed, num_in, &partial->inputs));
+  CEED_CALL(CEED_NEW(ceed, num_in + shape->out.num_fields, &partial->arrays));
   return CEED_NEW(ceed, shape->out.num_fields, &partial->outputs);
 }
 
@@ -134,6 +135,7 @@ void PartialPlanClear(PartialPlan *partial) {
   FieldListFree(&partial->problem.out);
   free(partial->rows);
   free(partial->inputs);
+  free(partial->arrays);
   free(partial->outputs);
   *partial = (PartialPlan){0};
 }

@@ -11,6 +11,14 @@ const Tuning *DeviceTuningOf(Ceed ceed) { return StateOf(ceed)->tuning; }
 
 const DeviceLimits *DeviceLimitsOf(Ceed ceed) { return &StateOf(ceed)->device.limits; }
 
+int DeviceChoose(Ceed ceed, Choice choice, int by_rule) {
+  Schedule *schedule = &StateOf(ceed)->schedule;
+
+  schedule->is_made[choice] = true;
+  if (!schedule->is_forced[choice]) schedule->values[choice] = by_rule;
+  return schedule->values[choice];
+}
+
 bool DeviceIsRecording(Ceed ceed) { return IsCaptured(StateOf(ceed)); }
 
 bool DeviceHasRecorded(Ceed ceed) { return StateOf(ceed)->device.has_recorded || DeviceIsRecording(ceed); }

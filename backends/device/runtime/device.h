@@ -3,10 +3,14 @@
 #pragma once
 
 #include "backends/device/runtime/launch.h"
+#include "backends/device/schedule.h"
 #include "backends/device/tuning.h"
 
 const DeviceLimits *DeviceLimitsOf(Ceed ceed);
 const Tuning       *DeviceTuningOf(Ceed ceed);
+
+// What the schedule forces for a choice, or else `by_rule`.
+int DeviceChoose(Ceed ceed, Choice choice, int by_rule);
 
 // Device memory is a handle, which allows no pointer arithmetic on the host: kernels take offsets as arguments.
 // Allocating no bytes gives NULL, which DeviceFree ignores. A kernel may take NULL, but may not see it as such.

@@ -3,6 +3,7 @@
 
 #include "backends/device/runtime/driver.h"
 #include "backends/device/runtime/idle.h"
+#include "backends/device/schedule.h"
 #include "backends/device/tuning.h"
 #include "backends/jit/cache.h"
 
@@ -10,13 +11,16 @@ typedef struct CachedModule CachedModule;
 typedef struct Kernel       Kernel;
 
 typedef struct {
-  Device         device;
-  const Driver  *driver;
-  const Tuning  *tuning;
-  const Runtime *runtime;  // NULL until the device is open.
-  Text           prelude;  // What comes before every source, with its includes in place.
-  CachedModule  *modules;  // A linked list.
-  Kernel        *kernels;  // A linked list.
+  Device        device;
+  const Driver *driver;
+  const Tuning *tuning;
+  Schedule      schedule;   // What the user forces or, while it plans a candidate, the tuner.
+  Backend       measuring;  // If the Ceed tunes, it points to this copy of its backend, which has the measured planner.
+  bool          sweeps_table;  // The measured planner varies the fitted constants, and not the schedule.
+  const Runtime *runtime;      // NULL until the device is open.
+  Text           prelude;      // What comes before every source, with its includes in place.
+  CachedModule  *modules;      // A linked list.
+  Kernel        *kernels;      // A linked list.
   Cache          cache;
   // For a device that lacks atomic sums, the Ceed points to a deterministic copy of its resource.
   Resource        ordered;

@@ -7,8 +7,6 @@
 
 static const DenseTuning *TuningOf(const FusedPlan *plan) { return &FusedTuningOf(plan)->dense; }
 
-#include <stdlib.h>  // KNOB
-static int Knob(const char *name, CeedSize value) { return getenv(name) ? atoi(getenv(name)) : (int)value; }
 static const FusedShape shape = {.kernel_name     = "FusedDense",
                                  .emit_include    = EmitDenseInclude,
                                  .emit_evaluation = EmitProductEvaluation,
@@ -39,16 +37,17 @@ static void ChooseConfig(FusedPlan *plan, Text *objection) {
   if (elem_bytes > max_bytes) {
     TextAppend(objection, "an element needs %zu bytes of shared memory, and a block has %zu", elem_bytes, max_bytes);
   }
-  config->batch_size = Knob("DB", BatchSize(plan, elem_bytes));
+  config->batch_size = FusedChoose(plan, CHOICE_BATCH, BatchSize(plan, elem_bytes));
   while (config->batch_size > 1 && config->batch_size * elem_bytes > max_bytes) config->batch_size /= 2;
   if (elem_bytes) config->batch_size = FusedFillDevice(plan, config->batch_size, TILE_COLUMNS);
   config->column_length = 1;
   config->shared_bytes  = config->batch_size * elem_bytes;
   const bool is_crowded = config->shared_bytes > FusedSharedBytesEach(plan, tuning->min_blocks_per_sm);
 
-  config->num_threads   = FusedBlockSize(plan, Knob("DT", is_crowded ? tuning->crowded_block_threads : tuning->block_threads));
-  config->blocks_per_sm = FusedBlocksPerSm(plan, config->num_threads, config->shared_bytes, Knob("DR", WantedRegisters(plan)));
-  config->prefetches    = Knob("DP", elem_bytes > tuning->min_prefetch_elem_bytes && elem_bytes <= tuning->max_prefetch_elem_bytes);
+  config->num_threads   = FusedBlockSize(plan, FusedChoose(plan, CHOICE_THREADS, is_crowded ? tuning->crowded_block_threads : tuning->block_threads));
+  config->blocks_per_sm = FusedBlocksPerSm(plan, config->num_threads, config->shared_bytes, FusedChoose(plan, CHOICE_REGISTERS, WantedRegisters(plan)));
+  config->prefetches    = elem_bytes > tuning->min_prefetch_elem_bytes && elem_bytes <= tuning->max_prefetch_elem_bytes;
+  FusedScheduleLoads(plan);
 }
 
 static int Create(Plan *base, Text *objection) {

@@ -65,7 +65,7 @@ CeedSize ProductsElemStride(const FusedPlan *plan) {
 
 // ---- Tables ----
 
-static int FT(void) { return sizeof(CeedScalar) == 8 ? 3 : getenv("FT") ? atoi(getenv("FT")) : 1; } // KNOB
+#define FT() (sizeof(CeedScalar) == 8 ? 3 : (plan->config.x0 + 3) % 5) // KNOB
 static bool UsesTiles(const FusedPlan *plan) {
   return FT() && FusedLimits(plan)->has_matrix_cores && plan->config.batch_size % TILE_COLUMNS == 0;
 }
@@ -227,7 +227,7 @@ static TableName NameIf(bool exists, const char *name, const Evaluation *eval) {
 }
 
 void EmitDenseInclude(const FusedPlan *plan, Text *source) {
-  if (getenv("KO")) Emit(source, "#define OLD_SCATTER");  // KNOB
+  if (sizeof(CeedScalar) == 8 && plan->config.x0 == 1) Emit(source, "#define OLD_SCATTER");  // KNOB
   if (UsesTiles(plan)) Emit(source, "#define USES_TILES");
   Emit(source, "#define FT %d", UsesTiles(plan) ? FT() : 0);
   Emit(source, "#include \"jit-source/fused/dense.h\"");
@@ -269,7 +269,7 @@ static int ChooseWidth(const FusedPlan *plan, CeedSize num_strips, int num_colum
   return width;
 }
 
-void EmitProducts(const FusedPlan *plan, const FieldList *list, bool is_transposed, Text *source) {
+bool EmitProducts(const FusedPlan *plan, const FieldList *list, bool is_transposed, Text *source) {
   const LaunchConfig *config = &plan->config;
 
   for (const Evaluation *eval = list->evaluations; eval < list->evaluations + list->num_with_basis; eval++) {
@@ -284,6 +284,7 @@ void EmitProducts(const FusedPlan *plan, const FieldList *list, bool is_transpos
     Emit(source, "MultiplyBy%s(batch, ProductOf(eval%d, %d, tiles%d, %d, %s), %d);", UsesTiles(plan) ? "Tiles" : "Rows",
          eval->number, is_transposed, eval->number, skips_zeros, NameIf(skips_zeros, "next_tiles", eval).text, width);
   }
+  return true;
 }
 
 // ---- The plan ----

@@ -59,7 +59,7 @@ void EmitDenseEvaluation(const FusedPlan *plan, const Evaluation *eval, Placemen
 // The hooks of a FusedShape, for the products alone.
 void EmitDenseInclude(const FusedPlan *plan, Text *source);
 void EmitProductEvaluation(const FusedPlan *plan, const Evaluation *eval, Text *source);
-void EmitProducts(const FusedPlan *plan, const FieldList *list, bool is_transposed, Text *source);
+bool EmitProducts(const FusedPlan *plan, const FieldList *list, bool is_transposed, Text *source);
 
 // The functions of a Planner whose plan starts with a DensePlan.
 void DenseDescribe(const Plan *plan, Text *description);

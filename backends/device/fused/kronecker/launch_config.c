@@ -1,10 +1,6 @@
 #include "backends/device/fused/kronecker/launch_config.h"
 
-#include <stdlib.h>  // KNOB
-
 #include "backends/device/fused/build.h"
-
-static int Knob(const char *name, CeedSize value) { return getenv(name) ? atoi(getenv(name)) : (int)value; }
 
 static const KroneckerTuning *TuningOf(const FusedPlan *plan) { return &FusedTuningOf(plan)->kronecker; }
 
@@ -45,12 +41,10 @@ static void SetColumns(FusedPlan *plan, BlockLayout *layout, bool has_columns) {
 static void ChooseColumns(FusedPlan *plan, BlockLayout *layout) {
   SetColumns(plan, layout, false);
   if (layout->num_axes < 3 || layout->Q[2] == 1) return;
-  const bool is_short = BatchBytes(plan, layout, 1) > MaxBytes(plan);
+  const CeedSize registers = CountRegisters(plan, layout->Q[2]);
 
-  SetColumns(
-      plan, layout,
-      Knob("KC", CountRegisters(plan, layout->Q[2]) <= (is_short ? FusedTuningOf(plan)->tensor.max_spilling_registers
-                                                                 : TuningOf(plan)->max_column_registers)));
+  if (BatchBytes(plan, layout, 1) > MaxBytes(plan)) SetColumns(plan, layout, registers <= FusedTuningOf(plan)->tensor.max_spilling_registers);
+  else SetColumns(plan, layout, FusedChoose(plan, CHOICE_COLUMNS, registers <= TuningOf(plan)->max_column_registers));
 }
 
 void ChooseKroneckerConfig(FusedPlan *plan, BlockLayout *layout, Text *objection) {
@@ -66,17 +60,16 @@ void ChooseKroneckerConfig(FusedPlan *plan, BlockLayout *layout, Text *objection
     return;
   }
   const int      num_lines = layout->Q[0] * (layout->num_axes == 3 ? layout->Q[1] : 1);
-  const int      rounds    = Knob("KN", config->column_length == 1 && layout->num_axes == 3 ? 1 : 2);
-  const CeedSize room =
-      SizeMin((CeedSize)MaxBytes(plan), (CeedSize)FusedSharedBytesEach(plan, tuning->min_blocks_per_sm));
-  const int batch_size =
-      Knob("KB", SizeMax(SizeMin(Knob("KT", tuning->block_threads) * rounds / 2 / num_lines, room / (CeedSize)elem_bytes), 1));
-  const size_t bytes = BatchBytes(plan, layout, batch_size);
+  const int      threads_per_line = config->column_length == 1 && layout->num_axes == 3 ? 2 : 1;
+  const CeedSize room = SizeMin((CeedSize)MaxBytes(plan), (CeedSize)FusedSharedBytesEach(plan, tuning->min_blocks_per_sm));
 
-  config->num_threads = FusedBlockSize(plan, Knob("KH", DivideUp(batch_size * num_lines * 2, rounds)));
-  config->blocks_per_sm =
-      FusedBlocksPerSm(plan, config->num_threads, bytes, Knob("KR", CountRegisters(plan, config->column_length)));
-  config->prefetches = Knob("KP", true);
+  config->batch_size = (int)SizeMax(SizeMin(tuning->block_threads / threads_per_line / num_lines, room / (CeedSize)elem_bytes), 1);
+  config->num_threads = FusedBlockSize(plan, (CeedSize)config->batch_size * num_lines * threads_per_line);
+  config->prefetches = true;
+  FusedScheduleBlock(plan, (CeedSize)(MaxBytes(plan) / elem_bytes));
+  FusedScheduleLoads(plan);
+  config->blocks_per_sm = FusedBlocksPerSm(plan, config->num_threads, BatchBytes(plan, layout, config->batch_size),
+     FusedChoose(plan, CHOICE_REGISTERS, CountRegisters(plan, config->column_length)));
   // Padding must not lower the occupancy.
   BlockLayoutPad(layout, plan,
                  SizeMin((CeedSize)MaxBytes(plan), (CeedSize)FusedSharedBytesEach(plan, config->blocks_per_sm)));

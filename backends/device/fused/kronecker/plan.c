@@ -99,7 +99,7 @@ static void EmitStage(const FusedPlan *plan, const FieldList *list, int axis, bo
   }
 }
 
-static void EmitStages(const FusedPlan *plan, const FieldList *list, bool is_transposed, Text *source) {
+static bool EmitStages(const FusedPlan *plan, const FieldList *list, bool is_transposed, Text *source) {
   const int num_stages = LayoutOf(plan)->num_stages;
 
   EmitProducts(plan, list, is_transposed, source);
@@ -107,6 +107,7 @@ static void EmitStages(const FusedPlan *plan, const FieldList *list, bool is_tra
     if (stage) Emit(source, "JIT_BARRIER();");
     EmitStage(plan, list, is_transposed ? num_stages - 1 - stage : stage, is_transposed, source);
   }
+  return true;
 }
 
 static const FusedShape shape = {.kernel_name     = "FusedKronecker",
@@ -211,10 +212,8 @@ static int ChooseFactors(FusedPlan *plan, BlockLayout *layout, Text *objection) 
   }
   const double gain = KeepFactors(plan, &grid, layout);
 
-  if (gain < (getenv("KG")                          ? atof(getenv("KG"))
-              : FusedLimits(plan)->has_matrix_cores ? tuning->min_gain_over_tiles
-                                                    : tuning->min_gain)) {  // KNOB
-    TextAppend(objection, "dense products take only %.1f times the operations, and are faster", gain);
+  if (!FusedChoose(plan, CHOICE_FACTORS, gain >= (FusedLimits(plan)->has_matrix_cores ? tuning->min_gain_over_tiles : tuning->min_gain))) {
+    TextAppend(objection, "dense products take only %.1f times the operations", gain);
   }
   return CEED_ERROR_SUCCESS;
 }

@@ -146,8 +146,8 @@ static void ChooseSizes(FusedPlan *plan, PointsLayout *layout) {
   const CeedSize      rounds = SizeMin(SizeMax(tuning->record_scalars_per_thread / LayOutRecord(plan, layout), 1),
                                        tuning->max_points_per_thread);
 
-  plan->config.num_threads = FusedBlockSize(plan, tuning->block_threads);
-  rule->max_points         = (int)(plan->config.num_threads * rounds);
+  plan->config.num_threads = FusedBlockSize(plan, FusedChoose(plan, CHOICE_THREADS, tuning->block_threads));
+  rule->max_points         = plan->config.num_threads * FusedChoose(plan, CHOICE_ROUNDS, rounds);
   rule->num_slots          = (int)SizeMin(SizeMax(rule->max_points * tuning->nodes_per_point / MostNodes(plan), 2),
                                           rule->max_points / tuning->min_points_per_slot);
   rule->min_run            = tuning->min_run;
@@ -171,6 +171,6 @@ void ChoosePointsLayout(FusedPlan *plan, PointsLayout *layout, Text *objection) 
   rule->min_piece       = (int)SizeMax(rule->max_points / TuningOf(plan)->pieces_per_batch, 1);
   config->batch_size    = rule->num_slots;
   config->column_length = 1;
-  config->blocks_per_sm =
-      FusedBlocksPerSm(plan, config->num_threads, config->shared_bytes, EstimateRegisters(plan, layout));
+  config->blocks_per_sm = FusedBlocksPerSm(plan, config->num_threads, config->shared_bytes,
+                                           FusedChoose(plan, CHOICE_REGISTERS, EstimateRegisters(plan, layout)));
 }

@@ -122,7 +122,7 @@ static bool IsStrict(Ceed ceed) {
   return !DeviceLimitsOf(ceed)->orders_blocks || IsSetTo("strict") || IsSetTo("reversed");
 }
 
-void EmitZeroing(Text *source, const KernelZeroing *zeroing, int num_threads) {
+void EmitZeroing(Text *source, const KernelZeroing *zeroing, int num_threads, int input) {
   const CeedElemRestriction rstr = zeroing->eval->rstr;
 
   Emit(source,
@@ -133,6 +133,7 @@ void EmitZeroing(Text *source, const KernelZeroing *zeroing, int num_threads) {
        num_threads, IsStrict(CeedOf(rstr)), zeroing->eval->vector, NumRanges(rstr));
   Emit(source, "const Role role = RoleOfBlock(zeroing, %s);",
        IsSetTo("reversed") ? "JIT_NUM_BLOCKS - 1 - JIT_BLOCK" : "JIT_BLOCK");
+  if (input >= 0) Emit(source, "PrefetchPiece(zeroing, role, in%d);", input);
   Emit(source, "RunZeroingBlock(zeroing, role, s_memory);");
   Emit(source, "if (ZEROING_BLOCKS_LEAVE && role.is_zeroing_block) return;");
 }

@@ -27,7 +27,7 @@ int KernelZeroingArrange(KernelZeroing *zeroing, Ceed ceed, const ElementOrder *
                          int batch_size, int num_threads, int num_resident);
 
 // Opens a kernel: each block gets a `Role role`, and zeroing blocks do their work.
-void EmitZeroing(Text *source, const KernelZeroing *zeroing, int num_threads);
+void EmitZeroing(Text *source, const KernelZeroing *zeroing, int num_threads, int input);
 
 // Launches the workers in `grid` and, if the launch `zeroes` and does not only add, the zeroing blocks among them.
 int KernelZeroingLaunch(KernelZeroing *zeroing, Ceed ceed, bool zeroes, Signature *signature, Kernel *kernel, Grid grid,

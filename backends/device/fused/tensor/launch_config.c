@@ -7,6 +7,8 @@
 #include "backends/device/fused/build.h"
 #include "backends/device/fused/point_data.h"
 
+enum { MAX_PLANE_LINE = 8 };  // A plane with longer lines would fit in no thread's registers.
+
 static const TensorTuning *TuningOf(const FusedPlan *plan) { return &FusedTuningOf(plan)->tensor; }
 
 // The number of values at a point, by how they get there.
@@ -14,13 +16,15 @@ typedef struct {
   int contracted;  // Through the column's z stage: the larger of the inputs' and the outputs' count.
   int late;        // Evaluated point by point.
   int direct;      // Straight from or to memory.
-  int num_comp;    // The most of any basis.
+  int streamed;  // Of those that are contracted: the derivatives that a column does not hold.
+  int num_comp;  // The most of any basis.
 } PointSizes;
 
 static PointSizes PointSizesOf(const FusedPlan *plan, const SharedLayout *layout) {
   const Problem *problem  = plan->plan.problem;
   PointSizes     sizes    = {.direct = problem->in.size + problem->out.size};
   int            sides[2] = {0};
+  bool has_derivative = false;
 
   for (int i = 0; i < FusedNumContracted(plan); i++) {
     const Evaluation *eval     = FusedContracted(plan, i);
@@ -28,9 +32,11 @@ static PointSizes PointSizesOf(const FusedPlan *plan, const SharedLayout *layout
 
     *(is_input && IsEvaluatedLate(plan, eval, layout->Q) ? &sizes.late : &sides[is_input]) += EvaluationSize(eval);
     sizes.direct -= EvaluationSize(eval);
+    has_derivative |= eval->derivative != NULL;
     sizes.num_comp = (int)SizeMax(sizes.num_comp, eval->basis->num_comp);
   }
   sizes.contracted = (int)SizeMax(sides[0], sides[1]);
+  if (plan->config.streams && has_derivative) sizes.streamed = 2 * sizes.contracted / 3;
   return sizes;
 }
 
@@ -39,7 +45,8 @@ static int PointRegisters(const TensorTuning *tuning, PointSizes sizes) {
 }
 
 static int ColumnRegisters(const TensorTuning *tuning, PointSizes sizes, int Q) {
-  return PointRegisters(tuning, sizes) + SCALAR_REGISTERS * sizes.contracted * Q;
+  return PointRegisters(tuning, sizes) +
+         SCALAR_REGISTERS * ((sizes.contracted - sizes.streamed) * Q + sizes.streamed);
 }
 
 // The registers with which all the loads of a column are in flight at once.
@@ -175,35 +182,71 @@ static int ConfigurePoints(FusedPlan *plan, SharedLayout *layout, PointSizes siz
   return num_registers;
 }
 
-void ChooseTensorConfig(FusedPlan *plan, SharedLayout *layout, Text *objection) {
-  const TensorTuning *tuning           = TuningOf(plan);
-  const PointSizes    sizes            = PointSizesOf(plan, layout);
-  LaunchConfig       *config           = &plan->config;
-  const int           column_registers = ColumnRegisters(tuning, sizes, layout->Q);
-  const bool          is_long =
-      layout->longest > (sizes.num_comp > 1 && !sizes.late ? tuning->max_line_of_components : tuning->max_line);
+// Columns need less shared memory, and even if they spill they are far faster than separate kernels.
+static void ChooseZStage(const FusedPlan *plan, SharedLayout *layout) {
+  const TensorTuning *tuning    = TuningOf(plan);
+  const PointSizes    sizes     = PointSizesOf(plan, layout);
+  const int           registers = ColumnRegisters(tuning, sizes, layout->Q);
+  const int max_line = sizes.num_comp > 1 && !sizes.late ? tuning->max_line_of_components : tuning->max_line;
 
-  layout->shares_z = layout->dim == 3 && (layout->Q == 1 || is_long || column_registers > tuning->max_column_registers);
-  // Columns need less shared memory, and even if they spill they are far faster than separate kernels.
-  if (layout->shares_z && layout->Q > 1 && BatchBytes(plan, layout, 1) > MaxBytes(plan)) {
-    layout->shares_z = column_registers > tuning->max_spilling_registers;
+  layout->shares_z = layout->dim == 3;
+  if (!layout->shares_z || layout->Q == 1) return;
+  if (BatchBytes(plan, layout, 1) > MaxBytes(plan)) layout->shares_z = registers > tuning->max_spilling_registers;
+  else layout->shares_z = !FusedChoose(plan, CHOICE_COLUMNS, layout->longest <= max_line && registers <= tuning->max_column_registers);
+}
+
+static bool HasColumns(const SharedLayout *layout) { return layout->dim == 3 && !layout->shares_z; }
+
+// Interpolating along z first needs a derivative from the values at the points, and room for their planes.
+static bool CanGatherZLines(const FusedPlan *plan, SharedLayout layout) {
+  for (int i = 0; i < FusedNumContracted(plan); i++) {
+    const Evaluation *eval = FusedContracted(plan, i);
+
+    if (eval->basis->P > eval->basis->Q || (eval->derivative && !eval->basis->collocated_grad)) return false;
   }
-  if (BatchBytes(plan, layout, 1) > MaxBytes(plan)) {
-    TextAppend(objection, "an element needs %zu bytes of shared memory, and a block has %zu",
-               SharedLayoutBytes(layout, plan), MaxBytes(plan));
+  layout.gather = GATHER_Z_LINE;
+  return HasColumns(&layout) && BatchBytes(plan, &layout, 1) <= MaxBytes(plan);
+}
+
+static bool IsCollocated(const FusedPlan *plan) {
+  for (int i = 0; i < FusedNumContracted(plan); i++) {
+    if (!FusedContracted(plan, i)->basis->is_collocated) return false;
+  }
+  return true;
+}
+
+static Gather ChooseGather(const FusedPlan *plan, const SharedLayout *layout) {
+  if (layout->dim == 1) return GATHER_NODE;
+  const Gather gather = FusedChoose(plan, CHOICE_GATHER, GATHER_Y_LINE);
+
+  if (gather == GATHER_Z_LINE && !CanGatherZLines(plan, *layout)) return GATHER_Y_LINE;
+  return gather == GATHER_PLANE && layout->longest > MAX_PLANE_LINE ? GATHER_Y_LINE : gather;
+}
+
+void ChooseTensorConfig(FusedPlan *plan, SharedLayout *layout, Text *objection) {
+  LaunchConfig *config = &plan->config;
+
+  ChooseZStage(plan, layout);
+  layout->gather = config->gather = ChooseGather(plan, layout);
+  if (HasColumns(layout) && (IsZFirst(layout) || IsCollocated(plan)))
+    config->streams = FusedChoose(plan, CHOICE_STREAMS, IsZFirst(layout));
+  const PointSizes sizes      = PointSizesOf(plan, layout);
+  const size_t     elem_bytes = BatchBytes(plan, layout, 1);
+
+  if (elem_bytes > MaxBytes(plan)) {
+    TextAppend(objection, "an element needs %zu bytes of shared memory, and a block has %zu", elem_bytes, MaxBytes(plan));
     return;
   }
-  const int num_registers = layout->dim == 3 && !layout->shares_z ? ConfigureColumns(plan, layout, sizes)
-                                                                  : ConfigurePoints(plan, layout, sizes);
+  const int by_rule = HasColumns(layout) ? ConfigureColumns(plan, layout, sizes) : ConfigurePoints(plan, layout, sizes);
 
+  FusedScheduleBlock(plan, (CeedSize)(MaxBytes(plan) / elem_bytes));
+  FusedScheduleLoads(plan);
+  const int early = config->reads_early && !HasColumns(layout) ? (FusedNumRounds(plan) - 1) * SCALAR_REGISTERS * sizes.direct : 0;
+  config->blocks_per_sm = FusedBlocksPerSm(plan, config->num_threads, BatchBytes(plan, layout, config->batch_size),
+                                           FusedChoose(plan, CHOICE_REGISTERS, by_rule + early));
   // Padding must not lower the occupancy.
-  const int blocks_per_sm =
-      FusedBlocksPerSm(plan, config->num_threads, BatchBytes(plan, layout, config->batch_size), num_registers);
-  const size_t bytes_each = FusedSharedBytesEach(plan, blocks_per_sm);
-
-  SharedLayoutPad(layout, plan, SizeMin((CeedSize)MaxBytes(plan), (CeedSize)bytes_each));
-  config->shared_bytes  = SharedLayoutBytes(layout, plan);
-  config->blocks_per_sm = blocks_per_sm;
+  SharedLayoutPad(layout, plan, SizeMin((CeedSize)MaxBytes(plan), (CeedSize)FusedSharedBytesEach(plan, config->blocks_per_sm)));
+  config->shared_bytes = SharedLayoutBytes(layout, plan);
 }
 
 bool WantsSortedScatter(const FusedPlan *plan, const SharedLayout *layout, const Evaluation *eval) {

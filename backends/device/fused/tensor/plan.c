@@ -19,6 +19,7 @@ static const SharedLayout *LayoutOf(const FusedPlan *plan) { return &((const Ten
 
 static void EmitInclude(const FusedPlan *plan, Text *source) {
   Emit(source, "#define MAX_LINE %d", LayoutOf(plan)->longest);
+  Emit(source, "#define MAX_Y_LINES %d", plan->config.gather == GATHER_PLANE ? LayoutOf(plan)->longest : 1);
   Emit(source, "#include \"jit-source/fused/tensor.h\"");
 }
 
@@ -29,6 +30,8 @@ static void EmitTables(const FusedPlan *plan, Text *source) {
     if (BasisNumber(plan, basis) != i) continue;
     EmitLineMatrix(source, BasisFactor(basis, CEED_EVAL_INTERP, 0, 0), "INTERP", i);
     EmitLineMatrix(source, BasisFactor(basis, CEED_EVAL_GRAD, 0, 0), "GRAD", i);
+    if (IsZFirst(LayoutOf(plan)) && basis->collocated_grad)
+      EmitLineMatrix(source, LineMatrixOf(basis->collocated_grad, basis->Q, basis->Q), "POINT_GRAD", i);
   }
 }
 
@@ -40,33 +43,39 @@ static void EmitEvaluation(const FusedPlan *plan, const Evaluation *eval, Text *
   Emit(source,
        "const Evaluation eval%d = {/*nodes=*/nodes%d, /*dim=*/%d, /*has_values=*/%d, /*has_grad=*/%d, "
        "/*row_stride=*/%d, /*elem_stride=*/%d, /*plane_stride=*/%d, /*comp_stride=*/%d, /*interp=*/INTERP%d, "
-       "/*grad=*/GRAD%d, /*s_start=*/s_memory + %td};",
+       "/*grad=*/GRAD%d, /*point_grad=*/%sGRAD%d, /*is_z_first=*/%d, /*streams=*/%d, /*s_start=*/s_memory + %td};",
        eval->number, eval->number, layout->dim, eval->values != NULL, eval->derivative != NULL, layout->row_stride,
        layout->elem_stride, layout->plane_stride, (int)SharedLayoutComponentStride(layout, eval), basis, basis,
-       SharedLayoutStart(layout, side, (int)(eval - side->evaluations)));
+       IsZFirst(layout) && eval->basis->collocated_grad ? "POINT_" : "", basis, IsZFirst(layout),
+       plan->config.streams, SharedLayoutStart(layout, side, (int)(eval - side->evaluations)));
 }
 
-// The name of the table that lists the lines of the x or the z stage.
-static const char *LinesName(Stage stage) { return stage == STAGE_X ? "x_lines" : "z_lines"; }
+static const struct {
+  const char *name, *table;  // The table lists the stage's lines.
+} stages[] = {[STAGE_Y] = {"STAGE_Y", "y_lines"}, [STAGE_X] = {"STAGE_X", "x_lines"}, [STAGE_Z] = {"STAGE_Z", "z_lines"}};
 
-static void EmitStage(const FusedPlan *plan, const FieldList *list, Stage stage, bool is_transposed, Text *source) {
-  for (const Evaluation *eval = list->evaluations; eval < list->evaluations + list->num_with_basis; eval++) {
-    Emit(source, "ContractShared(batch, eval%d, %s, %d, %s%d, %d);", eval->number,
-         stage == STAGE_X ? "STAGE_X" : "STAGE_Z", is_transposed, LinesName(stage), eval->number,
-         SharedLayoutNumLines(LayoutOf(plan), eval, stage));
+static bool WorksInSharedMemory(const SharedLayout *layout, Stage stage) {
+  return stage == STAGE_Y ? IsZFirst(layout) : stage == STAGE_X ? layout->gather != GATHER_PLANE : layout->shares_z;
+}
+
+static bool EmitStages(const FusedPlan *plan, const FieldList *list, bool is_transposed, Text *source) {
+  bool has_stages = false;
+
+  for (Stage i = STAGE_Y; i <= STAGE_Z; i++) {
+    const Stage stage = is_transposed ? STAGE_Z - i : i;
+
+    if (!WorksInSharedMemory(LayoutOf(plan), stage)) continue;
+    if (has_stages) Emit(source, "JIT_BARRIER();");
+    has_stages = true;
+    for (const Evaluation *eval = list->evaluations; eval < list->evaluations + list->num_with_basis; eval++) {
+      Emit(source, "ContractShared(batch, eval%d, %s, %d, %s%d, %d);", eval->number, stages[stage].name, is_transposed,
+           stages[stage].table, eval->number, SharedLayoutNumLines(LayoutOf(plan), eval, stage));
+    }
   }
+  return has_stages;
 }
 
-static void EmitStages(const FusedPlan *plan, const FieldList *list, bool is_transposed, Text *source) {
-  const bool shares_z = LayoutOf(plan)->shares_z;
-
-  EmitStage(plan, list, shares_z && is_transposed ? STAGE_Z : STAGE_X, is_transposed, source);
-  if (!shares_z) return;
-  Emit(source, "JIT_BARRIER();");
-  EmitStage(plan, list, is_transposed ? STAGE_X : STAGE_Z, is_transposed, source);
-}
-
-static const FusedShape shape = {"FusedTensor", EmitInclude, EmitTables, EmitEvaluation, true, EmitStages, NULL};
+static const FusedShape shape = {"FusedTensor", EmitInclude, EmitTables, EmitEvaluation, EmitStages, NULL};
 
 static void FindShape(const FusedPlan *plan, SharedLayout *layout, Text *objection) {
   if (FusedNumContracted(plan) == 0) TextAppend(objection, "no field has a basis");
@@ -90,9 +99,10 @@ static int AddLines(FusedPlan *plan, const Evaluation *eval, Stage stage) {
   const int count = SharedLayoutNumLines(LayoutOf(plan), eval, stage);
   uint16_t *starts;
 
+  if (!WorksInSharedMemory(LayoutOf(plan), stage)) return CEED_ERROR_SUCCESS;
   CEED_CALL(CEED_NEW(plan->plan.problem->ceed, count, &starts));
   SharedLayoutListLines(LayoutOf(plan), eval, stage, starts);
-  const int err = FusedAddTable(plan, "unsigned short", starts, count * sizeof *starts, LinesName(stage), eval->number);
+  const int err = FusedAddTable(plan, "unsigned short", starts, count * sizeof *starts, stages[stage].table, eval->number);
 
   free(starts);
   return err;
@@ -102,7 +112,8 @@ static int AddSortedScatter(FusedPlan *plan, int index) {
   const Evaluation   *eval   = &plan->out->evaluations[index];
   const SharedLayout *layout = LayoutOf(plan);
 
-  if (eval->basis->P > eval->basis->Q || !WantsSortedScatter(plan, layout, eval)) return CEED_ERROR_SUCCESS;
+  if (eval->basis->P > eval->basis->Q || !FusedChoose(plan, CHOICE_SORTED, WantsSortedScatter(plan, layout, eval)))
+    return CEED_ERROR_SUCCESS;
   return FusedSortScatter(plan, index,
                           (NodePlaces){eval->basis->P, layout->row_stride, layout->plane_stride, layout->elem_stride});
 }
@@ -117,8 +128,7 @@ static int Create(Plan *base, Text *objection) {
   if (!HasDeclined(objection)) CEED_CALL(FusedDeclare(plan, objection));
   if (HasDeclined(objection)) return CEED_ERROR_SUCCESS;
   for (int i = 0; i < FusedNumContracted(plan); i++) {
-    CEED_CALL(AddLines(plan, FusedContracted(plan, i), STAGE_X));
-    if (layout->shares_z) CEED_CALL(AddLines(plan, FusedContracted(plan, i), STAGE_Z));
+    for (Stage stage = STAGE_Y; stage <= STAGE_Z; stage++) CEED_CALL(AddLines(plan, FusedContracted(plan, i), stage));
   }
   for (int i = 0; i < plan->out->num_with_basis; i++) CEED_CALL(AddSortedScatter(plan, i));
   return FusedCompile(plan, &shape, objection);

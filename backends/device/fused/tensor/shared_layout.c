@@ -17,7 +17,8 @@ static int NumSharedArrays(const SharedLayout *layout, const Evaluation *eval) {
 }
 
 CeedSize SharedLayoutComponentStride(const SharedLayout *layout, const Evaluation *eval) {
-  return (CeedSize)layout->plane_stride * ExtentOf(layout, 2, layout->shares_z ? layout->longest : eval->basis->P) +
+  return (CeedSize)layout->plane_stride *
+             ExtentOf(layout, 2, layout->shares_z || IsZFirst(layout) ? layout->longest : eval->basis->P) +
          layout->comp_pad;
 }
 
@@ -44,17 +45,26 @@ static void SetStrides(SharedLayout *layout, int row_pad, int elem_pad, int plan
 
 void SharedLayoutPack(SharedLayout *layout) { SetStrides(layout, 0, 0, 0, 0); }
 
-// The lines of a stage. The y lines are in the order of the threads, which coalescing dictates.
+// Where the threads put the nodes that they gather, in their own order, which coalescing dictates.
+static Walk GathersOf(const SharedLayout *layout, const Evaluation *eval) {
+  const int P = eval->basis->P, num_comp = eval->basis->num_comp, comp = (int)SharedLayoutComponentStride(layout, eval);
+  const int width = layout->gather == GATHER_PLANE ? 1 : P, depth = ExtentOf(layout, 2, P);
+  const int stride = IsZFirst(layout) ? layout->row_stride : layout->plane_stride;
+
+  if (RestrictionIsInterlaced(eval->rstr))
+    return (Walk){{num_comp, width, depth, layout->batch_size}, {comp, 1, stride, layout->elem_stride}};
+  return (Walk){{width, depth, layout->batch_size, num_comp}, {1, stride, layout->elem_stride, comp}};
+}
+
 static Walk LinesOf(const SharedLayout *layout, const Evaluation *eval, Stage stage) {
-  const int P = eval->basis->P, Pz = ExtentOf(layout, 2, P), Qy = ExtentOf(layout, 1, layout->Q),
-            size     = layout->batch_size;
+  const int P = eval->basis->P, num_planes = IsZFirst(layout) ? layout->Q : ExtentOf(layout, 2, P),
+            Qy = ExtentOf(layout, 1, layout->Q), size = layout->batch_size;
   const int num_comp = eval->basis->num_comp, comp = (int)SharedLayoutComponentStride(layout, eval);
   const int row = layout->row_stride, elem = layout->elem_stride, plane = layout->plane_stride;
 
-  if (stage == STAGE_Z) return (Walk){{layout->Q, Qy, size, num_comp}, {1, row, elem, comp}};
-  if (stage == STAGE_X) return (Walk){{Qy, size, Pz, num_comp}, {row, elem, plane, comp}};
-  if (RestrictionIsInterlaced(eval->rstr)) return (Walk){{num_comp, P, Pz, size}, {comp, 1, plane, elem}};
-  return (Walk){{P, Pz, size, num_comp}, {1, plane, elem, comp}};
+  if (stage == STAGE_Y) return (Walk){{P, size, num_planes, num_comp}, {1, elem, plane, comp}};
+  if (stage == STAGE_X) return (Walk){{Qy, size, num_planes, num_comp}, {row, elem, plane, comp}};
+  return (Walk){{layout->Q, Qy, size, num_comp}, {1, row, elem, comp}};
 }
 
 static Walk ColumnsOf(const SharedLayout *layout) {
@@ -70,18 +80,26 @@ void SharedLayoutListLines(const SharedLayout *layout, const Evaluation *eval, S
   DealPlaces(LinesOf(layout, eval, stage), starts);
 }
 
-static double EvaluationCycles(const SharedLayout *layout, const Evaluation *eval) {
-  const int P = eval->basis->P, Q = layout->Q, num_comp = eval->basis->num_comp, shared = NumSharedArrays(layout, eval);
-  const int after_y = NumArrays(layout, eval, layout->dim > 1), after_x = NumArrays(layout, eval, 2);
-  const bool   is_collocated = eval->basis->is_collocated;
-  const double y             = CyclesInOrder(LinesOf(layout, eval, STAGE_Y)) * after_y * ExtentOf(layout, 1, Q);
-  const double x =
-      CyclesWhenDealt(LinesOf(layout, eval, STAGE_X)) * (is_collocated ? 2 * P : after_y * P + after_x * Q);
-  const double columns = CyclesInOrder(ColumnsOf(layout)) * num_comp * shared;
+// The cycles that take an evaluation from the gather to the end of the x stage.
+static double PlaneCycles(const SharedLayout *layout, const Evaluation *eval) {
+  const int    P = eval->basis->P, Q = layout->Q;
+  const int    after_y = NumArrays(layout, eval, layout->dim > 1), after_x = NumArrays(layout, eval, 2);
+  const double gathers = CyclesInOrder(GathersOf(layout, eval)) * ExtentOf(layout, 1, Q);
 
-  if (!layout->shares_z) return y + x + columns * ExtentOf(layout, 2, P);
-  return y + x + columns +
-         CyclesWhenDealt(LinesOf(layout, eval, STAGE_Z)) * (is_collocated ? 2 * P : after_x * P + shared * Q);
+  if (layout->gather == GATHER_PLANE) return gathers * after_x * Q;
+  const double x = CyclesWhenDealt(LinesOf(layout, eval, STAGE_X)) * (eval->basis->is_collocated ? 2 * P : after_y * P + after_x * Q);
+
+  if (!IsZFirst(layout)) return gathers * after_y + x;
+  return gathers + CyclesWhenDealt(LinesOf(layout, eval, STAGE_Y)) * (P + after_y * Q) + x;
+}
+
+static double EvaluationCycles(const SharedLayout *layout, const Evaluation *eval) {
+  const int    P = eval->basis->P, Q = layout->Q, shared = NumSharedArrays(layout, eval);
+  const double planes = PlaneCycles(layout, eval), columns = CyclesInOrder(ColumnsOf(layout)) * eval->basis->num_comp * shared;
+
+  if (!layout->shares_z) return planes + columns * (IsZFirst(layout) ? Q : ExtentOf(layout, 2, P));
+  return planes + columns +
+         CyclesWhenDealt(LinesOf(layout, eval, STAGE_Z)) * (eval->basis->is_collocated ? 2 * P : NumArrays(layout, eval, 2) * P + shared * Q);
 }
 
 static double TotalCycles(const SharedLayout *layout, const FusedPlan *plan) {

@@ -10,9 +10,13 @@ typedef struct {
   int  dim, Q, longest;  // `longest` is the longest line of any basis.
   int  batch_size;
   bool shares_z;  // The z stage is done in shared memory, and columns are single points.
+  Gather gather;
   int  row_stride, elem_stride, plane_stride;
   int  comp_pad;
 } SharedLayout;
+
+// Whether threads interpolate along z as they gather, so that all planes in shared memory lie at the points.
+static inline bool IsZFirst(const SharedLayout *layout) { return layout->gather == GATHER_Z_LINE; }
 
 // Sets the strides without padding, which is enough to compare launch configurations.
 void SharedLayoutPack(SharedLayout *layout);
@@ -27,7 +31,7 @@ CeedSize SharedLayoutComponentStride(const SharedLayout *layout, const Evaluatio
 // Where evaluation `index` of a list starts.
 CeedSize SharedLayoutStart(const SharedLayout *layout, const FieldList *list, int index);
 
-// The number of lines in the x or the z stage.
+// The number of lines in a stage that works in shared memory.
 int SharedLayoutNumLines(const SharedLayout *layout, const Evaluation *eval, Stage stage);
 
 // Lists where a stage's lines start, in an order that gives neighbouring threads different banks.

@@ -12,12 +12,6 @@ static CeedSize ValuesPerThread(const FusedPlan *plan) {
                   plan->config.num_threads);
 }
 
-static void EmitNodes(const Evaluation *eval, Text *source) {
-  Emit(source,
-       "const Nodes nodes%d = {/*num_comp=*/%d, /*num_nodes=*/%d, /*length=*/1, /*step=*/1, /*is_interlaced=*/%d};",
-       eval->number, eval->rstr->num_comp, eval->rstr->elem_size, RestrictionIsInterlaced(eval->rstr));
-}
-
 // Without a sorted scatter, threads follow the order of the output, because scattered stores and sums cost more than
 // scattered loads.
 static void EmitBody(const FusedPlan *plan, Text *source) {
@@ -26,7 +20,7 @@ static void EmitBody(const FusedPlan *plan, Text *source) {
 
   EmitBatch(plan, source);
   EmitScatter(source, &plan->signature, &plan->outputs[0], out);
-  EmitNodes(out, source);
+  EmitNodes(plan, out, source);
   Emit(source, "int r_offsets[2 * %td];", ValuesPerThread(plan));
   Emit(source, "CeedScalar r_values[%td];", ValuesPerThread(plan));
   if (plan->outputs[0].num_pairs) {
