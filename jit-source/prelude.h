@@ -7,6 +7,7 @@
 //   JIT_INLINE                                          Starts a function, which is always inlined.
 //   JIT_GLOBAL, JIT_SHARED, JIT_CONSTANT                Qualify what a pointer points to; a plain one is private.
 //   JIT_TABLE                                           Starts a constant array at file scope, which is JIT_CONSTANT.
+//   JIT_BANK_TABLE                                      The same, but CUDA reads it as operands from a constant bank.
 //   JIT_RESTRICT, JIT_UNROLL                            `restrict`; and, before a loop, a request to unroll it fully.
 //   JIT_ROLLED                                          Before a loop, keeps it rolled, for registers or compile time.
 //   JIT_THREAD, JIT_BLOCK, JIT_NUM_THREADS, JIT_NUM_BLOCKS   The place in the launch, as ints.
@@ -29,6 +30,13 @@
 #define JIT_UNROLL _Pragma("unroll")
 #endif
 #define JIT_ROLLED _Pragma("unroll 1")
+
+// A literal double costs two instructions at each use. With `const`, the compiler would make literals of the entries.
+#if defined(JIT_CUDA)
+#define JIT_BANK_TABLE __constant__
+#else
+#define JIT_BANK_TABLE JIT_TABLE
+#endif
 
 // The stand-ins define again what a compiler may have, and Oclgrind warns of that even when told to be quiet.
 #if defined(__clang__)

@@ -22,11 +22,9 @@ static const struct {
     [CHOICE_REGISTERS] = {"registers", 11, {32, 40, 48, 56, 64, 80, 96, 128, 168, 208, 255}},
     [CHOICE_PREFETCH]  = {"prefetch", 2, {0, 1}},
     [CHOICE_LOOKAHEAD] = {"lookahead", 2, {0, 1}},
+    [CHOICE_INPUT]     = {"input", 2, {0, 1}},
     [CHOICE_SORTED]    = {"sorted", 2, {0, 1}},
-    [CHOICE_STREAMS]   = {"streams", 2, {0, 1}}, // TEMP
-    [CHOICE_INPUT]     = {"input", 2, {0, 1}}, // TEMP
-    [CHOICE_X0]     = {"x0", 5, {0, 1,2,3,4}}, // TEMP
-    [CHOICE_X1]     = {"x1", 2, {0, 1}}, // TEMP
+    [CHOICE_BANK]    = {"bank", 2, {0, 1}},
 };
 
 bool ChoiceStep(Choice choice, int direction, int *value) {

@@ -45,6 +45,15 @@ static const Tuning tunings[] = {{
             .min_small_block_values     = 7,
             .max_small_block_column     = 4,
             .prefetch_register_deficit  = 16,
+            .bounding_data = 2,
+            .max_plane_nodes = 3,
+            .min_z_first_column = 6,
+            .max_z_first_vector_column = 6,
+            .max_early_light_column = 6,
+            .max_lookahead_column = 7,
+            .min_bank_line = 7,
+            .max_early_registers = 36,
+            .early_register_share = 0.75,
             .points_per_block           = 1024,
             .min_single_round_values    = 8,
             .heavy_registers            = 96,
@@ -68,15 +77,15 @@ static const Tuning tunings[] = {{
             .min_prefetch_elem_bytes = 192,
             .max_prefetch_elem_bytes = 2048,
             .max_tensor_entries      = 1 << 16,
+            .max_early_registers = 36,
             .max_taken_tiles         = 0.875,
         },
     .kronecker =
         {
             .min_gain             = 2,
-            .min_gain_over_tiles  = 3,
+            .min_gain_over_tiles  = 4,
             .block_threads        = 128,
             .min_blocks_per_sm    = 3,
-            .max_column_registers = 140,
         },
     .points =
         {

@@ -12,6 +12,7 @@
 //   JitLoadOnceIf(condition, address, value), JitLoadFloatOnceIf(...)   Are `condition ? JitLoadOnce(address) : value`
 //       with no branch, behind which the compiler would work out each address afresh.
 //   JitPrefetchRange(address, bytes)   Starts to bring a range into L2, where one instruction can.
+//   JitCopyToShared(from, to)          Copies a scalar, which has arrived after JitAwaitCopies() and a barrier.
 //   JitTileProduct(upper, lower, b, r_sums)   Only with matrix cores. A warp adds the product of a 16 x 4 and a
 //       4 x 8 matrix to a 16 x 8 one. Lane 4 i + j gives entries (i, j) and (i + 8, j) of the first and (j, i) of the
 //       second, and holds entries (i, 2 j), (i, 2 j + 1), (i + 8, 2 j) and (i + 8, 2 j + 1) of the sum.
@@ -122,6 +123,15 @@ JIT_INLINE void JitPrefetchRange(JIT_GLOBAL const void *address, int bytes) {
   if (size > 0) asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"((JitSize)address + skipped), "r"(size));
 #endif
 }
+
+#if JIT_PTX_ARCHITECTURE >= 80 && defined(JIT_CUDA)
+#define JitCopyToShared(from, to) \
+  asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"((unsigned)__cvta_generic_to_shared(to)), "l"(from), "n"(sizeof(CeedScalar)))
+#define JitAwaitCopies() asm volatile("cp.async.wait_all;" ::: "memory")
+#else
+#define JitCopyToShared(from, to) (*(to) = *(from))
+#define JitAwaitCopies()
+#endif
 
 #if JIT_PTX_ARCHITECTURE >= 80
 JIT_INLINE void JitTileProduct(double upper, double lower, double b, double *r_sums) {

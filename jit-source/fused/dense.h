@@ -35,7 +35,7 @@ typedef struct {
 
 JIT_INLINE int NumDirections(Evaluation eval) { return eval.value_directions + eval.derivative_directions; }
 
-JIT_INLINE Product ProductOf(Evaluation eval, bool is_transposed, JIT_GLOBAL const TileScalar *tiles, bool skips_zeros,
+JIT_INLINE Product ProductOf(Evaluation eval, bool is_transposed, JIT_GLOBAL const CeedScalar *tiles, bool skips_zeros,
                              JIT_GLOBAL const unsigned short *next_tiles) {
   const int              size    = NumDirections(eval) * eval.num_points;
   JIT_SHARED CeedScalar *s_nodes = eval.placement.s_start;
@@ -83,16 +83,6 @@ JIT_INLINE CeedScalar UnorientedValue(Placement p, Restriction r, NodeLine line)
                              mixes ? NodeValue(p, line, n + (n + 1 < r.elem_size)) : 0);
 }
 
-#ifdef OLD_SCATTER
-JIT_INLINE void ScatterNodes(Batch batch, Evaluation eval, Scatter scatter, const int *r_offsets) {
-  JIT_UNROLL for (int round = 0; round < NumNodeRounds(batch, eval.nodes); round++) {
-    const NodeLine line = NodeLineOf(batch, eval.nodes, round);
-
-    if (line.is_live)
-      ScatterNode(scatter, eval.nodes, line, 0, r_offsets[round], NodeValue(eval.placement, line, line.node));
-  }
-}
-#else
 // A few rounds read their values with no branch, so that their loads are in flight together.
 JIT_INLINE void ScatterNodes(Batch batch, Evaluation eval, Scatter scatter, const int *r_offsets) {
   enum { ROUNDS_IN_FLIGHT = 4 };
@@ -116,72 +106,57 @@ JIT_INLINE void ScatterNodes(Batch batch, Evaluation eval, Scatter scatter, cons
     }
   }
 }
-#endif
 
-// ---- The points ----
+// ---- The points. A column is one point here, which needs neither a range nor a stride. ----
 
-// Entry `i` of the evaluation's fields, at point `k` of a column.
-JIT_INLINE JIT_SHARED CeedScalar *PointAddress(Evaluation eval, Column column, int k, int i) {
+// Entry `i` of the evaluation's fields.
+JIT_INLINE JIT_SHARED CeedScalar *PointAddress(Evaluation eval, Column column, int i) {
   const int c = i % eval.nodes.num_comp, direction = i / eval.nodes.num_comp;
 
-  return eval.s_points + column.e * eval.placement.elem_stride +
-         (c * NumDirections(eval) + direction) * eval.num_points + column.q + k * column.step;
+  return eval.s_points + column.e * eval.placement.elem_stride + (c * NumDirections(eval) + direction) * eval.num_points + column.q;
 }
 
 #ifdef USES_FACTORS
-JIT_INLINE int ColumnOffset(Evaluation eval, Column column, int c) {
-  return column.e * eval.placement.elem_stride + c * eval.placement.comp_stride +
-         PlaceInElement(&eval.blocks[0], column);
+JIT_INLINE int PointOffset(Evaluation eval, Column column, int c) {
+  return column.e * eval.placement.elem_stride + c * eval.placement.comp_stride + PlaceInElement(&eval.blocks[0], column.q);
 }
 
 // The blocks are named one by one, so that their members are literals before any loop is unrolled.
-JIT_INLINE void ReadBlocks(Evaluation eval, Column column, int first, int end, CeedScalar *r_values,
-                           CeedScalar *r_derivative, int stride) {
-  const FieldStrides strides = {eval.nodes.num_comp, stride};
+JIT_INLINE void ReadBlocks(Evaluation eval, Column column, CeedScalar *r_values, CeedScalar *r_derivative) {
+  const int num_comp = eval.nodes.num_comp;
 
-  JIT_UNROLL for (int k = first; k < end; k++) {
-    StartSums(eval.nodes.num_comp * eval.value_directions, r_values + k * stride);
-    StartSums(eval.nodes.num_comp * eval.derivative_directions, r_derivative + k * stride);
-  }
-  JIT_UNROLL for (int c = 0; c < eval.nodes.num_comp; c++) {
-    const int offset = ColumnOffset(eval, column, c);
-
-    AddBlock(&eval.blocks[0], column, offset, first, end, strides, r_values + c, r_derivative + c);
-    AddBlock(&eval.blocks[1], column, offset, first, end, strides, r_values + c, r_derivative + c);
-    AddBlock(&eval.blocks[2], column, offset, first, end, strides, r_values + c, r_derivative + c);
+  StartSums(num_comp * eval.value_directions, r_values);
+  StartSums(num_comp * eval.derivative_directions, r_derivative);
+  JIT_UNROLL for (int c = 0; c < num_comp; c++) {
+    AddBlock(&eval.blocks[0], PointOffset(eval, column, c), num_comp, r_values + c, r_derivative + c);
+    AddBlock(&eval.blocks[1], PointOffset(eval, column, c), num_comp, r_values + c, r_derivative + c);
+    AddBlock(&eval.blocks[2], PointOffset(eval, column, c), num_comp, r_values + c, r_derivative + c);
   }
 }
 
-JIT_INLINE void WriteBlocks(Evaluation eval, Column column, const CeedScalar *r_values, const CeedScalar *r_derivative,
-                            int stride) {
-  const FieldStrides strides = {eval.nodes.num_comp, stride};
+JIT_INLINE void WriteBlocks(Evaluation eval, Column column, const CeedScalar *r_values, const CeedScalar *r_derivative) {
+  const int num_comp = eval.nodes.num_comp;
 
-  JIT_UNROLL for (int c = 0; c < eval.nodes.num_comp; c++) {
-    const int offset = ColumnOffset(eval, column, c);
-
-    WriteBlock(&eval.blocks[0], column, offset, strides, r_values + c, r_derivative + c);
-    WriteBlock(&eval.blocks[1], column, offset, strides, r_values + c, r_derivative + c);
-    WriteBlock(&eval.blocks[2], column, offset, strides, r_values + c, r_derivative + c);
+  JIT_UNROLL for (int c = 0; c < num_comp; c++) {
+    WriteBlock(&eval.blocks[0], PointOffset(eval, column, c), num_comp, r_values + c, r_derivative + c);
+    WriteBlock(&eval.blocks[1], PointOffset(eval, column, c), num_comp, r_values + c, r_derivative + c);
+    WriteBlock(&eval.blocks[2], PointOffset(eval, column, c), num_comp, r_values + c, r_derivative + c);
   }
 }
 #endif
 
-// Gives points `first` up to `end` of a column their fields, which start at `r_values` and `r_derivative` for the
-// column's first point and lie `stride` further on for each next one.
 JIT_INLINE void ReadColumn(Evaluation eval, Column column, int first, int end, CeedScalar *r_values,
                            CeedScalar *r_derivative, int stride) {
   const int split = eval.nodes.num_comp * eval.value_directions;
 
 #ifdef USES_FACTORS
   if (eval.is_factorised) {
-    ReadBlocks(eval, column, first, end, r_values, r_derivative, stride);
+    ReadBlocks(eval, column, r_values, r_derivative);
     return;
   }
 #endif
-  JIT_UNROLL for (int k = first; k < end; k++) {
-    JIT_UNROLL for (int i = 0; i < eval.nodes.num_comp * NumDirections(eval); i++) {
-      (i < split ? r_values + i : r_derivative + i - split)[k * stride] = *PointAddress(eval, column, k, i);
-    }
+  JIT_UNROLL for (int i = 0; i < eval.nodes.num_comp * NumDirections(eval); i++) {
+    *(i < split ? r_values + i : r_derivative + i - split) = *PointAddress(eval, column, i);
   }
 }
 
@@ -192,13 +167,11 @@ JIT_INLINE void WriteColumn(Evaluation eval, Column column, const CeedScalar *r_
 
 #ifdef USES_FACTORS
   if (eval.is_factorised) {
-    WriteBlocks(eval, column, r_values, r_derivative, stride);
+    WriteBlocks(eval, column, r_values, r_derivative);
     return;
   }
 #endif
-  JIT_UNROLL for (int k = 0; k < column.length; k++) {
-    JIT_UNROLL for (int i = 0; i < eval.nodes.num_comp * NumDirections(eval); i++) {
-      *PointAddress(eval, column, k, i) = (i < split ? r_values + i : r_derivative + i - split)[k * stride];
-    }
+  JIT_UNROLL for (int i = 0; i < eval.nodes.num_comp * NumDirections(eval); i++) {
+    *PointAddress(eval, column, i) = i < split ? r_values[i] : r_derivative[i - split];
   }
 }

@@ -1,7 +1,6 @@
 // Sum factorisation for a basis whose functions are, block by block, products of 1D ones (core/analysis/kronecker.h).
 // Each block is a scalar tensor element with its own matrices along each axis. Its lines are contracted in place in
-// shared memory, along x and then y; along z too, unless a thread does that in registers for its column. A curl or a
-// divergence is summed from the blocks at the points.
+// shared memory, along x, y and z. A curl or a divergence is summed from the blocks at the points.
 #pragma once
 
 #include "jit-source/common/contract.h"
@@ -89,56 +88,30 @@ JIT_INLINE void ContractBlock(Batch batch, const Block *block, int axis, bool is
   }
 }
 
-// ---- The points. A column longer than one point is a whole z line, and its thread contracts along z. ----
+// ---- The points. One component's directions lie `stride` apart in its fields. ----
 
-// One component's fields in a column. Their directions are `direction_stride` apart, and their points `point_stride`.
-typedef struct {
-  int direction_stride, point_stride;
-} FieldStrides;
+JIT_INLINE int PlaceInElement(const Block *block, unsigned q) {
+  const unsigned Q_x = block->values[0].num_out, area = Q_x * block->values[1].num_out, place = q % area;
 
-JIT_INLINE int PlaceInElement(const Block *block, Column column) {
-  const unsigned q = column.q, Q_x = block->values[0].num_out, area = Q_x * block->values[1].num_out;
-  const unsigned z = column.step > area ? q / area : 0, place = q - z * area;
-
-  return z * block->plane_stride + place + place / Q_x * (block->row_stride - Q_x);
+  return q / area * block->plane_stride + place + place / Q_x * (block->row_stride - Q_x);
 }
 
-JIT_INLINE int FieldIndex(FieldStrides strides, int term, int k) {
-  return ((term < 0 ? -term : term) - 1) * strides.direction_stride + k * strides.point_stride;
-}
+JIT_INLINE int DirectionOf(int term) { return (term < 0 ? -term : term) - 1; }
 
-// Adds a block's terms to points `first` up to `end` of a column. What the other points would need is never computed.
-JIT_INLINE void AddBlock(const Block *block, Column column, int offset, int first, int end, FieldStrides strides,
-                         CeedScalar *r_values, CeedScalar *r_derivative) {
-  const bool has_z = column.length > 1;
-  CeedScalar r_slots[NUM_SLOTS][MAX_LINE];
-
-  LoadSlots(block, NUM_AXES - has_z, has_z ? block->values[2].num_in : 1, offset, block->plane_stride, r_slots);
-  if (has_z) ContractSlots(block, 2, r_slots);
+// Adds a block's terms to the fields at a point.
+JIT_INLINE void AddBlock(const Block *block, int offset, int stride, CeedScalar *r_values, CeedScalar *r_derivative) {
   JIT_UNROLL for (int slot = 0; slot < NUM_SLOTS; slot++) {
     const int term = TermOf(block, slot);
 
-    JIT_UNROLL for (int k = first; k < end; k++) {
-      if (term)
-        (slot ? r_derivative : r_values)[FieldIndex(strides, term, k)] +=
-            term < 0 ? -r_slots[slot][k] : r_slots[slot][k];
-    }
+    if (term) (slot ? r_derivative : r_values)[DirectionOf(term) * stride] += (term < 0 ? -1 : 1) * SlotStart(block, slot)[offset];
   }
 }
 
-// The transpose of AddBlock, for the whole column.
-JIT_INLINE void WriteBlock(const Block *block, Column column, int offset, FieldStrides strides, const CeedScalar *r_values,
-                           const CeedScalar *r_derivative) {
-  const bool has_z = column.length > 1;
-  CeedScalar r_slots[NUM_SLOTS][MAX_LINE];
-
+// The transpose of AddBlock.
+JIT_INLINE void WriteBlock(const Block *block, int offset, int stride, const CeedScalar *r_values, const CeedScalar *r_derivative) {
   JIT_UNROLL for (int slot = 0; slot < NUM_SLOTS; slot++) {
     const int term = TermOf(block, slot);
 
-    JIT_UNROLL for (int k = 0; k < column.length; k++) {
-      if (term) r_slots[slot][k] = (term < 0 ? -1 : 1) * (slot ? r_derivative : r_values)[FieldIndex(strides, term, k)];
-    }
+    if (term) SlotStart(block, slot)[offset] = (term < 0 ? -1 : 1) * (slot ? r_derivative : r_values)[DirectionOf(term) * stride];
   }
-  if (has_z) ContractSlotsTransposed(block, 2, r_slots);
-  StoreSlots(block, NUM_AXES - has_z, has_z ? block->values[2].num_in : 1, r_slots, offset, block->plane_stride);
 }

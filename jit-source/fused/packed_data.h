@@ -45,6 +45,22 @@ JIT_INLINE void ReadConstants(Batch batch, Column column, PackedData data, CeedS
   JIT_UNROLL for (int i = 0; i < data.num_constants; i++) r_constants[i] = JitLoadNow(data.constants + first + i);
 }
 
+// Where a thread takes single points, it would wait for the constants at each. These two fetch them once for the batch.
+JIT_INLINE void ShareConstants(Batch batch, PackedData data, JIT_SHARED CeedScalar *s_constants) {
+  const int count = batch.size * data.num_constants;
+
+  JIT_UNROLL for (int round = 0; round < BatchNumRounds(batch, count); round++) {
+    const unsigned item = BatchItem(batch, round), e = item / data.num_constants;
+    const JitSize  first = (JitSize)BatchElement(batch, e < batch.num_live ? e : 0) * data.num_constants;
+
+    if (BatchHasItem(batch, round, count)) JitCopyToShared(data.constants + first + item % data.num_constants, s_constants + item);
+  }
+}
+
+JIT_INLINE void ReadSharedConstants(Column column, PackedData data, JIT_SHARED const CeedScalar *s_constants, CeedScalar *r_constants) {
+  JIT_UNROLL for (int i = 0; i < data.num_constants; i++) r_constants[i] = s_constants[column.e * data.num_constants + i];
+}
+
 // What is stored for component `c` at point `k` of the column, if `is_needed`; otherwise `value`.
 JIT_INLINE CeedScalar ReadStored(Batch batch, Column column, int k, PackedData data, int c, bool is_needed,
                                  CeedScalar value) {

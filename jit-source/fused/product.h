@@ -10,41 +10,10 @@ enum { TILE_ROWS = 16, TILE_DEPTH = 4, TILE_SIZE = TILE_ROWS * TILE_DEPTH };
 // The most columns that a thread, or tiles of columns that a warp, multiplies at once; and the tiles loaded at once.
 enum { MAX_WIDTH = 8, TILES_IN_FLIGHT = 4 };
 
-#if FT == 1
-typedef double TileScalar;
-#else
-typedef CeedScalar TileScalar;
-#endif
-#if FT == 2 || FT == 4
-typedef float TileSum;
-JIT_INLINE void Tf(float upper, float lower, float b, float *r_sums) {
-  asm("mma.sync.aligned.m16n8k4.row.col.f32.tf32.tf32.f32 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
-      : "+f"(r_sums[0]), "+f"(r_sums[1]), "+f"(r_sums[2]), "+f"(r_sums[3])
-      : "r"(__float_as_uint(upper)), "r"(__float_as_uint(lower)), "r"(__float_as_uint(b)));
-}
-JIT_INLINE void Tf8(float a0, float a1, float a2, float a3, float b0, float b1, float *r_sums) {
-  asm("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
-      : "+f"(r_sums[0]), "+f"(r_sums[1]), "+f"(r_sums[2]), "+f"(r_sums[3])
-      : "r"(__float_as_uint(a0)), "r"(__float_as_uint(a1)), "r"(__float_as_uint(a2)), "r"(__float_as_uint(a3)), "r"(__float_as_uint(b0)), "r"(__float_as_uint(b1)));
-}
-JIT_INLINE float Lo(float x) { return x - __uint_as_float(__float_as_uint(x) & 0xffffe000u); }
-JIT_INLINE void JitTileProduct(float upper, float lower, float b, float *r_sums) {
-#if FT == 2
-  Tf8(Lo(upper), Lo(lower), upper, lower, b, Lo(b), r_sums);
-#else
-  Tf(Lo(upper), Lo(lower), b, r_sums);
-  Tf(upper, lower, Lo(b), r_sums);
-#endif
-  Tf(upper, lower, b, r_sums);
-}
-#else
-typedef double TileSum;
-#endif
-
 // out = matrix * in, for each component of each element.
 typedef struct {
   int                              num_rows, depth, num_comp, elem_stride;
-  JIT_GLOBAL const TileScalar     *tiles;
+  JIT_GLOBAL const CeedScalar     *tiles;
   bool                             skips_zeros;
   JIT_GLOBAL const unsigned short *next_tiles;  // For NextTile.
   JIT_SHARED const CeedScalar     *s_in;
@@ -65,7 +34,7 @@ JIT_INLINE void MultiplyByRows(Batch batch, Product p, int width) {
   for (unsigned item = JIT_THREAD; item < p.num_rows * p.num_comp * num_groups; item += batch.num_threads) {
     const int row = item % p.num_rows, c = item / p.num_rows / num_groups, e = item / p.num_rows % num_groups * width;
     const int strip                    = row / TILE_ROWS;
-    JIT_GLOBAL const TileScalar *tiles = p.tiles + strip * NumDepthTiles(p) * TILE_SIZE + row % TILE_ROWS * TILE_DEPTH;
+    JIT_GLOBAL const CeedScalar *tiles = p.tiles + strip * NumDepthTiles(p) * TILE_SIZE + row % TILE_ROWS * TILE_DEPTH;
     JIT_SHARED const CeedScalar *s_in  = p.s_in + e * p.elem_stride + c * p.depth;
     CeedScalar                   r_sums[MAX_WIDTH] = {0};
 
@@ -89,13 +58,13 @@ JIT_INLINE int ElemOfColumn(int column) { return sizeof(CeedScalar) == 4 ? colum
 // Adds a strip times `width` tiles of elements to the sums. `tiles` and `s_in` are this lane's first entries. Where
 // zeros are skipped, a test for the strip's end would keep the loads apart, so the tiles past it are multiplied by
 // zero.
-JIT_INLINE void AccumulateTiles(Product p, int strip, int width, JIT_GLOBAL const TileScalar *tiles,
-                                JIT_SHARED const CeedScalar *s_in, TileSum r_sums[][4]) {
+JIT_INLINE void AccumulateTiles(Product p, int strip, int width, JIT_GLOBAL const CeedScalar *tiles,
+                                JIT_SHARED const CeedScalar *s_in, double r_sums[][4]) {
   for (int first = NextTile(p, strip, 0); first < NumDepthTiles(p);
        first     = NextTile(p, strip, first + TILES_IN_FLIGHT)) {
     JIT_UNROLL for (int tile = first; tile < first + TILES_IN_FLIGHT; tile++) {
       if (!p.skips_zeros && tile >= NumDepthTiles(p)) break;
-      const TileScalar upper = tiles[tile * TILE_SIZE], lower = tiles[tile * TILE_SIZE + TILE_THREADS];
+      const CeedScalar upper = tiles[tile * TILE_SIZE], lower = tiles[tile * TILE_SIZE + TILE_THREADS];
       // The matrix is padded with zeros, but what lies past the column might be infinite.
       const bool is_inside = (tile + 1) * TILE_DEPTH <= p.depth ||
                              (tile < NumDepthTiles(p) && JIT_THREAD % TILE_DEPTH < p.depth % TILE_DEPTH);
@@ -108,7 +77,8 @@ JIT_INLINE void AccumulateTiles(Product p, int strip, int width, JIT_GLOBAL cons
   }
 }
 
-// A warp takes one strip of `width` tiles of elements, on the matrix cores.
+// A warp takes one strip of `width` tiles of elements, on the matrix cores. Those for floats round to 11 bits, so
+// single precision uses the ones for doubles too.
 JIT_INLINE void MultiplyByTiles(Batch batch, Product p, int width) {
   const unsigned lane = (unsigned)JIT_THREAD % TILE_THREADS, major = lane / TILE_DEPTH, minor = lane % TILE_DEPTH;
   const unsigned num_groups = batch.size / (width * TILE_COLUMNS),
@@ -118,7 +88,7 @@ JIT_INLINE void MultiplyByTiles(Batch batch, Product p, int width) {
        item += batch.num_threads / TILE_THREADS) {
     const int  e = item % num_groups * width * TILE_COLUMNS, c = item / num_groups % p.num_comp;
     const int  strip                = item / num_groups / p.num_comp;
-    TileSum r_sums[MAX_WIDTH][4] = {{0}};
+    double r_sums[MAX_WIDTH][4] = {{0}};
 
     AccumulateTiles(p, strip, width, p.tiles + strip * NumDepthTiles(p) * TILE_SIZE + lane,
                     p.s_in + (e + ElemOfColumn(major)) * p.elem_stride + c * p.depth + minor, r_sums);

@@ -3,6 +3,10 @@
 //   y, on lines gathered from memory;   x, in place;   z, on the column that the thread then gives the QFunction
 // and back. So neighbouring threads differ in x whenever they touch global memory, and values and all derivatives come
 // from one pass with two exchanges. An axis that the element lacks has one node, one point and no work.
+//
+// There are two variations. A thread may gather a whole x-y plane, if that is small, and so save an exchange. Or it may
+// gather along z and interpolate at once (*z first*). That costs an exchange, but a column then holds only its values and
+// their derivative along z, which leaves it registers for its loads.
 #pragma once
 
 #include "jit-source/common/contract.h"
@@ -23,8 +27,9 @@ typedef struct {
   int                    dim;
   bool                   has_values, has_grad;
   int                    row_stride, elem_stride, plane_stride, comp_stride;
-  LineMatrix             interp, grad, point_grad;
-  bool                   is_z_first, streams;
+  LineMatrix             interp, grad;
+  LineMatrix point_grad;  // From the values at the points. Only z first uses it.
+  bool is_z_first;
   JIT_SHARED CeedScalar *s_start;
 } Evaluation;
 
@@ -96,7 +101,7 @@ JIT_INLINE void StoreSlots(Evaluation eval, int stage, int n, CeedScalar r_slots
   }
 }
 
-// ---- Between global and shared memory: a thread takes a y line of nodes, or all those of an x-y plane ----
+// ---- Between global and shared memory: a thread takes a line of nodes, or a plane ----
 
 JIT_INLINE bool HasPlanes(Evaluation eval) { return eval.nodes.length > eval.interp.num_in; }
 
@@ -128,7 +133,7 @@ JIT_INLINE void PutRow(Evaluation eval, int y, CeedScalar r_row[][MAX_LINE],
   }
 }
 
-// Takes a thread's nodes through the y stage, and a plane through the x stage too, into shared memory.
+// Contracts a thread's nodes along each axis that they span, into shared memory.
 JIT_INLINE void ContractFromNodes(Evaluation eval, int offset, const CeedScalar *r_nodes) {
   CeedScalar r_lines[MAX_Y_LINES][NUM_SLOTS][MAX_LINE], r_row[NUM_SLOTS][MAX_LINE];
 
@@ -208,7 +213,7 @@ JIT_INLINE void KeepNodes(Batch batch, Evaluation eval) {
   }
 }
 
-// ---- A stage in shared memory: x, and also z where columns would not fit in registers ----
+// ---- A stage in shared memory: x; y after z first; and z where columns would not fit in registers ----
 
 JIT_INLINE void ContractInPlace(Evaluation eval, int stage, bool is_transposed, int offset) {
   const int P = eval.interp.num_in, Q = eval.interp.num_out,
@@ -290,6 +295,8 @@ JIT_INLINE void ReadColumnPoint(Evaluation eval, Column column, int k, CeedScala
 JIT_INLINE void WriteColumn(Evaluation eval, Column column, const CeedScalar *r_values, const CeedScalar *r_grad,
                             int stride) {
   const bool has_z = column.length > 1;
+  // With z first, WriteInPlane has stored all slots but the first.
+  const int stage = eval.is_z_first ? STAGE_Y : has_z ? STAGE_Z : NUM_STAGES;
 
   eval = AlongZ(eval);
   JIT_UNROLL for (int c = 0; c < eval.nodes.num_comp; c++) {
@@ -302,16 +309,12 @@ JIT_INLINE void WriteColumn(Evaluation eval, Column column, const CeedScalar *r_
       }
     }
     if (has_z) ContractSlotsTransposed(eval, STAGE_Z, r_slots);
-    StoreSlots(eval,
-               eval.streams ? STAGE_Y
-               : has_z      ? STAGE_Z
-                            : NUM_STAGES,
-               has_z ? eval.interp.num_in : 1, r_slots, ColumnOffset(eval, column) + c * eval.comp_stride,
+    StoreSlots(eval, stage, has_z ? eval.interp.num_in : 1, r_slots, ColumnOffset(eval, column) + c * eval.comp_stride,
                eval.plane_stride);
   }
 }
 
-// Where the planes lie at the points, the derivatives along x and y need no z stage, and so no registers beyond their
+// With z first, the derivatives along x and y need no z stage, and so no registers beyond their
 // point. ReadInPlane and WriteInPlane move them for point `k` of a column.
 JIT_INLINE JIT_SHARED CeedScalar *InPlane(Evaluation eval, Column column, int k, int i) {
   return eval.s_start + ColumnOffset(eval, column) + k * eval.plane_stride +
@@ -323,5 +326,5 @@ JIT_INLINE void ReadInPlane(Evaluation eval, Column column, int k, CeedScalar *r
 }
 
 JIT_INLINE void WriteInPlane(Evaluation eval, Column column, int k, const CeedScalar *r_grad) {
-  JIT_UNROLL for (int i = 0; i < 2 * eval.nodes.num_comp; i++) * InPlane(eval, column, k, i) = r_grad[i];
+  JIT_UNROLL for (int i = 0; i < 2 * eval.nodes.num_comp; i++) InPlane(eval, column, k, i)[0] = r_grad[i];
 }

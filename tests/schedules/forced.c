@@ -24,7 +24,7 @@ static const ForcedCase cases[] = {
        .spaces = {{SINGULAR, .P = 3, .num_comp = 1}, STORED(1)}, THROUGH(GRAD)}, "lines along y"}},
     {"gather=3,sorted=1,early=1,threads=64,rounds=2",
      {{"planes, with early reads in two rounds", .dim = 3, .Q = 4, .num_elem = 19, .device_plan = "fused tensor",
-       .spaces = {{GAUSS, .P = 3, .num_comp = 2}, STORED(1)}, THROUGH(INTERP)}, "read point data early"}},
+       .spaces = {{GAUSS, .P = 3, .num_comp = 2}, STORED(1)}, THROUGH(INTERP)}, "point data read early"}},
     {"gather=3,columns=0,early=1",
      {{"planes and a z stage, with more nodes than points", .dim = 3, .Q = 2, .num_elem = 41,
        .device_plan = "fused tensor", .spaces = {{GAUSS, .P = 3, .num_comp = 1, .orientation = SIGNS}, STORED(2)},
@@ -35,10 +35,10 @@ static const ForcedCase cases[] = {
     {"factors=1,early=1,threads=32,rounds=3",
      {{"factors that would not pay", .dim = 3, .Q = 2, .num_elem = 31, .device_plan = "fused Kronecker",
        .spaces = {{DENSE_HCURL, .P = 2, .num_comp = 1, .structure = {.kind = SYMMETRIC_PRODUCTS}}, STORED(1)},
-       THROUGH(INTERP)}, "read point data early"}},
+       THROUGH(INTERP)}, "point data read early"}},
     {"batch=24, threads=1024, registers=255, early=1",
      {{"more than the device has", .dim = 3, .Q = 5, .num_elem = 50, .device_plan = "fused dense",
-       .spaces = {{DENSE_H1, .P = 4, .num_comp = 1}, STORED(2)}, THROUGH(GRAD)}, "read point data early"}},
+       .spaces = {{DENSE_H1, .P = 4, .num_comp = 1}, STORED(2)}, THROUGH(GRAD)}, "point data read early"}},
 };
 // clang-format on
 

@@ -51,12 +51,10 @@ void FusedScheduleLoads(FusedPlan *plan) {
   const bool    has_nodes = plan->in->num_with_basis, has_data = plan->in->num_evaluations > plan->in->num_with_basis;
 
   config->prefetches = has_data && FusedChoose(plan, CHOICE_PREFETCH, config->prefetches);
-  config->reads_early = has_data && has_nodes && plan->out->num_with_basis && early_registers < FusedLimits(plan)->max_thread_registers &&
+  config->reads_early = has_data && has_nodes && !config->constants_start && plan->out->num_with_basis && early_registers < FusedLimits(plan)->max_thread_registers &&
                         FusedChoose(plan, CHOICE_EARLY, config->reads_early);
   config->looks_ahead = has_nodes && RestrictionHasOffsets(plan->in->evaluations->rstr) && FusedChoose(plan, CHOICE_LOOKAHEAD, config->looks_ahead);
-  config->prefetches_input = FusedChoose(plan, CHOICE_INPUT, false); // TEMP
-  config->x0 = FusedChoose(plan, CHOICE_X0, 0); // TEMP
-  config->x1 = FusedChoose(plan, CHOICE_X1, 0); // TEMP
+  config->prefetches_input = has_nodes && FusedChoose(plan, CHOICE_INPUT, config->prefetches_input);
 }
 
 int FusedCompile(FusedPlan *plan, const FusedShape *shape, Text *objection) {

@@ -42,9 +42,9 @@ void EmitEarlyReads(const FusedPlan *plan, Text *source) {
 }
 
 // `function` moves the derivatives along x and y between shared memory and `array`.
-static void EmitStreams(const FusedPlan *plan, const FieldList *list, const char *function, const char *array, Text *source) {
+static void EmitInPlane(const FusedPlan *plan, const FieldList *list, const char *function, const char *array, Text *source) {
   for (const Evaluation *eval = list->evaluations; eval < list->evaluations + list->num_with_basis; eval++) {
-    if (plan->config.streams && eval->derivative)
+    if (plan->config.gather == GATHER_Z_LINE && eval->derivative)
       Emit(source, "%s(eval%d, column, k, %s + %d);", function, eval->number, array, eval->derivative->first);
   }
 }
@@ -61,9 +61,9 @@ static void EmitUnrolledColumn(const FusedPlan *plan, const char *qfunction, Tex
        problem->out.size);
   if (!plan->config.reads_early) EmitPointReads(plan, source);
   EmitColumnReads(plan, true, source);
-  EmitStreams(plan, plan->in, "ReadInPlane", "r_point_in", source);
+  EmitInPlane(plan, plan->in, "ReadInPlane", "r_point_in", source);
   EmitCallAndPointWrites(plan, qfunction, source);
-  EmitStreams(plan, plan->out, "WriteInPlane", "r_point_out", source);
+  EmitInPlane(plan, plan->out, "WriteInPlane", "r_point_out", source);
   Emit(source, "}");
   for (const Evaluation *eval = plan->out->evaluations; eval < plan->out->evaluations + plan->out->num_with_basis;
        eval++) {
@@ -79,7 +79,7 @@ static bool RollsColumns(const FusedPlan *plan) {
   for (int i = 0; i < plan->in->num_with_basis; i++) {
     if (plan->in->evaluations[i].basis->P != 2) return false;
   }
-  return !plan->out->num_with_basis && plan->config.gather != GATHER_NODE && plan->config.gather != GATHER_Z_LINE && !plan->config.streams && plan->config.column_length > FusedTuningOf(plan)->fused.max_unrolled_column;
+  return !plan->out->num_with_basis && plan->config.gather != GATHER_NODE && plan->config.gather != GATHER_Z_LINE && plan->config.column_length > FusedTuningOf(plan)->fused.max_unrolled_column;
 }
 
 static void EmitRolledColumn(const FusedPlan *plan, const char *qfunction, Text *source) {

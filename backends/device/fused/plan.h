@@ -19,11 +19,12 @@ typedef struct {
   int    column_length;  // The points that a thread takes through the QFunction together.
   size_t shared_bytes;
   Gather gather;
-  bool   streams;      // The derivatives along x and y go between shared memory and the QFunction point by point.
-  bool   prefetches;   // Point data is prefetched into L2 before the gather.
-  bool   reads_early;  // Point data is loaded into registers after the gather, and arrives during the contractions.
-  bool   looks_ahead;  // A block prefetches the offsets of the one that will take its place.
-  bool prefetches_input; int x0, x1; // TEMP
+  bool   has_bank_tables;   // The 1D matrices are in constant memory, and not literals.
+  bool   prefetches;        // Point data is prefetched into L2 before the gather.
+  bool   reads_early;       // Point data is loaded into registers after the gather, and arrives during the contractions.
+  bool   looks_ahead;       // A block prefetches the offsets of the one that will take its place.
+  bool   prefetches_input;  // A block that zeroes a piece of the output prefetches that piece of the input.
+  int    constants_start;   // If not zero, where in shared memory the batch's constants of packed point data lie.
 } LaunchConfig;
 
 typedef struct {

@@ -34,6 +34,27 @@ bool FusedReadsPacked(const FusedPlan *plan) {
   return false;
 }
 
+bool FusedHasExceptions(const FusedPlan *plan) {
+  for (const Evaluation *eval = FirstInput(plan); eval < EndOfInputs(plan); eval++) {
+    if (FormatOf(plan->plan.problem, eval).has_exceptions) return true;
+  }
+  return false;
+}
+
+static int ConstantsBefore(const FusedPlan *plan, const Evaluation *end) {
+  int count = 0;
+
+  for (const Evaluation *eval = FirstInput(plan); eval < end; eval++) count += FormatNumConstants(FormatOf(plan->plan.problem, eval));
+  return count;
+}
+
+int FusedNumConstants(const FusedPlan *plan) { return ConstantsBefore(plan, EndOfInputs(plan)); }
+
+// Where in shared memory an input's constants lie.
+static int ConstantsStart(const FusedPlan *plan, const Evaluation *eval) {
+  return plan->config.constants_start + plan->config.batch_size * ConstantsBefore(plan, eval);
+}
+
 // Appends a member of a PackedData that is the kernel's parameter `<name><number>`, if the kernel has that.
 static void AppendArray(Text *source, bool is_used, const char *member, const char *name, int number) {
   if (is_used) TextAppend(source, ", /*%s=*/%s%d", member, name, number);
@@ -75,9 +96,16 @@ void EmitPointPrefetches(const FusedPlan *plan, Text *source) {
     if (plan->config.prefetches) EmitStoredPrefetch(plan, eval, format, source);
     if (format.has_exceptions && eval->rstr->l_strides.node == 1) {
       Emit(source, "PrefetchExceptions(batch, packed%d);", eval->number);
-    } else if (format.per_element) {
+    } else if (format.per_element && !plan->config.constants_start) {
       Emit(source, "PrefetchConstants(batch, packed%d);", eval->number);
     }
+  }
+}
+
+void EmitConstantShares(const FusedPlan *plan, Text *source) {
+  for (const Evaluation *eval = FirstInput(plan); eval < EndOfInputs(plan); eval++) {
+    if (plan->config.constants_start && FormatOf(plan->plan.problem, eval).per_element)
+      Emit(source, "ShareConstants(batch, packed%d, s_memory + %d);", eval->number, ConstantsStart(plan, eval));
   }
 }
 
@@ -87,7 +115,11 @@ void EmitConstantReads(const FusedPlan *plan, Text *source) {
 
     if (FormatIsPlain(format)) continue;
     Emit(source, "CeedScalar r_constants%d[%td];", eval->number, SizeMax(FormatNumConstants(format), 1));
-    Emit(source, "ReadConstants(batch, column, packed%d, r_constants%d);", eval->number, eval->number);
+    if (plan->config.constants_start) {
+      Emit(source, "ReadSharedConstants(column, packed%d, s_memory + %d, r_constants%d);", eval->number, ConstantsStart(plan, eval), eval->number);
+    } else {
+      Emit(source, "ReadConstants(batch, column, packed%d, r_constants%d);", eval->number, eval->number);
+    }
   }
 }
 

@@ -51,6 +51,7 @@ static void EmitGather(const FusedPlan *plan, Text *source) {
   }
   EmitPointPrefetches(plan, source);
   EmitLookahead(plan, source);
+  EmitConstantShares(plan, source);
   for (const Evaluation *eval = plan->in->evaluations; eval < end; eval++) {
     const int number = eval->number;
 
@@ -102,8 +103,15 @@ static void EmitScatters(const FusedPlan *plan, const FusedShape *shape, Text *s
   }
 }
 
+// The input that zeroing blocks prefetch, or -1. It must be numbered as the output is.
+static int PrefetchedInput(const FusedPlan *plan) {
+  const Evaluation *first = plan->in->evaluations;
+
+  return plan->config.prefetches_input && first->rstr == plan->zeroing.eval->rstr ? first->vector : -1;
+}
+
 void EmitBatch(const FusedPlan *plan, Text *source) {
-  if (plan->zeroing.eval) EmitZeroing(source, &plan->zeroing, plan->config.num_threads, plan->config.prefetches_input && plan->in->num_with_basis && plan->in->evaluations->rstr == plan->zeroing.eval->rstr ? plan->in->evaluations->vector : -1); // TEMP
+  if (plan->zeroing.eval) EmitZeroing(source, &plan->zeroing, plan->config.num_threads, PrefetchedInput(plan));
   Emit(source,
        "const Mesh mesh = {/*first_elem=*/%s, /*num_elem=*/num_elem, /*is_reordered=*/%d, /*element_order=*/%s, "
        "/*is_streamed=*/%d};",
@@ -129,7 +137,10 @@ static void EmitBody(const FusedPlan *plan, const FusedShape *shape, Text *sourc
     EmitGather(plan, source);
  EmitEarlyReads(plan, source);
     Emit(source, "JIT_BARRIER();");
-    if (shape->emit_stages(plan, plan->in, false, source)) Emit(source, "JIT_BARRIER();");
+    const bool has_stages = shape->emit_stages(plan, plan->in, false, source);
+
+    if (plan->config.constants_start) Emit(source, "JitAwaitCopies();");
+    if (has_stages) Emit(source, "JIT_BARRIER();");
   }
   EmitColumns(plan, source);
   if (plan->out->num_with_basis) EmitScatters(plan, shape, source);
@@ -146,7 +157,6 @@ int EmitFusedSource(const FusedPlan *plan, const FusedShape *shape, Text *source
   const Problem      *problem = plan->plan.problem;
   const LaunchConfig *config  = &plan->config;
 
-  if (config->x1) Emit(source, "#undef JIT_TABLE\n#define JIT_TABLE __constant__"); // TEMP
   shape->emit_include(plan, source);
   if (plan->zeroing.eval) Emit(source, "#include \"jit-source/fused/zeroing.h\"");
   if (FusedReadsPacked(plan)) Emit(source, "#include \"jit-source/fused/packed_data.h\"");

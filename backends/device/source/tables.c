@@ -12,12 +12,25 @@ static CeedScalar EvenOddEntry(LineMatrix m, int parity, CeedInt out, CeedInt in
   return takes_sum ? LineMatrixEven(m, row, in) : LineMatrixOdd(m, row, m.num_in - 1 - in);
 }
 
-static void EmitInForm(Text *source, LineMatrix m, const char *form, int parity, const char *name, int number) {
+static const char *FormName(LineMatrix m, int parity) {
+  return LineMatrixIsIdentity(m) ? "IDENTITY" : parity > 0 ? "EVEN" : parity < 0 ? "ODD" : "PLAIN";
+}
+
+// The even-odd decomposition costs an addition for each entry of the two lines, and saves half of the products.
+static int PayingParity(LineMatrix m) {
+  const bool pays = m.num_out * m.num_in >= 2 * (m.num_out + m.num_in) - 2 && m.num_out > 2 && m.num_in > 2;
+
+  return pays ? LineMatrixParity(m) : 0;
+}
+
+static void EmitTable(Text *source, LineMatrix m, const char *storage, bool is_plain, const char *name, int number) {
   if (!m.values) {
     Emit(source, "#define %s%d {0}", name, number);
     return;
   }
-  Emit(source, "JIT_TABLE CeedScalar %s_table%d[] = {", name, number);
+  const int parity = is_plain ? 0 : PayingParity(m);
+
+  Emit(source, "%s CeedScalar %s_table%d[] = {", storage, name, number);
   for (CeedInt o = 0; o < m.num_out; o++) {
     for (CeedInt i = 0; i < m.num_in; i++) {
       TextAppend(source, "%s", i ? " " : "  ");
@@ -30,18 +43,17 @@ static void EmitInForm(Text *source, LineMatrix m, const char *form, int parity,
   Emit(source,
        "#define %s%d {/*form=*/MATRIX_%s, /*num_out=*/%d, /*num_in=*/%d, /*out_stride=*/%d, /*in_stride=*/1, "
        "/*values=*/%s_table%d}",
-       name, number, form, m.num_out, m.num_in, m.num_in, name, number);
+       name, number, is_plain ? "PLAIN" : FormName(m, parity), m.num_out, m.num_in, m.num_in, name, number);
 }
 
 void EmitLineMatrix(Text *source, LineMatrix m, const char *name, int number) {
-  // The even-odd decomposition costs an addition for each entry of the two lines, and saves half of the products.
-  const bool  pays   = m.num_out * m.num_in >= 2 * (m.num_out + m.num_in) - 2 && m.num_out > 2 && m.num_in > 2;
-  const int   parity = pays ? LineMatrixParity(m) : 0;
-  const char *form   = LineMatrixIsIdentity(m) ? "IDENTITY" : parity > 0 ? "EVEN" : parity < 0 ? "ODD" : "PLAIN";
-
-  EmitInForm(source, m, form, parity, name, number);
+  EmitTable(source, m, "JIT_TABLE", false, name, number);
 }
 
 void EmitPlainLineMatrix(Text *source, LineMatrix m, const char *name, int number) {
-  EmitInForm(source, m, "PLAIN", 0, name, number);
+  EmitTable(source, m, "JIT_TABLE", true, name, number);
+}
+
+void EmitBankLineMatrix(Text *source, LineMatrix m, const char *name, int number) {
+  EmitTable(source, m, "JIT_BANK_TABLE", false, name, number);
 }

@@ -11,3 +11,6 @@ void EmitLineMatrix(Text *source, LineMatrix m, const char *name, int number);
 
 // The same, for a kernel that reads single entries.
 void EmitPlainLineMatrix(Text *source, LineMatrix m, const char *name, int number);
+
+// The same as the first, in a JIT_BANK_TABLE.
+void EmitBankLineMatrix(Text *source, LineMatrix m, const char *name, int number);

@@ -106,7 +106,7 @@ int SearchSchedules(Trial *trial, Candidate *best) {
   }
   for (int pass = 0; pass < MAX_PASSES && search.has_moved; pass++) {
     search.has_moved = false;
-    for (Choice choice = 0; choice < NUM_CHOICES; choice++) { if (choice == CHOICE_X0) continue; // TEMP
+    for (Choice choice = 0; choice < NUM_CHOICES; choice++) {
       const int start = search.best.schedule.values[choice];
 
       CEED_TRY(Climb(&search, choice, 1));

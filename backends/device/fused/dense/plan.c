@@ -4,6 +4,7 @@
 
 #include "backends/device/fused/build.h"
 #include "backends/device/fused/dense/products.h"
+#include "backends/device/fused/point_data.h"
 
 static const DenseTuning *TuningOf(const FusedPlan *plan) { return &FusedTuningOf(plan)->dense; }
 
@@ -28,6 +29,23 @@ static int WantedRegisters(const FusedPlan *plan) {
   return (int)fmin(fmax(TuningOf(plan)->product_registers, qfunction), INT32_MAX);
 }
 
+// A schedule may ask for few registers, but the matrix cores' instruction does not compile with fewer than these.
+enum { MIN_REGISTERS = 48 };
+
+static void ChooseBatch(FusedPlan *plan, size_t elem_bytes) {
+  const size_t  constant_bytes = plan->in->num_with_basis ? FusedNumConstants(plan) * sizeof(CeedScalar) : 0,
+               max_bytes       = FusedLimits(plan)->max_block_shared_bytes;
+  LaunchConfig *config         = &plan->config;
+
+  config->batch_size = FusedChoose(plan, CHOICE_BATCH, BatchSize(plan, elem_bytes));
+  while (config->batch_size > 1 && config->batch_size * elem_bytes > max_bytes) config->batch_size /= 2;
+  if (elem_bytes) config->batch_size = FusedFillDevice(plan, config->batch_size, TILE_COLUMNS);
+  config->shared_bytes = config->batch_size * elem_bytes;
+  if (!constant_bytes || config->shared_bytes + config->batch_size * constant_bytes > max_bytes) return;
+  config->constants_start = (int)(config->shared_bytes / sizeof(CeedScalar));
+  config->shared_bytes += config->batch_size * constant_bytes;
+}
+
 static void ChooseConfig(FusedPlan *plan, Text *objection) {
   const DenseTuning *tuning     = TuningOf(plan);
   const size_t       elem_bytes = ProductsElemStride(plan) * sizeof(CeedScalar),
@@ -37,16 +55,15 @@ static void ChooseConfig(FusedPlan *plan, Text *objection) {
   if (elem_bytes > max_bytes) {
     TextAppend(objection, "an element needs %zu bytes of shared memory, and a block has %zu", elem_bytes, max_bytes);
   }
-  config->batch_size = FusedChoose(plan, CHOICE_BATCH, BatchSize(plan, elem_bytes));
-  while (config->batch_size > 1 && config->batch_size * elem_bytes > max_bytes) config->batch_size /= 2;
-  if (elem_bytes) config->batch_size = FusedFillDevice(plan, config->batch_size, TILE_COLUMNS);
-  config->column_length = 1;
-  config->shared_bytes  = config->batch_size * elem_bytes;
-  const bool is_crowded = config->shared_bytes > FusedSharedBytesEach(plan, tuning->min_blocks_per_sm);
+  ChooseBatch(plan, elem_bytes);
+  const bool is_crowded = config->batch_size * elem_bytes > FusedSharedBytesEach(plan, tuning->min_blocks_per_sm);
 
+  config->column_length = 1;
   config->num_threads   = FusedBlockSize(plan, FusedChoose(plan, CHOICE_THREADS, is_crowded ? tuning->crowded_block_threads : tuning->block_threads));
-  config->blocks_per_sm = FusedBlocksPerSm(plan, config->num_threads, config->shared_bytes, FusedChoose(plan, CHOICE_REGISTERS, WantedRegisters(plan)));
+  config->blocks_per_sm = FusedBlocksPerSm(plan, config->num_threads, config->shared_bytes, (int)SizeMax(FusedChoose(plan, CHOICE_REGISTERS, WantedRegisters(plan)), MIN_REGISTERS));
   config->prefetches    = elem_bytes > tuning->min_prefetch_elem_bytes && elem_bytes <= tuning->max_prefetch_elem_bytes;
+  config->reads_early = FusedStoredValues(plan) * SCALAR_REGISTERS * FusedNumRounds(plan) <= tuning->max_early_registers;
+  config->looks_ahead = true;
   FusedScheduleLoads(plan);
 }
 

@@ -65,9 +65,8 @@ CeedSize ProductsElemStride(const FusedPlan *plan) {
 
 // ---- Tables ----
 
-#define FT() (sizeof(CeedScalar) == 8 ? 3 : (plan->config.x0 + 3) % 5) // KNOB
 static bool UsesTiles(const FusedPlan *plan) {
-  return FT() && FusedLimits(plan)->has_matrix_cores && plan->config.batch_size % TILE_COLUMNS == 0;
+  return FusedLimits(plan)->has_matrix_cores && plan->config.batch_size % TILE_COLUMNS == 0;
 }
 
 int AddPlacement(FusedPlan *plan, const Evaluation *eval, const CeedInt *nodes, const uint16_t *places,
@@ -168,8 +167,7 @@ static int ArrangeTiles(const FusedPlan *plan, const Evaluation *eval, const Til
   if (!zeros) return CEED_ERROR_SUCCESS;
   const double num_taken = (double)FindNextTiles(tiles, UsesTiles(plan) ? TILES_IN_FLIGHT : 1);
 
-  if (num_taken > (getenv("KZ") ? atof(getenv("KZ")) : TuningOf(plan)->max_taken_tiles) *
-                      (double)(tiles->num_strips * tiles->strip_tiles))  // KNOB
+  if (num_taken > TuningOf(plan)->max_taken_tiles * (double)(tiles->num_strips * tiles->strip_tiles))
     return FillTiles(eval, NULL, tiles);
   MethodOf(plan, eval)->zeros = zeros;
   return CEED_ERROR_SUCCESS;
@@ -189,11 +187,6 @@ static int AddTiles(FusedPlan *plan, const Evaluation *eval) {
   CEED_TRY(CEED_NEW(plan->plan.problem->ceed, length, &tiles.entries));
   CEED_TRY(CEED_NEW(plan->plan.problem->ceed, num_places, &tiles.next_tiles));
   CEED_TRY(ArrangeTiles(plan, eval, &tiles));
-  if (UsesTiles(plan) && FT() == 1) {
-    double *wide = malloc(length * 8);
-    for (CeedSize i = 0; i < length; i++) wide[i] = tiles.entries[i];
-    CEED_TRY(FusedAddTable(plan, "double", wide, length * 8, "tiles", eval->number));
-  } else
   CEED_TRY(FusedAddTable(plan, "CeedScalar", tiles.entries, length * sizeof *tiles.entries, "tiles", eval->number));
   if (!MethodOf(plan, eval)->zeros) goto done;
   CEED_TRY(FusedAddTable(plan, "unsigned short", tiles.next_tiles, num_places * sizeof *tiles.next_tiles, "next_tiles",
@@ -227,9 +220,7 @@ static TableName NameIf(bool exists, const char *name, const Evaluation *eval) {
 }
 
 void EmitDenseInclude(const FusedPlan *plan, Text *source) {
-  if (sizeof(CeedScalar) == 8 && plan->config.x0 == 1) Emit(source, "#define OLD_SCATTER");  // KNOB
   if (UsesTiles(plan)) Emit(source, "#define USES_TILES");
-  Emit(source, "#define FT %d", UsesTiles(plan) ? FT() : 0);
   Emit(source, "#include \"jit-source/fused/dense.h\"");
 }
 

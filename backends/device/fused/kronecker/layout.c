@@ -31,21 +31,11 @@ CeedSize BlockWork(const FusedPlan *plan, Block block) {
   return work * block.eval->basis->num_comp;
 }
 
-// Threads write their outputs over the inputs with no barrier, so a place must belong to the same column on both sides.
-// If columns are single points, that takes slots of one depth.
-CeedSize BlockLayoutSlotStride(const BlockLayout *layout, Block block) {
-  return (CeedSize)layout->plane_stride * (layout->num_stages == MAX_AXES ? layout->extents[2] : block.nodes->P[2]);
-}
-
 CeedSize BlockLayoutStart(const BlockLayout *layout, const FusedPlan *plan, const Evaluation *eval, int index) {
-  CeedSize start = 0;
+  CeedSize num_slots = 0;
 
-  for (int b = 0; b < index; b++) {
-    const Block block = BlockOf(plan, eval, b);
-
-    start += BlockNumSlots(block, layout->num_stages) * BlockLayoutSlotStride(layout, block);
-  }
-  return start;
+  for (int b = 0; b < index; b++) num_slots += BlockNumSlots(BlockOf(plan, eval, b), layout->num_axes);
+  return num_slots * BlockLayoutSlotStride(layout);
 }
 
 static CeedSize ComponentStride(const BlockLayout *layout, const FusedPlan *plan, const Evaluation *eval) {
@@ -100,13 +90,11 @@ Walk BlockLayoutLines(const BlockLayout *layout, const FusedPlan *plan, Block bl
 }
 
 static double BlockCycles(const BlockLayout *layout, const FusedPlan *plan, Block block) {
-  const int  length  = plan->config.column_length;
-  const Walk columns = {{layout->Q[0], layout->Q[1], layout->Q[2] / length, plan->config.batch_size},
+  const Walk points = {{layout->Q[0], layout->Q[1], layout->Q[2], plan->config.batch_size},
                         {1, layout->row_stride, layout->plane_stride, layout->elem_stride}};
-  double     cycles  = CyclesInOrder(columns) * block.eval->basis->num_comp * BlockNumSlots(block, layout->num_stages) *
-                  (length > 1 ? block.nodes->P[2] : 1);
+  double     cycles  = CyclesInOrder(points) * block.eval->basis->num_comp * BlockNumSlots(block, layout->num_axes);
 
-  for (int axis = 0; axis < layout->num_stages; axis++) {
+  for (int axis = 0; axis < layout->num_axes; axis++) {
     cycles += CyclesWhenDealt(BlockLayoutLines(layout, plan, block, axis)) *
               (BlockNumSlots(block, axis) * block.nodes->P[axis] + BlockNumSlots(block, axis + 1) * layout->Q[axis]);
   }

@@ -6,11 +6,10 @@
 #include "backends/device/fused/dense/products.h"
 #include "backends/device/source/blocks.h"
 
-// Strides count scalars. All blocks share them, so that a thread's column has the same place in each.
+// Strides count scalars. All blocks share them, so that a thread's point has the same place in each.
 typedef struct {
   int num_axes;
   int Q[MAX_AXES], extents[MAX_AXES];  // An extent is the longest line along its axis, of nodes or points.
-  int num_stages;  // The axes that are contracted in shared memory. If that leaves z, columns are lines along it.
   int row_stride, elem_stride, plane_stride;
 } BlockLayout;
 
@@ -39,7 +38,9 @@ void BlockLayoutPad(BlockLayout *layout, const FusedPlan *plan, size_t max_bytes
 // All the shared memory of a thread block, that of the products too.
 size_t BlockLayoutBytes(const BlockLayout *layout, const FusedPlan *plan);
 
-CeedSize BlockLayoutSlotStride(const BlockLayout *layout, Block block);
+// Threads write their outputs over the inputs with no barrier, so a place must belong to the same point on both sides.
+// That takes slots of one depth.
+static inline CeedSize BlockLayoutSlotStride(const BlockLayout *layout) { return (CeedSize)layout->plane_stride * layout->extents[2]; }
 
 // Where block `index` starts within a component.
 CeedSize BlockLayoutStart(const BlockLayout *layout, const FusedPlan *plan, const Evaluation *eval, int index);

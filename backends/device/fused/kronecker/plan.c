@@ -52,7 +52,7 @@ static void EmitBlock(const FusedPlan *plan, const Evaluation *eval, int index, 
        "{/*value=*/%d, /*dx=*/%d, /*dy=*/%d, /*dz=*/%d, /*row_stride=*/%d, /*plane_stride=*/%d, /*slot_stride=*/%td, "
        "/*s_start=*/s_memory + %td, {VALUES%d, VALUES%d, VALUES%d}, {SLOPES%d, SLOPES%d, SLOPES%d}},",
        block.terms.value, block.terms.slopes[0], block.terms.slopes[1], block.terms.slopes[2], layout->row_stride,
-       layout->plane_stride, BlockLayoutSlotStride(layout, block),
+       layout->plane_stride, BlockLayoutSlotStride(layout),
        BlockLayoutPlacement(layout, plan, eval).start + BlockLayoutStart(layout, plan, eval, index), x, x + 1, x + 2, x,
        x + 1, x + 2);
 }
@@ -73,7 +73,7 @@ static void EmitEvaluation(const FusedPlan *plan, const Evaluation *eval, Text *
 
 // An evaluation's table lists the lines of its blocks, stage by stage. These count and index those lists.
 static int NumLists(const FusedPlan *plan, const Evaluation *eval) {
-  return LayoutOf(plan)->num_stages * FactorsOf(plan, eval)->num_blocks;
+  return LayoutOf(plan)->num_axes * FactorsOf(plan, eval)->num_blocks;
 }
 
 static Walk ListOf(const FusedPlan *plan, const Evaluation *eval, int list) {
@@ -100,7 +100,7 @@ static void EmitStage(const FusedPlan *plan, const FieldList *list, int axis, bo
 }
 
 static bool EmitStages(const FusedPlan *plan, const FieldList *list, bool is_transposed, Text *source) {
-  const int num_stages = LayoutOf(plan)->num_stages;
+  const int num_stages = LayoutOf(plan)->num_axes;
 
   EmitProducts(plan, list, is_transposed, source);
   for (int stage = 0; stage < num_stages; stage++) {

@@ -26,7 +26,8 @@ void KernelZeroingDeclare(KernelZeroing *zeroing, const Evaluation *eval, Signat
 int KernelZeroingArrange(KernelZeroing *zeroing, Ceed ceed, const ElementOrder *element_order, Signature *signature,
                          int batch_size, int num_threads, int num_resident);
 
-// Opens a kernel: each block gets a `Role role`, and zeroing blocks do their work.
+// Opens a kernel: each block gets a `Role role`, and zeroing blocks do their work. They also prefetch their piece of
+// the vector `input`, unless that is negative.
 void EmitZeroing(Text *source, const KernelZeroing *zeroing, int num_threads, int input);
 
 // Launches the workers in `grid` and, if the launch `zeroes` and does not only add, the zeroing blocks among them.

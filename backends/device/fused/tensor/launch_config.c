@@ -16,15 +16,16 @@ typedef struct {
   int contracted;  // Through the column's z stage: the larger of the inputs' and the outputs' count.
   int late;        // Evaluated point by point.
   int direct;      // Straight from or to memory.
-  int streamed;  // Of those that are contracted: the derivatives that a column does not hold.
-  int num_comp;  // The most of any basis.
+  int in_plane;  // Of those that are contracted: the derivatives that a column does not hold, with z first.
+  double stored; // What the direct ones take from memory; less if they are packed.
+  int num_comp, num_nodes;  // The most of any basis; the nodes are along an axis.
+  bool has_derivative, is_collocated;
 } PointSizes;
 
 static PointSizes PointSizesOf(const FusedPlan *plan, const SharedLayout *layout) {
   const Problem *problem  = plan->plan.problem;
-  PointSizes     sizes    = {.direct = problem->in.size + problem->out.size};
+  PointSizes     sizes    = {.direct = problem->in.size + problem->out.size, .stored = FusedStoredValues(plan), .is_collocated = true};
   int            sides[2] = {0};
-  bool has_derivative = false;
 
   for (int i = 0; i < FusedNumContracted(plan); i++) {
     const Evaluation *eval     = FusedContracted(plan, i);
@@ -32,11 +33,13 @@ static PointSizes PointSizesOf(const FusedPlan *plan, const SharedLayout *layout
 
     *(is_input && IsEvaluatedLate(plan, eval, layout->Q) ? &sizes.late : &sides[is_input]) += EvaluationSize(eval);
     sizes.direct -= EvaluationSize(eval);
-    has_derivative |= eval->derivative != NULL;
+    sizes.has_derivative |= eval->derivative != NULL;
+    sizes.is_collocated &= eval->basis->is_collocated;
+    sizes.num_nodes = (int)SizeMax(sizes.num_nodes, eval->basis->P);
     sizes.num_comp = (int)SizeMax(sizes.num_comp, eval->basis->num_comp);
   }
   sizes.contracted = (int)SizeMax(sides[0], sides[1]);
-  if (plan->config.streams && has_derivative) sizes.streamed = 2 * sizes.contracted / 3;
+  if (IsZFirst(layout) && sizes.has_derivative) sizes.in_plane = 2 * sizes.contracted / 3;
   return sizes;
 }
 
@@ -46,7 +49,7 @@ static int PointRegisters(const TensorTuning *tuning, PointSizes sizes) {
 
 static int ColumnRegisters(const TensorTuning *tuning, PointSizes sizes, int Q) {
   return PointRegisters(tuning, sizes) +
-         SCALAR_REGISTERS * ((sizes.contracted - sizes.streamed) * Q + sizes.streamed);
+         SCALAR_REGISTERS * ((sizes.contracted - sizes.in_plane) * Q + sizes.in_plane);
 }
 
 // The registers with which all the loads of a column are in flight at once.
@@ -54,6 +57,14 @@ static int UnhinderedRegisters(const TensorTuning *tuning, PointSizes sizes, int
   return tuning->column_base_registers + tuning->component_registers * sizes.num_comp +
          SCALAR_REGISTERS * (Q * (sizes.contracted + sizes.direct) + tuning->late_value_copies * sizes.late);
 }
+
+// Whether streaming the point data takes longer than the contractions.
+static bool IsBoundByData(const TensorTuning *tuning, PointSizes sizes) {
+  return sizes.stored >= tuning->bounding_data * sizes.contracted;
+}
+
+// Whether each contraction has both an interpolation and a derivative.
+static bool HasHeavyLines(PointSizes sizes) { return sizes.has_derivative && !sizes.is_collocated; }
 
 static size_t BatchBytes(const FusedPlan *plan, SharedLayout *layout, CeedSize batch_size) {
   layout->batch_size = (int)batch_size;
@@ -103,11 +114,12 @@ static int PreferredColumnBlock(const TensorTuning *tuning, PointSizes sizes, in
   return is_heavy ? tuning->small_block : tuning->medium_block;
 }
 
-static int ColumnsPerThread(const TensorTuning *tuning, PointSizes sizes, int Q) {
+static int ColumnsPerThread(const TensorTuning *tuning, PointSizes sizes, int Q, Gather gather) {
   const bool is_scalar = sizes.contracted == 1 && !sizes.late;
 
   if (sizes.contracted != sizes.num_comp) return 1;
-  return Q <= (is_scalar ? tuning->max_paired_scalar_column : tuning->max_paired_vector_column) ? 2 : 1;
+  if (is_scalar) return Q <= tuning->max_paired_scalar_column ? 2 : 1;
+  return Q <= tuning->max_paired_vector_column + (gather == GATHER_PLANE) ? 2 : 1;
 }
 
 // Configures a kernel with the z stage in registers. Returns the registers that a thread should get.
@@ -120,7 +132,7 @@ static int ConfigureColumns(FusedPlan *plan, SharedLayout *layout, PointSizes si
   const int  num_registers = (int)SizeMin(unhindered, is_computed ? needed : SizeMax(tuning->ample_registers, needed));
 
   ChooseColumnBlock(plan, layout, num_registers, PreferredColumnBlock(tuning, sizes, Q),
-                    ColumnsPerThread(tuning, sizes, Q));
+                    ColumnsPerThread(tuning, sizes, Q, layout->gather));
   plan->config.column_length = Q;
   // A prefetch is more traffic for L2. It pays where loads must wait for registers and there is work to overlap.
   plan->config.prefetches =
@@ -182,19 +194,6 @@ static int ConfigurePoints(FusedPlan *plan, SharedLayout *layout, PointSizes siz
   return num_registers;
 }
 
-// Columns need less shared memory, and even if they spill they are far faster than separate kernels.
-static void ChooseZStage(const FusedPlan *plan, SharedLayout *layout) {
-  const TensorTuning *tuning    = TuningOf(plan);
-  const PointSizes    sizes     = PointSizesOf(plan, layout);
-  const int           registers = ColumnRegisters(tuning, sizes, layout->Q);
-  const int max_line = sizes.num_comp > 1 && !sizes.late ? tuning->max_line_of_components : tuning->max_line;
-
-  layout->shares_z = layout->dim == 3;
-  if (!layout->shares_z || layout->Q == 1) return;
-  if (BatchBytes(plan, layout, 1) > MaxBytes(plan)) layout->shares_z = registers > tuning->max_spilling_registers;
-  else layout->shares_z = !FusedChoose(plan, CHOICE_COLUMNS, layout->longest <= max_line && registers <= tuning->max_column_registers);
-}
-
 static bool HasColumns(const SharedLayout *layout) { return layout->dim == 3 && !layout->shares_z; }
 
 // Interpolating along z first needs a derivative from the values at the points, and room for their planes.
@@ -208,19 +207,73 @@ static bool CanGatherZLines(const FusedPlan *plan, SharedLayout layout) {
   return HasColumns(&layout) && BatchBytes(plan, &layout, 1) <= MaxBytes(plan);
 }
 
-static bool IsCollocated(const FusedPlan *plan) {
-  for (int i = 0; i < FusedNumContracted(plan); i++) {
-    if (!FusedContracted(plan, i)->basis->is_collocated) return false;
-  }
-  return true;
+// Whether z first brings a column that is too heavy within the registers. Collocated lines are cheap in shared memory.
+static bool FitsWithZFirst(const FusedPlan *plan, SharedLayout layout) {
+  layout.shares_z = false;
+  layout.gather   = GATHER_Z_LINE;
+  const PointSizes sizes = PointSizesOf(plan, &layout);
+
+  return HasHeavyLines(sizes) && layout.Q <= TuningOf(plan)->max_z_first_vector_column && sizes.direct < sizes.contracted &&
+         ColumnRegisters(TuningOf(plan), sizes, layout.Q) <= TuningOf(plan)->max_column_registers && CanGatherZLines(plan, layout);
+}
+
+// Columns need less shared memory, and even if they spill they are far faster than separate kernels.
+static void ChooseZStage(const FusedPlan *plan, SharedLayout *layout) {
+  const TensorTuning *tuning    = TuningOf(plan);
+  const PointSizes    sizes     = PointSizesOf(plan, layout);
+  const int           registers = ColumnRegisters(tuning, sizes, layout->Q);
+  const int max_line = sizes.num_comp > 1 && !sizes.late ? tuning->max_line_of_components : tuning->max_line;
+
+  layout->shares_z = layout->dim == 3;
+  if (!layout->shares_z || layout->Q == 1) return;
+  if (BatchBytes(plan, layout, 1) > MaxBytes(plan)) layout->shares_z = registers > tuning->max_spilling_registers;
+  else layout->shares_z = !FusedChoose(plan, CHOICE_COLUMNS, layout->longest <= max_line && (registers <= tuning->max_column_registers || FitsWithZFirst(plan, *layout)));
+}
+
+static Gather GatherByRule(const FusedPlan *plan, const SharedLayout *layout) {
+  const TensorTuning *tuning = TuningOf(plan);
+  const PointSizes    sizes  = PointSizesOf(plan, layout);
+  const bool is_vector = sizes.num_comp > 1;
+
+  if (layout->dim < 3 || !plan->out->num_with_basis) return GATHER_Y_LINE;
+  if (is_vector && sizes.has_derivative && !sizes.late && HasColumns(layout) && sizes.num_nodes > tuning->max_plane_nodes - 1) return GATHER_Z_LINE;
+  if (sizes.num_nodes <= tuning->max_plane_nodes - (!is_vector || sizes.is_collocated)) return GATHER_PLANE;
+  return HasHeavyLines(sizes) && !sizes.late && IsBoundByData(tuning, sizes) && layout->Q >= tuning->min_z_first_column ? GATHER_Z_LINE : GATHER_Y_LINE;
 }
 
 static Gather ChooseGather(const FusedPlan *plan, const SharedLayout *layout) {
   if (layout->dim == 1) return GATHER_NODE;
-  const Gather gather = FusedChoose(plan, CHOICE_GATHER, GATHER_Y_LINE);
+  const Gather gather = FusedChoose(plan, CHOICE_GATHER, GatherByRule(plan, layout));
 
   if (gather == GATHER_Z_LINE && !CanGatherZLines(plan, *layout)) return GATHER_Y_LINE;
   return gather == GATHER_PLANE && layout->longest > MAX_PLANE_LINE ? GATHER_Y_LINE : gather;
+}
+
+// The registers that hold the point data of a thread's later rounds, if it is read early.
+static double LaterRoundRegisters(const FusedPlan *plan, PointSizes sizes) {
+  return (FusedNumRounds(plan) - 1) * SCALAR_REGISTERS * sizes.stored;
+}
+
+static bool ReadsEarly(const FusedPlan *plan, const SharedLayout *layout, PointSizes sizes) {
+  const TensorTuning *tuning = TuningOf(plan);
+
+  if (!sizes.stored || FusedHasExceptions(plan)) return false;
+  if (!HasColumns(layout)) return !HasHeavyLines(sizes) && LaterRoundRegisters(plan, sizes) <= tuning->max_early_registers;
+  if (!sizes.has_derivative) return layout->Q <= tuning->max_early_light_column;
+  if (!IsBoundByData(tuning, sizes)) return true;
+  return IsZFirst(layout) && UnhinderedRegisters(tuning, sizes, layout->Q) <= tuning->ample_registers;
+}
+
+static void ChooseLoads(FusedPlan *plan, const SharedLayout *layout, PointSizes sizes) {
+  const TensorTuning *tuning = TuningOf(plan);
+  LaunchConfig       *config = &plan->config;
+
+  config->reads_early = ReadsEarly(plan, layout, sizes);
+  config->prefetches &= !config->reads_early;
+  config->looks_ahead = config->column_length <= (sizes.has_derivative ? tuning->max_lookahead_column : tuning->max_paired_scalar_column);
+  config->prefetches_input = HasHeavyLines(sizes) && !IsBoundByData(tuning, sizes);
+  config->has_bank_tables = FusedChoose(plan, CHOICE_BANK, (layout->shares_z || config->prefetches_input) && layout->Q >= tuning->min_bank_line);
+  FusedScheduleLoads(plan);
 }
 
 void ChooseTensorConfig(FusedPlan *plan, SharedLayout *layout, Text *objection) {
@@ -228,8 +281,6 @@ void ChooseTensorConfig(FusedPlan *plan, SharedLayout *layout, Text *objection) 
 
   ChooseZStage(plan, layout);
   layout->gather = config->gather = ChooseGather(plan, layout);
-  if (HasColumns(layout) && (IsZFirst(layout) || IsCollocated(plan)))
-    config->streams = FusedChoose(plan, CHOICE_STREAMS, IsZFirst(layout));
   const PointSizes sizes      = PointSizesOf(plan, layout);
   const size_t     elem_bytes = BatchBytes(plan, layout, 1);
 
@@ -240,8 +291,9 @@ void ChooseTensorConfig(FusedPlan *plan, SharedLayout *layout, Text *objection) 
   const int by_rule = HasColumns(layout) ? ConfigureColumns(plan, layout, sizes) : ConfigurePoints(plan, layout, sizes);
 
   FusedScheduleBlock(plan, (CeedSize)(MaxBytes(plan) / elem_bytes));
-  FusedScheduleLoads(plan);
-  const int early = config->reads_early && !HasColumns(layout) ? (FusedNumRounds(plan) - 1) * SCALAR_REGISTERS * sizes.direct : 0;
+  ChooseLoads(plan, layout, sizes);
+  const int early = config->reads_early && !HasColumns(layout) ? (int)(TuningOf(plan)->early_register_share * LaterRoundRegisters(plan, sizes)) : 0;
+
   config->blocks_per_sm = FusedBlocksPerSm(plan, config->num_threads, BatchBytes(plan, layout, config->batch_size),
                                            FusedChoose(plan, CHOICE_REGISTERS, by_rule + early));
   // Padding must not lower the occupancy.
@@ -253,10 +305,10 @@ bool WantsSortedScatter(const FusedPlan *plan, const SharedLayout *layout, const
   const TensorTuning *tuning       = TuningOf(plan);
   const CeedBasis     basis        = eval->basis;
   const PointSizes    sizes        = PointSizesOf(plan, layout);
-  const double        data_per_sum = FusedStoredValues(plan) * basis->num_points / (basis->num_comp * basis->num_nodes);
+  const double        data_per_sum = sizes.stored * basis->num_points / (basis->num_comp * basis->num_nodes);
 
   // The lines of a linear element with several components fill their sectors as they are.
-  if (basis->P == 2 && basis->num_comp > 1) return false;
+  if (basis->P == 2 && basis->num_comp > 1 && layout->gather != GATHER_PLANE) return false;
   return !layout->shares_z && sizes.contracted + sizes.late <= tuning->max_sorted_scatter_values &&
          data_per_sum <= tuning->max_sorted_scatter_data;
 }

@@ -24,14 +24,16 @@ static void EmitInclude(const FusedPlan *plan, Text *source) {
 }
 
 static void EmitTables(const FusedPlan *plan, Text *source) {
+  void (*const emit)(Text *, LineMatrix, const char *, int) = plan->config.has_bank_tables ? EmitBankLineMatrix : EmitLineMatrix;
+
   for (int i = 0; i < FusedNumContracted(plan); i++) {
     const CeedBasis basis = FusedContracted(plan, i)->basis;
+    const bool      is_from_points = IsZFirst(LayoutOf(plan)) && basis->collocated_grad;
 
     if (BasisNumber(plan, basis) != i) continue;
-    EmitLineMatrix(source, BasisFactor(basis, CEED_EVAL_INTERP, 0, 0), "INTERP", i);
-    EmitLineMatrix(source, BasisFactor(basis, CEED_EVAL_GRAD, 0, 0), "GRAD", i);
-    if (IsZFirst(LayoutOf(plan)) && basis->collocated_grad)
-      EmitLineMatrix(source, LineMatrixOf(basis->collocated_grad, basis->Q, basis->Q), "POINT_GRAD", i);
+    emit(source, BasisFactor(basis, CEED_EVAL_INTERP, 0, 0), "INTERP", i);
+    emit(source, BasisFactor(basis, CEED_EVAL_GRAD, 0, 0), "GRAD", i);
+    emit(source, LineMatrixOf(is_from_points ? basis->collocated_grad : NULL, basis->Q, basis->Q), "POINT_GRAD", i);
   }
 }
 
@@ -43,11 +45,10 @@ static void EmitEvaluation(const FusedPlan *plan, const Evaluation *eval, Text *
   Emit(source,
        "const Evaluation eval%d = {/*nodes=*/nodes%d, /*dim=*/%d, /*has_values=*/%d, /*has_grad=*/%d, "
        "/*row_stride=*/%d, /*elem_stride=*/%d, /*plane_stride=*/%d, /*comp_stride=*/%d, /*interp=*/INTERP%d, "
-       "/*grad=*/GRAD%d, /*point_grad=*/%sGRAD%d, /*is_z_first=*/%d, /*streams=*/%d, /*s_start=*/s_memory + %td};",
+       "/*grad=*/GRAD%d, /*point_grad=*/POINT_GRAD%d, /*is_z_first=*/%d, /*s_start=*/s_memory + %td};",
        eval->number, eval->number, layout->dim, eval->values != NULL, eval->derivative != NULL, layout->row_stride,
        layout->elem_stride, layout->plane_stride, (int)SharedLayoutComponentStride(layout, eval), basis, basis,
-       IsZFirst(layout) && eval->basis->collocated_grad ? "POINT_" : "", basis, IsZFirst(layout),
-       plan->config.streams, SharedLayoutStart(layout, side, (int)(eval - side->evaluations)));
+       basis, IsZFirst(layout), SharedLayoutStart(layout, side, (int)(eval - side->evaluations)));
 }
 
 static const struct {
