@@ -8,6 +8,7 @@ foreach(vendor opencl cuda hip)
 endforeach()
 set(resources_of_operator-structured_bases ${resources_of_operator})
 list(REMOVE_ITEM resources_of_operator-structured_bases /gpu/opencl/shared /gpu/opencl/ref)  # To spare PoCL's time.
+set(resources_of_operator-packed_data ${resources_of_operator-structured_bases})
 set(resources_of_cpu /cpu/self /cpu/self:threads=2 /cpu/self:threads=5)
 set(resources_of_cpu-kernels /cpu/self)  # A program may have a list of its own.
 set(resources_of_device /gpu/opencl /gpu/cuda /gpu/hip)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "backends/cpu/cpu.h"
+#include "backends/cpu/packer.h"
 #include "backends/cpu/plan.h"
 #include "backends/cpu/standalone/basis.h"
 #include "backends/cpu/standalone/qfunction.h"
@@ -66,6 +67,8 @@ const Backend cpu_backend = {
     .open              = Open,
     .close             = Close,
     .vector            = {.update = CpuUpdateVector, .reduce = CpuReduceVector},
+    .packer            = {.sample = CpuSample, .compress = CpuCompress, .narrow = CpuNarrow, 
+.least_saving = LEAST_SAVING, .least_bytes = LEAST_PACKED_BYTES},
     .apply_restriction = CpuApplyRestriction,
     .apply_basis       = CpuApplyBasis,
     .apply_qfunction   = CpuApplyQFunction,

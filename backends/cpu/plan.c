@@ -108,7 +108,7 @@ static int Create(Plan *base, Text *objection) {
   if (problem->action == ACTION_APPLY) AddApply(&plan->program);
   else AddAssembly(&plan->program);
   CEED_CALL(ProgramFinish(&plan->program));
-  base->overwrites = problem->action == ACTION_APPLY;
+  base->overwrites = base->reads_packed = problem->action == ACTION_APPLY;
   return TeamCreate(&plan->program, cpu->num_threads, &plan->team);
 }
 

@@ -12,18 +12,13 @@ enum { MAX_PARTITIONS = 512 };
 // Independent partial results let the compiler vectorise a reduction without reordering it.
 enum { NUM_PARTIALS = 16 };
 
-typedef struct {
-  CeedSize length;
-  int      num_threads;
-} Partitions;
-
-static Partitions PartitionVector(Ceed ceed, CeedSize length) {
+Partitions PartitionVector(Ceed ceed, CeedSize length) {
   const CeedSize most = SizeMin(MAX_PARTITIONS, length / CpuOf(ceed)->tuning->threads.min_vector_partition);
 
   return (Partitions){length, (int)SizeMax(1, SizeMin(CpuOf(ceed)->num_threads, most))};
 }
 
-static CeedSize PartitionStart(Partitions partitions, int thread) {
+CeedSize PartitionStart(Partitions partitions, int thread) {
   return SizeMin(partitions.length, thread * RoundUp(DivideUp(partitions.length, partitions.num_threads), CACHE_LINE));
 }
 

@@ -4,6 +4,17 @@
 
 #include "backends/cpu/cpu.h"
 
+typedef struct {
+  CeedSize length;
+  int      num_threads;
+} Partitions;
+
+// Divides `length` entries among as many of the Ceed's threads as they can keep busy.
+Partitions PartitionVector(Ceed ceed, CeedSize length);
+
+// Partitions start at multiples of CACHE_LINE.
+CeedSize PartitionStart(Partitions partitions, int thread);
+
 int CpuUpdateVector(Ceed ceed, const VectorUpdate *update);
 
 int CpuReduceVector(Ceed ceed, Reduction kind, CeedSize length, const CeedScalar *x, const CeedScalar *y,

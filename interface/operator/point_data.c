@@ -68,13 +68,19 @@ static const char *ObjectionToCompression(CeedOperator term, CeedElemRestriction
   return compression == SUMAC_COMPRESSION_AUTOMATIC && rstr->l_size < least_size ? "it is too small to gain" : NULL;
 }
 
+// Whether data is compressed then depends on its past, which would keep results from repeating bit for bit.
+static bool MayWait(CeedOperator term) {
+  return term->point_settings.compression == SUMAC_COMPRESSION_AUTOMATIC && !CeedOf(term)->resource->is_deterministic;
+}
+
 static int PackInput(CeedOperator term, const Evaluation *eval, const ApplyVectors *vectors, bool has_overlaps) {
   TermPacking      *packing   = &term->packing;
   PackedInput      *input     = &packing->inputs[eval->number];
   CeedVector        vec       = VectorOf(term, eval);
   const char *const why_whole = ObjectionToCompression(term, eval->rstr);
   const PackRequest request   = {CeedOf(term), eval->rstr, packing->weights, .compresses = !why_whole,
-                                 .narrows = term->point_settings.is_single && sizeof(CeedScalar) > sizeof(float)};
+                                 .narrows = term->point_settings.is_single && sizeof(CeedScalar) > sizeof(float),
+ .may_wait = !why_whole && MayWait(term)};
 
   packing->formats[eval->number] = (PointFormat){0};
   input->objection               = ObjectionToField(term, eval);

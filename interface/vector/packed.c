@@ -10,6 +10,9 @@
 // Enough elements to tell a tenth from a half, and few enough that data which does not compress costs almost nothing.
 enum { SAMPLE_SIZE = 64 };
 
+// A pass over the data costs about one apply, so values that are read this often have repaid it several times.
+enum { SETTLED_READS = 8 };
+
 static bool SameWeights(CeedBasis a, CeedBasis b) {
   if (!a || !b) return a == b;
   return a->Q == b->Q && a->num_points == b->num_points && !memcmp(a->q_weight, b->q_weight, a->Q * sizeof(CeedScalar));
@@ -24,6 +27,7 @@ static bool Meets(const PackedCopy *copy, const PackRequest *request) {
   const PackRequest *own = &copy->request;
 
   return own->ceed == request->ceed && own->compresses == request->compresses && own->narrows == request->narrows &&
+         own->may_wait == request->may_wait &&
          (own->rstr == request->rstr || SameLayout(own->rstr, request->rstr)) &&
          (own->weights == request->weights || SameWeights(own->weights, request->weights));
 }
@@ -131,7 +135,8 @@ static int Refresh(PackedCopy *copy) {
   copy->format           = (PointFormat){0};
   copy->why_uncompressed = copy->why_double = NULL;
   CEED_CALL(VectorAcquire(copy->request.ceed, copy->vec, ACCESS_READ, &values));
-  if (copy->request.compresses) CEED_TRY(Compress(copy, values));
+  if (copy->is_waiting) copy->why_uncompressed = "it changes too often";
+  else if (copy->request.compresses) CEED_TRY(Compress(copy, values));
   if (copy->request.narrows) CEED_TRY(Narrow(copy, values));
   copy->is_current = true;
   copy->state      = copy->vec->state;
@@ -139,10 +144,23 @@ done:
   return FirstError(err, VectorRelease(copy->vec, ACCESS_READ));
 }
 
+// Counts a read, and returns whether the copy must be made anew. New values wait if the last ones never settled.
+static bool NoteRead(PackedCopy *copy) {
+  if (!copy->is_current || copy->state != copy->vec->state) {
+    copy->is_waiting = copy->request.may_wait && copy->is_current && copy->num_reads < SETTLED_READS;
+    copy->num_reads  = 1;
+    return true;
+  }
+  if (copy->num_reads < SETTLED_READS) copy->num_reads++;
+  if (!copy->is_waiting || copy->num_reads < SETTLED_READS) return false;
+  copy->is_waiting = false;
+  return true;
+}
+
 int VectorPack(CeedVector vec, const PackRequest *request, PackedCopy **copy) {
   if (*copy && !Meets(*copy, request)) PackedCopyRelease(copy);
   if (!*copy) CEED_CALL(Join(vec, request, copy));
-  return (*copy)->is_current && (*copy)->state == vec->state ? CEED_ERROR_SUCCESS : Refresh(*copy);
+  return NoteRead(*copy) ? Refresh(*copy) : CEED_ERROR_SUCCESS;
 }
 
 PackedArrays PackedCopyArrays(const PackedCopy *copy) {

@@ -10,15 +10,18 @@ typedef struct {
   CeedElemRestriction rstr;
   CeedBasis           weights;  // May be NULL.
   bool                compresses, narrows;
+  bool                may_wait;  // Compression may wait until values that change often have settled.
 } PackRequest;
 
-// The format and the arrays depend only on the request and on the vector's present values.
+// Unless the request may wait, the format and the arrays depend only on it and on the vector's present values.
 struct PackedCopy {
   CeedVector  vec;      // Not counted: the copy's users hold the vector.
   PackRequest request;  // Its restriction and basis are counted.
   int         num_users;
   bool        is_current;
-  uint64_t    state;  // The vector's, when the copy was last made.
+  uint64_t    state;      // The vector's, when the copy was last made.
+  int         num_reads;  // Of that state, up to the count at which it has settled.
+  bool        is_waiting;
   PointFormat format;
   // Why the format has no constants, and why it has no floats, though they are allowed; or NULL.
   const char *why_uncompressed, *why_double;

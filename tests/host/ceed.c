@@ -144,6 +144,18 @@ static void TestThreadsFromEnvironment(Ceed ceed) {
   EXPECT_EQUAL(RunApart("exit", TryThreads, "").exit_code, 0);
 }
 
+static int TryPointSetting(const char *name) {
+  setenv(name, "half", 1);
+  return TryResource("/cpu/self");
+}
+
+static void TestBadPointSettings(Ceed ceed) {
+  EXPECT_CONTAINS(RunApart("exit", TryPointSetting, "SUMAC_POINT_PRECISION").output,
+                  "SUMAC_POINT_PRECISION is \"half\"; it must be fp32 or fp64");
+  EXPECT_CONTAINS(RunApart("exit", TryPointSetting, "SUMAC_POINT_COMPRESSION").output,
+                  "SUMAC_POINT_COMPRESSION is \"half\"; it must be never, automatic or always");
+}
+
 // Returns 40 plus the code if the handler lets it. A NULL resource means no context.
 static int Fail(const char *resource) {
   Ceed ceed = NULL;
@@ -341,7 +353,7 @@ int main(int argc, char **argv) {
       TEST(TestRegistry),
       TEST(TestRefusedResources),
       TEST(TestMissingDevices),
-      TEST(TestThreadsFromEnvironment),
+      TEST(TestThreadsFromEnvironment), TEST(TestBadPointSettings),
       TEST(TestHandlersFromEnvironment),
       TEST(TestStoredMessages),
       TEST(TestDebugOutput),

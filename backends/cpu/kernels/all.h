@@ -3,6 +3,7 @@
 
 #include "backends/cpu/kernels/linear.h"
 #include "backends/cpu/kernels/orientation.h"
+#include "backends/cpu/kernels/packing.h"
 #include "backends/cpu/kernels/point_data.h"
 #include "backends/cpu/kernels/points.h"
 #include "backends/cpu/kernels/product.h"
@@ -18,5 +19,6 @@
     .interlace = Interlace, .deinterlace = Deinterlace, .orient = Orient, .permute = Permute,                        \
     .linear_plane = EvaluateLinearPlane, .scale_rows = ScaleRows, .gather_points = GatherPoints,                     \
     .scatter_points = ScatterPoints, .copy_rows = CopyRows, .find_point_kernels = FindPointKernels,                  \
-    .square_shapes = SquareShapes, .expand_shapes = ExpandShapes,                                                    \
+    .square_shapes = SquareShapes, .expand_shapes = ExpandShapes, .find_constants = FindConstants, .narrow = Narrow, \
+    .broadcast = Broadcast, .widen_ranges = WidenRanges, .has_nan = HasNan,                                          \
   }

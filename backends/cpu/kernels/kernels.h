@@ -108,6 +108,13 @@ typedef struct {
   bool     add;
 } RowCopy;
 
+// A form that a component of point data may have in an element: a constant times a factor for each point.
+typedef struct {
+  const CeedScalar *reciprocals;  // Of the factors.
+  CeedSize          num_points, point_stride;
+  CeedScalar        least_factor, tolerance;  // The least magnitude of a factor, at most 1; a relative error.
+} PointForm;
+
 // The 1D shape functions of a tensor basis at the `count` points of a batch. Order 0 is the values and order 1 the
 // derivatives. A table of products has order k for the products in which k of the two factors are derivatives.
 enum { MAX_SHAPE_ORDER = 2 };
@@ -191,6 +198,18 @@ struct Kernels {
   // out[r][j] (+)= weights[r] rows[r][j]
   void (*scale_rows)(CeedSize num_rows, CeedSize length, const CeedScalar *weights, CeedSize weight_stride,
                      const CeedScalar *rows, bool add, CeedScalar *out);
+
+  // Finds the constants of one component, which starts at `starts` in a vector of elements; NaN where none fits.
+  void (*find_constants)(const PointForm *form, const CeedScalar *const *starts, CeedScalar *constants);
+  // Whether any of the constants marks an exception.
+  bool (*has_nan)(CeedSize count, const CeedScalar *values);
+  // Rounds to floats, and returns false if a value is out of their normal range.
+  bool (*narrow)(CeedSize count, const CeedScalar *from, float *to);
+  // This kernel is gather_ranges for floats, and also takes a single-element batch. It prefetches as often.
+  void (*widen_ranges)(const Ranges *shape, const CeedInt *elements, const float *from, CeedScalar *to,
+                       PrefetchCursor cursor);
+  // out[k][q][l] = in[k][l] data[q], for k < outer, q < inner and l < in_stride, which is the batch's width.
+  StepFunction broadcast;
 
   const PointKernels *(*find_point_kernels)(CeedBasis basis);
   // Fills a table with the products of each shape function with itself.

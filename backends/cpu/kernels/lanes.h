@@ -186,6 +186,48 @@ INLINE void StoreBlock(int size, bool add, Lanes v, int t, CeedScalar *to) {
   MovePart(size, add, (CeedScalar *)&v + t * size, to);
 }
 
+// Loads a vector from floats. Left to itself, GCC 12 converts half a vector at a time.
+#define FROM_FLOAT(l, from) (from)[l]
+INLINE Lanes Widen(const float *from) {
+#if VECTOR_BYTES == 64 && LANES == 8
+  return _mm512_cvtps_pd(_mm256_loadu_ps(from));
+#elif VECTOR_BYTES == 32 && LANES == 4
+  return _mm256_cvtps_pd(_mm_loadu_ps(from));
+#else
+  return (Lanes){EACH_LANE(FROM_FLOAT, from)};
+#endif
+}
+
+// v[j][l] = from[l][j], for j < size. Shuffles cost less before the conversion.
+#define FROM_LANE(l, j) from[l][j]
+INLINE void WidenTransposed(int size, const float *const *from, Lanes *v) {
+#if VECTOR_BYTES == 64 && LANES == 8
+  if (size == 4) {
+    __m256 rows[4];
+
+    UNROLLED for (int l = 0; l < 4; l++) rows[l] = _mm256_set_m128(_mm_loadu_ps(from[l + 4]), _mm_loadu_ps(from[l]));
+    const __m256 low[]  = {_mm256_unpacklo_ps(rows[0], rows[1]), _mm256_unpacklo_ps(rows[2], rows[3])};
+    const __m256 high[] = {_mm256_unpackhi_ps(rows[0], rows[1]), _mm256_unpackhi_ps(rows[2], rows[3])};
+
+    v[0] = _mm512_cvtps_pd(_mm256_shuffle_ps(low[0], low[1], 0x44));
+    v[1] = _mm512_cvtps_pd(_mm256_shuffle_ps(low[0], low[1], 0xee));
+    v[2] = _mm512_cvtps_pd(_mm256_shuffle_ps(high[0], high[1], 0x44));
+    v[3] = _mm512_cvtps_pd(_mm256_shuffle_ps(high[0], high[1], 0xee));
+    return;
+  }
+#elif VECTOR_BYTES == 32 && LANES == 4
+  if (size == 4) {
+      __m128 rows[4];
+
+      UNROLLED for (int l = 0; l < 4; l++) rows[l] = _mm_loadu_ps(from[l]);
+      _MM_TRANSPOSE4_PS(rows[0], rows[1], rows[2], rows[3]);
+      UNROLLED for (int j = 0; j < 4; j++) v[j] = _mm256_cvtps_pd(rows[j]);
+      return;
+  }
+#endif
+  UNROLLED for (int j = 0; j < size; j++) v[j] = (Lanes){EACH_LANE(FROM_LANE, j)};
+}
+
 // A window is the vector at `start` in a row of adjacent scalars, of which only some lanes count. Windows let a row
 // have any length that WindowsFit accepts. The last one moves back if it can, so as to read nothing beyond the row.
 #if VECTOR_BYTES == 64

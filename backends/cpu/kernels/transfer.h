@@ -160,35 +160,45 @@ INLINE void LocateElements(const Ranges *shape, const CeedInt *elements, CeedInt
   UNROLLED for (int l = 0; l < LANES; l++) starts[l] = (elements ? elements[first + l] : l) * shape->elem_stride;
 }
 
+// A gather of ranges reads scalars, or else floats, which it widens.
+INLINE const void *Advanced(bool is_float, const void *array, CeedSize count) {
+  return is_float ? (const void *)((const float *)array + count) : (const CeedScalar *)array + count;
+}
+
 // Moves `size` values of each element, and steps past them.
-INLINE void GatherRangePiece(int size, const Ranges *shape, const CeedSize *starts, const CeedScalar **from,
+INLINE void GatherRangePiece(int size, bool is_float, const Ranges *shape, const CeedSize *starts, const void **from,
                              CeedScalar **to) {
   const CeedScalar *sources[LANES];
+  const float      *floats[LANES];
   Lanes             v[MAX_LANE_PIECE];
 
-  UNROLLED for (int l = 0; l < LANES; l++) sources[l] = *from + starts[l];
-  LoadTransposed(size, sources, v);
+  UNROLLED for (int l = 0; l < LANES; l++) {
+    if (is_float) floats[l] = Advanced(true, *from, starts[l]);
+    else sources[l] = Advanced(false, *from, starts[l]);
+  }
+  if (is_float) WidenTransposed(size, floats, v);
+  else LoadTransposed(size, sources, v);
   UNROLLED for (int j = 0; j < size; j++, *to += shape->width) Store(*to, v[j]);
-  *from += size;
+  *from = Advanced(is_float, *from, size);
   HIDE_ADDRESS(*from);
 }
 
-INLINE void GatherRangesOf(Ranges shape, const CeedInt *elements, const CeedScalar *from, CeedScalar *to,
+INLINE void GatherRangesOf(bool is_float, Ranges shape, const CeedInt *elements, const void *from, CeedScalar *to,
                            PrefetchCursor cursor) {
   for (CeedInt e = 0; e < shape.width; e += LANES) {
-    const CeedScalar *source = elements ? from : from + e * shape.elem_stride;
-    CeedScalar       *target = to + e;
-    CeedSize          starts[LANES];
+    const void *source = elements ? from : Advanced(is_float, from, e * shape.elem_stride);
+    CeedScalar *target = to + e;
+    CeedSize    starts[LANES];
 
     LocateElements(&shape, elements, e, starts);
-    for (CeedSize k = shape.count; k > 0; k--, source += shape.stride - shape.size) {
+    for (CeedSize k = shape.count; k > 0; k--, source = Advanced(is_float, source, shape.stride - shape.size)) {
       for (CeedSize i = shape.size / 4; i > 0; i--) {
         Prefetch(&cursor);
         UNROLLED for (int j = 0; j < 4; j += MAX_LANE_PIECE)
-            GatherRangePiece(MAX_LANE_PIECE, &shape, starts, &source, &target);
+            GatherRangePiece(MAX_LANE_PIECE, is_float, &shape, starts, &source, &target);
       }
-      if (shape.size & 2) GatherRangePiece(2, &shape, starts, &source, &target);
-      if (shape.size & 1) GatherRangePiece(1, &shape, starts, &source, &target);
+      if (shape.size & 2) GatherRangePiece(2, is_float, &shape, starts, &source, &target);
+      if (shape.size & 1) GatherRangePiece(1, is_float, &shape, starts, &source, &target);
     }
   }
 }
@@ -196,8 +206,8 @@ INLINE void GatherRangesOf(Ranges shape, const CeedInt *elements, const CeedScal
 // The width is a multiple of LANES. Without a list, one stride locates all lanes, which saves registers.
 static void GatherRanges(const Ranges *shape, const CeedInt *elements, const CeedScalar *from, CeedScalar *to,
                          PrefetchCursor cursor) {
-  if (elements) GatherRangesOf(*shape, elements, from, to, cursor);
-  else GatherRangesOf(*shape, NULL, from, to, cursor);
+  if (elements) GatherRangesOf(false, *shape, elements, from, to, cursor);
+  else GatherRangesOf(false, *shape, NULL, from, to, cursor);
 }
 
 INLINE void ScatterRangePiece(int size, Ranges shape, const CeedSize *starts, bool add, const CeedScalar *from,

@@ -1,15 +1,11 @@
 #include "backends/cpu/prefetch/streams.h"
-
+#include <stdlib.h>
 // How many bytes ahead the lists that steer the prefetches are themselves prefetched.
 enum { LIST_LEAD = 4 * CACHE_LINE };
 
-static const CeedScalar *ArrayOf(const Operands *operands, VectorName name) {
-  return name.is_output ? TargetOf(operands, name.vector) : SourceOf(operands, name.vector);
-}
-
 static Span SpanOf(const void *start, CeedSize bytes) { return (Span){(uintptr_t)start, (uintptr_t)start + bytes}; }
 
-// A contiguous range of a vector for each batch.
+// A contiguous range of a vector for each batch, in bytes.
 typedef struct {
   VectorName name;
   CeedSize   first, batch_stride;
@@ -18,10 +14,12 @@ typedef struct {
 static Span FindRange(const Stream *stream, const Operands *operands, CeedInt batch) {
   const Range *range = stream->data;
 
-  return SpanOf(ArrayOf(operands, range->name) + range->first + batch * range->batch_stride, stream->bytes);
+  return SpanOf((const char *)ArrayOf(operands, range->name) + range->first + batch * range->batch_stride,
+                stream->bytes);
 }
 
 // Reordered elements have a range each, and form no stream. One prefetch step covers part of each of some ranges.
+// The stride and the part are in bytes.
 typedef struct {
   VectorName     name;
   const Program *program;
@@ -30,13 +28,13 @@ typedef struct {
 
 static void PrefetchRangesPart(const Step *step, Batch *batch) {
   const RangesPart *part  = step->data;
-  const CeedScalar *array = ArrayOf(batch->operands, part->name);
+  const char       *array = ArrayOf(batch->operands, part->name);
   const CeedSize    first = (CeedSize)batch->next_index * part->program->width + part->first_lane;
 
   for (CeedSize p = first; p < SizeMin(first + part->num_lanes, part->program->problem->num_elem); p++) {
-    const CeedScalar *range = array + batch->order[p] * part->elem_stride;
+    const char *range = array + ElementAt(batch->order, p) * part->elem_stride;
 
-    for (CeedSize i = part->first; i < part->end; i += LINE_SCALARS) PREFETCH_LINE(range + i);
+    for (CeedSize i = part->first; i < part->end; i += CACHE_LINE) PREFETCH_LINE(range + i);
     PREFETCH_LINE(range + part->end - 1);
   }
 }
@@ -44,7 +42,7 @@ static void PrefetchRangesPart(const Step *step, Batch *batch) {
 static void AddRangesParts(Program *program, VectorName name, CeedSize first, CeedSize elem_stride, CeedSize size) {
   const PrefetchTuning *tuning = &program->tuning->prefetch;
   const CeedSize        length =
-      SizeMax((CeedSize)tuning->lines_at_once * LINE_SCALARS, DivideUp(size * program->width, tuning->max_list_parts));
+      SizeMax((CeedSize)tuning->lines_at_once * CACHE_LINE, DivideUp(size * program->width, tuning->max_list_parts));
   const CeedSize num_lanes = SizeMax(1, length / size);
 
   for (CeedSize lane = 0; lane < program->width; lane += num_lanes) {
@@ -63,14 +61,17 @@ static void AddRangesParts(Program *program, VectorName name, CeedSize first, Ce
 }
 
 void AddRangeStream(Program *program, VectorName name, CeedSize first, CeedSize elem_stride, CeedSize size) {
-  if (program->order.elements) {
+  const CeedSize item_size = name.kind == ARRAY_FLOATS ? sizeof(float) : sizeof(CeedScalar);
+
+  first *= item_size, elem_stride *= item_size, size *= item_size;
+  if (program->order.elements || (size != elem_stride && getenv("PARTS"))) {
     AddRangesParts(program, name, first, elem_stride, size);
     return;
   }
   const Range range = {name, first, elem_stride * program->width};
 
-  ProgramAddStream(program, (Stream){FindRange, ProgramKeep(program, &range, sizeof range),
-                                     .bytes = size * program->width * (CeedSize)sizeof(CeedScalar)});
+  ProgramAddStream(program,
+                   (Stream){FindRange, ProgramKeep(program, &range, sizeof range), .bytes = size * program->width});
 }
 
 static Span FindOffsets(const Stream *stream, const Operands *operands, CeedInt batch) {
@@ -92,7 +93,8 @@ static Span FindNewNodes(const Stream *stream, const Operands *operands, CeedInt
   const CeedSize  start = batch ? running_max[batch - 1] : 0, bytes = (running_max[batch] - start) * sizeof(CeedScalar);
 
   PREFETCH_LINE((uintptr_t)&running_max[batch] + LIST_LEAD);
-  return SpanOf(ArrayOf(operands, pass->name) + pass->first + start, SizeMin(bytes, 2 * stream->bytes));
+  return SpanOf((const CeedScalar *)ArrayOf(operands, pass->name) + pass->first + start,
+                SizeMin(bytes, 2 * stream->bytes));
 }
 
 static void AddNewNodes(Program *program, VectorName name, CeedElemRestriction rstr, const Runs *runs) {

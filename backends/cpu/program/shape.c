@@ -3,6 +3,7 @@
 #include "backends/cpu/program/factored_basis.h"
 #include "core/analysis/index_map.h"
 #include "core/memory.h"
+#include <stdlib.h> //KNOB
 
 enum { DENSE_VECTORS = 3 };  // The vectors in a row of the matrix product's register tile.
 
@@ -90,6 +91,8 @@ static bool CanHavePlanes(const Problem *problem, const ElementFootprint *footpr
 static bool PrefersSingleElement(const Problem *problem, const BatchTuning *tuning, const ElementFootprint *footprint,
                                  CeedInt lanes) {
   if (problem->num_points % problem->qf->vector_length) return false;
+  if (getenv("WIDE")) return false; //KNOB
+  if (getenv("ONE")) return true; //KNOB
   const CeedSize held_bytes = footprint->bytes - (CanHavePlanes(problem, footprint) ? footprint->linear_bytes : 0);
 
   if (held_bytes * lanes > (footprint->has_dense ? tuning->dense_batch_factor : 1) * tuning->max_batch_bytes)

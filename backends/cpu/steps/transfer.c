@@ -188,7 +188,7 @@ static void ScatterPoints(const Step *step, Batch *batch) {
 }
 
 static void AddStreams(Program *program, const Transfer *transfer) {
-  const VectorName name = {transfer->vector, transfer->is_output};
+  const VectorName name = {transfer->vector, transfer->is_output, ARRAY_GIVEN};
 
   if (transfer->runs) {
     AddRunStreams(program, name, transfer->rstr, transfer->runs);

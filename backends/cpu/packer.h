@@ -1,0 +1,14 @@
+// The passes that find the constants of point data, or round it to floats, on the Ceed's threads.
+#pragma once
+
+#include "core/packing.h"
+
+// The other components must be copied for the QFunction, where they might have been read in place.
+#define LEAST_SAVING 0.0
+
+// A smaller field stays in a core's L2 cache, from which it is read as fast as it would be unpacked.
+enum { LEAST_PACKED_BYTES = 512 << 10 };
+
+int CpuSample(Ceed ceed, const PointData *data, CeedInt step, CeedInt count, FitCounts *fits);
+int CpuCompress(Ceed ceed, const PointData *data, PointFormat *format, CeedScalar *constants);
+int CpuNarrow(Ceed ceed, const CeedScalar *values, CeedSize length, float *floats, bool *all_fit);
