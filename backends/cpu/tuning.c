@@ -51,7 +51,11 @@ static const CpuTuning tunings[] = {{
             .min_excess    = 4,
             .cluster_nodes = 4096,
         },
-    .min_factor_saving = 2.1,
+    .dense =
+        {
+            .min_factor_saving = 2.1,
+            .min_skipped_zeros = 256,
+        },
 }};
 
 const CpuTuning *CpuTuningFor(const char *instruction_set) {

@@ -46,6 +46,14 @@ typedef struct {
   int point_lead;  // At points, data is prefetched this many points ahead, about the latency of main memory.
 } PrefetchTuning;
 
+// When the structure of a dense basis is used. In small elements, many short steps lose to a few dense products.
+typedef struct {
+  // Kronecker factors are used if the nonzeros of the two matrices reach this multiple of the instructions that
+  // interpolate with the factors.
+  double min_factor_saving;
+  int    min_skipped_zeros;  // Fewer entries in blocks of zeros do not repay sorting the nodes.
+} DenseTuning;
+
 // How work is divided among threads.
 typedef struct {
   // More partitions even out the threads' finishes, but shorter ones reuse fewer cached nodes.
@@ -62,9 +70,7 @@ typedef struct {
   // the cost of nodes from L3. So only operators with little point data are reordered. Any good order moves a line
   // about twice at most, and is kept. A cluster's lines of two vectors stay in L2.
   ElementOrderRule element_order;
-  // A dense basis is applied by its Kronecker factors if the nonzeros of its two matrices reach this multiple of the
-  // instructions that interpolate with the factors. Below that, many short steps lose to a few dense products.
-  double min_factor_saving;
+  DenseTuning      dense;
 } CpuTuning;
 
 // The table of an instruction set such as "avx2". A set with no table of its own gets the AVX-512 table.

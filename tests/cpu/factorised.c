@@ -34,7 +34,7 @@ static const OperatorCase cases[] = {
     {"the lowest order", .dim = 3, .Q = 2, .num_elem = 51,
      .spaces = {{DENSE_HCURL, .P = 2, .num_comp = 1, .orientation = SIGNS, SYMMETRIC}, DATA(1)},
      BOTH_MODES(CURL), .cpu_view = "because the dense product is faster at this size"},
-    {"classes that the gather sorts", .dim = 3, .Q = 6, .num_elem = 51,
+    {"classes that the gather sorts", .dim = 3, .Q = 12, .num_elem = 51,
      .spaces = {{DENSE_HCURL, .P = 18, .num_comp = 2, .structure = {.kind = PRISM}}, DATA(1)},
      BOTH_MODES(CURL), .cpu_view = "basis: dense, skipping zeros"},
 };

@@ -45,11 +45,18 @@ static inline int PieceSize(CeedInt width, int kind) {
   return width > 1 && 1 << kind > MAX_TRANSPOSED_PIECE ? 3 : 1 << kind;
 }
 
+// What multiplies a value of a piece as it moves: a scale, and in each lane the sign at `node` among a batch's Bands.
+typedef struct {
+  CeedScalar scale;
+  CeedSize   node;
+} PieceFactor;
+
 // A piece is a few values that are adjacent in the L-vector in every element. The pieces come kind by kind.
 typedef struct {
   CeedInt   width, counts[NUM_PIECE_SIZES];
   uint32_t *slots;   // Each piece's start in a single-element batch, with components interlaced as in the L-vector.
   uint32_t *places;  // Where each value of each piece is in a wider batch.
+  const PieceFactor *factors;  // For each of those values, if the kernels are given signs.
 } Pieces;
 
 // The layout of a batch in which each element is `count` contiguous ranges of `size` values, `stride` apart.
@@ -165,11 +172,11 @@ struct Kernels {
   void (*product)(const Product *product, PrefetchCursor *cursor);
 
   // Gather and scatter prefetch once for each vector of pieces, twice if they are of 3, or once for every two pieces of
-  // a single-element batch.
-  void (*gather)(const Pieces *pieces, const uint32_t *offsets, const CeedScalar *from, CeedScalar *to,
-                 PrefetchCursor *cursor);
-  void (*scatter)(const Pieces *pieces, const uint32_t *offsets, const CeedScalar *from, CeedScalar *to,
-                  PrefetchCursor *cursor);
+  // a single-element batch. Only a wider batch may have `signs`.
+  void (*gather)(const Pieces *pieces, const uint32_t *offsets, const CeedInt8 *signs, const CeedScalar *from,
+                 CeedScalar *to, PrefetchCursor *cursor);
+  void (*scatter)(const Pieces *pieces, const uint32_t *offsets, const CeedInt8 *signs, const CeedScalar *from,
+                  CeedScalar *to, PrefetchCursor *cursor);
   // Only the gather takes more than one range for each element. It prefetches once for every four vectors.
   // The batch's elements are those listed, or with no list the first ones.
   void (*gather_ranges)(const Ranges *shape, const CeedInt *elements, const CeedScalar *from, CeedScalar *to,

@@ -87,6 +87,13 @@ typedef Lanes   MatrixEntry;
 INLINE Lanes Load(const CeedScalar *from) { return *(const UnalignedLanes *)from; }
 INLINE void  Store(CeedScalar *to, Lanes v) { *(UnalignedLanes *)to = v; }
 
+#define BYTE_OF_LANE(l, bytes) (bytes)[l]
+
+// Multiplies by coefficients that are 1 or -1, which needs no conversion.
+INLINE Lanes TimesSigns(Lanes v, const CeedInt8 *signs) {
+  return (Lanes)((LaneMask)v ^ ((LaneMask){EACH_LANE(BYTE_OF_LANE, signs)} & (LaneMask) - (Lanes){0}));
+}
+
 // Exchanges the odd blocks of `size` lanes in *a with the even blocks in *b: one stage of a transposition.
 // `size` is 1 or 2.
 #define EVEN_BLOCKS(l, size) ((l) & (size) ? LANES + (l) - (size) : (l))

@@ -17,10 +17,26 @@ INLINE CeedScalar Coefficient(Tridiagonal matrix, CeedInt8 entry) {
   return (CeedScalar)(matrix.is_squared ? coefficient * coefficient : coefficient);
 }
 
-// The loop takes eight lanes at a time, since the compiler would otherwise take a whole vector of bytes.
+INLINE Lanes Coefficients(Tridiagonal matrix, const CeedInt8 *entries) {
+  typedef int32_t Integers __attribute__((vector_size(LANES * sizeof(int32_t))));
+  const Lanes coefficients = __builtin_convertvector((Integers){EACH_LANE(BYTE_OF_LANE, entries)} & matrix.bits, Lanes);
+
+  return matrix.is_squared ? coefficients * coefficients : coefficients;
+}
+
+// The vectors are explicit, since a compiler would take a whole vector of bytes and leave short ranges to scalar code.
 INLINE void OrientRange(Tridiagonal matrix, CeedSize first, CeedSize end, bool has_before, bool has_after,
                         const CeedScalar *restrict in, CeedScalar *restrict out) {
-  _Pragma("omp simd simdlen(8)") for (CeedSize i = first; i < end; i++) {
+  CeedSize i = first;
+
+  ROLLED for (; i + LANES <= end; i += LANES) {
+    Lanes sum = Coefficients(matrix, matrix.own + i) * Load(in + i);
+
+    if (has_before) sum += Coefficients(matrix, matrix.before + i) * Load(in + i - matrix.width);
+    if (has_after) sum += Coefficients(matrix, matrix.after + i) * Load(in + i + matrix.width);
+    Store(out + i, sum);
+  }
+  ROLLED for (; i < end; i++) {
     CeedScalar sum = Coefficient(matrix, matrix.own[i]) * in[i];
 
     if (has_before) sum += Coefficient(matrix, matrix.before[i]) * in[i - matrix.width];
@@ -58,13 +74,6 @@ INLINE void OrientComponents(const Step *step, const Batch *batch, bool is_squar
 static void Orient(const Step *step, Batch *batch) {
   if (((const Bands *)step->data)->is_squared) OrientComponents(step, batch, true);
   else OrientComponents(step, batch, false);
-}
-
-#define SIGN_OF_LANE(l, signs) (signs)[l]
-
-// Multiplies by coefficients that are 1 or -1, which needs no conversion.
-INLINE Lanes TimesSigns(Lanes v, const CeedInt8 *signs) {
-  return (Lanes)((LaneMask)v ^ ((LaneMask){EACH_LANE(SIGN_OF_LANE, signs)} & (LaneMask) - (Lanes){0}));
 }
 
 INLINE void PermuteRow(CeedSize width, CeedScalar scale, const CeedInt8 *signs, const CeedScalar *from,

@@ -54,26 +54,41 @@ INLINE void ReadIndices(int count, const uint32_t *list, size_t *indices) {
   }
 }
 
-INLINE void GatherLanePiece(int size, const uint32_t *list, const uint32_t *offsets, const CeedScalar *from,
-                            CeedScalar *to) {
+// The next piece of a vector of elements. Without `is_signed`, a literal, it has no factors and no signs.
+typedef struct {
+  const uint32_t    *places, *offsets;
+  bool               is_signed;
+  const PieceFactor *factors;
+  const CeedInt8    *signs;
+} LanePiece;
+
+INLINE Lanes TimesFactor(LanePiece piece, int j, Lanes v) {
+  return piece.is_signed ? TimesSigns(piece.factors[j].scale * v, piece.signs + piece.factors[j].node) : v;
+}
+
+INLINE void GatherLanePiece(int size, LanePiece piece, const CeedScalar *from, CeedScalar *to) {
   const CeedScalar *sources[LANES];
   Lanes             v[MAX_TRANSPOSED_PIECE];
   size_t            places[MAX_TRANSPOSED_PIECE];
 
-  UNROLLED for (int l = 0; l < LANES; l++) sources[l] = from + offsets[l];
+  UNROLLED for (int l = 0; l < LANES; l++) sources[l] = from + piece.offsets[l];
   LoadTransposed(size, sources, v);
-  ReadIndices(size, list, places);
+  UNROLLED for (int j = 0; j < size; j++) v[j] = TimesFactor(piece, j, v[j]);
+  ReadIndices(size, piece.places, places);
   UNROLLED for (int j = 0; j < size; j++) Store(to + places[j], v[j]);
 }
 
-INLINE void ScatterLanePiece(int size, const uint32_t *places, const uint32_t *offsets, const CeedScalar *from,
-                             CeedScalar *to) {
+INLINE void ScatterLanePiece(int size, LanePiece piece, const CeedScalar *from, CeedScalar *to) {
   const CeedScalar *sources[MAX_TRANSPOSED_PIECE];
   CeedScalar       *targets[LANES];
+  Lanes             v[MAX_TRANSPOSED_PIECE];
 
-  UNROLLED for (int j = 0; j < size; j++) sources[j] = from + places[j];
+  UNROLLED for (int j = 0; j < size; j++) {
+    sources[j] = from + piece.places[j];
+    if (piece.is_signed) v[j] = TimesFactor(piece, j, Load(sources[j])), sources[j] = (const CeedScalar *)&v[j];
+  }
   UNROLLED for (int l = 0; l < LANES; l++) {
-    targets[l] = to + offsets[l];
+    targets[l] = to + piece.offsets[l];
     if (LANES <= 8) HIDE_ADDRESS(targets[l]);
   }
   StoreTransposed(size == 3 ? 2 : size, true, sources, targets);
@@ -81,30 +96,30 @@ INLINE void ScatterLanePiece(int size, const uint32_t *places, const uint32_t *o
   UNROLLED for (int l = 0; l < LANES; l++) MovePart(1, true, sources[2] + l, targets[l] + 2);
 }
 
-// Moves `count` pieces of one size for a vector of elements.
-INLINE void MoveLanePiecesOf(int size, bool is_gather, CeedSize count, const uint32_t *places, const uint32_t *offsets,
-                             const CeedScalar *from, CeedScalar *to, PrefetchCursor *cursor) {
-  for (const uint32_t *end = offsets + count * LANES; offsets < end; offsets += LANES, places += size) {
+// Moves `count` pieces of one size, and steps past them.
+INLINE void MoveLanePiecesOf(int size, bool is_gather, CeedSize count, LanePiece *piece, const CeedScalar *from,
+                             CeedScalar *to, PrefetchCursor *cursor) {
+  for (const uint32_t *end = piece->offsets + count * LANES; piece->offsets < end; piece->offsets += LANES) {
     Prefetch(cursor);
     if (size == 3) Prefetch(cursor);
-    if (is_gather) GatherLanePiece(size, places, offsets, from, to);
-    else ScatterLanePiece(size, places, offsets, from, to);
+    if (is_gather) GatherLanePiece(size, *piece, from, to);
+    else ScatterLanePiece(size, *piece, from, to);
+    piece->places += size;
+    if (piece->is_signed) piece->factors += size;
   }
 }
 
-INLINE void MoveLanePieces(bool is_gather, const Pieces *pieces, const uint32_t *offsets, const CeedScalar *from,
+INLINE void MoveLanePieces(bool is_gather, const Pieces *pieces, LanePiece piece, const CeedScalar *from,
                            CeedScalar *to, PrefetchCursor *cursor) {
   for (CeedInt e = 0; e < pieces->width; e += LANES) {
-    const uint32_t *places = pieces->places;
-
+    piece.places = pieces->places, piece.factors = pieces->factors;
     UNROLLED for (int s = 0; s < NUM_PIECE_SIZES; s++) {
-      const int      size  = PieceSize(LANES, s);
-      const CeedSize count = pieces->counts[s];
+      const int size = PieceSize(LANES, s);
 
       if (size > MAX_LANE_PIECE) break;
-      MoveLanePiecesOf(size, is_gather, count, places, offsets, from, to, cursor);
-      places += count * size, offsets += count * LANES;
+      MoveLanePiecesOf(size, is_gather, pieces->counts[s], &piece, from, to, cursor);
     }
+    if (piece.is_signed) piece.signs += LANES;
     if (is_gather) to += LANES;
     else from += LANES;
   }
@@ -136,23 +151,25 @@ INLINE void MoveSingleElementPieces(bool is_gather, const Pieces *pieces, const 
   }
 }
 
-INLINE void MovePieces(bool is_gather, const Pieces *pieces, const uint32_t *offsets, const CeedScalar *from,
-                       CeedScalar *to, PrefetchCursor *shared_cursor) {
+INLINE void MovePieces(bool is_gather, const Pieces *pieces, const uint32_t *offsets, const CeedInt8 *signs,
+                       const CeedScalar *from, CeedScalar *to, PrefetchCursor *shared_cursor) {
   PrefetchCursor cursor = *shared_cursor;
 
   if (pieces->width == 1) MoveSingleElementPieces(is_gather, pieces, offsets, from, to, &cursor);
-  else MoveLanePieces(is_gather, pieces, offsets, from, to, &cursor);
+  else if (signs)
+    MoveLanePieces(is_gather, pieces, (LanePiece){.offsets = offsets, true, .signs = signs}, from, to, &cursor);
+  else MoveLanePieces(is_gather, pieces, (LanePiece){.offsets = offsets}, from, to, &cursor);
   shared_cursor->next = cursor.next;
 }
 
-static void GatherPieces(const Pieces *pieces, const uint32_t *offsets, const CeedScalar *from, CeedScalar *to,
-                         PrefetchCursor *cursor) {
-  MovePieces(true, pieces, offsets, from, to, cursor);
+static void GatherPieces(const Pieces *pieces, const uint32_t *offsets, const CeedInt8 *signs, const CeedScalar *from,
+                         CeedScalar *to, PrefetchCursor *cursor) {
+  MovePieces(true, pieces, offsets, signs, from, to, cursor);
 }
 
-static void ScatterPieces(const Pieces *pieces, const uint32_t *offsets, const CeedScalar *from, CeedScalar *to,
-                          PrefetchCursor *cursor) {
-  MovePieces(false, pieces, offsets, from, to, cursor);
+static void ScatterPieces(const Pieces *pieces, const uint32_t *offsets, const CeedInt8 *signs, const CeedScalar *from,
+                          CeedScalar *to, PrefetchCursor *cursor) {
+  MovePieces(false, pieces, offsets, signs, from, to, cursor);
 }
 
 // Where each element of a vector starts: in the L-vector if the batch has a list, and otherwise after the first.

@@ -1,5 +1,7 @@
 #include "backends/cpu/prefetch/streams.h"
 #include <stdlib.h>
+#include <stdlib.h>  //KNOB
+
 // How many bytes ahead the lists that steer the prefetches are themselves prefetched.
 enum { LIST_LEAD = 4 * CACHE_LINE };
 
@@ -78,6 +80,10 @@ static Span FindOffsets(const Stream *stream, const Operands *operands, CeedInt 
   return SpanOf(RunsOffsets(stream->data, batch), stream->bytes);
 }
 
+static Span FindBands(const Stream *stream, const Operands *operands, CeedInt batch) {
+  return SpanOf(RunsBands(stream->data, batch), stream->bytes);
+}
+
 // The values that one pass over the runs moves.
 typedef struct {
   VectorName  name;
@@ -148,6 +154,8 @@ void AddRunStreams(Program *program, VectorName name, CeedElemRestriction rstr, 
   const CeedSize num_offsets = (CeedSize)runs->num_pieces * runs->pieces.width;
 
   ProgramAddStream(program, (Stream){FindOffsets, runs, .bytes = num_offsets * (CeedSize)sizeof *runs->offsets});
+  if (!getenv("NOB"))  // KNOB
+    if (runs->bands) ProgramAddStream(program, (Stream){FindBands, runs, .bytes = RunsBandBytes(runs)});
   if (runs->num_passes <= program->tuning->prefetch.max_component_streams) AddNewNodes(program, name, rstr, runs);
   if (runs->evicted.lines) AddEvictedParts(program, name, runs);
 }

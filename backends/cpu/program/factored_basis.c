@@ -173,12 +173,23 @@ static void OrderColumns(CeedSize size, CeedInt num_nodes, const CeedInt *nodes,
   }
 }
 
+static bool SkipsEnough(CeedBasis basis, const ZeroBlocks *zeros) {
+  CeedSize count = NumEntries(basis, false) + NumEntries(basis, true);
+
+  for (const NodeClass *nodes = zeros->classes; nodes < zeros->classes + zeros->num_classes; nodes++) {
+    count -=
+        (CeedSize)nodes->count * basis->Q * (__builtin_popcount(nodes->values) + __builtin_popcount(nodes->derivative));
+  }
+  return count >= CpuOf(CeedOf(basis))->tuning->dense.min_skipped_zeros;
+}
+
 static int FactorDense(CeedBasis basis, Factoring *factoring) {
   const ZeroBlocks  whole  = {1, .classes = {{.count = basis->P}}}, *zeros;
   const CeedScalar *values = basis->interp, *derivative = basis->derivative;
   FactoredBasis    *factored = &factoring->factored;
 
   CEED_CALL(ZeroBlocksOf(basis, &factoring->zeros));
+  if (factoring->zeros && !SkipsEnough(basis, factoring->zeros)) factoring->zeros = NULL;
   zeros     = factoring->zeros ? factoring->zeros : &whole;
   *factored = (FactoredBasis){1, {basis->Q}, .num_blocks = zeros->num_classes};
   if (zeros->nodes) {
@@ -220,7 +231,7 @@ static bool SavesTime(CeedBasis basis, const KroneckerBasis *found) {
       cost += SizeOfAxes(found->Q, 0, axis) * SizeOfAxes(block->P, axis + 1, MAX_AXES) * LineCost(block->values[axis]);
     }
   }
-  return (double)dense_cost >= CpuOf(CeedOf(basis))->tuning->min_factor_saving * (double)cost;
+  return (double)dense_cost >= CpuOf(CeedOf(basis))->tuning->dense.min_factor_saving * (double)cost;
 }
 
 static bool AreEqual(LineMatrix a, LineMatrix b) { return a.values == b.values; }

@@ -194,6 +194,8 @@ static CeedSize PrefetchStride(const Program *program) {
 
   for (const Stream *stream = program->streams; stream; stream = stream->next) bytes += stream->bytes;
   for (int s = 0; s < program->num_steps; s++) num_prefetches += program->steps[s].num_prefetches;
+  if (getenv("V")) fprintf(stderr, "bytes %ld prefetches %ld steps %d\n", bytes, num_prefetches, program->num_steps);
+  if (getenv("ST")) return atoi(getenv("ST"));
   return SizeMin(DivideUp((CeedSize)((double)bytes * (1 + tuning->rate_margin)), 2 * num_prefetches),
                  tuning->max_stride_lines * CACHE_LINE);
 }

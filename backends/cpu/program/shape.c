@@ -1,5 +1,6 @@
 #include "backends/cpu/program/shape.h"
 
+#include <stdlib.h>
 #include "backends/cpu/program/factored_basis.h"
 #include "core/analysis/index_map.h"
 #include "core/memory.h"
@@ -154,6 +155,7 @@ CeedInt ChoosePlanes(const Problem *problem, const BatchTuning *tuning, CeedInt 
   const ElementFootprint footprint = FootprintOf(problem);
   const CeedInt          Q         = footprint.shortest_row;
 
+  if (getenv("NOPL")) return 1;
   if (width == 1 || !CanHavePlanes(problem, &footprint)) return 1;
   if ((footprint.bytes + footprint.in_place_bytes) * width <= tuning->max_whole_batch_bytes) return 1;
   return (CeedSize)Q * Q * width % problem->qf->vector_length ? 1 : Q;

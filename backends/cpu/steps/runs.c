@@ -170,7 +170,10 @@ int RunsOf(CeedElemRestriction rstr, const Program *program, const Runs **runs) 
     if (is_same_shape && (*runs)->order_serial == program->order.serial) return CEED_ERROR_SUCCESS;
   }
   CEED_CALL(CEED_NEW(CeedOf(rstr), 1, &fresh));
-  *fresh = (Runs){.kernels = program->kernels, .order_serial = program->order.serial, .pieces.width = program->width};
+  *fresh        = (Runs){.kernels      = program->kernels,
+                         .order_serial = program->order.serial,
+                         .pieces.width = program->width,
+                         .elem_size    = rstr->elem_size};
   const int err = FillRuns(rstr, program->order.elements, fresh);
 
   if (err) DestroyRuns(&fresh->attachment);

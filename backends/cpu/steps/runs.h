@@ -11,7 +11,7 @@ typedef struct {
   const Kernels *kernels;
   uint64_t       order_serial;
   Pieces         pieces;
-  CeedInt        num_pieces;
+  CeedInt        num_pieces, elem_size;
   CeedInt        num_passes;  // One pass over the pieces for each component, or one in all if components are adjacent.
   CeedSize       comp_stride;
   uint32_t      *offsets;      // [batch][vector of elements][piece][lane]
@@ -24,6 +24,14 @@ typedef struct {
 
 static inline const uint32_t *RunsOffsets(const Runs *runs, CeedInt batch) {
   return runs->offsets + (CeedSize)batch * runs->num_pieces * runs->pieces.width;
+}
+
+static inline CeedSize RunsBandBytes(const Runs *runs) {
+  return (CeedSize)runs->num_bands * runs->elem_size * runs->pieces.width;
+}
+
+static inline const CeedInt8 *RunsBands(const Runs *runs, CeedInt batch) {
+  return runs->bands + batch * RunsBandBytes(runs);
 }
 
 // Returns false for a points restriction, and if an index might not fit in 32 bits.

@@ -1,4 +1,5 @@
 #include "backends/cpu/steps/transfer.h"
+#include <stdlib.h>  //KNOB
 
 #include <string.h>
 
@@ -45,6 +46,15 @@ static Strides ScratchStrides(const Transfer *transfer, const Batch *batch) {
   return (Strides){transfer->width, (CeedSize)transfer->num_nodes * transfer->width, 1};
 }
 
+// The signs that the kernels apply as they move the values, or NULL.
+static const CeedInt8 *FoldedSigns(const Transfer *transfer, const Batch *batch) {
+  return transfer->pieces.factors ? RunsBands(transfer->runs, batch->index) : NULL;
+}
+
+static CeedScalar FoldedFactor(const Transfer *transfer, const CeedInt8 *signs, CeedInt node, CeedInt lane) {
+  return signs ? ScaleOfNode(transfer->folded_order, node) * (CeedScalar)signs[node * transfer->width + lane] : 1;
+}
+
 // If inlined, the slow paths would make each fast transfer save and restore their registers.
 #define OUT_OF_LINE static __attribute__((noinline))
 
@@ -52,6 +62,7 @@ static Strides ScratchStrides(const Transfer *transfer, const Batch *batch) {
 OUT_OF_LINE void GatherValues(const Transfer *transfer, const Batch *batch, const CeedScalar *from, CeedScalar *to) {
   CeedElemRestriction rstr    = transfer->rstr;
   const Strides       strides = ScratchStrides(transfer, batch);
+  const CeedInt8     *signs   = FoldedSigns(transfer, batch);
 
   for (CeedInt l = 0; l < transfer->width; l++) {
     const CeedInt e = BatchElement(batch, (CeedInt)SizeMin(l, batch->count - 1));
@@ -59,6 +70,7 @@ OUT_OF_LINE void GatherValues(const Transfer *transfer, const Batch *batch, cons
     for (CeedInt c = 0; c < transfer->num_comp; c++) {
       for (CeedInt n = 0; n < transfer->num_nodes; n++) {
         to[PlaceOfNode(transfer->folded_order, n) * strides.node + c * strides.comp + l] =
+            FoldedFactor(transfer, signs, n, l) *
             from[RestrictionIndex(rstr, e, transfer->first_comp + c, transfer->first_node + n)];
       }
     }
@@ -68,6 +80,7 @@ OUT_OF_LINE void GatherValues(const Transfer *transfer, const Batch *batch, cons
 OUT_OF_LINE void ScatterValues(const Transfer *transfer, const Batch *batch, const CeedScalar *from, CeedScalar *to) {
   CeedElemRestriction rstr      = transfer->rstr;
   const Strides       strides   = ScratchStrides(transfer, batch);
+  const CeedInt8     *signs     = FoldedSigns(transfer, batch);
   const bool          at_points = IsAtPoints(transfer);
   const CeedInt first = at_points ? batch->first_point : 0, count = at_points ? batch->num_points : rstr->elem_size;
 
@@ -80,7 +93,8 @@ OUT_OF_LINE void ScatterValues(const Transfer *transfer, const Batch *batch, con
       for (CeedInt c = 0; c < transfer->num_comp; c++) {
         const CeedSize i =
             transfer->is_point_block ? block + c : RestrictionIndex(rstr, e, transfer->first_comp + c, first + n);
-        const CeedScalar value = from[PlaceOfNode(transfer->folded_order, n) * strides.node + c * strides.comp + l];
+        const CeedScalar value = FoldedFactor(transfer, signs, n, l) *
+                                 from[PlaceOfNode(transfer->folded_order, n) * strides.node + c * strides.comp + l];
 
         if (transfer->is_store) to[i] = value;
         else AddTo(&to[i], value, batch->is_shared);
@@ -115,8 +129,8 @@ static void Gather(const Step *step, Batch *batch) {
 
   if (runs) {
     for (CeedInt c = 0; c < runs->num_passes; c++) {
-      batch->kernels->gather(&transfer->pieces, RunsOffsets(runs, batch->index), from + c * runs->comp_stride,
-                             to + c * step->inner, &batch->cursor);
+      batch->kernels->gather(&transfer->pieces, RunsOffsets(runs, batch->index), FoldedSigns(transfer, batch),
+                             from + c * runs->comp_stride, to + c * step->inner, &batch->cursor);
     }
   } else if (!transfer->ranges.size || batch->count < transfer->width) {
     GatherValues(transfer, batch, from, to);
@@ -165,8 +179,8 @@ static void Scatter(const Step *step, Batch *batch) {
     ScatterValues(transfer, batch, from, to);
   } else if (runs) {
     for (CeedInt c = 0; c < runs->num_passes; c++) {
-      batch->kernels->scatter(&transfer->pieces, RunsOffsets(runs, batch->index), from + c * step->inner,
-                              to + c * runs->comp_stride, &batch->cursor);
+      batch->kernels->scatter(&transfer->pieces, RunsOffsets(runs, batch->index), FoldedSigns(transfer, batch),
+                              from + c * step->inner, to + c * runs->comp_stride, &batch->cursor);
     }
   } else {
     batch->kernels->scatter_ranges(&transfer->ranges, ElementsOf(batch), !transfer->is_store, from,
@@ -205,30 +219,37 @@ static const Runs *FindRuns(Program *program, CeedElemRestriction rstr) {
   return !program->err && ProgramCheck(program, RunsOf(rstr, program, &runs)) ? runs : NULL;
 }
 
-// The orientation that a transfer applies. Signs cancel on a diagonal.
+// The orientation that is still to be applied. Signs cancel on a diagonal.
 static Orientation OrientationOf(const Transfer *transfer) {
-  const Orientation orientation = transfer->rstr->orientation;
+  const Orientation orientation  = transfer->rstr->orientation;
+  const bool        has_no_signs = transfer->is_diagonal || transfer->pieces.factors;
 
-  return transfer->is_diagonal && orientation == ORIENTATION_SIGNS ? ORIENTATION_NONE : orientation;
+  return has_no_signs && orientation == ORIENTATION_SIGNS ? ORIENTATION_NONE : orientation;
 }
 
-// With an element in each lane, each value of a run has a place of its own, so a permutation alone costs nothing.
-static void FoldOrder(Program *program, Transfer *transfer) {
+// With an element in each lane, each value of a run passes through a vector and has a place of its own. So a
+// permutation alone costs nothing, and signs cost little.
+static void FoldPasses(Program *program, Transfer *transfer) {
   const NodeOrder *order = transfer->order;
-  const CeedInt    width = transfer->width;
+  const CeedInt    width = transfer->width, num_nodes = transfer->rstr->elem_size;
+  const bool       has_signs     = OrientationOf(transfer) == ORIENTATION_SIGNS && !getenv("NOF");
+  const bool       only_permutes = OrientationOf(transfer) == ORIENTATION_NONE && order && !order->scales;
 
-  if (!order || order->scales || width == 1 || OrientationOf(transfer) != ORIENTATION_NONE) return;
-  const CeedSize count  = (CeedSize)order->num_nodes * (transfer->rstr->num_comp / transfer->runs->num_passes);
-  uint32_t      *places = PROGRAM_NEW(program, count, uint32_t);
+  if (width == 1 || !(has_signs || only_permutes)) return;
+  const CeedSize count   = (CeedSize)num_nodes * (transfer->rstr->num_comp / transfer->runs->num_passes);
+  PieceFactor   *factors = PROGRAM_NEW(program, count, PieceFactor);
+  uint32_t      *places  = PROGRAM_NEW(program, count, uint32_t);
 
   for (CeedSize i = 0; places && i < count; i++) {
-    const uint32_t row = transfer->pieces.places[i] / width, node = row % order->num_nodes;
+    const CeedInt row = (CeedInt)transfer->pieces.places[i] / width, node = row % num_nodes;
 
-    places[i] = (row - node + order->places[node]) * width;
+    places[i]  = (row - node + PlaceOfNode(order, node)) * width;
+    factors[i] = (PieceFactor){ScaleOfNode(order, node), (CeedSize)node * width};
   }
-  transfer->pieces.places = places;
-  transfer->folded_order  = order;
-  transfer->order         = NULL;
+  transfer->pieces.places  = places;
+  transfer->pieces.factors = has_signs ? factors : NULL;
+  transfer->folded_order   = order;
+  transfer->order          = NULL;
 }
 
 // Chooses how to move the values that `description` names, and adds their prefetch streams. Returns NULL after an
@@ -251,7 +272,7 @@ static const Transfer *MakeTransfer(Program *program, Transfer description) {
   } else if (RestrictionHasRuns(rstr) && (transfer->runs = FindRuns(program, rstr))) {
     transfer->is_interlaced = program->width == 1 && transfer->runs->num_passes < rstr->num_comp;
     transfer->pieces        = transfer->runs->pieces;
-    FoldOrder(program, transfer);
+    FoldPasses(program, transfer);
   }
   AddStreams(program, transfer);
   return program->err ? NULL : transfer;
