@@ -134,7 +134,6 @@ int CpuCompress(Ceed ceed, const PointData *data, PointFormat *format, CeedScala
                             .partitions = {num_elem, PartitionVector(ceed, data->rstr->l_size).num_threads}};
 
   CEED_CALL(RunPass(ceed, &pass, pass.partitions.num_threads, CompressPartition));
-  if (getenv("COUNT")) for (int k = 0, n = FormatNumConstants(*format); k < n; k++) { long m = 0; for (long e = 0; e < num_elem; e++) m += isnan(constants[e * n + k]) != 0; fprintf(stderr, "%.4f ", (double)m / num_elem); } //KNOB
   format->has_exceptions = pass.has_exceptions;
   return CEED_ERROR_SUCCESS;
 }

@@ -105,11 +105,12 @@ static int Create(Plan *base, Text *objection) {
   }
   if (!ReadsAssembledQFunction(problem)) CEED_CALL(PrepareHostFunction(problem->qf));
   CEED_CALL(ChooseOrder(&plan->program));
+  CEED_CALL(TeamCreate(&plan->program, cpu->num_threads, &plan->team));
   if (problem->action == ACTION_APPLY) AddApply(&plan->program);
   else AddAssembly(&plan->program);
   CEED_CALL(ProgramFinish(&plan->program));
   base->overwrites = base->reads_packed = problem->action == ACTION_APPLY;
-  return TeamCreate(&plan->program, cpu->num_threads, &plan->team);
+  return TeamAddWorkers(&plan->program, &plan->team);
 }
 
 static int Run(Plan *base, const Operands *operands) { return TeamRun(&((BatchedPlan *)base)->team, operands); }
@@ -147,6 +148,7 @@ static void Describe(const Plan *base, Text *description) {
   TextAppend(description, "scratch bytes for each thread: %zu\n", program->scratch_size * sizeof(CeedScalar));
   TextAppend(description, "threads: %d, phases: %d\n", plan->team.colouring.num_threads,
              plan->team.colouring.num_colours);
+  if (program->bins) TextAppend(description, "sums wait in bins\n");
 }
 
 static void Clear(Plan *base) {

@@ -40,6 +40,10 @@ static const CpuTuning tunings[] = {{
             .max_partitions_per_thread = 32,
             .min_partition_batches     = 8,
             .min_vector_partition      = 8192,
+.max_colours = 16,
+.max_idle = 0.5,
+.bin_range_bytes = 256 << 10,
+.max_bins = 64,
         },
     .element_order =
         {

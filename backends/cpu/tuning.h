@@ -59,6 +59,12 @@ typedef struct {
   // More partitions even out the threads' finishes, but shorter ones reuse fewer cached nodes.
   int max_partitions_per_thread, min_partition_batches;
   int min_vector_partition;  // Fewer entries of a vector do not repay waking a thread.
+  // Bins beat a colouring with more colours, whose batches are too far apart to share cached nodes, or one in which
+  // threads wait for this fraction of the time that they work.
+  int    max_colours;
+  double max_idle;
+  int    bin_range_bytes;  // The range of a vector into which one bin is emptied stays in L2.
+  int    max_bins;         // A batch writes to a line of each bin, and these lines stay in L1.
 } ThreadTuning;
 
 typedef struct {

@@ -1,6 +1,5 @@
 #include "backends/cpu/prefetch/streams.h"
-#include <stdlib.h>
-#include <stdlib.h>  //KNOB
+#include "/tmp/cpu/knob.h" //KNOB
 
 // How many bytes ahead the lists that steer the prefetches are themselves prefetched.
 enum { LIST_LEAD = 4 * CACHE_LINE };
@@ -20,7 +19,7 @@ static Span FindRange(const Stream *stream, const Operands *operands, CeedInt ba
                 stream->bytes);
 }
 
-// Reordered elements have a range each, and form no stream. One prefetch step covers part of each of some ranges.
+// Reordered elements, and small parts of elements, have a range each and form no stream. One prefetch step covers part of each of some ranges.
 // The stride and the part are in bytes.
 typedef struct {
   VectorName     name;
@@ -66,14 +65,14 @@ void AddRangeStream(Program *program, VectorName name, CeedSize first, CeedSize 
   const CeedSize item_size = name.kind == ARRAY_FLOATS ? sizeof(float) : sizeof(CeedScalar);
 
   first *= item_size, elem_stride *= item_size, size *= item_size;
-  if (program->order.elements || (size != elem_stride && getenv("PARTS"))) {
+  // A stream has no gaps, so it takes whole elements unless most of their lines would be wasted.
+  if (program->order.elements || 2 * (size + CACHE_LINE) <= elem_stride) {
     AddRangesParts(program, name, first, elem_stride, size);
     return;
   }
   const Range range = {name, first, elem_stride * program->width};
 
-  ProgramAddStream(program,
-                   (Stream){FindRange, ProgramKeep(program, &range, sizeof range), .bytes = size * program->width});
+  ProgramAddStream(program, (Stream){FindRange, ProgramKeep(program, &range, sizeof range), .bytes = range.batch_stride});
 }
 
 static Span FindOffsets(const Stream *stream, const Operands *operands, CeedInt batch) {
@@ -154,8 +153,9 @@ void AddRunStreams(Program *program, VectorName name, CeedElemRestriction rstr, 
   const CeedSize num_offsets = (CeedSize)runs->num_pieces * runs->pieces.width;
 
   ProgramAddStream(program, (Stream){FindOffsets, runs, .bytes = num_offsets * (CeedSize)sizeof *runs->offsets});
-  if (!getenv("NOB"))  // KNOB
     if (runs->bands) ProgramAddStream(program, (Stream){FindBands, runs, .bytes = RunsBandBytes(runs)});
+  if (KNOB(NN,1)) //KNOB
   if (runs->num_passes <= program->tuning->prefetch.max_component_streams) AddNewNodes(program, name, rstr, runs);
+  if (KNOB(EV,1)) //KNOB
   if (runs->evicted.lines) AddEvictedParts(program, name, runs);
 }

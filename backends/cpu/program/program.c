@@ -1,4 +1,5 @@
 #include "backends/cpu/program/program.h"
+#include "/tmp/cpu/knob.h" //KNOB
 
 #include <limits.h>
 #include <stdlib.h>
@@ -74,6 +75,7 @@ Place ProgramAddConstant(Program *program, CeedSize size, Constant constant) {
 
 void ProgramAddStream(Program *program, Stream stream) {
   Stream **end = &program->streams;
+  if (!KNOB(ST,1)) return; //KNOB
 
   for (; *end; end = &(*end)->next) {
     if ((*end)->find == stream.find && (*end)->data == stream.data) return;
@@ -194,9 +196,8 @@ static CeedSize PrefetchStride(const Program *program) {
 
   for (const Stream *stream = program->streams; stream; stream = stream->next) bytes += stream->bytes;
   for (int s = 0; s < program->num_steps; s++) num_prefetches += program->steps[s].num_prefetches;
-  if (getenv("V")) fprintf(stderr, "bytes %ld prefetches %ld steps %d\n", bytes, num_prefetches, program->num_steps);
-  if (getenv("ST")) return atoi(getenv("ST"));
-  return SizeMin(DivideUp((CeedSize)((double)bytes * (1 + tuning->rate_margin)), 2 * num_prefetches),
+  if (getenv("V")) fprintf(stderr, "bytes %ld prefetches %ld steps %d\n", bytes, num_prefetches, program->num_steps); //KNOB
+  return SizeMin(DivideUp((CeedSize)((double)bytes * (1 + KNOB(RM,6)*0.01)), 2 * num_prefetches),
                  tuning->max_stride_lines * CACHE_LINE);
 }
 

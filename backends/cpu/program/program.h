@@ -37,6 +37,16 @@ typedef struct Constant {
   struct Constant *next;
 } Constant;
 
+// The values that one step would add to a vector, kept for later (steps/bins.h).
+typedef struct Bins {
+  int          vector, per_thread;
+  CeedSize    *starts;   // The first slot of each bin.
+  uint32_t    *slots;    // [batch][value]
+  uint32_t    *indices;  // The entry to which each slot belongs.
+  CeedScalar  *values;   // Zeros, between runs.
+  struct Bins *next;
+} Bins;
+
 typedef struct Allocation Allocation;
 
 typedef struct {
@@ -50,8 +60,10 @@ typedef struct {
   CeedInt  num_planes;
   CeedSize row_length;      // The number of points in a QFunction call; at points, the largest number.
   CeedSize point_multiple;  // At points, each call's number of points is rounded up to a multiple of this.
+  int num_bin_threads; // The threads that empty the bins; zero if batches add straight to the outputs.
 
   Step         *steps, *prefetch_steps;
+  Bins *bins;
   Buffer       *buffers;
   Stream       *streams;
   Constant     *constants;

@@ -1,4 +1,5 @@
 #include "backends/cpu/program/shape.h"
+#include "/tmp/cpu/knob.h" //KNOB
 
 #include <stdlib.h>
 #include "backends/cpu/program/factored_basis.h"
@@ -45,12 +46,23 @@ typedef struct {
   CeedSize linear_bytes;    // The part of `bytes` that is never held whole if the batch runs by planes.
 } ElementFootprint;
 
-static void MeasureFields(const FieldList *list, bool is_input, CeedInt num_points, ElementFootprint *footprint) {
+const Evaluation *PackedEvaluation(const Problem *problem, const Field *field) {
+  const FieldList *list = &problem->in;
+
+  for (const Evaluation *eval = list->evaluations; eval < list->evaluations + list->num_evaluations; eval++) {
+    if (eval->values == field && !FormatIsPlain(FormatOf(problem, eval))) return eval;
+  }
+  return NULL;
+}
+
+static void MeasureFields(const Problem *problem, bool is_input, ElementFootprint *footprint) {
+  const FieldList *list = is_input ? &problem->in : &problem->out;
+
   for (const Field *field = list->fields; field < list->fields + list->num_fields; field++) {
-    const CeedSize bytes = (CeedSize)field->size * num_points * sizeof(CeedScalar);
+    const CeedSize bytes = (CeedSize)field->size * problem->num_points * sizeof(CeedScalar);
 
     footprint->bytes += bytes;
-    if (is_input && !field->basis && RestrictionHasContiguousElements(field->rstr)) footprint->in_place_bytes += bytes;
+    if (is_input && !field->basis && RestrictionHasContiguousElements(field->rstr) && !PackedEvaluation(problem, field)) footprint->in_place_bytes += bytes;
     if (is_input && IsLinear(field)) footprint->linear_bytes += bytes;
     if (!field->rstr || !field->basis) continue;
     footprint->has_node_blocks |= FactoredBasisOf(field->basis)->num_blocks > 1;
@@ -62,8 +74,8 @@ static void MeasureFields(const FieldList *list, bool is_input, CeedInt num_poin
 static ElementFootprint FootprintOf(const Problem *problem) {
   ElementFootprint footprint = {.shortest_row = problem->num_points, .bytes = 1};
 
-  MeasureFields(&problem->in, true, problem->num_points, &footprint);
-  MeasureFields(&problem->out, false, problem->num_points, &footprint);
+  MeasureFields(problem, true, &footprint);
+  MeasureFields(problem, false, &footprint);
   return footprint;
 }
 
@@ -124,6 +136,7 @@ CeedInt ChooseWidth(const Problem *problem, const Kernels *kernels, const BatchT
   const CeedInt          lanes     = kernels->lanes;
   const ElementFootprint footprint = FootprintOf(problem);
 
+  if (KNOB(W,0)) return KNOB(W,0); //KNOB
   if (problem->points || PrefersSingleElement(problem, tuning, &footprint, lanes)) return 1;
 
   const CeedSize num_vectors =
@@ -157,6 +170,7 @@ CeedInt ChoosePlanes(const Problem *problem, const BatchTuning *tuning, CeedInt 
 
   if (getenv("NOPL")) return 1;
   if (width == 1 || !CanHavePlanes(problem, &footprint)) return 1;
+  if (KNOB(PL,-1)>=0) return KNOB(PL,0)?Q:1; //KNOB
   if ((footprint.bytes + footprint.in_place_bytes) * width <= tuning->max_whole_batch_bytes) return 1;
   return (CeedSize)Q * Q * width % problem->qf->vector_length ? 1 : Q;
 }

@@ -19,3 +19,6 @@ bool IsLinear(const Field *field);
 
 // At points, the QFunction gets a multiple of this many points, to suit both its vector length and the lanes.
 CeedSize PointMultiple(const Problem *problem, const Kernels *kernels);
+
+// The evaluation of an input that is read in a packed form, or NULL.
+const Evaluation *PackedEvaluation(const Problem *problem, const Field *field);

@@ -1,6 +1,5 @@
 #include "backends/cpu/steps/call.h"
 
-#include <stdlib.h>
 #include "core/ceed.h"
 
 // A QFunction argument. Its sizes are copied from the problem, because pointer chasing slows small batches.
@@ -45,12 +44,6 @@ static void RunCall(const Step *step, Batch *batch) {
 
   LocateInputs(call, batch);
   StartOutputs(call, batch);
-  PrefetchCursor cursor = batch->cursor;
-  for (CeedSize k = step->num_prefetches; k > 0; k--) {
-    PREFETCH_LINE(cursor.next - PAGE_BYTES);
-    PREFETCH_LINE(cursor.next);
-    cursor.next = (cursor.next + cursor.stride) | PAGE_BYTES;
-  }
   batch->failure = QFunctionCall(call->qf, batch->operands->context, batch->row_length, batch->in, batch->out);
 }
 
@@ -152,8 +145,7 @@ void AddCall(Program *program, const Place *in, const Place *out) {
   if (packs) {
     call->packed = ProgramAddBuffer(program, ((CeedSize)problem->in.size + problem->out.size) * program->row_length);
   }
-  ProgramAddStep(
-      program, (Step){ChooseCall(problem, packs), .data = call, .num_prefetches = getenv("K") ? atoi(getenv("K")) : 0});
+  ProgramAddStep(program, (Step){ChooseCall(problem, packs), .data = call});
   AddArguments(program, &problem->in, in, call->arguments);
   AddArguments(program, &problem->out, out, call->arguments + num_in);
   ProgramUse(program, &call->packed);

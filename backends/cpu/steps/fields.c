@@ -67,20 +67,10 @@ static CeedSize PlaneSize(const Program *program, const Field *field) { return f
 // How far an output lies before the input whose memory it reuses. The extra cache line avoids 4K aliasing.
 static CeedSize SlideOf(const Program *program, const Field *field) { return PlaneSize(program, field) + LINE_SCALARS; }
 
-// The evaluation of an input that is read in a packed form, or NULL.
-static const Evaluation *PackedEvaluation(const Program *program, const Field *field) {
-  const FieldList *list = &program->problem->in;
-
-  for (const Evaluation *eval = list->evaluations; eval < list->evaluations + list->num_evaluations; eval++) {
-    if (eval->values == field && !FormatIsPlain(FormatOf(program->problem, eval))) return eval;
-  }
-  return NULL;
-}
-
 // Whether an input is point data that is unpacked, read in place, or gathered one plane at a time, when the QFunction
 // is called.
 static bool IsReadAtCall(const Program *program, const Field *field) {
-  if (PackedEvaluation(program, field)) return true;
+  if (PackedEvaluation(program->problem, field)) return true;
   return !field->basis && (program->width == 1 || program->num_planes > 1) &&
          RestrictionHasContiguousElements(field->rstr);
 }
@@ -101,7 +91,7 @@ static Place AddInputPlace(Program *program, const Evaluation *eval, const Field
   if (IsEvaluatedAhead(program, field)) {
     return Shifted(ProgramAddBuffer(program, spare + program->num_planes * PlaneSize(program, field)), spare);
   }
-  if (PackedEvaluation(program, field)) return AddPackedInput(program, eval);
+  if (PackedEvaluation(program->problem, field)) return AddPackedInput(program, eval);
   if (!field->rstr) return AddWeights(program, field->basis);
   if (!IsEvaluatedByPlane(program, field)) {
     if (program->width == 1) AddInPlaceStream(program, field->rstr, field->vector);
@@ -155,7 +145,7 @@ static Place AddOutputBuffer(Program *program, const Field *field, const Place *
 
 // Returns the array for one plane of an input, to which AddInputs has given `place`.
 static Place AddPlaneInput(Program *program, const Field *field, CeedInt plane, Place place) {
-  const Evaluation *packed = PackedEvaluation(program, field);
+  const Evaluation *packed = PackedEvaluation(program->problem, field);
 
   if (!packed && (program->width == 1 || (place.buffer && !IsEvaluatedByPlane(program, field)))) {
     return Shifted(place, plane * PlaneSize(program, field));

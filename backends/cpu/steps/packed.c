@@ -14,6 +14,16 @@ typedef struct {
   uint64_t   per_element;  // For the exceptions: the components that have constants.
 } Block;
 
+// Where an input's exceptions are read.
+typedef struct {
+  VectorName array;
+  int        number;  // The evaluation's.
+  CeedInt    width, num_elem;
+  CeedSize   elem_bytes, comp_bytes;
+  int        num_constants;
+  uint8_t    components[MAX_PACKED_COMPONENTS];  // For each constant.
+} Exceptions;
+
 // Reads the block for one element, into the lane at `to`.
 static void ReadLane(const Block *block, const Operands *operands, CeedInt e, CeedScalar *to) {
   const Ranges      ranges = block->ranges;
@@ -54,7 +64,17 @@ static void ReadBlock(const Block *block, Batch *batch, CeedScalar *to) {
 
 static void RunBlock(const Step *step, Batch *batch) { ReadBlock(step->data, batch, StepOutput(step, batch)); }
 
-// Reads a component at each point where its constant is NaN. If many lanes need that, all are read.
+static CeedInt CountExceptions(CeedSize num_elem, const CeedScalar *constants, CeedSize stride) {
+  CeedInt count = 0;
+
+  for (CeedSize e = 0; e < num_elem; e++) count += isnan(constants[e * stride]) != 0;
+  return count;
+}
+
+// Whether so many lanes are exceptions that it is faster to transpose a component of the whole batch.
+static bool ReadsAllLanes(CeedInt num_exceptions, CeedInt width) { return 4 * num_exceptions > width; }
+
+// Reads a component at each point where its constant is NaN. 
 static void RunExceptions(const Step *step, Batch *batch) {
   const Block      *first     = step->data;
   const CeedInt     width     = first->ranges.width;
@@ -66,11 +86,10 @@ static void RunExceptions(const Step *step, Batch *batch) {
     CeedScalar    *to    = StepOutput(step, batch) + c * first->ranges.size * width;
     Block          block = *first;
 
-    CeedInt count = 0;
+    const CeedInt count = CountExceptions(width, constants, 1);
 
     block.start += c * block.ranges.stride;
-    for (CeedInt l = 0; l < width; l++) count += isnan(constants[l]) != 0;
-    if (4 * count > width) {
+    if (ReadsAllLanes(count, width)) {
       ReadBlock(&block, batch, to);
       continue;
     }
@@ -113,16 +132,55 @@ static CeedInt EndOfForm(PointFormat format, CeedInt first, CeedInt num_comp) {
   return end;
 }
 
-static void AddPointStreams(Program *program, const Evaluation *eval, PointFormat format) {
-  CeedElemRestriction rstr = eval->rstr;
+// The stream spans the components that have no constants, and any that lie between them.
+static void AddPointStream(Program *program, const Evaluation *eval, PointFormat format) {
+  CeedElemRestriction rstr  = eval->rstr;
+  CeedSize            first = 0, end = rstr->num_comp;
 
-  if (!RestrictionHasContiguousElements(rstr)) return;
-  for (CeedInt c = 0, end; c < rstr->num_comp; c = end) {
-    end = EndOfForm(format, c, rstr->num_comp);
-    if (HasComponent(format.per_element, c)) continue;
-    AddRangeStream(program, PointArray(eval, format), (CeedSize)c * rstr->elem_size, rstr->l_strides.elem,
-                   (CeedSize)(end - c) * rstr->elem_size);
+  while (first < end && HasComponent(format.per_element, (CeedInt)first)) first++;
+  while (first < end && HasComponent(format.per_element, (CeedInt)end - 1)) end--;
+  if (first < end) AddRangeStream(program, PointArray(eval, format), first * rstr->elem_size, rstr->l_strides.elem, (end - first) * rstr->elem_size);
+}
+
+// Prefetches the values of the next batch's exceptions, whose constants a stream has brought. A step takes the `inner`
+// constants from number `outer` on.
+static void PrefetchExceptions(const Step *step, Batch *batch) {
+  const Exceptions *exceptions = step->data;
+  const CeedSize    first = (CeedSize)batch->next_index * exceptions->width, count = exceptions->num_constants;
+  const CeedSize    end       = SizeMin(first + exceptions->width, exceptions->num_elem);
+  const CeedScalar *constants = batch->operands->packed[exceptions->number].constants;
+  const char       *array     = ArrayOf(batch->operands, exceptions->array);
+
+  if (!batch->order && !batch->kernels->has_nan((end - first) * count, constants + first * count)) return;
+  for (CeedSize i = step->outer; i < step->outer + step->inner; i++) {
+    const bool takes_all = !batch->order && ReadsAllLanes(CountExceptions(end - first, constants + first * count + i, count), exceptions->width);
+
+    for (CeedSize p = first; p < end; p++) {
+      const CeedSize e = ElementAt(batch->order, p);
+
+      if (!takes_all && !isnan(constants[e * count + i])) continue;
+      const char *range = array + e * exceptions->elem_bytes + exceptions->components[i] * exceptions->comp_bytes;
+
+      for (CeedSize byte = 0; byte < exceptions->comp_bytes; byte += CACHE_LINE) PREFETCH_LINE(range + byte);
+      PREFETCH_LINE(range + exceptions->comp_bytes - 1);
+    }
   }
+}
+
+// Large elements take a step for each component, since a core stalls if it asks for many lines at once.
+static void AddExceptionPrefetches(Program *program, const Evaluation *eval, PointFormat format) {
+  const CeedSize item_size  = format.is_single ? sizeof(float) : sizeof(CeedScalar);
+  Exceptions     exceptions = {PointArray(eval, format), eval->number, program->width, program->problem->num_elem,
+                               .elem_bytes = eval->rstr->l_strides.elem * item_size, .comp_bytes = eval->rstr->elem_size * item_size};
+
+  for (CeedInt c = 0; c < MAX_PACKED_COMPONENTS; c++) {
+    if (HasComponent(format.per_element, c)) exceptions.components[exceptions.num_constants++] = (uint8_t)c;
+  }
+  const void    *kept = ProgramKeep(program, &exceptions, sizeof exceptions);
+  const CeedSize size = exceptions.comp_bytes > (CeedSize)program->tuning->prefetch.lines_at_once * CACHE_LINE ? 1 : exceptions.num_constants;
+
+  for (CeedSize first = 0; first < exceptions.num_constants; first += size)
+    ProgramAddPrefetchStep(program, (Step){PrefetchExceptions, .outer = first, .inner = size, .data = kept});
 }
 
 Place AddPackedInput(Program *program, const Evaluation *eval) {
@@ -130,7 +188,10 @@ Place AddPackedInput(Program *program, const Evaluation *eval) {
   const CeedSize    count  = FormatNumConstants(format);
   const VectorName  array  = {eval->number, .kind = ARRAY_CONSTANTS};
 
-  AddPointStreams(program, eval, format);
+  if (RestrictionHasContiguousElements(eval->rstr)) {
+    AddPointStream(program, eval, format);
+    if (format.has_exceptions) AddExceptionPrefetches(program, eval, format);
+  }
   if (!count) return (Place){0};
   const Place constants = ProgramAddBuffer(program, count * program->width);
 

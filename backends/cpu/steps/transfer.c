@@ -1,9 +1,9 @@
 #include "backends/cpu/steps/transfer.h"
-#include <stdlib.h>  //KNOB
 
 #include <string.h>
 
 #include "backends/cpu/prefetch/streams.h"
+#include "backends/cpu/steps/bins.h"
 #include "backends/cpu/steps/runs.h"
 #include "core/atomic.h"
 
@@ -12,7 +12,7 @@
 typedef struct {
   CeedElemRestriction rstr;
   int                 vector;
-  bool                is_output, is_store, is_diagonal, is_point_block;
+  bool                is_output, is_store, is_diagonal, is_point_block, is_binned;
   CeedInt             width, first_comp, num_comp;
   CeedInt             first_node, num_nodes;  // Only a gather from contiguous ranges takes part of an element.
   bool                is_interlaced;          // Whether a single-element batch has interlaced components in scratch.
@@ -77,6 +77,12 @@ OUT_OF_LINE void GatherValues(const Transfer *transfer, const Batch *batch, cons
   }
 }
 
+// The entry to which an element adds, in an output or among the point blocks.
+static inline CeedSize TargetIndex(const Transfer *transfer, CeedInt e, CeedInt comp, CeedInt node) {
+  if (transfer->is_point_block) return RestrictionPointBlockStart(transfer->rstr, e, node) + comp;
+  return RestrictionIndex(transfer->rstr, e, transfer->first_comp + comp, node);
+}
+
 OUT_OF_LINE void ScatterValues(const Transfer *transfer, const Batch *batch, const CeedScalar *from, CeedScalar *to) {
   CeedElemRestriction rstr      = transfer->rstr;
   const Strides       strides   = ScratchStrides(transfer, batch);
@@ -88,11 +94,8 @@ OUT_OF_LINE void ScatterValues(const Transfer *transfer, const Batch *batch, con
     const CeedInt e = BatchElement(batch, l);
 
     for (CeedInt n = 0; n < count; n++) {
-      const CeedSize block = transfer->is_point_block ? RestrictionPointBlockStart(rstr, e, first + n) : 0;
-
       for (CeedInt c = 0; c < transfer->num_comp; c++) {
-        const CeedSize i =
-            transfer->is_point_block ? block + c : RestrictionIndex(rstr, e, transfer->first_comp + c, first + n);
+        const CeedSize i = TargetIndex(transfer, e, c, first + n);
         const CeedScalar value = FoldedFactor(transfer, signs, n, l) *
                                  from[PlaceOfNode(transfer->folded_order, n) * strides.node + c * strides.comp + l];
 
@@ -232,7 +235,7 @@ static Orientation OrientationOf(const Transfer *transfer) {
 static void FoldPasses(Program *program, Transfer *transfer) {
   const NodeOrder *order = transfer->order;
   const CeedInt    width = transfer->width, num_nodes = transfer->rstr->elem_size;
-  const bool       has_signs     = OrientationOf(transfer) == ORIENTATION_SIGNS && !getenv("NOF");
+  const bool       has_signs     = OrientationOf(transfer) == ORIENTATION_SIGNS;
   const bool       only_permutes = OrientationOf(transfer) == ORIENTATION_NONE && order && !order->scales;
 
   if (width == 1 || !(has_signs || only_permutes)) return;
@@ -263,7 +266,7 @@ static const Transfer *MakeTransfer(Program *program, Transfer description) {
   if (!transfer->num_nodes) transfer->num_nodes = rstr->elem_size;
   if (IsAtPoints(transfer) && transfer->num_comp == rstr->num_comp)
     transfer->lead = program->tuning->prefetch.point_lead;
-  if (transfer->is_point_block) return transfer;
+  if (transfer->is_point_block || transfer->is_binned) return transfer;
   if (RestrictionHasContiguousElements(rstr)) {
     const CeedInt count = transfer->num_nodes < rstr->elem_size ? transfer->num_comp : 1;
 
@@ -373,8 +376,32 @@ static void AddInput(Program *program, Transfer description, Place out) {
   }
 }
 
+static void AddBinnedScatter(Program *program, const Transfer *transfer, Place in) {
+  const CeedSize size    = (CeedSize)transfer->num_comp * transfer->num_nodes * program->width;
+  uint32_t      *indices = PROGRAM_NEW(program, size * program->num_batches, uint32_t), *index = indices;
+
+  if (!indices) return;
+  for (CeedSize first = 0; first < program->problem->num_elem; first += program->width) {
+    for (CeedInt c = 0; c < transfer->num_comp; c++) {
+      for (CeedInt n = 0; n < transfer->num_nodes; n++) {
+        for (CeedSize p = first; p < first + program->width; p++) {
+          const bool is_padding = p >= program->problem->num_elem;
+
+          *index++ = is_padding ? NO_ENTRY : (uint32_t)TargetIndex(transfer, ElementAt(program->order.elements, p), c, n);
+        }
+      }
+    }
+  }
+  AddBins(program, transfer->vector, size, indices, in);
+}
+
+static bool IsBinned(const Program *program, const Transfer *transfer) {
+  return program->num_bin_threads && (transfer->is_diagonal || ContestedLength(program->problem, transfer->vector));
+}
+
 static void AddOutput(Program *program, Transfer description, Place in) {
   description.is_output    = true;
+  description.is_binned = IsBinned(program, &description);
   const Transfer *transfer = MakeTransfer(program, description);
 
   if (!transfer) return;
@@ -386,6 +413,10 @@ static void AddOutput(Program *program, Transfer description, Place in) {
     passes[p](program, transfer, in, next);
     in = next;
   }
+  if (transfer->is_binned) {
+ AddBinnedScatter(program, transfer, in);
+ return;
+ }
   Step scatter = StepOver(transfer, IsAtPoints(transfer) ? ScatterPoints : Scatter, in, (Place){0});
 
   scatter.num_prefetches = NumPrefetches(program, transfer);

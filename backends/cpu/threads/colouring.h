@@ -1,6 +1,7 @@
 // Colours the batches, to decide which may run together. The mesh is cut into partitions of consecutive batches, and
 // colours run one after another. Within a colour no two partitions add to the same entry, so sums need no atomics, and
 // their order does not depend on which thread takes which partition. A well-ordered mesh needs only a few colours.
+// One that needs many gets bins instead (steps/bins.h).
 #pragma once
 
 #include "backends/cpu/program/program.h"
@@ -12,9 +13,10 @@ typedef struct {
   // threads' partitions only when its own are done.
   int      partitions_per_thread;
   CeedInt  num_batches;
-  int     *colours;   // The colour of each batch; NULL with one thread.
+  int     *colours;   // The colour of each batch; NULL with one thread, or with bins.
   Zeroing *zeroings;  // For each output vector of an apply with several threads.
   int      num_zeroings;
+ bool has_bins;
 } Colouring;
 
 static inline CeedSize ColouringNumPartitions(const Colouring *colouring) {

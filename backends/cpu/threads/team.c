@@ -1,10 +1,12 @@
 #include "backends/cpu/threads/team.h"
+#include "/tmp/cpu/knob.h" //KNOB
 
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "backends/cpu/prefetch/queue.h"
+#include "backends/cpu/steps/bins.h"
 #include "backends/cpu/steps/transfer.h"
 #include "backends/cpu/threads/threads.h"
 #include "core/atomic.h"
@@ -16,10 +18,14 @@ struct Worker {
   _Alignas(CACHE_LINE) atomic_int num_taken;
 };
 
+static unsigned long long acc[999]; static int prof=-1, nprof; static long nb; static const Program *pp; static void *fn[999]; //KNOB
+__attribute__((destructor)) static void DumpProf(void){ if(prof>0){ for(int s=0;s<=nprof;s++) fprintf(stderr,"%lx %.0f\n",s<nprof?(long)((char*)fn[s]-(char*)DumpProf):0,(double)acc[s]/nb); } } //KNOB
 static inline void RunSteps(const Program *program, Worker *worker) {
   Batch      *batch = &worker->batch;
   const Step *end   = program->steps + program->num_steps;
 
+  if (prof<0) prof=KNOB(PROF,0); //KNOB
+  if (prof) { static unsigned long long t; if(pp!=program||nprof!=program->num_steps){pp=program;nprof=program->num_steps;memset(acc,0,sizeof acc);nb=0;} unsigned long long u=__builtin_ia32_rdtsc(); if(u-t<20000)acc[nprof]+=u-t; t=u; nb++; for (int s=0;s<nprof;s++){const Step*step=program->steps+s; fn[s]=(void*)step->run; if (step->num_prefetches) batch->cursor = PrefetchQueueTake(&worker->queue, program, step->num_prefetches, batch->scratch); step->run(step,batch); __builtin_ia32_lfence(); u=__builtin_ia32_rdtsc(); if(u-t<60000)acc[s]+=u-t; t=u;} return; } //KNOB
   for (const Step *step = program->steps; step < end && !batch->failure; step++) {
     if (step->num_prefetches)
       batch->cursor = PrefetchQueueTake(&worker->queue, program, step->num_prefetches, batch->scratch);
@@ -60,6 +66,8 @@ static void RunPartition(const Team *team, Worker *worker, CeedSize partition) {
   const CeedInt    end       = ColouringStart(colouring, partition + 1);
   CeedInt          index     = ColouringNext(colouring, team->colour, ColouringStart(colouring, partition), end);
 
+  const int wrap=KNOB(WRAP,0); //KNOB
+  if (wrap && team->program->problem->out.num_with_basis) { for (int i=0;i<end;i++) { int k=end/2+(i&(wrap-1)); worker->batch.next_index=k; worker->batch.num_zeroed[0]=outputs[0].length; RunBatch(team->program,worker,k);} return; } //KNOB
   for (CeedInt next; index < end; index = next) {
     next                     = ColouringNext(colouring, team->colour, index + 1, end);
     worker->batch.next_index = next < end ? next : index;
@@ -97,6 +105,12 @@ static void ZeroBeforeColours(void *argument, int thread) {
   for (int v = 0; v < colouring->num_zeroings; v++) {
     if (outputs[v].overwrite) ZeroInAdvance(&colouring->zeroings[v], outputs[v], thread, colouring->num_threads);
   }
+}
+
+static void EmptyShareOfBins(void *argument, int thread) {
+  const Team *team = argument;
+
+  EmptyBins(team->bins, thread, &team->workers[thread]->batch);
 }
 
 // Returns whether any output is to be overwritten.
@@ -143,6 +157,9 @@ int TeamRun(Team *team, const Operands *operands) {
   for (team->colour = 0; team->colour < team->colouring.num_colours; team->colour++) {
     failure = ForkColour(team, &threads, failure);
   }
+  for (team->bins = team->program->bins; team->bins; team->bins = team->bins->next) {
+    ForEachThread(&threads, EmptyShareOfBins, team);
+  }
   ReturnThreads(&threads);
   for (int v = 0; v < num_outputs; v++) ZeroOutput(&team->workers[0]->batch, v, operands->outputs[v].length);
   return QFunctionRaise(problem->qf, failure);
@@ -181,6 +198,11 @@ static Worker *CreateWorker(Program *program) {
 int TeamCreate(Program *program, int num_threads, Team *team) {
   team->program = program;
   CEED_CALL(ColouringCreate(program, num_threads, &team->colouring));
+  program->num_bin_threads = team->colouring.has_bins ? team->colouring.num_threads : 0;
+  return CEED_ERROR_SUCCESS;
+}
+
+int TeamAddWorkers(Program *program, Team *team) {
   team->workers = PROGRAM_NEW(program, team->colouring.num_threads, Worker *);
   for (int t = 0; t < team->colouring.num_threads && !program->err; t++) team->workers[t] = CreateWorker(program);
   CEED_CALL(program->err);

@@ -11,10 +11,15 @@ typedef struct {
   Colouring      colouring;
   Worker       **workers;
   int            colour;  // The colour that is running.
+  const Bins *bins; // The bins that are being emptied.
 } Team;
 
-// The team borrows the program, which must be finished. After a failure, the team must still be cleared.
+// The team borrows a program that has no steps yet, and tells it whether its sums go to bins. After a failure, the team
+// must still be cleared.
 int TeamCreate(Program *program, int num_threads, Team *team);
+
+// Completes the team, once its program is finished.
+int TeamAddWorkers(Program *program, Team *team);
 
 // Runs the program on every batch. An apply honours `Target.overwrite`.
 int TeamRun(Team *team, const Operands *operands);
