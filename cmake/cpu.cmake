@@ -10,10 +10,10 @@ set(kernel_sources ${kernels}/baseline.c)
 include(CheckSymbolExists)
 check_symbol_exists(__x86_64__ "" SUMAC_TARGETS_X86_64)
 if(SUMAC_TARGETS_X86_64)
-  list(APPEND kernel_sources ${kernels}/avx2.c ${kernels}/avx512.c)
+  list(APPEND kernel_sources ${kernels}/avx2.c ${kernels}/avx512.c ${kernels}/zen.c)
   set_property(SOURCE ${kernels}/avx2.c PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
-  set_property(SOURCE ${kernels}/avx512.c PROPERTY COMPILE_OPTIONS -mavx512f -mavx512dq -mavx512vl -mavx512bw -mfma
-                                                                   -mprefer-vector-width=512)
+  set_property(SOURCE ${kernels}/avx512.c ${kernels}/zen.c
+               PROPERTY COMPILE_OPTIONS -mavx512f -mavx512dq -mavx512vl -mavx512bw -mfma -mprefer-vector-width=512)
   set_property(SOURCE backends/cpu/backend.c APPEND PROPERTY COMPILE_DEFINITIONS SUMAC_HAS_X86_KERNELS)
   # Skylake and its heirs do not cache decoded code in which a jump crosses a 32-byte boundary.
   include(CheckCCompilerFlag)

@@ -16,7 +16,7 @@
 #include "core/memory.h"
 
 // The values of SUMAC_CPU_ISA, from the narrowest vectors to the widest.
-static const char *const instruction_sets[] = {"baseline", "avx2", "avx512"};
+static const char *const instruction_sets[] = {"baseline", "avx2", "avx512", "avx512-zen"};
 
 // The best kernels that this processor can run, up to instruction_sets[cap].
 static const Kernels *BestKernels(int cap) {
@@ -25,7 +25,7 @@ static const Kernels *BestKernels(int cap) {
 
   if (cap >= 2 && has_avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
       __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw")) {
-    return &avx512_kernels;
+    return cap >= 3 && __builtin_cpu_is("amd") ? &zen_kernels : &avx512_kernels;
   }
   if (cap >= 1 && has_avx2) return &avx2_kernels;
 #endif
@@ -37,7 +37,7 @@ static int ChooseKernels(Ceed ceed, const Kernels **kernels) {
   int         cap  = COUNT_OF(instruction_sets) - 1;
 
   while (name && *name && cap >= 0 && strcmp(name, instruction_sets[cap])) cap--;
-  CEED_REQUIRE(ceed, cap >= 0, CEED_ERROR_MAJOR, "SUMAC_CPU_ISA is \"%s\"; it must be baseline, avx2 or avx512", name);
+  CEED_REQUIRE(ceed, cap >= 0, CEED_ERROR_MAJOR, "SUMAC_CPU_ISA is \"%s\"; it must be baseline, avx2, avx512 or avx512-zen", name);
   *kernels = BestKernels(cap);
   return CEED_ERROR_SUCCESS;
 }

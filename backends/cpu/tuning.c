@@ -13,6 +13,8 @@ static const CpuTuning tunings[] = {{
             .max_vectors              = 18,
             .max_whole_batch_bytes    = 28 << 10,
             .max_batch_bytes          = 768 << 10,
+            .max_planes_bytes = 1600 << 10,
+.min_single_data=0.125,.idle_lane_cost=0.45,
             .dense_batch_factor       = 8,
             .min_single_row           = 5,
             .min_single_points        = 100,
@@ -27,6 +29,7 @@ static const CpuTuning tunings[] = {{
         {
             .rate_margin           = 0.0625,
             .max_stride_lines      = 2,
+            .min_spare_stride = 20,
             .max_distance_bytes    = 256 << 10,
             .max_component_streams = 4,
             .resident_values       = 2048,
@@ -62,7 +65,11 @@ static const CpuTuning tunings[] = {{
         },
 }};
 
+#include "/tmp/cpu/knob.h" //KNOB
 const CpuTuning *CpuTuningFor(const char *instruction_set) {
+static CpuTuning t; t=tunings[0]; //KNOB
+#define K(g,n) t.g.n=KNOB(n,t.g.n); //KNOB
+K(batch,small_batch_bytes)K(batch,max_whole_batch_bytes)K(batch,max_batch_bytes)K(batch,min_single_saving)K(batch,min_single_row)K(batch,component_group_bytes)K(prefetch,min_spare_stride)K(prefetch,lines_at_once)K(prefetch,resident_values)K(prefetch,min_evicted_lines)K(batch,max_vectors) return &t; //KNOB
   for (const CpuTuning *tuning = tunings; tuning < tunings + COUNT_OF(tunings); tuning++) {
     if (!strcmp(tuning->instruction_set, instruction_set)) return tuning;
   }

@@ -163,6 +163,7 @@ struct Kernels {
   const char *name;
   CeedInt     lanes;        // Scalars in a vector.
   CeedInt     entry_lanes;  // How many times each entry of an even-odd matrix is repeated in memory.
+  bool prefetches_pairs;  // Of pages; see PrefetchCursor.
 
   // These functions find an even-odd kernel, or return NULL. For PrefetchesInLoop, each line is one iteration; so is
   // each row of inputs in the planes of a single-element batch, which counts as two vectors.
@@ -172,7 +173,7 @@ struct Kernels {
   void (*product)(const Product *product, PrefetchCursor *cursor);
 
   // Gather and scatter prefetch once for each vector of pieces, twice if they are of 3, or once for every two pieces of
-  // a single-element batch. Only a wider batch may have `signs`.
+  // a single-element batch. Only a wider batch has as many spares, and may have `signs`.
   void (*gather)(const Pieces *pieces, const uint32_t *offsets, const CeedInt8 *signs, const CeedScalar *from,
                  CeedScalar *to, PrefetchCursor *cursor);
   void (*scatter)(const Pieces *pieces, const uint32_t *offsets, const CeedInt8 *signs, const CeedScalar *from,
@@ -199,6 +200,8 @@ struct Kernels {
   // This step's data is a LinearPlane, whose width is a multiple of `lanes`.
   StepFunction linear_plane;
 
+  // This kernel zeroes too, with a spare prefetch for every four vectors.
+  void (*zero_and_prefetch)(CeedScalar *values, CeedSize count, PrefetchCursor *cursor);
   // On arrays that are in L1, this kernel is several times as fast as memset.
   void (*zero)(CeedScalar *values, CeedSize count);
 
@@ -225,4 +228,4 @@ struct Kernels {
   void (*expand_shapes)(const Shapes *shapes, int term, CeedSize node_stride, CeedScalar *out);
 };
 
-extern const Kernels baseline_kernels, avx2_kernels, avx512_kernels;
+extern const Kernels baseline_kernels, avx2_kernels, avx512_kernels, zen_kernels;

@@ -320,9 +320,11 @@ INLINE void StoreUpTo(CeedScalar *to, CeedSize count, Lanes v) {
 #define HIDE_ADDRESS(address) __asm__("" : "+r"(address))
 
 INLINE void Prefetch(PrefetchCursor *cursor) {
-  PREFETCH_LINE(cursor->next - PAGE_BYTES);
-  PREFETCH_LINE(cursor->next);
-  cursor->next = (cursor->next + cursor->stride) | PAGE_BYTES;
+  const uintptr_t next = cursor->next, stride = cursor->stride;
+
+  PREFETCH_LINE(PREFETCHES_PAIRS ? next - PAGE_BYTES : next);
+  PREFETCH_LINE(PREFETCHES_PAIRS ? next : next + stride);
+  cursor->next = PREFETCHES_PAIRS ? (next + stride) | PAGE_BYTES : next + 2 * stride;
   HIDE_ADDRESS(cursor->next);
 }
 

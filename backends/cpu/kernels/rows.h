@@ -42,9 +42,10 @@ static void CopyRows(const RowCopy *rows, const CeedScalar *from, CeedScalar *to
 }
 
 // HIDE_ADDRESS stops the compiler from turning the loops into a call of memset.
-static void Zero(CeedScalar *values, CeedSize count) {
+INLINE void ZeroRange(CeedScalar *values, CeedSize count, PrefetchCursor *cursor) {
   for (; count >= 4 * LANES; count -= 4 * LANES, values += 4 * LANES) {
     HIDE_ADDRESS(values);
+    if (cursor) Prefetch(cursor);
     UNROLLED for (int k = 0; k < 4; k++) Store(values + k * LANES, (Lanes){0});
   }
   for (; count >= LANES; count -= LANES, values += LANES) {
@@ -52,6 +53,15 @@ static void Zero(CeedScalar *values, CeedSize count) {
     Store(values, (Lanes){0});
   }
   if (count) StoreFirst(values, (int)count, (Lanes){0});
+}
+
+static void Zero(CeedScalar *values, CeedSize count) { ZeroRange(values, count, NULL); }
+
+static void ZeroAndPrefetch(CeedScalar *values, CeedSize count, PrefetchCursor *shared_cursor) {
+  PrefetchCursor cursor = *shared_cursor;
+
+  ZeroRange(values, count, &cursor);
+  shared_cursor->next = cursor.next;
 }
 
 INLINE void Reorder(bool interlaces, CeedSize num_comp, CeedSize size, const CeedScalar *restrict in,

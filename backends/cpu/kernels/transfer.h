@@ -96,12 +96,17 @@ INLINE void ScatterLanePiece(int size, LanePiece piece, const CeedScalar *from, 
   UNROLLED for (int l = 0; l < LANES; l++) MovePart(1, true, sources[2] + l, targets[l] + 2);
 }
 
+INLINE void PrefetchForPiece(int size, PrefetchCursor *cursor) {
+  Prefetch(cursor);
+  if (size == 3) Prefetch(cursor);
+}
+
 // Moves `count` pieces of one size, and steps past them.
 INLINE void MoveLanePiecesOf(int size, bool is_gather, CeedSize count, LanePiece *piece, const CeedScalar *from,
                              CeedScalar *to, PrefetchCursor *cursor) {
   for (const uint32_t *end = piece->offsets + count * LANES; piece->offsets < end; piece->offsets += LANES) {
-    Prefetch(cursor);
-    if (size == 3) Prefetch(cursor);
+    PrefetchForPiece(size, cursor);
+    if (!PREFETCHES_PAIRS && cursor->uses_spares) PrefetchForPiece(size, cursor);
     if (is_gather) GatherLanePiece(size, *piece, from, to);
     else ScatterLanePiece(size, *piece, from, to);
     piece->places += size;

@@ -197,15 +197,25 @@ static CeedSize PrefetchStride(const Program *program) {
   for (const Stream *stream = program->streams; stream; stream = stream->next) bytes += stream->bytes;
   for (int s = 0; s < program->num_steps; s++) num_prefetches += program->steps[s].num_prefetches;
   if (getenv("V")) fprintf(stderr, "bytes %ld prefetches %ld steps %d\n", bytes, num_prefetches, program->num_steps); //KNOB
-  return SizeMin(DivideUp((CeedSize)((double)bytes * (1 + KNOB(RM,6)*0.01)), 2 * num_prefetches),
+  return SizeMin(DivideUp((CeedSize)((double)bytes * (1 + tuning->rate_margin)), 2 * num_prefetches),
                  tuning->max_stride_lines * CACHE_LINE);
+}
+
+// A core that drops the prefetches for which it has no room needs an even rate. Near the limit of its bandwidth, that is
+// worth the instructions of the spare ones.
+static void ChoosePrefetchRate(Program *program) {
+  program->uses_spares = !program->kernels->prefetches_pairs && PrefetchStride(program) >= program->tuning->prefetch.min_spare_stride;
+  for (Step *step = program->steps; program->uses_spares && step < program->steps + program->num_steps; step++) {
+    step->num_prefetches += step->num_spares;
+  }
+  program->prefetch_stride = PrefetchStride(program);
 }
 
 int ProgramFinish(Program *program) {
   CEED_CALL(program->err);
   CEED_CALL(PlaceBuffers(program));
   CEED_CALL(PlacePrefetchSteps(program));
-  program->prefetch_stride = PrefetchStride(program);
+  ChoosePrefetchRate(program);
   return CEED_ERROR_SUCCESS;
 }
 

@@ -73,7 +73,8 @@ typedef struct {
   int           num_steps, num_prefetch_steps, num_buffers, num_streams, num_places;
   int           num_even_odd, num_products;  // Counts of even-odd and of dense contractions, for the plan view.
   CeedSize      scratch_size;
-  CeedSize      prefetch_stride;  // The stride at which a PrefetchCursor keeps up with the streams.
+  CeedSize      prefetch_stride;
+  bool uses_spares;  // The stride at which a PrefetchCursor keeps up with the streams.
   int           err;
 } Program;
 

@@ -43,6 +43,7 @@ typedef struct {
   CeedInt  shortest_row;    // The fewest points along x of any basis with several axes; without one, all the points.
   CeedSize bytes;           // The size of all the QFunction's arrays.
   CeedSize in_place_bytes;  // The part of `bytes` that a single-element batch reads in place.
+  CeedSize num_contractions;  // About how many passes over the points the bases take, in all.
   CeedSize linear_bytes;    // The part of `bytes` that is never held whole if the batch runs by planes.
 } ElementFootprint;
 
@@ -65,6 +66,8 @@ static void MeasureFields(const Problem *problem, bool is_input, ElementFootprin
     if (is_input && !field->basis && RestrictionHasContiguousElements(field->rstr) && !PackedEvaluation(problem, field)) footprint->in_place_bytes += bytes;
     if (is_input && IsLinear(field)) footprint->linear_bytes += bytes;
     if (!field->rstr || !field->basis) continue;
+    footprint->num_contractions += FieldIsDerivative(field) ? field->size : 0;
+    footprint->num_contractions += FactoredBasisOf(field->basis)->is_collocated ? 0 : (CeedSize)field->basis->num_comp * field->basis->dim;
     footprint->has_node_blocks |= FactoredBasisOf(field->basis)->num_blocks > 1;
     if (IsDense(field->basis)) footprint->has_dense = true;
     else footprint->shortest_row = (CeedInt)SizeMin(footprint->shortest_row, FactoredBasisOf(field->basis)->Q[0]);
@@ -99,6 +102,12 @@ static bool CanHavePlanes(const Problem *problem, const ElementFootprint *footpr
          HasPlanes(&problem->out, false, Q);
 }
 
+// Whether a batch with an element in each lane would be too large.
+static bool OutgrowsCache(const Problem *problem, const BatchTuning *tuning, const ElementFootprint *footprint, CeedInt lanes) {
+  if (CanHavePlanes(problem, footprint)) return (footprint->bytes - footprint->linear_bytes) * lanes > tuning->max_planes_bytes;
+  return footprint->bytes * lanes > (CeedSize)(footprint->has_dense ? tuning->dense_batch_factor : 1) * tuning->max_batch_bytes;
+}
+
 // A single-element batch saves transposing its point data, which costs more in wider vectors. But it leaves lanes idle
 // in its contractions, more so if its rows are short.
 static bool PrefersSingleElement(const Problem *problem, const BatchTuning *tuning, const ElementFootprint *footprint,
@@ -106,15 +115,16 @@ static bool PrefersSingleElement(const Problem *problem, const BatchTuning *tuni
   if (problem->num_points % problem->qf->vector_length) return false;
   if (getenv("WIDE")) return false; //KNOB
   if (getenv("ONE")) return true; //KNOB
-  const CeedSize held_bytes = footprint->bytes - (CanHavePlanes(problem, footprint) ? footprint->linear_bytes : 0);
-
-  if (held_bytes * lanes > (footprint->has_dense ? tuning->dense_batch_factor : 1) * tuning->max_batch_bytes)
-    return true;
+  if (OutgrowsCache(problem, tuning, footprint, lanes)) return true;
   if (footprint->has_dense || footprint->shortest_row < tuning->min_single_row ||
       problem->num_points < tuning->min_single_points)
     return false;
   if (problem->action == ACTION_MATRIX) return problem->num_points >= tuning->min_single_matrix_points;
   if (footprint->has_node_blocks) return false;  // Unlike factors have no kernels for whole planes of rows.
+  const double idle = (double)RoundUp(footprint->shortest_row, lanes) / footprint->shortest_row - 1;
+  const double data = (double)footprint->in_place_bytes / (double)(problem->num_points * sizeof(CeedScalar));
+
+  if (data < (tuning->min_single_data + tuning->idle_lane_cost * idle) * (double)footprint->num_contractions) return false;
   if (footprint->in_place_bytes && footprint->shortest_row == lanes) return true;  // No lane is idle.
   return footprint->in_place_bytes * footprint->shortest_row * lanes >=
          tuning->min_single_saving * (footprint->bytes - footprint->in_place_bytes);

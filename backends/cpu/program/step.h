@@ -12,18 +12,24 @@ enum { CACHE_LINE = 64, LINE_SCALARS = CACHE_LINE / sizeof(CeedScalar), PAGE_BYT
 // The kernels of one batch prefetch the memory of the next, so that arithmetic and loads overlap. They prefetch every
 // few instructions, whatever the demand; the stride sets the rate.
 //
-// A core gets more bandwidth from two pages at once than from one. So `next` runs through the odd pages, and each
-// prefetch also covers the same offset in the page before.
+// Intel's cores get more bandwidth from two pages at once than from one, and have few misses to spare in L1. So `next`
+// runs through the odd pages, each prefetch also covers the same offset in the page before, and lines go to L2. AMD's
+// cores do best with one sequence of lines, brought into L1.
 typedef struct {
   uintptr_t next, stride;
+  bool      uses_spares;  // Whether kernels also issue their spare prefetches.
 } PrefetchCursor;
 
-// Prefetches a cache line into L2.
-#define PREFETCH_LINE(address) __builtin_prefetch((const void *)(address), 0, 2)
+#ifdef PREFETCHES_IN_SEQUENCE
+enum { PREFETCHES_PAIRS = false, PREFETCH_LOCALITY = 3 };
+#else
+enum { PREFETCHES_PAIRS = true, PREFETCH_LOCALITY = 2 };
+#endif
+#define PREFETCH_LINE(address) __builtin_prefetch((const void *)(address), 0, PREFETCH_LOCALITY)
 
 // A cursor that stays within two pages after `array`. An unmapped address would cost a page-table walk.
 static inline PrefetchCursor IdleCursor(const CeedScalar *array) {
-  return (PrefetchCursor){((uintptr_t)array + PAGE_BYTES) | PAGE_BYTES, 0};
+  return (PrefetchCursor){((uintptr_t)array + PAGE_BYTES) | PAGE_BYTES, 0, false};
 }
 
 typedef struct Kernels Kernels;
@@ -101,6 +107,7 @@ struct Step {
   bool         add;                    // Whether the step adds to `out` or overwrites it.
   bool         runs_without_points;    // At points, an element that has none skips all other steps.
   CeedSize     num_prefetches;         // How many times `run` prefetches through the batch's cursor.
+  CeedSize num_spares;  // How many more times, if the cursor uses spares.
 };
 
 static inline CeedScalar *StepInput(const Step *step, const Batch *batch) { return batch->scratch + step->in.offset; }

@@ -33,9 +33,11 @@ static inline void LocateInputs(const Call *call, Batch *batch) {
 static inline void StartOutputs(const Call *call, Batch *batch) {
   for (int f = 0; f < call->num_out; f++) {
     const Argument *out = &call->arguments[call->num_in + f];
+    const CeedSize count = (CeedSize)out->num_rows * batch->row_length;
 
     batch->out[f] = batch->scratch + out->place.offset;
-    batch->kernels->zero(batch->out[f], (CeedSize)out->num_rows * batch->row_length);
+    if (batch->cursor.uses_spares) batch->kernels->zero_and_prefetch(batch->out[f], count, &batch->cursor);
+    else batch->kernels->zero(batch->out[f], count);
   }
 }
 
@@ -145,7 +147,7 @@ void AddCall(Program *program, const Place *in, const Place *out) {
   if (packs) {
     call->packed = ProgramAddBuffer(program, ((CeedSize)problem->in.size + problem->out.size) * program->row_length);
   }
-  ProgramAddStep(program, (Step){ChooseCall(problem, packs), .data = call});
+  ProgramAddStep(program, (Step){ChooseCall(problem, packs), .data = call, .num_spares = problem->qf->gallery_size ? 0 : problem->out.size * program->row_length / (4 * (CeedSize)program->kernels->lanes)});
   AddArguments(program, &problem->in, in, call->arguments);
   AddArguments(program, &problem->out, out, call->arguments + num_in);
   ProgramUse(program, &call->packed);

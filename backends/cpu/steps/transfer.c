@@ -357,6 +357,11 @@ static CeedSize NumPrefetches(const Program *program, const Transfer *transfer) 
   return count * runs->num_passes;
 }
 
+static void CountPrefetches(const Program *program, const Transfer *transfer, Step *step) {
+  step->num_prefetches = NumPrefetches(program, transfer);
+  step->num_spares     = transfer->runs && program->width > 1 ? step->num_prefetches : 0;
+}
+
 static void AddInput(Program *program, Transfer description, Place out) {
   const Transfer *transfer = MakeTransfer(program, description);
 
@@ -366,7 +371,7 @@ static void AddInput(Program *program, Transfer description, Place out) {
   Place     place  = count ? AddBufferFor(program, transfer) : out;
   Step      gather = StepOver(transfer, IsAtPoints(transfer) ? GatherPoints : Gather, (Place){0}, place);
 
-  gather.num_prefetches = NumPrefetches(program, transfer);
+  CountPrefetches(program, transfer, &gather);
   ProgramAddStep(program, gather);
   for (int p = 0; p < count; p++) {
     const Place next = p + 1 < count ? AddBufferFor(program, transfer) : out;
@@ -419,7 +424,7 @@ static void AddOutput(Program *program, Transfer description, Place in) {
  }
   Step scatter = StepOver(transfer, IsAtPoints(transfer) ? ScatterPoints : Scatter, in, (Place){0});
 
-  scatter.num_prefetches = NumPrefetches(program, transfer);
+  CountPrefetches(program, transfer, &scatter);
   ProgramAddStep(program, scatter);
 }
 
