@@ -56,6 +56,31 @@ static void Free(Mirror *mirror, CeedMemType side, void *data) {
   else mirror->ceed->device_memory->release(mirror->ceed, data);
 }
 
+static void ForgetInterleaving(Mirror *mirror) {
+  free(mirror->spare);
+  mirror->spare        = NULL;
+  mirror->interleaving = (Interleaving){0};
+}
+
+static void PutInOrder(Mirror *mirror) {
+  if (!mirror->spare) return;
+  InterleaveValues(mirror->interleaving, true, mirror->sides[CEED_MEM_HOST].data, mirror->spare);
+  ForgetInterleaving(mirror);
+}
+
+int MirrorInterleave(Mirror *mirror, Interleaving layout, void *address) {
+  void *data = mirror->sides[CEED_MEM_HOST].data;
+
+  if (!InterleavingsEqual(mirror->interleaving, layout)) {
+    PutInOrder(mirror);
+    CEED_CALL(CEED_NEW(mirror->ceed, InterleavingBatchSize(layout), &mirror->spare));
+    mirror->interleaving = layout;
+    InterleaveValues(layout, false, data, mirror->spare);
+  }
+  memcpy(address, &data, sizeof data);
+  return CEED_ERROR_SUCCESS;
+}
+
 static void DropStorage(Mirror *mirror, CeedMemType side) {
   if (!mirror->sides[side].is_borrowed) Free(mirror, side, mirror->sides[side].data);
   mirror->sides[side] = (MirrorSide){0};
@@ -80,6 +105,7 @@ static int CopyInto(Mirror *mirror, CeedMemType side, const void *source, CeedMe
 int MirrorAccess(Mirror *mirror, CeedMemType side, Access access, void *address) {
   MirrorSide *here = &mirror->sides[side], *there = &mirror->sides[Opposite(side)];
 
+  PutInOrder(mirror);
   CEED_CALL(MirrorReserve(mirror, side));
   if (side == CEED_MEM_HOST) CEED_CALL(WaitIfUnified(mirror));
   if (access != ACCESS_WRITE && !here->is_valid && there->is_valid) {
@@ -113,6 +139,7 @@ static int SetValues(Mirror *mirror, CeedMemType side, const void *data) {
 int MirrorSet(Mirror *mirror, CeedMemType side, CeedCopyMode copy_mode, void *data) {
   MirrorSide *here = &mirror->sides[side];
 
+  PutInOrder(mirror);
   if (side == CEED_MEM_HOST || data != here->data) CEED_CALL(WaitIfUnified(mirror));
   if (copy_mode == CEED_COPY_VALUES) return SetValues(mirror, side, data);
   const bool is_loan = copy_mode == CEED_USE_POINTER && data;
@@ -141,6 +168,7 @@ int MirrorsReconcile(Mirror *a, Mirror *b) {
 }
 
 void MirrorClear(Mirror *mirror) {
+  ForgetInterleaving(mirror);
   (void)WaitIfUnified(mirror);  // The storage goes even if the device has failed.
   for (int side = 0; side < COUNT_OF(mirror->sides); side++) {
     DropStorage(mirror, (CeedMemType)side);

@@ -3,7 +3,7 @@
 // Where one array serves as both, the host waits for the device before each access, and before either side lets go.
 #pragma once
 
-#include "core/error.h"
+#include "core/interleaving.h"
 
 typedef enum {
   ACCESS_READ,    // Brings the side up to date.
@@ -22,6 +22,8 @@ typedef struct {
   size_t     bytes;
   MirrorSide sides[2];      // By CeedMemType.
   void      *lent_back[2];  // Owned storage that the caller handed back with CEED_USE_POINTER; freed with the mirror.
+  Interleaving interleaving;  // The order of the host side, if it has any batches.
+  CeedScalar *spare;  // Room for one of those, so that putting the values back cannot fail.
 } Mirror;
 
 static inline bool MirrorIsValid(const Mirror *mirror) {
@@ -45,6 +47,10 @@ int MirrorReserve(Mirror *mirror, CeedMemType side);
 // Stores one side's storage in the pointer at `address`, which may be NULL. Storage is allocated when first needed;
 // an empty mirror has none. The caller checks that there is valid data to read. A failure changes nothing.
 int MirrorAccess(Mirror *mirror, CeedMemType side, Access access, void *address);
+
+// Brings valid scalars, in host storage that nobody else has seen, into a layout, and stores the storage at `address`.
+// Any other access puts them back in order first.
+int MirrorInterleave(Mirror *mirror, Interleaving layout, void *address);
 
 // Uses a mirror, which may be zeroed, as storage of at least `bytes` on one side. Its contents are then undefined.
 int MirrorAsScratch(Mirror *mirror, Ceed ceed, CeedMemType side, size_t bytes, void *address);

@@ -11,6 +11,7 @@ list(REMOVE_ITEM resources_of_operator-structured_bases /gpu/opencl/shared /gpu/
 set(resources_of_operator-packed_data ${resources_of_operator-structured_bases})
 set(resources_of_cpu /cpu/self /cpu/self:threads=2 /cpu/self:threads=5)
 set(resources_of_cpu-kernels /cpu/self)  # A program may have a list of its own.
+set(resources_of_cpu-interleaved /cpu/self)
 set(resources_of_device /gpu/opencl /gpu/cuda /gpu/hip)
 set(resources_of_device-unified /gpu/opencl)
 set(resources_of_cuda /gpu/cuda/gen /gpu/cuda/shared /gpu/cuda/ref)

@@ -68,7 +68,7 @@ const Backend cpu_backend = {
     .close             = Close,
     .vector            = {.update = CpuUpdateVector, .reduce = CpuReduceVector},
     .packer            = {.sample = CpuSample, .compress = CpuCompress, .narrow = CpuNarrow, 
-.least_saving = LEAST_SAVING, .least_bytes = LEAST_PACKED_BYTES},
+.least_bytes = LEAST_PACKED_BYTES},
     .apply_restriction = CpuApplyRestriction,
     .apply_basis       = CpuApplyBasis,
     .apply_qfunction   = CpuApplyQFunction,

@@ -7,7 +7,7 @@
 
 typedef struct {
   const Kernels   *kernels;
-  const CpuTuning *tuning;
+  CpuTuning tuning;
   int              num_threads;
 } Cpu;
 

@@ -3,9 +3,6 @@
 
 #include "core/packing.h"
 
-// The other components must be copied for the QFunction, where they might have been read in place.
-#define LEAST_SAVING 0.0
-
 // A smaller field stays in a core's L2 cache, from which it is read as fast as it would be unpacked.
 enum { LEAST_PACKED_BYTES = 512 << 10 };
 

@@ -8,6 +8,7 @@
 #include "backends/cpu/steps/transfer.h"
 #include "backends/cpu/threads/team.h"
 #include "backends/jit/host/function.h"
+#include "core/analysis/index_map.h"
 
 // A QFunction whose vector length forces a wider batch than this is left to the reference planner.
 enum { MAX_WIDTH = 1024 };
@@ -16,6 +17,7 @@ typedef struct {
   Plan    base;
   Program program;
   Team    team;
+  bool was_interleaved;  // In the last run, for the plan view.
 } BatchedPlan;
 
 static const char *ObjectionToFields(const Problem *problem, const FieldList *list, CeedInt width) {
@@ -55,7 +57,7 @@ static int FactorBases(const FieldList *list) {
 
 static Program EmptyProgram(const Problem *problem, const Cpu *cpu) {
   const Kernels     *kernels = cpu->kernels;
-  const BatchTuning *tuning  = &cpu->tuning->batch;
+  const BatchTuning *tuning  = &cpu->tuning.batch;
   const CeedInt      width = ChooseWidth(problem, kernels, tuning), num_planes = ChoosePlanes(problem, tuning, width);
   const CeedSize     point_multiple = problem->points ? PointMultiple(problem, kernels) : 1;
   const CeedSize     num_points =
@@ -63,7 +65,7 @@ static Program EmptyProgram(const Problem *problem, const Cpu *cpu) {
 
   return (Program){.problem        = problem,
                    .kernels        = kernels,
-                   .tuning         = cpu->tuning,
+                   .tuning         = &cpu->tuning,
                    .width          = width,
                    .num_batches    = (CeedInt)DivideUp(problem->num_elem, width),
                    .num_planes     = num_planes,
@@ -83,6 +85,37 @@ static int ChooseOrder(Program *program) {
   CEED_CALL(ElementOrderOf(problem, guide, program->tuning->element_order, &order));
   program->order = *order;
   return CEED_ERROR_SUCCESS;
+}
+
+static bool IsOnlyReader(const FieldList *list, const Field *field) {
+  for (const Field *other = list->fields; other < list->fields + list->num_fields; other++) {
+    if (other != field && other->rstr && other->vector == field->vector) return false;
+  }
+  return true;
+}
+
+static bool IsInterleavable(const Problem *problem, const Field *field) {
+  return field->rstr && !field->basis && !field->is_active && RestrictionHasContiguousElements(field->rstr) &&
+         field->rstr->l_strides.elem == (CeedSize)field->size * problem->num_points && IsOnlyReader(&problem->in, field) &&
+         !PackedEvaluation(problem, field);
+}
+
+// Asks for the largest point data to come interleaved, so that batches need not transpose it. Several threads wait for
+// memory in any case.
+static void ChooseInterleaving(BatchedPlan *plan) {
+  Program       *program = &plan->program;
+  const Problem *problem = program->problem;
+  const Field   *best    = NULL;
+
+  if (problem->action != ACTION_APPLY || program->width == 1 || problem->num_elem < program->width) return;
+  if (program->order.elements || plan->team.colouring.num_threads > 1) return;
+  for (const Field *field = problem->in.fields; field < problem->in.fields + problem->in.num_fields; field++) {
+    if (IsInterleavable(problem, field) && field->size > (best ? best->size : 0)) best = field;
+  }
+  if (!best) return;
+  program->interleavable        = best;
+  plan->base.interleaved_vector = best->vector;
+  plan->base.interleaving = (Interleaving){problem->num_elem / program->width, program->width, best->size, program->num_planes, problem->num_points / program->num_planes};
 }
 
 static int Create(Plan *base, Text *objection) {
@@ -106,6 +139,7 @@ static int Create(Plan *base, Text *objection) {
   if (!ReadsAssembledQFunction(problem)) CEED_CALL(PrepareHostFunction(problem->qf));
   CEED_CALL(ChooseOrder(&plan->program));
   CEED_CALL(TeamCreate(&plan->program, cpu->num_threads, &plan->team));
+  ChooseInterleaving(plan);
   if (problem->action == ACTION_APPLY) AddApply(&plan->program);
   else AddAssembly(&plan->program);
   CEED_CALL(ProgramFinish(&plan->program));
@@ -113,7 +147,12 @@ static int Create(Plan *base, Text *objection) {
   return TeamAddWorkers(&plan->program, &plan->team);
 }
 
-static int Run(Plan *base, const Operands *operands) { return TeamRun(&((BatchedPlan *)base)->team, operands); }
+static int Run(Plan *base, const Operands *operands) {
+  BatchedPlan *plan = (BatchedPlan *)base;
+
+  plan->was_interleaved = operands->is_interleaved;
+  return TeamRun(&plan->team, operands);
+}
 
 // Whether one of the first `count` evaluations has the basis.
 static bool HasBasis(const FieldList *list, int count, CeedBasis basis) {
@@ -143,6 +182,7 @@ static void Describe(const Plan *base, Text *description) {
   TextAppend(description, "instruction set: %s\n", program->kernels->name);
   TextAppend(description, "elements in a batch: %d\n", program->width);
   if (program->order.elements) TextAppend(description, "elements sorted by their nodes\n");
+  if (plan->was_interleaved) TextAppend(description, "point data interleaved where it lies\n");
   DescribeBases(base->problem, description);
   TextAppend(description, "contractions: %d even-odd, %d dense\n", program->num_even_odd, program->num_products);
   TextAppend(description, "scratch bytes for each thread: %zu\n", program->scratch_size * sizeof(CeedScalar));

@@ -2,19 +2,15 @@
 
 #include <string.h>
 
-#include "core/memory.h"
-
-// The one table so far was fitted on Xeons, with vectors of eight doubles and of four.
-static const CpuTuning tunings[] = {{
-    .instruction_set = "avx512",
+// This table was fitted on Xeons, with vectors of eight doubles and of four.
+static const CpuTuning xeon = {
     .batch =
         {
             .small_batch_bytes        = 16 << 10,
             .max_vectors              = 18,
             .max_whole_batch_bytes    = 28 << 10,
             .max_batch_bytes          = 768 << 10,
-            .max_planes_bytes = 1600 << 10,
-.min_single_data=0.125,.idle_lane_cost=0.45,
+            .max_planes_bytes = 768 << 10,
             .dense_batch_factor       = 8,
             .min_single_row           = 5,
             .min_single_points        = 100,
@@ -29,7 +25,7 @@ static const CpuTuning tunings[] = {{
         {
             .rate_margin           = 0.0625,
             .max_stride_lines      = 2,
-            .min_spare_stride = 20,
+            .min_spare_stride = 36,
             .max_distance_bytes    = 256 << 10,
             .max_component_streams = 4,
             .resident_values       = 2048,
@@ -63,15 +59,20 @@ static const CpuTuning tunings[] = {{
             .min_factor_saving = 2.1,
             .min_skipped_zeros = 256,
         },
-}};
+};
 
-#include "/tmp/cpu/knob.h" //KNOB
-const CpuTuning *CpuTuningFor(const char *instruction_set) {
-static CpuTuning t; t=tunings[0]; //KNOB
-#define K(g,n) t.g.n=KNOB(n,t.g.n); //KNOB
-K(batch,small_batch_bytes)K(batch,max_whole_batch_bytes)K(batch,max_batch_bytes)K(batch,min_single_saving)K(batch,min_single_row)K(batch,component_group_bytes)K(prefetch,min_spare_stride)K(prefetch,lines_at_once)K(prefetch,resident_values)K(prefetch,min_evicted_lines)K(batch,max_vectors) return &t; //KNOB
-  for (const CpuTuning *tuning = tunings; tuning < tunings + COUNT_OF(tunings); tuning++) {
-    if (!strcmp(tuning->instruction_set, instruction_set)) return tuning;
-  }
-  return &tunings[0];
+// Zen 5 has a larger L2, cheaper shuffles, and room for many more misses.
+static void FitZen(CpuTuning *tuning) {
+  tuning->batch.max_planes_bytes    = 1600 << 10;
+  tuning->batch.min_single_data     = 0.125;
+  tuning->batch.idle_lane_cost      = 0.7;
+  tuning->prefetch.resident_values  = 16384;
+  tuning->prefetch.lines_at_once    = 32;
+}
+
+CpuTuning CpuTuningFor(const char *instruction_set) {
+  CpuTuning tuning = xeon;
+
+  if (!strcmp(instruction_set, "avx512-zen")) FitZen(&tuning);
+  return tuning;
 }

@@ -73,7 +73,6 @@ typedef struct {
 } ThreadTuning;
 
 typedef struct {
-  const char    *instruction_set;  // The instruction set on which the table was fitted.
   BatchTuning    batch;
   PrefetchTuning prefetch;
   ThreadTuning   threads;
@@ -84,5 +83,5 @@ typedef struct {
   DenseTuning      dense;
 } CpuTuning;
 
-// The table of an instruction set such as "avx2". A set with no table of its own gets the AVX-512 table.
-const CpuTuning *CpuTuningFor(const char *instruction_set);
+// The table of a set of kernels such as "avx2". A set with no table of its own gets that of the Xeons.
+CpuTuning CpuTuningFor(const char *instruction_set);

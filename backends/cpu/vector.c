@@ -13,7 +13,7 @@ enum { MAX_PARTITIONS = 512 };
 enum { NUM_PARTIALS = 16 };
 
 Partitions PartitionVector(Ceed ceed, CeedSize length) {
-  const CeedSize most = SizeMin(MAX_PARTITIONS, length / CpuOf(ceed)->tuning->threads.min_vector_partition);
+  const CeedSize most = SizeMin(MAX_PARTITIONS, length / CpuOf(ceed)->tuning.threads.min_vector_partition);
 
   return (Partitions){length, (int)SizeMax(1, SizeMin(CpuOf(ceed)->num_threads, most))};
 }

@@ -1,7 +1,8 @@
 #include "interface/operator/run.h"
-#include "interface/qfunction/apply.h"
 
+#include "interface/qfunction/apply.h"
 #include "interface/vector/access.h"
+#include "interface/vector/interleaved.h"
 
 int SlotCheckVector(Ceed ceed, const Slot *slot, CeedVector vec) {
   const char *kind = SlotIsActive(slot) ? "active" : "passive";
@@ -115,8 +116,26 @@ static const Target *FindTarget(CeedOperator term, const Call *call, CeedVector 
   return NULL;
 }
 
+static bool IsInterleavable(const Plan *plan, int vector) {
+  return plan->interleaving.num_batches && vector == plan->interleaved_vector;
+}
+
+// This comes last, when any other slot that has the same vector holds its lock.
+static int BindInterleavable(CeedOperator term, const Plan *plan, Operands *operands) {
+  const int i = plan->interleaved_vector;
+
+  if (!plan->interleaving.num_batches || term->inputs[i]) return CEED_ERROR_SUCCESS;
+  Slot *slot = &term->sides[INPUTS].slots[i];
+
+  CEED_CALL(VectorAcquireInterleaved(CeedOf(term), slot->vec, plan->interleaving, &term->inputs[i], &operands->is_interleaved));
+  slot->locked = slot->vec;
+  slot->access = ACCESS_READ;
+  return CEED_ERROR_SUCCESS;
+}
+
 // An input that the run also writes is read from a copy.
-static int BindInputs(CeedOperator term, const Call *call, const Problem *problem) {
+static int BindInputs(CeedOperator term, const Call *call, const Plan *plan) {
+  const Problem *problem = plan->problem;
   Side *side = &term->sides[INPUTS];
 
   for (int i = 0; i < side->num_slots; i++) {
@@ -129,7 +148,7 @@ static int BindInputs(CeedOperator term, const Call *call, const Problem *proble
     const Target *written = FindTarget(term, call, vec);
 
     if (written) CEED_CALL(CopyToMirror(problem->ceed, written->data, slot->length, &slot->stand_in, &term->inputs[i]));
-    else CEED_CALL(Lock(problem->ceed, slot, vec, ACCESS_READ, &term->inputs[i]));
+    else if (!IsInterleavable(plan, i)) CEED_CALL(Lock(problem->ceed, slot, vec, ACCESS_READ, &term->inputs[i]));
   }
   return CEED_ERROR_SUCCESS;
 }
@@ -164,7 +183,8 @@ int TermRun(CeedOperator term, const Call *call, CeedVector assembled_qf) {
   } else {
     operands.result = call->target;
   }
-  CEED_TRY(BindInputs(term, call, cached->problem));
+  CEED_TRY(BindInputs(term, call, cached->plan));
+  CEED_TRY(BindInterleavable(term, cached->plan, &operands));
   if (term->points) operands.coordinates = term->inputs[cached->problem->in.num_vectors];
   CEED_TRY(RunPlan(cached, assembled_qf, &operands));
   if (is_apply) CEED_TRY(FinishOutputs(term, call));

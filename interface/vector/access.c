@@ -105,6 +105,7 @@ int VectorPrepare(Ceed ceed, CeedVector vec, Access access) {
 
 int VectorAcquire(Ceed ceed, CeedVector vec, Access access, void *address) {
   CEED_CALL(CheckReach(ceed, vec));
+  if (ceed != CeedOf(vec)) vec->is_exposed = true;
   return Lock(vec, ceed->backend->side, access, address);
 }
 
@@ -134,6 +135,7 @@ static int Lend(CeedVector vec, CeedMemType side, Access access, void *array) {
   CEED_REQUIRE_POINTER(CeedOf(vec), array);
   CEED_CALL(VectorCheckLock(vec, access));
   CEED_CALL(CheckSide(vec, side, "provide"));
+  vec->is_exposed = true;
   return Lock(vec, side, access, array);
 }
 
@@ -177,6 +179,7 @@ int CeedVectorSetArray(CeedVector vec, CeedMemType mem_type, CeedCopyMode copy_m
   CEED_CALL(CheckSide(vec, mem_type, "set"));
   CEED_CALL(CheckCopyMode(CeedOf(vec), copy_mode));
   vec->state += 2;
+  vec->is_exposed |= copy_mode != CEED_COPY_VALUES;
   if (vec->length) return MirrorSet(&vec->values, mem_type, copy_mode, array);
   // An empty vector keeps no array, so it frees at once one that it is given.
   if (mem_type == CEED_MEM_HOST || CeedOf(vec)->lends_device_memory) {

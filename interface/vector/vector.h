@@ -6,10 +6,17 @@
 
 typedef struct PackedCopy PackedCopy;
 
+// For interleaved.c: the reads that the present layout has served, those since it was lost, and how many more to await.
+typedef struct {
+  int64_t num_served, num_waited, wait;
+} InterleavingHistory;
+
 struct CeedVector_private {
   struct CeedObject_private object;
   CeedSize                  length;
   Mirror                    values;
+  InterleavingHistory history;
+  bool is_exposed;  // The program, or another Ceed, has had the array.
   uint64_t                  state;  // Odd while a writer holds the vector.
   int64_t                   num_readers;
   uint64_t                  fingerprint;    // Under memcheck, a hash of the values that readers hold.

@@ -5,7 +5,7 @@
 
 #include "support/test.h"
 
-static const char *const instruction_sets[] = {"baseline", "avx2", "avx512"};
+static const char *const instruction_sets[] = {"baseline", "avx2", "avx512", "avx512-zen"};
 
 // A processor that lacks the set gets the best that it has.
 static inline Ceed OpenCapped(const char *set) {

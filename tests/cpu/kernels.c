@@ -199,7 +199,7 @@ static void TestDiagonalNeedsLittleMemory(Ceed ceed) {
 
 static int NumSupportedSets(void) {
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx512vl")) return 3;
+  if (__builtin_cpu_supports("avx512vl")) return __builtin_cpu_is("amd") ? 4 : 3;
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return 2;
 #endif
   return 1;

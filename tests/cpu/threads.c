@@ -74,6 +74,37 @@ static void TestGridNeedsFewColours(Ceed ceed) {
   RandomOperatorDestroy(random);
 }
 
+static int RefuseNegative(void *context, CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
+  for (CeedInt q = 0; q < Q; q++) {
+    if (in[0][q] < 0) return 7;
+    out[0][q] = in[0][q];
+  }
+  return 0;
+}
+
+// Every element has the node 0, so no two could run in one colour.
+static void TestHubNeedsOnePhase(Ceed ceed) {
+  enum { NUM_ELEM = 3001 };
+  CeedInt    *offsets  = Scratch(2 * (size_t)NUM_ELEM, sizeof *offsets);
+  CeedScalar *expected = Scratch(NUM_ELEM + 1, sizeof *expected);
+
+  for (CeedInt e = 0; e < NUM_ELEM; e++) offsets[2 * e + 1] = e + 1, expected[e + 1] = 3;
+  expected[0]              = 3 * NUM_ELEM;
+  CeedElemRestriction rstr = Listed(ceed, NUM_ELEM, 2, 1, 1, NUM_ELEM + 1, offsets);
+  CeedVector          u = Filled(ceed, NUM_ELEM + 1, 3), v = Noise(ceed, NUM_ELEM + 1);
+  CeedQFunction       qf;
+
+  CeedQFunctionCreateInterior(ceed, 1, RefuseNegative, "", &qf);
+  CeedOperator op = OPERATOR(ceed, .qf = Keep(qf), .in = {{rstr}}, .out = {{rstr}});
+
+  for (int round = 0; round < 2; round++) {
+    CeedOperatorApply(op, u, v, CEED_REQUEST_IMMEDIATE);
+    EXPECT_VECTOR(v, expected);
+  }
+  SumacOperatorViewPlan(op, StartCapture());
+  EXPECT_CONTAINS(EndCapture(), strchr(TestResource(), '=') ? "phases: 1\n    sums wait in bins" : "phases: 1");
+}
+
 static void TestLongVectors(Ceed ceed) {
   enum { LENGTH = 100003 };
   const CeedScalar *x = RandomArray(LENGTH);
@@ -142,14 +173,6 @@ static void TestHighDegreeOnSmallStack(Ceed ceed) {
   RandomOperatorDestroy(random);
 }
 
-static int RefuseNegative(void *context, CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
-  for (CeedInt q = 0; q < Q; q++) {
-    if (in[0][q] < 0) return 7;
-    out[0][q] = in[0][q];
-  }
-  return 0;
-}
-
 static void TestFailureOnLastThread(Ceed ceed) {
   enum { LENGTH = 5000 };
   CeedElemRestriction rstr = Separate(ceed, LENGTH, 1, 1);
@@ -167,7 +190,7 @@ static void TestFailureOnLastThread(Ceed ceed) {
 }
 
 int main(int argc, char **argv) {
-  const Test tests[] = {TEST(TestResultsRepeat), TEST(TestGridNeedsFewColours), TEST(TestLongVectors),
+  const Test tests[] = {TEST(TestResultsRepeat), TEST(TestGridNeedsFewColours), TEST(TestHubNeedsOnePhase), TEST(TestLongVectors),
                         TEST(TestHighDegreeOnSmallStack), TEST(TestFailureOnLastThread)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));

@@ -1,5 +1,4 @@
 #include "backends/cpu/prefetch/queue.h"
-#include "/tmp/cpu/knob.h" //KNOB
 
 // Pages are prefetched in interleaved pairs, so the prefetch distance is at least two pages.
 enum { MIN_DISTANCE = 2 * PAGE_BYTES };
@@ -26,6 +25,6 @@ void PrefetchQueueExtend(PrefetchQueue *queue, const Program *program, const Ope
         pending->start > span.end + program->tuning->prefetch.max_distance_bytes) {
       pending->start = RoundUp(span.start, 2 * PAGE_BYTES);
     }
-    pending->end = span.end + KNOB(DI,2)*4096;
+    pending->end = span.end + MIN_DISTANCE;
   }
 }

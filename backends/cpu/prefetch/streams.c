@@ -1,5 +1,4 @@
 #include "backends/cpu/prefetch/streams.h"
-#include "/tmp/cpu/knob.h" //KNOB
 
 // How many bytes ahead the lists that steer the prefetches are themselves prefetched.
 enum { LIST_LEAD = 4 * CACHE_LINE };
@@ -154,8 +153,6 @@ void AddRunStreams(Program *program, VectorName name, CeedElemRestriction rstr, 
 
   ProgramAddStream(program, (Stream){FindOffsets, runs, .bytes = num_offsets * (CeedSize)sizeof *runs->offsets});
     if (runs->bands) ProgramAddStream(program, (Stream){FindBands, runs, .bytes = RunsBandBytes(runs)});
-  if (KNOB(NN,1)) //KNOB
   if (runs->num_passes <= program->tuning->prefetch.max_component_streams) AddNewNodes(program, name, rstr, runs);
-  if (KNOB(EV,1)) //KNOB
   if (runs->evicted.lines) AddEvictedParts(program, name, runs);
 }

@@ -180,7 +180,7 @@ static bool SkipsEnough(CeedBasis basis, const ZeroBlocks *zeros) {
     count -=
         (CeedSize)nodes->count * basis->Q * (__builtin_popcount(nodes->values) + __builtin_popcount(nodes->derivative));
   }
-  return count >= CpuOf(CeedOf(basis))->tuning->dense.min_skipped_zeros;
+  return count >= CpuOf(CeedOf(basis))->tuning.dense.min_skipped_zeros;
 }
 
 static int FactorDense(CeedBasis basis, Factoring *factoring) {
@@ -231,7 +231,7 @@ static bool SavesTime(CeedBasis basis, const KroneckerBasis *found) {
       cost += SizeOfAxes(found->Q, 0, axis) * SizeOfAxes(block->P, axis + 1, MAX_AXES) * LineCost(block->values[axis]);
     }
   }
-  return (double)dense_cost >= CpuOf(CeedOf(basis))->tuning->dense.min_factor_saving * (double)cost;
+  return (double)dense_cost >= CpuOf(CeedOf(basis))->tuning.dense.min_factor_saving * (double)cost;
 }
 
 static bool AreEqual(LineMatrix a, LineMatrix b) { return a.values == b.values; }

@@ -1,5 +1,4 @@
 #include "backends/cpu/program/program.h"
-#include "/tmp/cpu/knob.h" //KNOB
 
 #include <limits.h>
 #include <stdlib.h>
@@ -75,7 +74,6 @@ Place ProgramAddConstant(Program *program, CeedSize size, Constant constant) {
 
 void ProgramAddStream(Program *program, Stream stream) {
   Stream **end = &program->streams;
-  if (!KNOB(ST,1)) return; //KNOB
 
   for (; *end; end = &(*end)->next) {
     if ((*end)->find == stream.find && (*end)->data == stream.data) return;
@@ -97,6 +95,10 @@ void ProgramAddStep(Program *program, Step step) {
   program->steps[program->num_steps++] = step;
   MarkUse(program, step.in);
   MarkUse(program, step.out);
+}
+
+void ProgramRestrictSteps(Program *program, int first, Condition condition) {
+  for (int s = first; s < program->num_steps && !program->err; s++) program->steps[s].condition = condition;
 }
 
 void ProgramAddPrefetchStep(Program *program, Step prefetch_step) {
@@ -175,18 +177,17 @@ static int PlaceBuffers(Program *program) {
   return CEED_ERROR_SUCCESS;
 }
 
-// Spreads the prefetch steps evenly among the others. Merging from the back overwrites no step before it has moved.
-static int PlacePrefetchSteps(Program *program) {
+// Spreads the prefetch steps evenly among the others, which have room for them. Merging from the back overwrites no step
+// before it has moved.
+static void PlacePrefetchSteps(Program *program) {
   const CeedSize num_steps = program->num_steps, num_prefetch_steps = program->num_prefetch_steps;
 
-  CEED_CALL(CEED_RESIZE(program->problem->ceed, num_steps + num_prefetch_steps, &program->steps));
   for (CeedSize s = num_steps - 1, e = num_prefetch_steps - 1; e >= 0;) {
     Step *slot = &program->steps[s + e + 1];
 
     *slot = s * num_prefetch_steps >= e * num_steps ? program->steps[s--] : program->prefetch_steps[e--];
   }
   program->num_steps += program->num_prefetch_steps;
-  return CEED_ERROR_SUCCESS;
 }
 
 // The bytes to advance for each prefetch: a batch's bytes over its prefetches, each of which covers two pages.
@@ -196,7 +197,6 @@ static CeedSize PrefetchStride(const Program *program) {
 
   for (const Stream *stream = program->streams; stream; stream = stream->next) bytes += stream->bytes;
   for (int s = 0; s < program->num_steps; s++) num_prefetches += program->steps[s].num_prefetches;
-  if (getenv("V")) fprintf(stderr, "bytes %ld prefetches %ld steps %d\n", bytes, num_prefetches, program->num_steps); //KNOB
   return SizeMin(DivideUp((CeedSize)((double)bytes * (1 + tuning->rate_margin)), 2 * num_prefetches),
                  tuning->max_stride_lines * CACHE_LINE);
 }
@@ -211,11 +211,33 @@ static void ChoosePrefetchRate(Program *program) {
   program->prefetch_stride = PrefetchStride(program);
 }
 
+// Gives `variant` the steps, of the `count` in `all`, that do not have the condition `excluded`.
+static void SelectSteps(Program *variant, const Step *all, int count, Condition excluded) {
+  variant->num_steps = 0;
+  for (int s = 0; s < count; s++) {
+    if (all[s].condition != excluded) variant->steps[variant->num_steps++] = all[s];
+  }
+  PlacePrefetchSteps(variant);
+  ChoosePrefetchRate(variant);
+}
+
+// The interleaved program shares all but its steps with the plain one.
 int ProgramFinish(Program *program) {
+  const CeedSize room = (CeedSize)program->num_steps + program->num_prefetch_steps;
+
   CEED_CALL(program->err);
   CEED_CALL(PlaceBuffers(program));
-  CEED_CALL(PlacePrefetchSteps(program));
-  ChoosePrefetchRate(program);
+  CEED_CALL(CEED_RESIZE(program->problem->ceed, room, &program->steps));
+  if (program->interleavable) {
+    Step    *steps   = PROGRAM_NEW(program, room, Step);
+    Program *variant = ProgramKeep(program, program, sizeof *program);
+
+    CEED_CALL(program->err);
+    variant->steps = steps;
+    SelectSteps(variant, program->steps, program->num_steps, FOR_PLAIN_ORDER);
+    program->interleaved = variant;
+  }
+  SelectSteps(program, program->steps, program->num_steps, FOR_INTERLEAVED);
   return CEED_ERROR_SUCCESS;
 }
 

@@ -49,7 +49,7 @@ typedef struct Bins {
 
 typedef struct Allocation Allocation;
 
-typedef struct {
+typedef struct Program {
   const Problem   *problem;
   const Kernels   *kernels;
   const CpuTuning *tuning;
@@ -73,8 +73,11 @@ typedef struct {
   int           num_steps, num_prefetch_steps, num_buffers, num_streams, num_places;
   int           num_even_odd, num_products;  // Counts of even-odd and of dense contractions, for the plan view.
   CeedSize      scratch_size;
-  CeedSize      prefetch_stride;
-  bool uses_spares;  // The stride at which a PrefetchCursor keeps up with the streams.
+  CeedSize      prefetch_stride;  // The stride at which a PrefetchCursor keeps up with the streams.
+  bool uses_spares;
+  // The input that may come interleaved, or NULL; and, once this program is finished, the one for such batches.
+  const Field *interleavable;
+  const struct Program *interleaved;
   int           err;
 } Program;
 
@@ -92,6 +95,9 @@ Place ProgramAddBuffer(Program *program, CeedSize size);
 Place ProgramAddConstant(Program *program, CeedSize size, Constant constant);
 void  ProgramAddStream(Program *program, Stream stream);
 void  ProgramAddStep(Program *program, Step step);
+
+// Sets the condition of the steps from `first` on.
+void ProgramRestrictSteps(Program *program, int first, Condition condition);
 
 // Adds a step that uses no buffer, and so may run at any time. Such steps are spread evenly among the others.
 void ProgramAddPrefetchStep(Program *program, Step prefetch_step);

@@ -1,11 +1,8 @@
 #include "backends/cpu/program/shape.h"
-#include "/tmp/cpu/knob.h" //KNOB
 
-#include <stdlib.h>
 #include "backends/cpu/program/factored_basis.h"
 #include "core/analysis/index_map.h"
 #include "core/memory.h"
-#include <stdlib.h> //KNOB
 
 enum { DENSE_VECTORS = 3 };  // The vectors in a row of the matrix product's register tile.
 
@@ -113,8 +110,6 @@ static bool OutgrowsCache(const Problem *problem, const BatchTuning *tuning, con
 static bool PrefersSingleElement(const Problem *problem, const BatchTuning *tuning, const ElementFootprint *footprint,
                                  CeedInt lanes) {
   if (problem->num_points % problem->qf->vector_length) return false;
-  if (getenv("WIDE")) return false; //KNOB
-  if (getenv("ONE")) return true; //KNOB
   if (OutgrowsCache(problem, tuning, footprint, lanes)) return true;
   if (footprint->has_dense || footprint->shortest_row < tuning->min_single_row ||
       problem->num_points < tuning->min_single_points)
@@ -146,7 +141,6 @@ CeedInt ChooseWidth(const Problem *problem, const Kernels *kernels, const BatchT
   const CeedInt          lanes     = kernels->lanes;
   const ElementFootprint footprint = FootprintOf(problem);
 
-  if (KNOB(W,0)) return KNOB(W,0); //KNOB
   if (problem->points || PrefersSingleElement(problem, tuning, &footprint, lanes)) return 1;
 
   const CeedSize num_vectors =
@@ -180,7 +174,6 @@ CeedInt ChoosePlanes(const Problem *problem, const BatchTuning *tuning, CeedInt 
 
   if (getenv("NOPL")) return 1;
   if (width == 1 || !CanHavePlanes(problem, &footprint)) return 1;
-  if (KNOB(PL,-1)>=0) return KNOB(PL,0)?Q:1; //KNOB
   if ((footprint.bytes + footprint.in_place_bytes) * width <= tuning->max_whole_batch_bytes) return 1;
   return (CeedSize)Q * Q * width % problem->qf->vector_length ? 1 : Q;
 }

@@ -94,6 +94,9 @@ typedef struct KernelMatrix {
 typedef struct Step Step;
 typedef void (*StepFunction)(const Step *step, Batch *batch);
 
+// Which batches a step is for, in a program with an input that may be interleaved (core/interleaving.h).
+typedef enum { FOR_ANY_ORDER, FOR_PLAIN_ORDER, FOR_INTERLEAVED } Condition;
+
 // A step sees its arrays as [outer][axis][inner], and a contraction is along the axis:
 //   out[k][o][j] (+)= sum over i of matrix[o][i] in[k][i][j].
 // Other steps have no axis, and a multi-axis contraction has `outer` whole planes or cubes.
@@ -105,6 +108,7 @@ struct Step {
   CeedSize     direction_stride;       // Between the directions of a multi-axis gradient.
   const void  *data;                   // The KernelMatrix of a contraction, or whatever else `run` needs.
   bool         add;                    // Whether the step adds to `out` or overwrites it.
+  Condition condition;
   bool         runs_without_points;    // At points, an element that has none skips all other steps.
   CeedSize     num_prefetches;         // How many times `run` prefetches through the batch's cursor.
   CeedSize num_spares;  // How many more times, if the cursor uses spares.

@@ -103,7 +103,7 @@ static int FindProgram(BasisWorkspace *workspace, bool is_whole, BasisProgram **
 
   *found = *slot;
   if (*found) return CEED_ERROR_SUCCESS;
-  const CeedInt width = is_whole ? whole_width : ChooseBasisWidth(basis, cpu->kernels, &cpu->tuning->batch);
+  const CeedInt width = is_whole ? whole_width : ChooseBasisWidth(basis, cpu->kernels, &cpu->tuning.batch);
 
   CEED_CALL(BasisWorkspaceAddProgram(workspace, sizeof(BasisProgram), width, &program));
   BasisProgram *kept = (BasisProgram *)program;
@@ -177,7 +177,7 @@ static int ApplyAtQuadraturePoints(BasisWorkspace *workspace) {
 
   if (!workspace->max_whole) {
     CEED_CALL(FactorBasis(basis));
-    workspace->max_whole = MostInOneBatch(basis, &CpuOf(CeedOf(basis))->tuning->batch);
+    workspace->max_whole = MostInOneBatch(basis, &CpuOf(CeedOf(basis))->tuning.batch);
   }
   const bool    is_whole = num_elem <= workspace->max_whole;
   Batch        *batch    = &workspace->batch;
@@ -207,7 +207,7 @@ static int ApplyAtPoints(BasisWorkspace *workspace) {
   const PointKernels     *kernels     = cpu->kernels->find_point_kernels(basis);
   const bool              is_forward  = application->t_mode == CEED_NOTRANSPOSE;
   const int               order       = application->mode == CEED_EVAL_GRAD;
-  const CeedSize          count = application->max_points, most = cpu->tuning->batch.max_points,
+  const CeedSize          count = application->max_points, most = cpu->tuning.batch.max_points,
                  work_size = PointsWorkSize(basis, cpu->kernels);
   CeedScalar *u = (CeedScalar *)application->u, *values = is_forward ? application->v : u;
 

@@ -1,5 +1,4 @@
 // A basis is listed once, as a sequence of contractions from nodes to points. Its transpose is that sequence backwards.
-#include "/tmp/cpu/knob.h" //KNOB
 #include "backends/cpu/steps/basis.h"
 
 #include "backends/cpu/steps/contraction.h"
@@ -261,7 +260,6 @@ static CeedInt ComponentsTogether(const Program *program, const FactoredBasis *b
   const CeedSize row_bytes = program->row_length * (CeedSize)sizeof(CeedScalar);
 
   if (program->num_planes > 1 || basis->num_blocks > 1) return 1;
-  if (KNOB(CT,0)) return KNOB(CT,0); //KNOB
   return (CeedInt)SizeMax(1, program->tuning->batch.component_group_bytes / row_bytes);
 }
 

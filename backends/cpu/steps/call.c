@@ -6,7 +6,7 @@
 typedef struct {
   Place    place;
   CeedInt  num_rows;
-  int      vector;  // With `elem_stride`, locates an input that is read in place.
+  int      vector;  // With `elem_stride` and the place's offset, locates an input that is read in place.
   CeedSize elem_stride;
 } Argument;
 
@@ -24,7 +24,7 @@ static inline void LocateInputs(const Call *call, Batch *batch) {
     const Argument *in = &call->arguments[f];
 
     if (in->place.buffer) batch->in[f] = batch->scratch + in->place.offset;
-    else batch->in[f] = batch->operands->inputs[in->vector] + BatchElement(batch, 0) * in->elem_stride;
+    else batch->in[f] = batch->operands->inputs[in->vector] + BatchElement(batch, 0) * in->elem_stride + in->place.offset;
   }
 }
 

@@ -121,8 +121,10 @@ Place *AddInputs(Program *program, bool with_active) {
   for (const Evaluation *eval = list->evaluations; places && eval < end; eval++) {
     const PointArrays arrays = ArraysOf(list, eval, places);
     const Field      *field  = EvaluationField(eval);
+    const int first_step = program->num_steps;
 
     if (IsEvaluatedAhead(program, field) && (with_active || !field->is_active)) AddEvaluation(program, &arrays);
+    if (field == program->interleavable) ProgramRestrictSteps(program, first_step, FOR_PLAIN_ORDER);
   }
   return program->err ? NULL : places;
 }
@@ -151,11 +153,25 @@ static Place AddPlaneInput(Program *program, const Field *field, CeedInt plane, 
     return Shifted(place, plane * PlaneSize(program, field));
   }
   const Place array = ProgramAddBuffer(program, PlaneSize(program, field));
+  const int first_step = program->num_steps;
 
   if (packed) AddUnpacking(program, packed, place, plane, array);
   else if (place.buffer) AddLinearPlane(program, field, plane, place, array);
   else AddPlaneGather(program, field->rstr, field->vector, plane, array);
+  if (field == program->interleavable) ProgramRestrictSteps(program, first_step, FOR_PLAIN_ORDER);
   return array;
+}
+
+// An interleaved input is read in place, which takes a call of its own.
+static void AddCalls(Program *program, CeedInt plane, Place *in, const Place *out) {
+  const Field *field = program->interleavable;
+
+  AddCall(program, in, out);
+  if (!field) return;
+  ProgramRestrictSteps(program, program->num_steps - 1, FOR_PLAIN_ORDER);
+  in[field - program->problem->in.fields] = (Place){0, plane * PlaneSize(program, field)};
+  AddCall(program, in, out);
+  ProgramRestrictSteps(program, program->num_steps - 1, FOR_INTERLEAVED);
 }
 
 static void AddPlaneCall(Program *program, CeedInt plane, const Place *in, const Place *out) {
@@ -167,7 +183,7 @@ static void AddPlaneCall(Program *program, CeedInt plane, const Place *in, const
   for (int f = 0; f < inputs->num_fields; f++) plane_in[f] = AddPlaneInput(program, &inputs->fields[f], plane, in[f]);
   for (int f = 0; f < outputs->num_fields; f++)
     plane_out[f] = Shifted(out[f], plane * PlaneSize(program, &outputs->fields[f]));
-  AddCall(program, plane_in, plane_out);
+  AddCalls(program, plane, plane_in, plane_out);
 }
 
 void AddApply(Program *program) {

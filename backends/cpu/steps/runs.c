@@ -139,7 +139,8 @@ static void ListBands(CeedElemRestriction rstr, const CeedInt *order, CeedSize n
   }
 }
 
-static int FillRuns(CeedElemRestriction rstr, const CeedInt *order, Runs *runs) {
+static int FillRuns(CeedElemRestriction rstr, const Program *program, Runs *runs) {
+  const CeedInt *order = program->order.elements;
   Ceed           ceed        = CeedOf(rstr);
   const CeedSize num_batches = DivideUp(rstr->num_elem, runs->pieces.width),
                  num_padded  = num_batches * runs->pieces.width;
@@ -153,7 +154,7 @@ static int FillRuns(CeedElemRestriction rstr, const CeedInt *order, Runs *runs) 
   FindRunningMax(rstr, order, num_batches, runs);
   const PieceTable table = {&runs->pieces, runs->kernels->lanes, runs->offsets, runs->running_max};
 
-  CEED_CALL(EvictedLinesCreate(rstr, &table, &CpuTuningFor(runs->kernels->name)->prefetch, &runs->evicted));
+  CEED_CALL(EvictedLinesCreate(rstr, &table, &program->tuning->prefetch, &runs->evicted));
   if (rstr->orientation == ORIENTATION_NONE) return CEED_ERROR_SUCCESS;
   runs->num_bands = rstr->orientation == ORIENTATION_SIGNS ? 1 : 3;
   CEED_CALL(CEED_NEW(ceed, SizeProduct(num_padded * runs->num_bands, rstr->elem_size), &runs->bands));
@@ -174,7 +175,7 @@ int RunsOf(CeedElemRestriction rstr, const Program *program, const Runs **runs) 
                          .order_serial = program->order.serial,
                          .pieces.width = program->width,
                          .elem_size    = rstr->elem_size};
-  const int err = FillRuns(rstr, program->order.elements, fresh);
+  const int err = FillRuns(rstr, program, fresh);
 
   if (err) DestroyRuns(&fresh->attachment);
   else AttachmentPublish(rstr, &fresh->attachment, DestroyRuns);

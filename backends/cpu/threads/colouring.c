@@ -120,7 +120,7 @@ static bool FillColours(Owners *owners, Colouring *colouring) {
     owners->first_owner += (uint32_t)ColouringNumPartitions(colouring);
     const bool is_poor = colouring->num_colours >= tuning->max_colours || (double)idle > tuning->max_idle * colouring->num_batches;
 
-    if (getenv("BINS")?atoi(getenv("BINS")):is_poor && may_give_up) return false;
+    if (is_poor && may_give_up) return false;
   }
   for (int v = 0; v < colouring->num_zeroings; v++) ZeroingFinish(&colouring->zeroings[v]);
   return true;

@@ -1,5 +1,4 @@
 #include "backends/cpu/threads/team.h"
-#include "/tmp/cpu/knob.h" //KNOB
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -18,14 +17,10 @@ struct Worker {
   _Alignas(CACHE_LINE) atomic_int num_taken;
 };
 
-static unsigned long long acc[999]; static int prof=-1, nprof; static long nb; static const Program *pp; static void *fn[999]; //KNOB
-__attribute__((destructor)) static void DumpProf(void){ if(prof>0){ for(int s=0;s<=nprof;s++) fprintf(stderr,"%lx %.0f\n",s<nprof?(long)((char*)fn[s]-(char*)DumpProf):0,(double)acc[s]/nb); } } //KNOB
 static inline void RunSteps(const Program *program, Worker *worker) {
   Batch      *batch = &worker->batch;
   const Step *end   = program->steps + program->num_steps;
 
-  if (prof<0) prof=KNOB(PROF,0); //KNOB
-  if (prof) { static unsigned long long t; if(pp!=program||nprof!=program->num_steps){pp=program;nprof=program->num_steps;memset(acc,0,sizeof acc);nb=0;} unsigned long long u=__builtin_ia32_rdtsc(); if(u-t<20000)acc[nprof]+=u-t; t=u; nb++; for (int s=0;s<nprof;s++){const Step*step=program->steps+s; fn[s]=(void*)step->run; if (step->num_prefetches) batch->cursor = PrefetchQueueTake(&worker->queue, program, step->num_prefetches, batch->scratch); step->run(step,batch); __builtin_ia32_lfence(); u=__builtin_ia32_rdtsc(); if(u-t<60000)acc[s]+=u-t; t=u;} return; } //KNOB
   for (const Step *step = program->steps; step < end && !batch->failure; step++) {
     if (step->num_prefetches)
       batch->cursor = PrefetchQueueTake(&worker->queue, program, step->num_prefetches, batch->scratch);
@@ -57,7 +52,7 @@ static void RunBatch(const Program *program, Worker *worker, CeedInt index) {
   batch->first = index * program->width;
   batch->count = (CeedInt)SizeMin(program->width, program->problem->num_elem - batch->first);
   if (program->problem->points) RunPoints(program, worker);
-  else RunSteps(program, worker);
+  else RunSteps(batch->operands->is_interleaved && batch->count == program->width ? program->interleaved : program, worker);
 }
 
 static void RunPartition(const Team *team, Worker *worker, CeedSize partition) {
@@ -66,8 +61,6 @@ static void RunPartition(const Team *team, Worker *worker, CeedSize partition) {
   const CeedInt    end       = ColouringStart(colouring, partition + 1);
   CeedInt          index     = ColouringNext(colouring, team->colour, ColouringStart(colouring, partition), end);
 
-  const int wrap=KNOB(WRAP,0); //KNOB
-  if (wrap && team->program->problem->out.num_with_basis) { for (int i=0;i<end;i++) { int k=end/2+(i&(wrap-1)); worker->batch.next_index=k; worker->batch.num_zeroed[0]=outputs[0].length; RunBatch(team->program,worker,k);} return; } //KNOB
   for (CeedInt next; index < end; index = next) {
     next                     = ColouringNext(colouring, team->colour, index + 1, end);
     worker->batch.next_index = next < end ? next : index;
