@@ -7,6 +7,12 @@
 
 _Thread_local const char *entered_function = "libceed";
 
+char *StoredMessage(Ceed ceed) {
+  static _Thread_local char without_ceed[ERROR_MESSAGE_CAPACITY] = NO_STORED_MESSAGE;
+
+  return ceed ? ceed->error_message : without_ceed;
+}
+
 static void PrintError(const char *file, int line, const char *function, const char *format, va_list *args) {
   fprintf(stderr, "%s:%d in %s(): ", file, line, function);
   vfprintf(stderr, format, *args);
@@ -32,14 +38,13 @@ int CeedErrorReturn(Ceed ceed, const char *file, int line, const char *function,
 
 int CeedErrorStore(Ceed ceed, const char *file, int line, const char *function, int code, const char *format,
                    va_list *args) {
-  if (!ceed) return code;
   char      message[ERROR_MESSAGE_CAPACITY];  // The arguments may point into the message that this one replaces.
   const int length = snprintf(message, sizeof message, "%s:%d in %s(): ", file, line, function);
 
   if (length >= 0 && length < ERROR_MESSAGE_CAPACITY) {
     vsnprintf(message + length, sizeof message - (size_t)length, format, *args);
   }
-  memcpy(ceed->error_message, message, strlen(message) + 1);
+  memcpy(StoredMessage(ceed), message, strlen(message) + 1);
   return code;
 }
 
@@ -52,7 +57,13 @@ CeedErrorHandler ErrorHandlerFromEnvironment(void) {
   return CeedErrorAbort;
 }
 
-static CeedErrorHandler HandlerOf(Ceed ceed) { return ceed ? ceed->error_handler : ErrorHandlerFromEnvironment(); }
+// With no Ceed, a program cannot set a handler of its own to learn the reason, so that is always kept.
+static CeedErrorHandler HandlerOf(Ceed ceed) {
+  if (ceed) return ceed->error_handler;
+  const CeedErrorHandler handler = ErrorHandlerFromEnvironment();
+
+  return handler == CeedErrorReturn ? CeedErrorStore : handler;
+}
 
 int CeedErrorImpl(Ceed ceed, const char *file, int line, const char *function, int code, const char *format, ...) {
   va_list args;

@@ -10,6 +10,11 @@ extern _Thread_local const char *entered_function;
 void RaiseError(Ceed ceed, const char *file, int line, int code, const char *format, ...)
     __attribute__((format(printf, 5, 6), cold));
 
+#define NO_STORED_MESSAGE "No error message stored"
+
+// The ERROR_MESSAGE_CAPACITY bytes in which CeedErrorStore keeps a message: those of `ceed`, or if NULL this thread's.
+char *StoredMessage(Ceed ceed);
+
 // The handler that CEED_ERROR_HANDLER names.
 CeedErrorHandler ErrorHandlerFromEnvironment(void);
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-void ForgetError(Ceed ceed) { snprintf(ceed->error_message, sizeof ceed->error_message, "No error message stored"); }
+void ForgetError(Ceed ceed) { snprintf(StoredMessage(ceed), ERROR_MESSAGE_CAPACITY, NO_STORED_MESSAGE); }
 
 int CeedSetErrorHandler(Ceed ceed, CeedErrorHandler handler) {
   CEED_ENTER(ceed);
@@ -12,12 +12,12 @@ int CeedSetErrorHandler(Ceed ceed, CeedErrorHandler handler) {
 }
 
 int CeedGetErrorMessage(Ceed ceed, const char **err_msg) {
-  CEED_ENTER(ceed);
-  CEED_RETURN_VALUE(ceed, err_msg, ceed->error_message);
+  CEED_ENTER_FUNCTION();
+  CEED_RETURN_THROUGH(ceed, err_msg, StoredMessage(ceed));
 }
 
 int CeedResetErrorMessage(Ceed ceed, const char **err_msg) {
-  CEED_ENTER(ceed);
+  CEED_ENTER_FUNCTION();
   ForgetError(ceed);
   CEED_OFFER(err_msg, NULL);
   return CEED_ERROR_SUCCESS;

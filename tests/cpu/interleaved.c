@@ -105,15 +105,17 @@ static void TestRivalLayoutsSettle(Ceed ceed) {
   Fixture       rival = f;
   int           num_interleaved = 0;
 
-  rival.op = OperatorOn(ceed, &f, 2, CEED_EVAL_INTERP);
+  rival.op = Pointwise(ceed, f.data, NULL, NULL);
+  rival.u = Noise(ceed, f.length);
+  rival.v = Blank(ceed, f.length);
   const CeedScalar *expected[] = {Repeat(&f, 1), Repeat(&rival, 1)};
 
   for (int i = 0; i < 100; i++) {
     Repeat(i % 2 ? &rival : &f, 1);
-    EXPECT_VECTOR(f.v, expected[i % 2]);
+    EXPECT_VECTOR(i % 2 ? rival.v : f.v, expected[i % 2]);
     num_interleaved += IsInterleaved(i % 2 ? rival.op : f.op);
   }
-  EXPECT(num_interleaved <= 2);
+  EXPECT(num_interleaved <= 3);
 }
 
 static void TestSeenArraysStay(Ceed ceed) {

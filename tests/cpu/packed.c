@@ -9,14 +9,14 @@ static const OperatorCase cases[] = {
      .spaces = {{GAUSS, .P = 2, .num_comp = 1}, STORED(3)}, THROUGH(INTERP)},
     {"plane by plane", .dim = 3, .Q = 5, .num_elem = 19,
      .spaces = {{GAUSS, .P = 3, .num_comp = 3}, STORED(6)}, THROUGH(GRAD)},
-    {"single-element batches", .dim = 3, .Q = 7, .num_elem = 9,
-     .spaces = {{GAUSS, .P = 3, .num_comp = 1}, STORED(12)}, THROUGH(INTERP), .cpu_view = "elements in a batch: 1\n"},
+    {"single-element batches", .dim = 3, .Q = 13, .num_elem = 3,
+     .spaces = {{GAUSS, .P = 2, .num_comp = 1}, STORED(48)}, THROUGH(INTERP), .cpu_view = "elements in a batch: 1\n"},
     {"the user's strides", .dim = 3, .Q = 3, .num_elem = 37,
      .spaces = {{GAUSS, .P = 2, .num_comp = 1}, {NO_BASIS, .num_comp = 5, .layout = USER_STRIDES}}, THROUGH(GRAD)},
     {"more components than a format has bits", .dim = 3, .Q = 6, .num_elem = 51,
      .spaces = {{DENSE_HCURL, .P = 6, .num_comp = 1}, STORED(67)}, THROUGH(CURL)},
-    {"sorted elements", .dim = 3, .Q = 2, .num_elem = 30001,
-     .spaces = {{DENSE_H1, .P = 27, .num_comp = 2, .numbering = SHUFFLED}, STORED(3)}, THROUGH(INTERP),
+    {"sorted elements", .dim = 2, .Q = 2, .num_elem = 40001,
+     .spaces = {{GAUSS, .P = 3, .num_comp = 3, .layout = SEPARATE, .numbering = SHUFFLED}, STORED(1)}, THROUGH(INTERP),
      .cpu_view = "elements sorted"},
 };
 // clang-format on
@@ -31,7 +31,7 @@ static void CheckForms(Ceed ceed, const OperatorCase *spec, const char *set) {
     DrawPackedData(random, has_exceptions);
     SumacOperatorSetPointCompression(random->op, SUMAC_COMPRESSION_ALWAYS);
     SumacOperatorSetPointPrecision(random->op, is_single ? CEED_SCALAR_FP32 : CEED_SCALAR_TYPE);
-    CheckPackedApply(random);
+    CheckPackedApply(random, is_single);
     SumacOperatorViewPlan(random->op, StartCapture());
     const char *view = EndCapture();
 

@@ -87,8 +87,8 @@ static void CallCeedFunctions(Ceed ceed) {
   CALL(CeedIsDeterministic(OBJECT(ceed), POINTER(&got.flag)));
   CALL(CeedIsDebug(OBJECT(ceed), POINTER(&got.flag)));
   CALL(CeedSetErrorHandler(OBJECT(ceed), POINTER(NoteError)));
-  CALL(CeedGetErrorMessage(OBJECT(ceed), POINTER(&got.text)));
-  CALL(CeedResetErrorMessage(OBJECT(ceed), &got.text));
+  CALL(CeedGetErrorMessage(ceed, POINTER(&got.text)));
+  CALL(CeedResetErrorMessage(ceed, &got.text));
   CALL(CeedSetNumViewTabs(OBJECT(ceed), INDEX(0)));
   CALL(CeedGetNumViewTabs(OBJECT(ceed), POINTER(&got.number)));
   CALL(CeedView(OBJECT(ceed), POINTER(given.stream)));

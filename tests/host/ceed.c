@@ -209,6 +209,29 @@ static void TestStoredMessages(Ceed shared) {
   CeedDestroy(&ceed);
 }
 
+static int PrintReason(const char *resource) {
+  Ceed        ceed;
+  const char *message;
+  const int   err = CeedInit(resource, &ceed);
+
+  CeedGetErrorMessage(ceed, &message);
+  puts(message);
+  CeedResetErrorMessage(ceed, &message);
+  CeedGetErrorMessage(ceed, &message);
+  puts(message);
+  return err;
+}
+
+static void TestReasonForFailedInit(Ceed shared) {
+  const Outcome stored   = RunApart("store", PrintReason, "/cpu/other");
+  const Outcome returned = RunApart("return", PrintReason, "/cpu/self:threads=0");
+
+  EXPECT(stored.exit_code && returned.exit_code);
+  EXPECT_CONTAINS(stored.output, " in CeedInit(): No suitable backend: /cpu/other");
+  EXPECT_CONTAINS(stored.output, "\nNo error message stored\n");
+  EXPECT_CONTAINS(returned.output, "threads is \"0\"");
+}
+
 static int PrintDebug(const char *variable) {
   Ceed        ceed;
   CeedVector  vec;
@@ -356,6 +379,7 @@ int main(int argc, char **argv) {
       TEST(TestThreadsFromEnvironment), TEST(TestBadPointSettings),
       TEST(TestHandlersFromEnvironment),
       TEST(TestStoredMessages),
+      TEST(TestReasonForFailedInit),
       TEST(TestDebugOutput),
       TEST(TestContextAsObject),
       TEST(TestCompilerSettings),

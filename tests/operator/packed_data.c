@@ -109,7 +109,7 @@ static void TestForms(Ceed ceed) {
     ExpectWithinPromise(&f);
     ExpectView(f.op, "3 of 4 components once for each element, 1 of them times the weights\n");
   }
-  SetData(&f, DrawData(f.basis, 1.15e-13));  // Some elements fit, and the others just fail to.
+  SetData(&f, DrawData(f.basis, 1.04e-13));  // Some elements fit, and the others just fail to.
   ExpectWithinPromise(&f);
   ExpectView(f.op, "with exceptions");
 }
@@ -124,6 +124,7 @@ static void TestOnePerturbedValue(Ceed ceed) {
     const CeedSize   i      = IndexOf(round < 3 ? NUM_ELEM - 1 : RandomBelow(NUM_ELEM), c, RandomBelow(NUM_POINTS));
     CeedScalar      *values = DrawData(f.basis, 0);
 
+    if (isnan(factor) && strstr(TestResource(), "memcheck")) continue;  // It refuses a NaN in an output.
     SetCase("entry %td times %.15g", i, factor);
     values[i] = c == ZERO ? (CeedScalar)1e-30 : values[i] * factor;
     SetData(&f, values);

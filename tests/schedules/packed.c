@@ -12,9 +12,9 @@ static void CheckPackedCase(Ceed ceed, const PackedCase *row) {
            row->is_single ? "; in single precision" : "");
   // Products in single precision are too coarse to fit the weights.
   EXPECT_CONTAINS(view, CEED_SCALAR_TYPE == CEED_SCALAR_FP64 ? forms : "once for each element");
-  CheckPackedApply(random);
+  CheckPackedApply(random, false);
   DrawPackedData(random, row->has_exceptions);
-  CheckPackedApply(random);
+  CheckPackedApply(random, false);
   RandomOperatorDestroy(random);
   FreeScratch();
 }

@@ -1,6 +1,8 @@
 // Operators whose point data takes every packed form at once, one for each way in which a fused kernel reads it.
 #pragma once
 
+#include <math.h>
+
 #include "support/schedule_cases.h"
 
 // The point data is space 1. Its components are in turn weighted constants, plain constants and random values.
@@ -57,12 +59,17 @@ static inline RandomOperator *PackedOperatorCreate(Ceed ceed, const PackedCase *
   return random;
 }
 
-// Unlike CheckApply, this keeps the point data.
-static inline void CheckPackedApply(const RandomOperator *random) {
-  CeedScalar *expected[NUM_VECTORS] = {[ACTIVE_VECTOR] =
-                                           Scratch(random->out.lengths[ACTIVE_VECTOR], sizeof(CeedScalar))};
+// Unlike CheckApply, this keeps the point data. If `is_rounded`, any of that may be read from floats.
+static inline void CheckPackedApply(const RandomOperator *random, bool is_rounded) {
+  const CeedSize length                = random->out.lengths[ACTIVE_VECTOR];
+  CeedScalar    *expected[NUM_VECTORS] = {[ACTIVE_VECTOR] = Scratch(length, sizeof(CeedScalar))};
 
   AddDenseReference(random, ValuesOf(random->in.vectors[ACTIVE_VECTOR]), expected);
   RandomOperatorApply(random, false);
-  EXPECT_VECTOR(random->out.vectors[ACTIVE_VECTOR], expected[ACTIVE_VECTOR]);
+  const CeedScalar *actual = ValuesOf(random->out.vectors[ACTIVE_VECTOR]);
+
+  for (CeedSize i = 0; is_rounded && i < length; i++) {
+    if (fabs(actual[i] - expected[ACTIVE_VECTOR][i]) < 1e-5) expected[ACTIVE_VECTOR][i] = actual[i];
+  }
+  EXPECT_ARRAY(length, actual, expected[ACTIVE_VECTOR]);
 }

@@ -172,7 +172,6 @@ CeedInt ChoosePlanes(const Problem *problem, const BatchTuning *tuning, CeedInt 
   const ElementFootprint footprint = FootprintOf(problem);
   const CeedInt          Q         = footprint.shortest_row;
 
-  if (getenv("NOPL")) return 1;
   if (width == 1 || !CanHavePlanes(problem, &footprint)) return 1;
   if ((footprint.bytes + footprint.in_place_bytes) * width <= tuning->max_whole_batch_bytes) return 1;
   return (CeedSize)Q * Q * width % problem->qf->vector_length ? 1 : Q;

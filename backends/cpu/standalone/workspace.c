@@ -50,7 +50,7 @@ int BasisWorkspaceAddProgram(BasisWorkspace *workspace, size_t bytes, CeedInt wi
 
   CEED_CALL(CEED_RESIZE(problem->ceed, count + 1, &workspace->programs));
   CEED_CALL(AllocateZeroed(problem->ceed, 1, bytes, program));
-  **program = (Program){problem, cpu->kernels, cpu->tuning, width, .num_planes = 1, .row_length = row_length};
+  **program = (Program){problem, cpu->kernels, &cpu->tuning, width, .num_planes = 1, .row_length = row_length};
   if (count) (*program)->matrices = workspace->programs[count - 1]->matrices;
   workspace->programs[workspace->num_programs++] = *program;
   return CEED_ERROR_SUCCESS;

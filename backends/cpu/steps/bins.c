@@ -31,13 +31,10 @@ bool CanHaveBins(const Program *program) {
   for (const Field *field = problem->out.fields; field < problem->out.fields + problem->out.num_fields; field++) {
     CeedElemRestriction rstr = field->rstr;
 
-    if (!IsAdded(problem, field)) continue;
-    const CeedSize length = SizeMax(rstr->l_size, SizeProduct(num_padded * rstr->num_comp, rstr->elem_size));
-
     if (rstr->type == CEED_RESTRICTION_POINTS) return false;
-    if (SizeProduct(length, problem->action == ACTION_POINT_BLOCK ? rstr->num_comp : 1) >= NO_ENTRY) return false;
+    if (SizeMax(rstr->l_size, SizeProduct(num_padded * rstr->num_comp, rstr->elem_size)) >= NO_ENTRY) return false;
   }
-  return true;
+  return problem->action == ACTION_APPLY;
 }
 
 // An element with many points takes several batches, which add to the same slots.

@@ -15,7 +15,7 @@ CeedSize ContestedLength(const Problem *problem, int vector);
 // Whether a field adds to its vector, or to a diagonal.
 bool IsAdded(const Problem *problem, const Field *field);
 
-// Whether all of a program's sums have fixed sizes, and 32-bit indices.
+// Whether the program is an apply whose sums all have fixed sizes, and 32-bit indices.
 bool CanHaveBins(const Program *program);
 
 // Adds a step that puts the `size` values at `in` into bins. `indices` is [batch][size], and says where they belong in

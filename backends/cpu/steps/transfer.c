@@ -401,7 +401,7 @@ static void AddBinnedScatter(Program *program, const Transfer *transfer, Place i
 }
 
 static bool IsBinned(const Program *program, const Transfer *transfer) {
-  return program->num_bin_threads && (transfer->is_diagonal || ContestedLength(program->problem, transfer->vector));
+  return program->num_bin_threads && ContestedLength(program->problem, transfer->vector);
 }
 
 static void AddOutput(Program *program, Transfer description, Place in) {

@@ -21,10 +21,11 @@ CEED_EXTERN int CeedErrorImpl(Ceed ceed, const char *filename, int lineno, const
 /// Sets the handler for a context and all its objects, present and future.
 CEED_EXTERN int CeedSetErrorHandler(Ceed ceed, CeedErrorHandler handler);
 
-/// Lends the message that CeedErrorStore() kept last, or `No error message stored`.
+/// Lends the message that CeedErrorStore() kept last, or `No error message stored`. With a NULL `ceed`, as a
+/// failed CeedInit() leaves, it is that of this thread's last error with no context, under `store` and `return` alike.
 CEED_EXTERN int CeedGetErrorMessage(Ceed ceed, const char **err_msg);
 
-/// Forgets the stored message and sets `*err_msg` to NULL.
+/// Forgets the stored message and sets `*err_msg` to NULL. `ceed` may be NULL.
 CEED_EXTERN int CeedResetErrorMessage(Ceed ceed, const char **err_msg);
 
 /// Descriptions of the error codes, indexed from -3 to 5.

@@ -13,6 +13,7 @@
 /// pick the best match. `help:` lists the backends on stderr. The query has settings, joined by colons:
 /// `device_id=N`, `platform_id=N` (OpenCL), `threads=N` (CPU; the default is `SUMAC_NUM_THREADS`, or 1) and
 /// `target=ARCH` (plan for that GPU architecture). A backend ignores those that do not concern it.
+/// A failure sets `*ceed` to NULL. If `CEED_ERROR_HANDLER` lets it return, CeedGetErrorMessage() then gives the reason.
 CEED_EXTERN int CeedInit(const char *resource, Ceed *ceed);
 
 /// Lends the full name of the backend that CeedInit() chose, for the life of the context.
