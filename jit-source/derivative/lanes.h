@@ -60,6 +60,16 @@ static JIT_METHOD JitLanes JitMap(JitLanes x, JitLanes y, JitFunction function) 
   return result;
 }
 
+// The first lane that is set, or 0 if none is.
+static JIT_METHOD int JitFirstLane(JitMask mask) {
+  typedef char       JitBytes __attribute__((vector_size(JIT_NUM_LANES)));
+  const JitBytes     bytes    = __builtin_convertvector(mask, JitBytes);
+  unsigned long long words[2] = {};
+
+  __builtin_memcpy(words, &bytes, sizeof bytes);
+  return words[0] ? __builtin_ctzll(words[0]) / 8 : words[1] ? 8 + __builtin_ctzll(words[1]) / 8 : 0;
+}
+
 // The operators that the source calls have no other way to reach these.
 static thread_local int     jit_leader;
 static thread_local JitMask jit_followers;
@@ -87,9 +97,8 @@ struct JitBlock {
 
   JIT_METHOD void JitAdvance() {
     const JitMask left   = waiting & ~jit_followers;
-    int           leader = 0;
+    const int     leader = JitFirstLane(left);  // Lane 0 led the first run, so it is never left.
 
-    JIT_FOR_LANES leader = left[lane] ? lane : leader;  // Lane 0 led the first run, so it is never left.
     JitStart(leader, leader ? left : ~JitMask{});
     if (leader) return;
     jit_is_pending = first < Q - JIT_NUM_LANES;
