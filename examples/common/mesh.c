@@ -42,6 +42,23 @@ Space SpaceCreate(const Mesh *mesh, CeedInt degree, CeedInt num_comp) {
   return space;
 }
 
+// The top faces are the last plane of nodes in each of the last layer of elements.
+Space SpaceOnTop(const Mesh *mesh, const Space *space) {
+  const CeedInt P = space->degree + 1, num_faces = mesh->size * mesh->size;
+  CeedInt      *offsets = NumberNodes(mesh, space);
+  Space         top     = *space;
+
+  for (CeedSize face = 0; face < num_faces; face++) {
+    const CeedSize end = (mesh->num_elem - num_faces + face + 1) * Cube(P);
+
+    for (CeedInt n = 0; n < P * P; n++) offsets[face * P * P + n] = offsets[end - P * P + n];
+  }
+  CeedElemRestrictionCreate(mesh->ceed, num_faces, P * P, space->num_comp, 1, space->length, CEED_MEM_HOST,
+                            CEED_OWN_POINTER, offsets, &top.restriction);
+  CeedBasisCreateTensorH1Lagrange(mesh->ceed, 2, space->num_comp, P, mesh->points_per_side, CEED_GAUSS, &top.basis);
+  return top;
+}
+
 void SpaceDestroy(Space *space) {
   CeedElemRestrictionDestroy(&space->restriction);
   CeedBasisDestroy(&space->basis);
@@ -59,6 +76,7 @@ bool IsOnBoundary(const Space *space, Boundary boundary, CeedSize node) {
   const CeedInt side = space->nodes_per_side;
 
   if (boundary == FACE_AT_ANGLE_ZERO) return Along(node, side, 1) == 0;
+  if (boundary == BOTH_ENDS) return Along(node, side, 1) % (side - 1) == 0;
   for (int axis = 0; axis < 3; axis++) {
     if (Along(node, side, axis) % (side - 1) == 0) return true;
   }
@@ -102,6 +120,20 @@ Mesh MeshCreate(Ceed ceed, CeedInt size, CeedInt degree) {
 void MeshDestroy(Mesh *mesh) {
   SpaceDestroy(&mesh->shape);
   CeedVectorDestroy(&mesh->coordinates);
+}
+
+CeedQFunction CreateQFunction(Ceed ceed, CeedQFunctionUser function, const char *source, const void *constants,
+                              size_t size) {
+  CeedQFunctionContext context;
+  CeedQFunction        qf;
+
+  CeedQFunctionContextCreate(ceed, &context);
+  CeedQFunctionContextSetData(context, CEED_MEM_HOST, CEED_COPY_VALUES, size, (void *)constants);
+  CeedQFunctionCreateInterior(ceed, 1, function, source, &qf);
+  CeedQFunctionSetContext(qf, context);
+  CeedQFunctionSetContextWritable(qf, false);
+  CeedQFunctionContextDestroy(&context);
+  return qf;
 }
 
 void AddGeometryInputs(CeedQFunction qf) {

@@ -25,6 +25,10 @@ typedef struct {
 Mesh MeshCreate(Ceed ceed, CeedInt size, CeedInt degree);
 void MeshDestroy(Mesh *mesh);
 
+// A QFunction whose context is a copy of the `size` bytes of `constants`.
+CeedQFunction CreateQFunction(Ceed ceed, CeedQFunctionUser function, const char *source, const void *constants,
+                              size_t size);
+
 // Give a QFunction, and then its operator, three inputs: the position, its reference gradient, and the weight.
 void AddGeometryInputs(CeedQFunction qf);
 void SetGeometryInputs(const Mesh *mesh, CeedOperator op);
@@ -35,10 +39,13 @@ void CreatePointData(const Mesh *mesh, CeedInt size, CeedElemRestriction *restri
 Space SpaceCreate(const Mesh *mesh, CeedInt degree, CeedInt num_comp);
 void  SpaceDestroy(Space *space);
 
+// The same unknowns, with the restriction and the basis of the elements' faces at height 1.
+Space SpaceOnTop(const Mesh *mesh, const Space *space);
+
 // A vector of zeros.
 CeedVector SpaceCreateVector(const Space *space);
 
-typedef enum { WHOLE_BOUNDARY, FACE_AT_ANGLE_ZERO } Boundary;
+typedef enum { WHOLE_BOUNDARY, FACE_AT_ANGLE_ZERO, BOTH_ENDS } Boundary;
 
 bool IsOnBoundary(const Space *space, Boundary boundary, CeedSize node);
 

@@ -2,31 +2,18 @@
 #include <ceed/sumac.h>
 #include <math.h>
 
+#include "common/multigrid.h"
 #include "common/vtk.h"
-#include "elasticity/multigrid.h"
 #include "elasticity/qfunctions.h"
-
-static CeedQFunction CreateQFunction(Ceed ceed, CeedQFunctionUser function, const char *source) {
-  const double         young = 1, poisson_ratio = 0.3;
-  Material             material = {.lambda = young * poisson_ratio / (1 + poisson_ratio) / (1 - 2 * poisson_ratio),
-                                   .mu     = young / 2 / (1 + poisson_ratio),
-                                   .weight = 1e-3};
-  CeedQFunctionContext context;
-  CeedQFunction        qf;
-
-  CeedQFunctionContextCreate(ceed, &context);
-  CeedQFunctionContextSetData(context, CEED_MEM_HOST, CEED_COPY_VALUES, sizeof material, &material);
-  CeedQFunctionCreateInterior(ceed, 1, function, source, &qf);
-  CeedQFunctionSetContext(qf, context);
-  CeedQFunctionSetContextWritable(qf, false);
-  CeedQFunctionContextDestroy(&context);
-  return qf;
-}
 
 // Returns the stiffness operator, and fills in the load.
 static CeedOperator Discretise(const Mesh *mesh, const Space *space, CeedVector load) {
-  CeedQFunction       set_up_qf = CreateQFunction(mesh->ceed, SetUp, SetUp_loc);
-  CeedQFunction       stress_qf = CreateQFunction(mesh->ceed, Stress, Stress_loc);
+  const double        young = 1, poisson_ratio = 0.3;
+  const Material      material  = {.lambda = young * poisson_ratio / (1 + poisson_ratio) / (1 - 2 * poisson_ratio),
+                                   .mu     = young / 2 / (1 + poisson_ratio),
+                                   .weight = 1e-3};
+  CeedQFunction       set_up_qf = CreateQFunction(mesh->ceed, SetUp, SetUp_loc, &material, sizeof material);
+  CeedQFunction       stress_qf = CreateQFunction(mesh->ceed, Stress, Stress_loc, &material, sizeof material);
   CeedOperator        set_up, stiffness;
   CeedElemRestriction layout;
   CeedVector          stored;

@@ -1,5 +1,5 @@
 // Sets up the levels of the p-multigrid preconditioner, and applies its cycle.
-#include "elasticity/multigrid.h"
+#include "common/multigrid.h"
 
 #include <math.h>
 #include <stdlib.h>

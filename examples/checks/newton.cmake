@@ -1,0 +1,22 @@
+# Newton's method must converge quadratically: the exponent of the update at least doubles, but for a constant.
+include(${CMAKE_CURRENT_LIST_DIR}/run.cmake)
+
+foreach(degree ${degrees})
+  run_example(--degree ${degree} --size 2)
+  message("${output}")
+  find_in_output("agrees with differences to [0-9]e-(0[3-9]|1)")
+  find_in_output("carry a load of 0.117[78]")  # The traction, 0.05, on the top's area, 3 pi / 4.
+  string(REGEX MATCHALL "update [0-9.]+e-[0-9]+" updates "${output}")
+  list(TRANSFORM updates REPLACE ".*e-0?" "")
+  list(LENGTH updates count)
+  if(count LESS 3 OR count GREATER 5)
+    message(FATAL_ERROR "There should be 3 to 5 steps")
+  endif()
+  set(least 0)
+  foreach(digits ${updates})
+    if(digits LESS least)
+      message(FATAL_ERROR "An update has ${digits} leading zeros, and should have ${least}")
+    endif()
+    math(EXPR least "2 * ${digits} - 2")
+  endforeach()
+endforeach()
