@@ -102,7 +102,10 @@ static void TestContexts(Ceed ceed) {
     const char *body;
     int         num_values;
   } rows[] = {
-      {"CeedScalar c[2]; memcpy(c, ctx, sizeof c); v = c[1] * ((CeedScalar *)ctx)[0] * u * u / 2;", 2},
+      // NVRTC takes a compound literal only as C.
+      {"typedef struct { CeedScalar a, b; } Pair; Pair p = (Pair){0, 0}; memcpy(&p, ctx, sizeof p);"
+       "v = p.b * ((CeedScalar *)ctx)[0] * fabs(u) * u / sqrt(4);",
+       2},
       {CEED_SCALAR_TYPE == CEED_SCALAR_FP64 ? "v = ((double *)ctx)[1] * u * u;" : "v = ((float *)ctx)[1] * u * u;",
        5000},
   };
