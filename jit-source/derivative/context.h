@@ -23,8 +23,8 @@ static JIT_METHOD void JitWiden(const char *context, char *copy) {
                 "A context with a CeedScalar may have no const member, nor one in a union");
   static_assert(sizeof(JitType) && JIT_CONTEXT_SIZE <= JIT_MAX_COPIED_BYTES,
                 "A context of more than 8 kB must declare its real numbers double");
-  static const JitType model{};
-  size_t               end = 0;
+  static constexpr JitType model{};
+  size_t                   end = 0;
 
   // Unrolled, the copy of a small context dissolves into the loads that the source makes.
   JIT_UNROLL for (int word = 0; word < JIT_CONTEXT_WORDS; word++) {

@@ -101,7 +101,7 @@ CEED_QFUNCTION_HELPER CeedScalar Split(CeedScalar x) {
   X(s->is_cubic ? Powers(x).second : Powers(x).first, 3 * y)                                         \
   X(s->scale * s->time * x, s->scale * s->time)                                                      \
   X(Polynomial(ctx, x), 2 * s->terms[0].coefficient * x + s->terms[1].coefficient)                   \
-  X(s->table[(int)(3 * x)] * x + weights[(CeedInt)(3 * x)] / x, s->table[(int)(3 * x)] - weights[(int)(3 * x)] / y)
+  X(s->table[2] * x + weights[(CeedInt)(3 * x)] / x, s->table[2] - weights[(int)(3 * x)] / y)
 
 // The value of a multiple of 1/1024, as a constant.
 #define Frozen(x) (floor(1024 * (x)) / 1024)

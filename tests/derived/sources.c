@@ -32,7 +32,7 @@ static void ExpectSlopes(const Settings *s, CeedOperator jacobian, CeedVector st
   CeedOperatorApply(jacobian, Filled(ceed, NUM_POINTS, 2), product, CEED_REQUEST_IMMEDIATE);
   const CeedScalar *points = ValuesOf(state), *actual = ValuesOf(product);
 
-  for (int q = 0; q < NUM_POINTS && ResourceRuns(); q++) {
+  for (int q = 0; q < NUM_POINTS; q++) {
     const double x = points[q], y = x * x, slopes[] = {FOR_EACH_RESULT(SLOPE)};
 
     for (int k = 0; k < NUM_RESULTS; k++) {
@@ -56,8 +56,11 @@ static void TestLanguage(Ceed ceed) {
       PointwiseOperator(ceed, Language, TESTS_FOLDER "/derived/language.h:Language", context, NUM_POINTS, NUM_RESULTS));
   CeedOperator jacobian = JacobianOf(residual, state);
 
+  if (!IsHost() && !ResourceIsOpenCL()) {
+    EXPECT_CONTAINS(PlanOf(jacobian), "plan: fused");
+    if (!ResourceRuns()) return;
+  }
   ExpectSlopes(&settings, jacobian, state);
-  if (!IsHost() && !ResourceIsOpenCL()) EXPECT_CONTAINS(PlanOf(jacobian), "plan: fused");
   settings.time = -1;
   CeedOperatorGetContextFieldLabel(jacobian, "time", &time);
   CeedOperatorSetContextDouble(jacobian, time, &settings.time);
@@ -104,7 +107,7 @@ static void TestContexts(Ceed ceed) {
   } rows[] = {
       // NVRTC takes a compound literal only as C.
       {"typedef struct { CeedScalar a, b; } Pair; Pair p = (Pair){0, 0}; memcpy(&p, ctx, sizeof p);"
-       "v = p.b * ((CeedScalar *)ctx)[0] * fabs(u) * u / sqrt(4);",
+       "v = p.b * ((CeedScalar *)ctx)[(int)(u / 8)] * fabs(u) * u / sqrt(4);",
        2},
       {CEED_SCALAR_TYPE == CEED_SCALAR_FP64 ? "v = ((double *)ctx)[1] * u * u;" : "v = ((float *)ctx)[1] * u * u;",
        5000},
