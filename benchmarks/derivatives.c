@@ -1,6 +1,7 @@
 // Times derived Jacobians and their transposes against their residuals. It is apart from `bench`, which must also run
 // on libraries that lack them.
 #include <ceed/sumac.h>
+#include <string.h>
 
 #include "cases/common.h"
 #include "measure.h"
@@ -65,16 +66,17 @@ static void Compare(const char *name, Job *job) {
 }
 
 int main(int argc, char **argv) {
-  const Job request = {.degree = argc == 4 ? atoi(argv[2]) : 0, .size = argc == 4 ? atof(argv[3]) : 0};
+  const Job request = {.degree = argc > 3 ? atoi(argv[2]) : 0, .size = argc > 3 ? atof(argv[3]) : 0};
 
   if (request.degree < 1 || request.degree > MAX_DEGREE || !(request.size >= 1 && request.size <= 2e8)) {
-    fprintf(stderr, "Usage: bench-derivatives RESOURCE DEGREE UNKNOWNS\n");
+    fprintf(stderr, "Usage: bench-derivatives RESOURCE DEGREE UNKNOWNS [PROBLEM]\n");
     return EXIT_FAILURE;
   }
   printf("problem\tdegree\tunknowns\tresidual_s\tjacobian/residual\ttranspose/residual\terror\n");
   for (size_t i = 0; i < sizeof problems / sizeof *problems; i++) {
     Job job = request;
 
+    if (argc > 4 && strcmp(argv[4], problems[i].name) != 0) continue;
     if (!JobConnect(&job, argv[1])) return EXIT_FAILURE;
     JobPrepare(&job, problems[i].setup);
     Compare(problems[i].name, &job);
