@@ -1,10 +1,10 @@
-# What the tests and the examples share: registering tests, and the optional Fortran compiler.
+# What the tests and the examples share: registering tests, and the optional C++ and Fortran compilers.
 if(SUMAC_BUILD_TESTS)
   enable_testing()
 endif()
 
 include(CheckLanguage)
-check_language(CXX)  # Only to know whether the host can compile a Jacobian.
+check_language(CXX)  # Only to know which tests can run.
 check_language(Fortran)
 if(CMAKE_Fortran_COMPILER)
   enable_language(Fortran)
@@ -25,7 +25,7 @@ function(sumac_add_test name resource)
   add_test(NAME ${name}${resource} COMMAND ${ARGN})
   set_tests_properties(${name}${resource} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 1800
                        WORKING_DIRECTORY ${PROJECT_BINARY_DIR}
-                       ENVIRONMENT SUMAC_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache)
+                       ENVIRONMENT "SUMAC_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache;CEED_CPU_JIT_CXX=${CMAKE_C_COMPILER}")
   if(label STREQUAL opencl)
     set_tests_properties(${name}${resource} PROPERTIES COST 100)  # Compiling kernels takes longest, so start early.
     # PoCL then compiles several times as fast, since it does not try to vectorise across threads.

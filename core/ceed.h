@@ -4,6 +4,7 @@
 #include <ceed/sumac.h>
 
 #include "core/handle.h"
+#include "core/options.h"
 
 enum { ERROR_MESSAGE_CAPACITY = 1024 };
 
@@ -26,11 +27,12 @@ typedef struct {
   const char    *name;
   int            priority;  // Among the names that a request matches, the smallest wins.
   const Backend *backend;
-  const Driver  *driver;            // For device backends.
-  bool           is_deterministic;  // Sums are taken in a fixed order.
-  bool           checks_memory;     // Outputs are poisoned, and read-only data is watched.
-  bool           is_serial;         // A QFunction that may write its context gets each point once.
-  bool           never_fuses;       // A device applies an operator in separate kernels.
+  const Driver  *driver;               // For device backends.
+  bool           is_deterministic;     // Sums are taken in a fixed order.
+  bool           checks_memory;        // Outputs are poisoned, and read-only data is watched.
+  bool           is_serial;            // A QFunction that may write its context gets each point once.
+  bool           never_fuses;          // A device applies an operator in separate kernels.
+  bool           compiles_qfunctions;  // The host compiles sources, though they have pointers.
 } Resource;
 
 // The forms in which an operator may read its point data.
@@ -66,7 +68,8 @@ struct Ceed_private {
   bool                      syncs_borrowed_outputs;  // The backend copies results to borrowed host arrays.
   CeedErrorHandler          error_handler;
   char                      error_message[ERROR_MESSAGE_CAPACITY];
-  bool                      is_debug, is_clang;
+  bool                      is_debug;
+  Option                    options[NUM_CEED_OPTIONS];
   StringList                source_roots, defines, rust_roots;
   WorkVectors              *work_vectors;
 };

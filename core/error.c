@@ -49,11 +49,11 @@ int CeedErrorStore(Ceed ceed, const char *file, int line, const char *function, 
 }
 
 CeedErrorHandler ErrorHandlerFromEnvironment(void) {
-  const char *name = getenv("CEED_ERROR_HANDLER");
+  const char *name = OptionFromEnvironment(OPTION_ERROR_HANDLER).text;
 
-  if (name && !strcmp(name, "exit")) return CeedErrorExit;
-  if (name && !strcmp(name, "store")) return CeedErrorStore;
-  if (name && !strcmp(name, "return")) return CeedErrorReturn;
+  if (!strcmp(name, "exit")) return CeedErrorExit;
+  if (!strcmp(name, "store")) return CeedErrorStore;
+  if (!strcmp(name, "return")) return CeedErrorReturn;
   return CeedErrorAbort;
 }
 

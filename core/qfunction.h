@@ -13,7 +13,7 @@ struct CeedQFunctionField_private {
 // A kernel that the user has loaded, to run in place of compiled source.
 typedef enum { USER_KERNEL_CUDA, USER_KERNEL_HIP, NUM_USER_KERNEL_KINDS } UserKernelKind;
 
-// Calls `qf->user` by another convention than C's.
+// Stands between the library and a QFunction's code.
 typedef int (*QFunctionAdapter)(CeedQFunction qf, void *context, CeedInt Q, const CeedScalar *const *in,
                                 CeedScalar *const *out);
 
@@ -43,15 +43,15 @@ static inline bool IsUsersSource(const QFunctionSource *source) {
 }
 
 struct CeedQFunction_private {
-  struct CeedObject_private object;
-  CeedQFunctionUser         user;
-  QFunctionAdapter          adapter;  // Optional.
-  _Atomic(CeedQFunctionUser)
-                  compiled;  // Optional: the source as built for the host, which then runs in place of `user`.
-  void           *user_kernels[NUM_USER_KERNEL_KINDS];
-  CeedInt         vector_length;
-  QFunctionSource source;
-  const char     *gallery_name;  // NULL unless it is from the gallery.
+  struct CeedObject_private  object;
+  CeedQFunctionUser          user;
+  QFunctionAdapter           adapter;       // Optional. Calls `user` by another convention than C's.
+  _Atomic(QFunctionAdapter)  runner;        // Optional. Chooses between the pointer and the compiled source.
+  size_t                     context_size;  // Of the context that the present run gets.
+  void                      *user_kernels[NUM_USER_KERNEL_KINDS];
+  CeedInt                    vector_length;
+  QFunctionSource            source;
+  const char                *gallery_name;  // NULL unless it is from the gallery.
   const struct GalleryEntry *gallery;
   CeedInt                    gallery_size;  // The largest size that a gallery function's context may give.
   CeedInt                    num_inputs, num_outputs;
@@ -80,14 +80,18 @@ static inline const char *QFunctionRules(CeedQFunction qf) {
          "integer only by a cast. ";
 }
 
+static inline int QFunctionCallPointer(CeedQFunction qf, void *context, CeedInt Q, const CeedScalar *const *in,
+                                       CeedScalar *const *out) {
+  return qf->adapter ? qf->adapter(qf, context, Q, in, out) : qf->user(context, Q, in, out);
+}
+
 // Runs the host function on `Q` points, a multiple of the vector length, and returns its result. No error is raised,
 // so that threads may call this; pass a result other than zero to QFunctionRaise.
 static inline int QFunctionCall(CeedQFunction qf, void *context, CeedInt Q, const CeedScalar *const *in,
                                 CeedScalar *const *out) {
-  const CeedQFunctionUser compiled = qf->compiled;
+  const QFunctionAdapter runner = qf->runner;
 
-  if (compiled) return compiled(context, Q, in, out);
-  return qf->adapter ? qf->adapter(qf, context, Q, in, out) : qf->user(context, Q, in, out);
+  return runner ? runner(qf, context, Q, in, out) : QFunctionCallPointer(qf, context, Q, in, out);
 }
 
 // Raises the error for a host function that returned `result`, and returns its code. Zero is success.

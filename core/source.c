@@ -1,5 +1,6 @@
 #include "core/source.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -14,7 +15,8 @@ bool IsReadableFile(const char *path) {
   return !stat(path, &status) && !S_ISDIR(status.st_mode) && !access(path, R_OK);
 }
 
-int FindUnderSourceRoots(Ceed ceed, const char *file, const char *suffix, char **path) {
+// Leaves `*path` as it is if no root has the file.
+static int SearchRoots(Ceed ceed, const char *file, const char *suffix, char **path) {
   for (CeedInt i = 0; i < ceed->source_roots.count; i++) {
     const char *root      = ceed->source_roots.strings[i];
     Text        candidate = {0};
@@ -29,8 +31,26 @@ int FindUnderSourceRoots(Ceed ceed, const char *file, const char *suffix, char *
     else TextFree(&candidate);
     if (err || is_found) return err;
   }
-  return CEED_RAISE(ceed, CEED_ERROR_MAJOR, "Cannot find %s under any source root; CeedAddJitSourceRoot adds one",
-                    file);
+  return CEED_ERROR_SUCCESS;
+}
+
+int FindUnderSourceRoots(Ceed ceed, const char *file, const char *suffix, char **path) {
+  char *found = NULL;
+
+  CEED_CALL(SearchRoots(ceed, file, suffix, &found));
+  CEED_REQUIRE(ceed, found, CEED_ERROR_MAJOR, "Cannot find %s under any source root; CeedAddJitSourceRoot adds one",
+               file);
+  *path = found;
+  return CEED_ERROR_SUCCESS;
+}
+
+int SourceFileExists(Ceed ceed, const char *file, bool *exists) {
+  char *found = NULL;
+
+  CEED_CALL(SearchRoots(ceed, file, "", &found));
+  *exists = found || IsReadableFile(file);
+  free(found);
+  return CEED_ERROR_SUCCESS;
 }
 
 int FindSourceFile(Ceed ceed, const char *file, char **path) {

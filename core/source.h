@@ -10,3 +10,6 @@ int FindUnderSourceRoots(Ceed ceed, const char *file, const char *suffix, char *
 
 // Gives, for the caller to free, `file` itself if it is readable, and otherwise its path under a source root.
 int FindSourceFile(Ceed ceed, const char *file, char **path);
+
+// Whether FindSourceFile would succeed.
+int SourceFileExists(Ceed ceed, const char *file, bool *exists);

@@ -180,6 +180,7 @@ static void Describe(const Plan *base, Text *description) {
   const Program     *program = &plan->program;
 
   TextAppend(description, "instruction set: %s\n", program->kernels->name);
+  DescribeHostFunction(base->problem->qf, description);
   TextAppend(description, "elements in a batch: %d\n", program->width);
   if (program->order.elements) TextAppend(description, "elements sorted by their nodes\n");
   if (plan->was_interleaved) TextAppend(description, "point data interleaved where it lies\n");

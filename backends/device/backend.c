@@ -65,14 +65,6 @@ static void OrderAllSums(Ceed ceed, BackendState *state) {
   ceed->resource                  = &state->ordered;
 }
 
-// libCEED has had two names for the variable.
-static bool RefusesGraphs(void) {
-  const char *wish = getenv("CEED_CUDA_ENABLE_GRAPH");
-
-  if (!wish) wish = getenv("CEED_ENABLE_CUDA_GRAPH");
-  return wish && (!strcmp(wish, "0") || !strcmp(wish, "false"));
-}
-
 // The list of a Ceed that does not tune starts at the second planner.
 static const Planner *const apply_planners[] = {&measured_planner,     &fused_tensor_planner, &fused_kronecker_planner, &fused_dense_planner,
                                                 &fused_points_planner, &staged_planner,       NULL};
@@ -114,7 +106,6 @@ static int Open(Ceed ceed) {
   if (device->lacks_atomic_sums) OrderAllSums(ceed, state);
   state->tuning             = TuningFor(has_target ? ceed->settings.target : device->architecture);
   state->runtime            = device->only_compiles ? &idle_runtime : &driver->runtime;
-  state->refuses_graphs     = RefusesGraphs();
   ceed->device_name         = device->name;
   ceed->lends_device_memory = device->has_pointers;
   // No client can make OpenCL memory, so clients lend host arrays, and some read them back without a sync.

@@ -77,6 +77,7 @@ static int Create(Plan *base, Text *objection) {
 
 static void Describe(const Plan *plan, Text *description) {
   TextAppend(description, "one element at a time, in plain loops\n");
+  DescribeHostFunction(plan->problem->qf, description);
   if (plan->problem->ceed->resource->checks_memory)
     TextAppend(description, "checks that the QFunction writes every output\n");
 }

@@ -30,7 +30,7 @@ int CeedIsDebug(Ceed ceed, bool *is_debug) {
 
 bool CeedDebugFlag(Ceed ceed) { return ceed && ceed->is_debug; }
 
-bool CeedDebugFlagEnv(void) { return getenv("CEED_DEBUG") != NULL; }
+bool CeedDebugFlagEnv(void) { return OptionFromEnvironment(OPTION_ENABLE_DEBUG).flag; }
 
 void CeedDebugImpl256(unsigned char color, const char *format, ...) {
   va_list args;

@@ -11,6 +11,7 @@
 #include "build_facts.h"
 #include "core/memory.h"
 #include "core/source.h"
+#include "interface/ceed/options.h"
 
 static int CheckNotLent(Ceed ceed, const StringList *list, const char *action) {
   CEED_REQUIRE(ceed, !list->num_loans, CEED_ERROR_ACCESS, "Cannot %s while that list is on loan; restore it first",
@@ -74,9 +75,7 @@ static int AddOwnRoot(Ceed ceed) {
 }
 
 int JitSettingsCreate(Ceed ceed) {
-  const char *wish = getenv("CEED_USE_CLANG_CUDA");
-
-  ceed->is_clang = (wish && strcmp(wish, "0") && strcmp(wish, "false")) || getenv("CEED_CLANG_CUDA_CXX");
+  CEED_CALL(OptionsCreate(ceed));
   return AddOwnRoot(ceed);
 }
 
@@ -87,6 +86,7 @@ int JitSettingsCheckRelease(Ceed ceed) {
 }
 
 void JitSettingsClear(Ceed ceed) {
+  OptionsClear(ceed);
   ClearList(&ceed->source_roots);
   ClearList(&ceed->defines);
   ClearList(&ceed->rust_roots);
@@ -108,7 +108,7 @@ int CeedAddRustSourceRoot(Ceed ceed, const char *rust_source_root) {
   CEED_ENTER(ceed);
   CEED_REQUIRE_POINTER(ceed, rust_source_root);
   CEED_CALL(Append(ceed, &ceed->rust_roots, rust_source_root));
-  ceed->is_clang = true;
+  ceed->options[OPTION_CUDA_USE_CLANG].flag = true;
   return CEED_ERROR_SUCCESS;
 }
 
@@ -140,17 +140,6 @@ int CeedRestoreJitDefines(Ceed ceed, const char ***jit_defines) {
 int CeedRestoreRustSourceRoots(Ceed ceed, const char ***rust_source_roots) {
   CEED_ENTER(ceed);
   return EndLoan(ceed, &ceed->rust_roots, rust_source_roots);
-}
-
-int CeedSetIsClang(Ceed ceed, bool isClang) {
-  CEED_ENTER(ceed);
-  ceed->is_clang = isClang;
-  return CEED_ERROR_SUCCESS;
-}
-
-int CeedGetIsClang(Ceed ceed, bool *isClang) {
-  CEED_ENTER(ceed);
-  CEED_RETURN_VALUE(ceed, isClang, ceed->is_clang);
 }
 
 // Copies the file of a locator, `file` or `file:name`. A colon before a slash belongs to the file.

@@ -34,6 +34,10 @@ int QFunctionPrepareContext(CeedQFunction qf, size_t *context_size) {
   }
   if (QFunctionRoot(qf)->gallery) CEED_CALL(GalleryCheckFields(QFunctionRoot(qf)));
   *context_size = QFunctionContextSize(qf);
+  // A derived function may call its parent, with its own context. Threads that share a QFunction only read here.
+  for (; qf; qf = qf->source.parent) {
+    if (qf->context_size != *context_size) qf->context_size = *context_size;
+  }
   return CEED_ERROR_SUCCESS;
 }
 

@@ -8,7 +8,6 @@ add_script_test(abi-symbols symbols.cmake NM=${CMAKE_NM} LIBRARY=$<TARGET_FILE:c
 add_script_test(abi-layers layers.cmake ROOT=${PROJECT_SOURCE_DIR} NM=${CMAKE_NM}
                 OBJECTS=$<JOIN:$<TARGET_OBJECTS:ceed>,$<COMMA>>)
 
-check_language(CXX)
 set(cuda_headers ${SUMAC_CUDA_INCLUDE_DIR})
 set(hip_headers ${SUMAC_HIP_INCLUDE_DIR})
 set(core_headers ${PROJECT_BINARY_DIR}/include)

@@ -1,44 +1,64 @@
-// QFunctions that are given as text.
-#include "support/jit.h"
+// QFunctions that are given as text, in C.
+#include "support/text.h"
 
-static CeedQFunction FromText(Ceed ceed, const char *source, const char *name) {
-  CeedQFunction qf;
+#include <stdlib.h>
+#include <string.h>
 
-  SumacQFunctionCreateFromSource(ceed, source, name, &qf);
-  CeedQFunctionAddInput(qf, "u", 1, CEED_EVAL_NONE);
-  CeedQFunctionAddOutput(qf, "v", 1, CEED_EVAL_NONE);
-  return Keep(qf);
+#include "support/small_operator.h"
+
+static void TestTextIsCopiedAndRuns(Ceed ceed) {
+  char source[]    = "\xef\xbb\xbf#include <ceed.h>\r\n#include <math.h>\r\n" SOURCE_OF("c[0] * sqrt(u * u)") "// End";
+  CeedQFunction qf = FromText(ceed, source);
+  const char   *text;
+
+  memset(source, ' ', sizeof source - 1);
+  SetContextData(qf, memcpy(Scratch(1, sizeof(CeedScalar)), SCALARS(3), sizeof(CeedScalar)), sizeof(CeedScalar));
+  CeedOperator op = OperatorOn(qf);
+  CeedVector   u = VECTOR(ceed, 1, -2), v = Blank(ceed, 2);
+
+  ExpectLine(op, 3);
+  EXPECT_CONTAINS(PlanViewOf(op), IsHost() ? "QFunction: compiled for this processor\n" : "plan: fused");
+  CeedQFunctionApply(qf, 2, &u, &v);
+  EXPECT_VECTOR(v, SCALARS(3, 6));
+  CeedQFunctionGetName(qf, &text);
+  EXPECT_STRING(text, "F");
+  CeedQFunctionGetSourcePath(qf, &text);
+  EXPECT(!text);
 }
 
-static int Apply(CeedQFunction qf, CeedVector *v) {
-  Ceed       ceed = CeedQFunctionReturnCeed(qf);
-  CeedVector u    = Keep(VectorOf(ceed, 3, (CeedScalar[]){1, 4, 9}));
+static void TestRootsDefinesAndAssembly(Ceed shared) {
+  Ceed ceed = Keep(OpenCeed(TestResource()));
 
-  *v = Keep(VectorOf(ceed, 3, (CeedScalar[]){0, 0, 0}));
-  return CeedQFunctionApply(qf, 3, &u, v);
+  WriteFile("it's \"mine\"/factor.h", "#define FACTOR 2\n");
+  CeedAddJitSourceRoot(ceed, TemporaryPath("it's \"mine\""));
+  CeedAddJitDefine(ceed, "OTHER=5");
+  CeedOperator op = OperatorOn(FromText(ceed, "#include \"factor.h\"\n" SOURCE_OF("FACTOR * OTHER * u")));
+
+  ExpectLine(op, 10);
+  ExpectExactDiagonal(op);
 }
 
-static void TestText(Ceed ceed) {
-  CeedVector v;
+static void TestErrorQuotesLine(Ceed ceed) {
+  const char *source = "\xef\xbb\xbf// One\r\nCEED_QFUNCTION(F)" QFUNCTION_PARAMETERS " {\r\n\r\n  return missing; }";
+  CeedVector  result;
 
-  Apply(FromText(ceed,
-                 "\xef\xbb\xbf#include <ceed.h>\r\nCEED_QFUNCTION(Root)" QFUNCTION_PARAMETERS " {\r\n"
-                 "  for (CeedInt i = 0; i < Q; i++) out[0][i] = sqrt(in[0][i]);\r\n  return 0;\r\n}",
-                 "Root"),
-        &v);
-  EXPECT_VECTOR(v, (CeedScalar[]){1, 2, 3});
+  EXPECT_ERROR(ApplyToRamp(OperatorOn(FromText(ceed, source)), &result), CEED_ERROR_BACKEND,
+               strstr(TestResource(), "/cuda") ? "<F>(4)" : "<F>:4:");
 }
 
-static void TestErrorHasLine(Ceed ceed) {
-  CeedVector v;
+static void TestBadNames(Ceed ceed) {
+  static const char *const names[] = {"", "1F", "F G", "a:F", "F()", "F\n"};
+  CeedQFunction            qf      = NULL;
 
-  EXPECT_ERROR(
-      Apply(FromText(ceed, "CEED_QFUNCTION(Bad)" QFUNCTION_PARAMETERS " {\r\n\r\n  return missing;\r\n}", "Bad"), &v),
-      CEED_ERROR_BACKEND, "<Bad>");
+  for (int i = 0; i < COUNT_OF(names); i++)
+    EXPECT_ERROR(SumacQFunctionCreateFromSource(ceed, "", names[i], &qf), CEED_ERROR_MINOR,
+                 "must be a function's name");
+  EXPECT(!qf);
 }
 
 int main(int argc, char **argv) {
-  static const Test tests[] = {TEST(TestText), TEST(TestErrorHasLine)};
+  static const Test tests[] = {TEST(TestTextIsCopiedAndRuns), TEST(TestRootsDefinesAndAssembly),
+                               TEST(TestErrorQuotesLine), TEST(TestBadNames)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }

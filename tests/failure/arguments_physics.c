@@ -71,6 +71,7 @@ static void CallQFunctionFunctions(Ceed ceed, CeedQFunction qf) {
 
   CALL_COMMON_FUNCTIONS(CeedQFunction, qf, made.qf);
   CALL(CeedQFunctionCreateInterior(OBJECT(ceed), POSITIVE(1), NULL, OR("file:F", "F"), POINTER(&made.qf)));
+  CALL(SumacQFunctionCreateFromSource(OBJECT(ceed), POINTER(""), OR(POINTER("F"), "F G"), POINTER(&made.qf)));
   CALL(CeedQFunctionCreateInteriorByName(OBJECT(ceed), OR(POINTER("MassApply"), "Mass"), POINTER(&made.qf)));
   CALL(CeedQFunctionCreateIdentity(OBJECT(ceed), COUNT(1), ENUM(CEED_EVAL_NONE), ENUM(CEED_EVAL_NONE),
                                    POINTER(&made.qf)));

@@ -1,8 +1,10 @@
 #include "failure/programs.h"
 
+#include <ceed/ceed-env.h>
 #include <stdlib.h>
 
 #include "support/random_qfunction.h"
+#include "support/text.h"
 
 enum { NUM_ELEM = 3, MAX_LENGTH = 1024 };
 
@@ -375,19 +377,50 @@ void CreateAndApply(Ceed ceed) {
   Apply(NewOperator(NewGallery(ceed, "MassApply"), rstr, basis, data));
 }
 
-void StartAndApply(Ceed unused) {
+static Ceed NewCeed(const char *resource) {
   Ceed ceed;
 
-  DO(CeedInit(TestResource(), &ceed));
+  DO(CeedInit(resource, &ceed));
   DO(CeedSetErrorHandler(Hold(ceed), NoteError));
   DO(CeedAddJitSourceRoot(ceed, TESTS_FOLDER));
   DO(CeedAddJitDefine(ceed, "UNUSED=1"));
+  return ceed;
+}
+
+static void CallUserFunction(Ceed ceed) {
   CeedVector    inputs[] = {NewVector(ceed, 4), NewVector(ceed, 2)}, v = NewVector(ceed, 4);
   CeedQFunction qf = NewUserFunction(ceed, CEED_EVAL_NONE);
 
   DO(CeedQFunctionApply(qf, 2, inputs, &v));
   RecordVector(v);
 }
+
+void StartAndApply(Ceed unused) { CallUserFunction(NewCeed(TestResource())); }
+
+static void CompileFile(Ceed unused) { CallUserFunction(NewCeed("/cpu/self/gen")); }
+
+static void FailToCompile(Ceed unused) {
+  Ceed ceed = NewCeed("/cpu/self/gen");
+
+  DO(CeedSetCpuJitCxx(ceed, "false"));
+  CallUserFunction(ceed);
+}
+
+static void CompileText(Ceed unused) {
+  Ceed          ceed = NewCeed(TestResource());
+  CeedVector    u = NewVector(ceed, 2), v = NewVector(ceed, 2);
+  CeedQFunction qf;
+
+  DO(SumacQFunctionCreateFromSource(ceed, SOURCE_OF("2 * u"), "F", &qf));
+  Hold(qf);
+  DO(CeedQFunctionAddInput(qf, "u", 1, CEED_EVAL_NONE));
+  DO(CeedQFunctionAddOutput(qf, "v", 1, CEED_EVAL_NONE));
+  DO(CeedQFunctionApply(qf, 2, &u, &v));
+  RecordVector(v);
+}
+
+const Script compiling_scripts[]   = {TEST(CompileFile), TEST(FailToCompile), TEST(CompileText)};
+const int    num_compiling_scripts = COUNT_OF(compiling_scripts);
 
 const Script scripts[] = {
     TEST(UseVectors),         TEST(UseRestrictions), TEST(UseBases),       TEST(UseQFunctions), TEST(ApplyTensor),

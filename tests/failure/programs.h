@@ -12,6 +12,10 @@ typedef struct {
 extern const Script scripts[];
 extern const int    num_scripts;
 
+// These start the host's compiler, or find its work in the cache.
+extern const Script compiling_scripts[];
+extern const int    num_compiling_scripts;
+
 // Opens its own Ceed, and so builds its kernels anew.
 void StartAndApply(Ceed unused);
 

@@ -104,7 +104,11 @@ static void FailEachInAll(FaultKind kind) {
   unsetenv("SUMAC_CACHE_MB");
 }
 
-void TestFailedAllocations(Ceed shared) { FailEachInAll(FAULT_ALLOCATION); }
+void TestFailedAllocations(Ceed shared) {
+  FailEachInAll(FAULT_ALLOCATION);
+  for (int i = 0; i < num_compiling_scripts && !strcmp(TestResource(), "/cpu/self"); i++)
+    FailEach(shared, &compiling_scripts[i], FAULT_ALLOCATION);
+}
 
 void TestFailedDriverCalls(Ceed shared) {
   if (!IsHost()) FailEachInAll(FAULT_DRIVER_CALL);

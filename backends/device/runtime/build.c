@@ -7,6 +7,7 @@
 #include "backends/device/runtime/pocl_binary.h"
 #include "backends/device/source/adapt.h"
 #include "backends/jit/cache_lock.h"
+#include "backends/jit/disk.h"
 #include "backends/jit/float_mode.h"
 
 // What the cache holds for a kernel: this record, the path of the compiler's file with its terminator, and the code.
@@ -32,18 +33,15 @@ static int PreparePrelude(Ceed ceed, BackendState *state) {
 
 int UnitCreate(Ceed ceed, CeedQFunction qf, const char *kernel_name, const char *generated, Unit *unit) {
   BackendState *state  = StateOf(ceed);
-  const char   *folder = getenv("SUMAC_DUMP_DIR");
+  const char   *folder = DumpFolder();
   Text          name   = {0};
   int           err    = CEED_ERROR_SUCCESS;
 
   *unit = (Unit){.ceed            = ceed,
                  .generated       = generated,
                  .has_user_source = strstr(generated, USER_SOURCE_BEGIN),
-                 .is_dumped       = folder && *folder};
-  if (unit->is_dumped) {
-    mkdir(folder, S_IRWXU | S_IRWXG | S_IRWXO);
-    TextAppend(&unit->stem, "%s/", folder);
-  }
+                 .dump_folder     = folder};
+  if (folder) TextAppend(&unit->stem, "%s/", folder);
   // The stem is part of the cache's key, so for a file of kernels it must not depend on which one is wanted first.
   TextAppend(&unit->stem, "%s-%08" PRIx32, strstr(generated, kernel_name) ? kernel_name : "Kernels",
              (uint32_t)DigestString(EmptyDigest(), generated).high);
@@ -63,32 +61,18 @@ void UnitFree(Unit *unit) {
   SourcesFree(&unit->sources);
 }
 
-// Writes to the path that is the first `length` bytes of the stem, and then `ending`.
-static int Dump(const Unit *unit, size_t length, const char *ending, const char *text) {
-  char       path[PATH_MAX];
-  const bool fits       = snprintf(path, sizeof path, "%.*s%s", (int)length, unit->stem.data, ending) < PATH_MAX;
-  FILE      *stream     = fits ? fopen(path, "w") : NULL;
-  const bool is_written = stream && fputs(text, stream) >= 0;
-
-  CEED_REQUIRE(unit->ceed, stream && !fclose(stream) && is_written, CEED_ERROR_MAJOR,
-               "Cannot write %s; SUMAC_DUMP_DIR must name a folder that can be written to", path);
-  return CEED_ERROR_SUCCESS;
-}
-
-// The headers go beside the main text, which a compiler can then take as it is.
 static int DumpSources(const Unit *unit, const Sources *sources) {
-  const char *stem = unit->stem.data;
-  char        extension[16];
+  const char *folder = unit->dump_folder;
+  char        generated_name[NAME_MAX], name[NAME_MAX];
 
-  if (!unit->is_dumped) return CEED_ERROR_SUCCESS;
-  for (int i = 0; i < sources->num_headers; i++) {
-    const Header *header = &sources->headers[i];
+  if (!folder) return CEED_ERROR_SUCCESS;
+  const char *stem = strrchr(unit->stem.data, '/') + 1;
 
-    CEED_CALL(Dump(unit, (size_t)(strrchr(stem, '/') + 1 - stem), header->name, header->text.data));
-  }
-  snprintf(extension, sizeof extension, ".%s", StateOf(unit->ceed)->driver->extension);
-  CEED_CALL(Dump(unit, unit->stem.length, ".c", unit->generated));
-  return Dump(unit, unit->stem.length, extension, sources->main.data);
+  snprintf(generated_name, sizeof generated_name, "%s.c", stem);
+  snprintf(name, sizeof name, "%s.%s", stem, StateOf(unit->ceed)->driver->extension);
+  return CheckDump(unit->ceed, folder,
+                   WriteFileIn(folder, generated_name, unit->generated, strlen(unit->generated)) &&
+                       WriteSources(folder, name, sources));
 }
 
 // Composes the text that the compiler sees: the prelude, then the adapted sources.
@@ -181,7 +165,7 @@ static int Compile(const Unit *unit, const Sources *sources, Binary *binary, Tex
     strings[i]         = sources->headers[i].name;
     strings[count + i] = sources->headers[i].text.data;
   }
-  const Compilation compilation = {sources->main.data, unit->is_dumped, count, strings, strings + count};
+  const Compilation compilation = {sources->main.data, unit->dump_folder, count, strings, strings + count};
   const fenv_t      mode        = EnterDefaultFloatMode();
   const bool        has_run     = state->driver->compile(&state->device, &compilation, binary, log);
 

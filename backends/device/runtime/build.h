@@ -17,7 +17,7 @@ typedef struct {
   const char *generated;  // Borrowed.
   Text        stem;       // The path of its dumps, without an extension; or only the name.
   Sources     sources;
-  bool        is_dumped;
+  const char *dump_folder;      // Optional.
   bool        has_user_source;  // The gallery's sources count as a user's.
 } Unit;
 

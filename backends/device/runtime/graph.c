@@ -24,10 +24,8 @@ struct Graph {
 };
 
 const char *GraphObjection(Ceed ceed) {
-  const BackendState *state = StateOf(ceed);
-
-  if (!state->device.has_graphs) return "the driver builds no graphs";
-  return state->refuses_graphs ? "the environment has turned graphs off" : NULL;
+  if (!StateOf(ceed)->device.has_graphs) return "the driver builds no graphs";
+  return ceed->options[OPTION_CUDA_ENABLE_GRAPH].flag ? NULL : "a setting has turned graphs off";
 }
 
 bool GraphsAreAvailable(Ceed ceed) { return !GraphObjection(ceed); }

@@ -27,8 +27,7 @@ typedef struct {
   const Resource *resource;
   void          **kept;  // Uploads made during a capture. The graph may outlive their owners, so the Ceed frees them.
   int             num_kept;
-  Graph          *recording;       // The graph that takes launches in place of the queue, or NULL.
-  bool            refuses_graphs;  // By the user's wish.
+  Graph          *recording;  // The graph that takes launches in place of the queue, or NULL.
 } BackendState;
 
 static inline BackendState *StateOf(Ceed ceed) { return ceed->backend_state; }

@@ -89,6 +89,9 @@ int QFunctionStageCreate(QFunctionStage *stage, Ceed ceed, CeedQFunction qf, siz
   CEED_CALL(TextCheck(ceed, &stage->objection));
   CEED_REQUIRE(ceed, qf->user || qf->source.kind == SOURCE_TEXT, CEED_ERROR_BACKEND,
                "The QFunction has no host function, and cannot run on the device: %s", TextString(&stage->objection));
+  CEED_REQUIRE(ceed, qf->source.kind == SOURCE_NONE || !ceed->options[OPTION_JIT_ERROR_ON_FAILURE].flag,
+               CEED_ERROR_BACKEND, "The QFunction must run on the device, as JitErrorOnFailure is set, but %s",
+               TextString(&stage->objection));
   CEED_CALL(PrepareHostFunction(qf));
   if (qf->source.file[0] && IsFirstMention(qf)) WarnOfHost(stage);
   return GenericBuild(ceed, GENERIC_VECTOR);

@@ -4,16 +4,25 @@
 #include "backends/jit/host/temporary.h"
 #include "backends/jit/includes.h"
 
+// A compiler, and what it is asked to do.
 typedef struct {
   char        path[PATH_MAX];
-  const char *options;
-  Digest identity;  // Of all that shapes the code besides the sources: the compiler, its options and the processor.
+  const char *options;            // The user's.
+  bool        is_cxx;             // Otherwise the source is tried as C first.
+  bool        refuses_variables;  // A source that uses variables gets no code.
+  Digest      identity;           // Of all that shapes the code but the sources: the above, and the processor.
 } Compiler;
 
-// Appends to `objection` if there is no compiler.
-void CompilerFind(Ceed ceed, Compiler *compiler, Text *objection);
+// What comes of a compilation. It starts zeroed, and each text may record a failed allocation.
+typedef struct {
+  Text code;     // The library's bytes. Empty after a failure, or if variables were refused.
+  Text headers;  // The paths of the files that the compiler found by itself, each with its terminator.
+  Text failure;  // Quotes the compiler.
+} Product;
 
-// Compiles the sources in `folder`, as C, unless `is_cxx`, and failing that as C++. Gives the library's bytes in
-// `code`, or else the reason in `objection`. Both start empty, and may record a failed allocation.
-void CompilerRun(const Compiler *compiler, const TemporaryFolder *folder, const Sources *sources, bool is_cxx,
-                 Text *code, Text *objection);
+// False if the compiler that the QFunction's Ceed names does not exist.
+bool CompilerFind(CeedQFunction qf, Compiler *compiler);
+
+void CompilerRun(const Compiler *compiler, const TemporaryFolder *folder, const Sources *sources, Product *product);
+
+void ProductFree(Product *product);

@@ -1,11 +1,14 @@
 #include "backends/jit/host/library.h"
 
 #include <dlfcn.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "backends/jit/cache_lock.h"
+#include "backends/jit/disk.h"
 #include "backends/jit/float_mode.h"
-#include "backends/jit/host/compiler.h"
+#include "backends/jit/host/entry.h"
+#include "backends/jit/host/source.h"
 #include "core/attachment.h"
 #include "core/memory.h"
 
@@ -14,21 +17,24 @@ typedef struct {
   Attachment attachment;
   Digest     key;
   void      *handle;
+  Text       objection;  // Why there is no handle.
 } Library;
 
 typedef struct {
-  CeedQFunction   qf;
+  Ceed            ceed;
   Compiler        compiler;
   Sources         sources;
   Digest          key;
-  Cache           cache;
+  char            name[32];  // For dumps and reports.
   TemporaryFolder folder;
+  Product         product;
 } Build;
 
 static void DestroyLibrary(Attachment *attachment) {
   Library *library = (Library *)attachment;
 
   if (library->handle) dlclose(library->handle);
+  TextFree(&library->objection);
   free(library);
 }
 
@@ -39,80 +45,104 @@ static Library *FindLibrary(Ceed ceed, Digest key) {
   return library;
 }
 
+static bool IsOutOfMemory(const Product *product) {
+  return product->code.has_failed || product->headers.has_failed || product->failure.has_failed;
+}
+
+// Returns what happened, for the report.
+static const char *FetchOrCompile(Build *build) {
+  Product  *product = &build->product;
+  Cache     cache;
+  CacheLock lock = {0};
+
+  CacheOpen(&cache);
+  bool is_cached = FetchProduct(&cache, build->key, product);
+
+  if (!is_cached) {
+    lock      = CacheLockOrWait(&cache, build->key);
+    is_cached = FetchProduct(&cache, build->key, product);
+  }
+  if (!is_cached) CompilerRun(&build->compiler, &build->folder, &build->sources, product);
+  if (!is_cached && !product->failure.length && !IsOutOfMemory(product)) StoreProduct(&cache, build->key, product);
+  CacheUnlock(&cache, lock);
+  if (is_cached) return "read from the cache";
+  return product->failure.length ? "rejected by the compiler" : "compiled";
+}
+
 // The loader takes only files, and knows a library by its path, which the folder's random name keeps distinct.
-static void *Load(const TemporaryFolder *folder, const void *code, size_t size, Text *objection) {
+static void Load(const TemporaryFolder *folder, const Text *code, Library *library) {
   char path[PATH_MAX];
 
-  if (!TemporaryWrite(folder, "qfunction.so", code, size)) {
-    TextAppend(objection, "its code cannot be written to %s", folder->path);
-    return NULL;
+  if (!WriteFileIn(folder->path, "qfunction.so", code->data, code->length)) {
+    TextAppend(&library->objection, "its code cannot be written to %s", folder->path);
+    return;
   }
-  const fenv_t mode   = EnterDefaultFloatMode();  // The source's constructors may change the mode.
-  void        *handle = dlopen(TemporaryPathOf(folder, "qfunction.so", path), RTLD_NOW | RTLD_LOCAL);
+  const fenv_t mode = EnterDefaultFloatMode();  // The source's constructors may change the mode.
 
+  library->handle = dlopen(TemporaryPathOf(folder, "qfunction.so", path), RTLD_NOW | RTLD_LOCAL);
   fesetenv(&mode);
-  if (!handle) TextAppend(objection, "its code does not load: %s", dlerror());
-  return handle;
+  if (!library->handle) TextAppend(&library->objection, "its code does not load: %s", dlerror());
 }
 
-static bool LoadFromCache(const Build *build, void **handle, Text *objection) {
-  size_t     size;
-  void      *code     = CacheRead(&build->cache, build->key, &size);
-  const bool is_found = code;
+static void FillLibrary(Build *build, Library *library) {
+  const Product *product   = &build->product;
+  Text          *objection = &library->objection;
 
-  if (is_found) *handle = Load(&build->folder, code, size, objection);
-  free(code);
-  return is_found;
-}
-
-static void CompileAndStore(const Build *build, void **handle, Text *objection) {
-  Text code = {0};
-
-  CompilerRun(&build->compiler, &build->folder, &build->sources, build->qf->source.is_cxx, &code, objection);
-  objection->has_failed |= code.has_failed;
-  if (code.length) *handle = Load(&build->folder, code.data, code.length, objection);
-  if (*handle) CacheWrite(&build->cache, build->key, code.data, code.length);
-  TextFree(&code);
-}
-
-static void LoadOrCompile(Build *build, void **handle, Text *objection) {
   if (!TemporaryFolderCreate(&build->folder)) {
     TextAppend(objection, "no private temporary folder can be made; set TMPDIR");
     return;
   }
-  CacheOpen(&build->cache);
-  if (!LoadFromCache(build, handle, objection)) {
-    const CacheLock lock = CacheLockOrWait(&build->cache, build->key);
+  const char *outcome = FetchOrCompile(build);
 
-    if (!LoadFromCache(build, handle, objection)) CompileAndStore(build, handle, objection);
-    CacheUnlock(&build->cache, lock);
-  }
+  if (build->ceed->is_debug) printf("%s: %s\n", build->name, outcome);
+  if (IsOutOfMemory(product)) objection->has_failed = true;
+  else if (product->failure.length) TextAppend(objection, "%s", product->failure.data);
+  else if (product->code.length) Load(&build->folder, &product->code, library);
+  else TextAppend(objection, "its source uses a global or static variable that is not const");
   TemporaryFolderRemove(&build->folder);
 }
 
-int LibraryBuild(CeedQFunction qf, const char *generated, void **handle, Text *objection) {
-  const Ceed ceed  = CeedOf(qf);
-  Build      build = {.qf = qf};
-  int        err;
+static int CreateLibrary(Build *build, Library **library) {
+  const char *dump_folder = DumpFolder();
+  Library    *fresh;
 
-  *handle = NULL;
-  CompilerFind(ceed, &build.compiler, objection);
-  if (objection->length || objection->has_failed) return TextCheck(ceed, objection);
-  CEED_TRY(GatherSources((IncludeSearch){ceed, qf, .is_for_host = true}, "<sumac>", generated, &build.sources));
-  build.key        = DigestSources(build.compiler.identity, &build.sources);
-  Library *library = FindLibrary(ceed, build.key);
+  snprintf(build->name, sizeof build->name, "Host-%08" PRIx32 ".c", (uint32_t)build->key.high);
+  if (dump_folder)
+    CEED_CALL(CheckDump(build->ceed, dump_folder, WriteSources(dump_folder, build->name, &build->sources)));
+  CEED_CALL(CEED_NEW(build->ceed, 1, &fresh));
+  fresh->key = build->key;
+  FillLibrary(build, fresh);
+  const int err = TextCheck(build->ceed, &fresh->objection);
 
-  if (library) {
-    *handle = library->handle;
-    goto done;
+  if (err) DestroyLibrary(&fresh->attachment);
+  else *library = fresh;
+  return err;
+}
+
+int BuildHostFunction(CeedQFunction qf, CeedQFunctionUser *function, Text *objection) {
+  Build build = {.ceed = CeedOf(qf)};
+  int   err;
+
+  *function = NULL;
+  if (!CompilerFind(qf, &build.compiler)) {
+    TextAppend(objection, "there is no compiler \"%s\"; CEED_CPU_JIT_CXX names one",
+               build.ceed->options[OPTION_CPU_JIT_CXX].text);
+    return TextCheck(build.ceed, objection);
   }
-  CEED_TRY(CEED_NEW(ceed, 1, &library));
-  LoadOrCompile(&build, handle, objection);
-  *library = (Library){.key = build.key, .handle = *handle};
-  if (*handle) AttachmentPublish(ceed, &library->attachment, DestroyLibrary);
-  else free(library);
-  err = TextCheck(ceed, objection);
+  CEED_TRY(GatherHostSources(qf, &build.sources));
+  build.key           = DigestSources(build.compiler.identity, &build.sources);
+  Library   *library  = FindLibrary(build.ceed, build.key);
+  const bool is_fresh = !library;
+
+  if (is_fresh) CEED_TRY(CreateLibrary(&build, &library));
+  if (library->handle) memcpy(function, &(void *){dlsym(library->handle, ENTRY_NAME)}, sizeof *function);
+  else TextAppend(objection, "%s", library->objection.data);
+  // A failure is remembered where the pointer takes over. Otherwise it is an error, whose cause the user may yet mend.
+  if (is_fresh && (library->handle || qf->user)) AttachmentPublish(build.ceed, &library->attachment, DestroyLibrary);
+  else if (is_fresh) DestroyLibrary(&library->attachment);
+  err = TextCheck(build.ceed, objection);
 done:
   SourcesFree(&build.sources);
+  ProductFree(&build.product);
   return err;
 }

@@ -1,8 +1,9 @@
-// Turns a generated source into a loaded library, through the Ceed's earlier ones, the disk cache or the compiler.
+// Turns a QFunction's source into a loaded library, through its Ceed's earlier ones, the disk cache or the compiler.
 #pragma once
 
 #include "core/qfunction.h"
 #include "core/text.h"
 
-// Gives a handle for dlsym, which lasts as long as the QFunction's Ceed; or else NULL, and appends why to `objection`.
-int LibraryBuild(CeedQFunction qf, const char *generated, void **handle, Text *objection);
+// Gives the compiled function, which lasts as long as the Ceed, and takes a context of the QFunction's present size. A
+// source that cannot be used is no error: it gives NULL, and appends why to `objection`.
+int BuildHostFunction(CeedQFunction qf, CeedQFunctionUser *function, Text *objection);

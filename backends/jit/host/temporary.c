@@ -48,14 +48,6 @@ char *TemporaryPathOf(const TemporaryFolder *folder, const char *name, char path
   return path;
 }
 
-bool TemporaryWrite(const TemporaryFolder *folder, const char *name, const void *data, size_t size) {
-  char       path[PATH_MAX];
-  FILE      *stream     = fopen(TemporaryPathOf(folder, name, path), "wbe");
-  const bool is_written = stream && fwrite(data, 1, size, stream) == size;
-
-  return stream && !fclose(stream) && is_written;
-}
-
 bool TemporaryTake(const TemporaryFolder *folder, const char *name, Text *bytes) {
   char        path[PATH_MAX];
   FILE       *stream = fopen(TemporaryPathOf(folder, name, path), "rbe");

@@ -15,10 +15,8 @@ bool TemporaryFolderCreate(TemporaryFolder *folder);
 // Removes the folder, if it was made, with its files.
 void TemporaryFolderRemove(TemporaryFolder *folder);
 
-// The rest take the name of a file in the folder. This one returns `path`.
+// These two take the name of a file in the folder. This one returns `path`.
 char *TemporaryPathOf(const TemporaryFolder *folder, const char *name, char path[PATH_MAX]);
-
-bool TemporaryWrite(const TemporaryFolder *folder, const char *name, const void *data, size_t size);
 
 // Appends the file's bytes, which may include nulls, and removes the file. False if it cannot be read.
 bool TemporaryTake(const TemporaryFolder *folder, const char *name, Text *bytes);
