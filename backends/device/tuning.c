@@ -47,8 +47,10 @@ static const Tuning tunings[] = {{
             .prefetch_register_deficit  = 16,
             .bounding_data = 2,
             .max_plane_nodes = 3,
+.max_plane_values = 24,
             .min_z_first_column = 6,
             .max_z_first_vector_column = 6,
+.collocated_block = 96,
             .max_early_light_column = 6,
             .max_lookahead_column = 7,
             .min_bank_line = 7,
@@ -71,6 +73,7 @@ static const Tuning tunings[] = {{
             .crowded_block_threads   = 256,
             .basis_free_block_points = 256,
             .batches                 = {{192, 64}, {768, 32}, {SIZE_MAX, 16}},
+.max_packed_elem_bytes = 512,
             .min_busy_fraction       = 0.625,
             .product_registers       = 80,
             .value_copies            = 1.5,
@@ -86,6 +89,7 @@ static const Tuning tunings[] = {{
             .min_gain_over_tiles  = 4,
             .block_threads        = 128,
             .min_blocks_per_sm    = 3,
+.max_early_registers = 44,
         },
     .points =
         {

@@ -51,11 +51,13 @@ typedef struct {
 
   // With this many stored values for each contracted one, bandwidth is the limit, and only the order of the loads counts.
   double bounding_data;
-  // Planes save an exchange, but leave most threads idle unless they are this small; smaller still with one component or
-  // collocated points.
-  int max_plane_nodes;
+  // Planes save an exchange, but leave most threads idle unless their lines have at most this many nodes, or fewer with
+  // one component. Their registers must also hold at most this many values between the two contractions.
+  int max_plane_nodes, max_plane_values;
   // With z first, a long column of one component has registers for its loads, and a short one of several fits at all.
   int min_z_first_column, max_z_first_vector_column;
+  // Short collocated columns of several components are bound by their sums, which pair up only in a block this large.
+  int collocated_block;
   int max_early_light_column;  // A longer column with no derivatives has no registers to spare for early reads.
   int max_lookahead_column;  // In a longer column, the lookahead's registers cost more than the offsets' latency.
   int min_bank_line;  // From here on, literal matrices take a third of the instructions.
@@ -92,6 +94,7 @@ typedef struct {
     size_t max_elem_bytes;
     int    size;
   } batches[3];
+  size_t max_packed_elem_bytes;  // With constants for most point data, few loads are in flight, so these get the first size.
   double min_busy_fraction;  // Wide tasks load the matrix least often, but this part of the block must get one.
   int    product_registers;  // What the matrix product needs.
   double value_copies;       // The QFunction keeps about this many copies of its arguments in registers.
@@ -108,6 +111,7 @@ typedef struct {
   // Factors must cut the multiply-adds this many times, to pay for their stages; more where products have matrix cores.
   double min_gain, min_gain_over_tiles;
   int    block_threads, min_blocks_per_sm;
+  int max_early_registers;  // Point data that fits in these is read before the contractions.
 } KroneckerTuning;
 
 // Fused kernels at points.

@@ -63,6 +63,31 @@ JIT_INLINE CeedScalar NodeValue(Placement p, NodeLine line, int n) {
   return NodeScale(p, n) * *NodeAddress(p, line, n);
 }
 
+// Applies an orientation that mixes nodes to values that were gathered without it. Finding the neighbours in shared
+// memory saves two of every three gathers. `r_bands` has room for an int in each round.
+JIT_INLINE void MixNodes(Batch batch, Evaluation eval, Restriction r, int *r_bands, CeedScalar *r_nodes) {
+  JIT_UNROLL for (int round = 0; round < NumNodeRounds(batch, eval.nodes); round++) {
+    const NodeLine line = NodeLineOf(batch, eval.nodes, round);
+
+    r_bands[round] = RestrictionBands(r, line.source, line.node);
+  }
+  JIT_UNROLL for (int round = NumNodeRounds(batch, eval.nodes) - 1; round >= 0; round--) {
+    const NodeLine line = NodeLineOf(batch, eval.nodes, round);
+
+    if (BatchHasItem(batch, round, NumNodeLines(batch, eval.nodes))) *NodeAddress(eval.placement, line, line.node) = r_nodes[round];
+  }
+  JIT_BARRIER();
+  JIT_UNROLL for (int round = 0; round < NumNodeRounds(batch, eval.nodes); round++) {
+    NodeLine  line = NodeLineOf(batch, eval.nodes, round);
+    const int n    = line.node;
+
+    if (!line.is_live) line.e = 0;
+    r_nodes[round] = RestrictionOrient(r, r_bands[round], n, *NodeAddress(eval.placement, line, n - (n > 0)), r_nodes[round],
+                                       *NodeAddress(eval.placement, line, n + (n + 1 < r.elem_size)));
+  }
+  JIT_BARRIER();
+}
+
 // The round that may be partial comes first: the compiler moves its loads here, where they still overlap the others.
 JIT_INLINE void ShareNodes(Batch batch, Evaluation eval, const CeedScalar *r_nodes) {
   JIT_UNROLL for (int round = NumNodeRounds(batch, eval.nodes) - 1; round >= 0; round--) {
@@ -90,7 +115,7 @@ JIT_INLINE void ScatterNodes(Batch batch, Evaluation eval, Scatter scatter, cons
   const int         num_rounds = NumNodeRounds(batch, eval.nodes);
   CeedScalar        r_values[ROUNDS_IN_FLIGHT];
 
-  scatter.r.orientation = ORIENTATION_NONE;
+  scatter.r = Unoriented(r);
   JIT_UNROLL for (int first = 0; first < num_rounds; first += ROUNDS_IN_FLIGHT) {
     JIT_UNROLL for (int i = 0; i < ROUNDS_IN_FLIGHT; i++) {
       NodeLine line = NodeLineOf(batch, eval.nodes, first + i);

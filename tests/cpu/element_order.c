@@ -63,6 +63,16 @@ static Space DrawSquare(const OrderCase *spec, const Domain *domain) {
 
 static bool IsBuild(const OrderCase *spec) { return strstr(spec->function, "Build"); }
 
+// Most elements have a constant, so that sorted batches also read packed data and its exceptions.
+static CeedVector Density(Ceed ceed, const Space *data) {
+  CeedScalar *values = RandomArray(data->l_size);
+
+  for (CeedInt e = 0; e < data->domain->num_elem; e++) {
+    for (CeedInt q = 1; q < data->elem_size && e % 9; q++) values[SpaceIndex(data, e, 0, q)] = values[SpaceIndex(data, e, 0, 0)];
+  }
+  return Keep(VectorOf(ceed, data->l_size, values));
+}
+
 static CeedOperator CreateOperator(Ceed ceed, const OrderCase *spec, const Space *nodes, const Space *data) {
   CeedQFunction qf;
   CeedOperator  op;
@@ -79,7 +89,7 @@ static CeedOperator CreateOperator(Ceed ceed, const OrderCase *spec, const Space
   }
   if (data->rstr) {
     CeedOperatorSetField(op, "qdata", data->rstr, CEED_BASIS_NONE,
-                         IsBuild(spec) ? CEED_VECTOR_ACTIVE : Keep(RandomVector(ceed, data->l_size)));
+                         IsBuild(spec) ? CEED_VECTOR_ACTIVE : Density(ceed, data));
   }
   return Keep(op);
 }

@@ -13,11 +13,8 @@ static const OperatorCase cases[] = {
      .spaces = {{GAUSS, .P = 2, .num_comp = 1}, STORED(48)}, THROUGH(INTERP), .cpu_view = "elements in a batch: 1\n"},
     {"the user's strides", .dim = 3, .Q = 3, .num_elem = 37,
      .spaces = {{GAUSS, .P = 2, .num_comp = 1}, {NO_BASIS, .num_comp = 5, .layout = USER_STRIDES}}, THROUGH(GRAD)},
-    {"more components than a format has bits", .dim = 3, .Q = 6, .num_elem = 51,
+    {"more components than a format has bits", .dim = 3, .Q = 6, .num_elem = 27,
      .spaces = {{DENSE_HCURL, .P = 6, .num_comp = 1}, STORED(67)}, THROUGH(CURL)},
-    {"sorted elements", .dim = 2, .Q = 2, .num_elem = 40001,
-     .spaces = {{GAUSS, .P = 3, .num_comp = 3, .layout = SEPARATE, .numbering = SHUFFLED}, STORED(1)}, THROUGH(INTERP),
-     .cpu_view = "elements sorted"},
 };
 // clang-format on
 

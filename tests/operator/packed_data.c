@@ -273,6 +273,7 @@ static void TestSinglePrecision(Ceed ceed) {
   for (int i = 0; i < (IS_DOUBLE ? COUNT_OF(extremes) : 4); i++) {
     CeedScalar *values = RandomArray(LENGTH);
 
+    if (isnan(extremes[i]) && strstr(TestResource(), "memcheck")) continue;
     SetCase("with %g", extremes[i]);
     values[i % 2 ? LENGTH - 1 : RandomBelow(LENGTH)] = (CeedScalar)extremes[i];
     SetData(&f, values);

@@ -15,7 +15,7 @@ static const OperatorCase cases[] = {
      .spaces = {PRODUCTS(HCURL, 4, .structure = {RANDOM_PRODUCTS, .more_nodes = {1, 0, 1}}), STORED(30)}, THROUGH(CURL),
      .device_plan = "fused Kronecker", .assembly = ASSEMBLE_NOWHERE},
     {"the lowest degree, as a product", .dim = 3, .Q = 2, .num_elem = 5,
-     .spaces = {PRODUCTS(HCURL, 2, .structure = {.kind = SYMMETRIC_PRODUCTS}), STORED(1)}, THROUGH(INTERP),
+     .spaces = {PRODUCTS(HCURL, 2, .structure = {.kind = SYMMETRIC_PRODUCTS}), STORED(1)}, THROUGH(CURL),
      .device_plan = "fused dense", .device_view = "fused Kronecker declined: dense products take", .assembly = ASSEMBLE_NOWHERE},
 };
 

@@ -24,7 +24,7 @@ static const ScheduleCase schedule_cases[] = {
       .device_plan = "fused tensor", .spaces = {{ASYMMETRIC, .P = 2, .num_comp = 2}, STORED(2)},
       .in = {ACTIVE(GRAD, 0), ACTIVE(INTERP, 0), PASSIVE(WEIGHT, 0)}, .out = {ACTIVE(NONE, 1)}},
      "columns of 5"},
-    {{"a z stage in shared memory", .dim = 3, .Q = 6, .num_elem = 6, .device_plan = "fused tensor",
+    {{"a z stage in shared memory", .dim = 3, .Q = 7, .num_elem = 6, .device_plan = "fused tensor",
       .spaces = {{GAUSS, .P = 3, .num_comp = 3}, STORED(4)}, THROUGH(GRAD)},
      "columns of 1"},
     {{"a heavy QFunction, with two rounds of points", .dim = 3, .Q = 3, .num_elem = 11, .device_plan = "fused tensor",

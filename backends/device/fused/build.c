@@ -45,13 +45,16 @@ void FusedScheduleBlock(FusedPlan *plan, CeedSize max_batch_size) {
   config->num_threads = FusedBlockSize(plan, SizeMin(DivideUp(config->batch_size * num_columns, rounds), threads));
 }
 
+double FusedEarlyRegisters(const FusedPlan *plan) {
+  return FusedStoredValues(plan) * SCALAR_REGISTERS * plan->config.column_length * FusedNumRounds(plan);
+}
+
 void FusedScheduleLoads(FusedPlan *plan) {
   LaunchConfig *config = &plan->config;
-  const double  early_registers = FusedStoredValues(plan) * SCALAR_REGISTERS * config->column_length * FusedNumRounds(plan);
   const bool    has_nodes = plan->in->num_with_basis, has_data = plan->in->num_evaluations > plan->in->num_with_basis;
 
   config->prefetches = has_data && FusedChoose(plan, CHOICE_PREFETCH, config->prefetches);
-  config->reads_early = has_data && has_nodes && !config->constants_start && plan->out->num_with_basis && early_registers < FusedLimits(plan)->max_thread_registers &&
+  config->reads_early = has_data && has_nodes && !config->constants_start && plan->out->num_with_basis && FusedEarlyRegisters(plan) < FusedLimits(plan)->max_thread_registers &&
                         FusedChoose(plan, CHOICE_EARLY, config->reads_early);
   config->looks_ahead = has_nodes && RestrictionHasOffsets(plan->in->evaluations->rstr) && FusedChoose(plan, CHOICE_LOOKAHEAD, config->looks_ahead);
   config->prefetches_input = has_nodes && FusedChoose(plan, CHOICE_INPUT, config->prefetches_input);

@@ -10,6 +10,9 @@ int FusedCompile(FusedPlan *plan, const FusedShape *shape, Text *objection);
 // has no fixed size, and keeps its batch.
 int FusedFillDevice(const FusedPlan *plan, int batch_size, int min_batch_size);
 
+// The registers that hold all of a thread's point data, if it is read early.
+double FusedEarlyRegisters(const FusedPlan *plan);
+
 // These two let the schedule override what the rules have put in the configuration: the batch and the block, given that
 // at most `max_batch_size` elements fit; and then the loads, of which those that the kernel cannot have are dropped.
 void FusedScheduleBlock(FusedPlan *plan, CeedSize max_batch_size);

@@ -42,7 +42,11 @@ static void EmitLookahead(const FusedPlan *plan, Text *source) {
        plan->config.blocks_per_sm * FusedLimits(plan)->num_multiprocessors);
 }
 
-static void EmitGather(const FusedPlan *plan, Text *source) {
+static bool MixesApart(const FusedShape *shape, const Evaluation *eval) {
+  return shape->has_mix_nodes && RestrictionMixesNodes(eval->rstr);
+}
+
+static void EmitGather(const FusedPlan *plan, const FusedShape *shape, Text *source) {
   const Evaluation *end = plan->in->evaluations + plan->in->num_with_basis;
 
   for (const Evaluation *eval = plan->in->evaluations; eval < end; eval++) {
@@ -56,10 +60,13 @@ static void EmitGather(const FusedPlan *plan, Text *source) {
     const int number = eval->number;
 
     Emit(source, "CeedScalar r_nodes%d[%td];", number, CountThreadNodes(plan, eval));
-    Emit(source, "GatherNodes(batch, nodes%d, rstr%d, in%d, r_offsets%d, r_nodes%d);", number,
+    Emit(source, "GatherNodes(batch, nodes%d, %s(rstr%d), in%d, r_offsets%d, r_nodes%d);", number, MixesApart(shape, eval) ? "Unoriented" : "",
          SignatureRestrictionNumber(&plan->signature, eval->rstr), eval->vector, number, number);
   }
   for (const Evaluation *eval = plan->in->evaluations; eval < end; eval++) {
+    if (MixesApart(shape, eval)) {
+      Emit(source, "MixNodes(batch, eval%d, rstr%d, r_offsets%d, r_nodes%d);", eval->number, SignatureRestrictionNumber(&plan->signature, eval->rstr), eval->number, eval->number);
+    }
     Emit(source, "ShareNodes(batch, eval%d, r_nodes%d);", eval->number, eval->number);
   }
 }
@@ -134,7 +141,7 @@ static void EmitDeclarations(const FusedPlan *plan, const FusedShape *shape, Tex
 static void EmitBody(const FusedPlan *plan, const FusedShape *shape, Text *source) {
   EmitDeclarations(plan, shape, source);
   if (plan->in->num_with_basis) {
-    EmitGather(plan, source);
+    EmitGather(plan, shape, source);
  EmitEarlyReads(plan, source);
     Emit(source, "JIT_BARRIER();");
     const bool has_stages = shape->emit_stages(plan, plan->in, false, source);

@@ -11,7 +11,7 @@ static const DenseTuning *TuningOf(const FusedPlan *plan) { return &FusedTuningO
 static const FusedShape shape = {.kernel_name     = "FusedDense",
                                  .emit_include    = EmitDenseInclude,
                                  .emit_evaluation = EmitProductEvaluation,
-                                 .emit_stages     = EmitProducts};
+                                 .emit_stages     = EmitProducts, .has_mix_nodes = true};
 
 static int BatchSize(const FusedPlan *plan, size_t elem_bytes) {
   const DenseTuning *tuning = TuningOf(plan);
@@ -20,6 +20,7 @@ static int BatchSize(const FusedPlan *plan, size_t elem_bytes) {
   if (FusedIsStreamed(plan)) return (int)DivideUp(tuning->block_threads, plan->plan.problem->num_points);
   if (!elem_bytes) return (int)DivideUp(tuning->basis_free_block_points, plan->plan.problem->num_points);
   while (elem_bytes > tuning->batches[row].max_elem_bytes) row++;
+  if (FusedNumConstants(plan) > FusedStoredValues(plan) && elem_bytes <= tuning->max_packed_elem_bytes) row = 0;
   return tuning->batches[row].size;
 }
 
@@ -62,7 +63,7 @@ static void ChooseConfig(FusedPlan *plan, Text *objection) {
   config->num_threads   = FusedBlockSize(plan, FusedChoose(plan, CHOICE_THREADS, is_crowded ? tuning->crowded_block_threads : tuning->block_threads));
   config->blocks_per_sm = FusedBlocksPerSm(plan, config->num_threads, config->shared_bytes, (int)SizeMax(FusedChoose(plan, CHOICE_REGISTERS, WantedRegisters(plan)), MIN_REGISTERS));
   config->prefetches    = elem_bytes > tuning->min_prefetch_elem_bytes && elem_bytes <= tuning->max_prefetch_elem_bytes;
-  config->reads_early = FusedStoredValues(plan) * SCALAR_REGISTERS * FusedNumRounds(plan) <= tuning->max_early_registers;
+  config->reads_early = FusedEarlyRegisters(plan) <= tuning->max_early_registers;
   config->looks_ahead = true;
   FusedScheduleLoads(plan);
 }

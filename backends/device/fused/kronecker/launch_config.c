@@ -45,6 +45,7 @@ void ChooseKroneckerConfig(FusedPlan *plan, BlockLayout *layout, Text *objection
   config->num_threads = FusedBlockSize(plan, (CeedSize)config->batch_size * num_lines * threads_per_line);
   config->prefetches = config->looks_ahead = true;
   FusedScheduleBlock(plan, (CeedSize)(MaxBytes(plan) / elem_bytes));
+  config->reads_early = FusedEarlyRegisters(plan) <= tuning->max_early_registers;
   FusedScheduleLoads(plan);
   config->blocks_per_sm = FusedBlocksPerSm(plan, config->num_threads, BatchBytes(plan, layout, config->batch_size),
      FusedChoose(plan, CHOICE_REGISTERS, WantedRegisters(plan)));

@@ -114,7 +114,7 @@ static const FusedShape shape = {.kernel_name     = "FusedKronecker",
                                  .emit_include    = EmitInclude,
                                  .emit_tables     = EmitTables,
                                  .emit_evaluation = EmitEvaluation,
-                                 .emit_stages     = EmitStages};
+                                 .emit_stages     = EmitStages, .has_mix_nodes = true};
 
 // ---- The tables ----
 

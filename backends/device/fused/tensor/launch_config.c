@@ -99,8 +99,9 @@ static void ChooseColumnBlock(FusedPlan *plan, SharedLayout *layout, int num_reg
     const int blocks_per_sm = FusedBlocksPerSm(plan, num_threads, BatchBytes(plan, layout, batch_size), num_registers);
     const double octaves    = fabs(log2((double)num_threads / preferred));
     const double score      = blocks_per_sm * batch_size * area * pow(tuning->block_size_penalty, octaves);
+    const bool is_lonely = num_registers > tuning->ample_registers && blocks_per_sm < tuning->min_blocks_per_sm;
 
-    if (score <= best) continue;
+    if (score <= best || (best > 0 && is_lonely)) continue;
     best                     = score;
     plan->config.batch_size  = batch_size;
     plan->config.num_threads = num_threads;
@@ -122,6 +123,10 @@ static int ColumnsPerThread(const TensorTuning *tuning, PointSizes sizes, int Q,
   return Q <= tuning->max_paired_vector_column + (gather == GATHER_PLANE) ? 2 : 1;
 }
 
+static bool IsBoundBySums(const TensorTuning *tuning, PointSizes sizes, int Q) {
+  return sizes.is_collocated && sizes.has_derivative && sizes.num_comp > 1 && !IsBoundByData(tuning, sizes) && Q <= tuning->max_small_block_column;
+}
+
 // Configures a kernel with the z stage in registers. Returns the registers that a thread should get.
 static int ConfigureColumns(FusedPlan *plan, SharedLayout *layout, PointSizes sizes) {
   const TensorTuning *tuning = TuningOf(plan);
@@ -129,10 +134,15 @@ static int ConfigureColumns(FusedPlan *plan, SharedLayout *layout, PointSizes si
   const int           needed = (int)(ColumnRegisters(tuning, sizes, Q) * tuning->register_slack);
   // Spare registers keep loads in flight. A column that computes most of its inputs gains more from occupancy.
   const bool is_computed   = sizes.contracted && sizes.late > sizes.direct;
-  const int  num_registers = (int)SizeMin(unhindered, is_computed ? needed : SizeMax(tuning->ample_registers, needed));
+  const int ample = sizes.in_plane && sizes.num_comp > 1 && HasHeavyLines(sizes) ? tuning->max_point_registers : tuning->ample_registers;
+  const int  num_registers = (int)SizeMin(unhindered, is_computed ? needed : SizeMax(ample, needed));
 
   ChooseColumnBlock(plan, layout, num_registers, PreferredColumnBlock(tuning, sizes, Q),
                     ColumnsPerThread(tuning, sizes, Q, layout->gather));
+  if (IsBoundBySums(tuning, sizes, Q)) {
+    plan->config.batch_size  = FitBatch(plan, layout, tuning->collocated_block / (Q * Q));
+    plan->config.num_threads = FusedBlockSize(plan, (CeedSize)plan->config.batch_size * Q * Q);
+  }
   plan->config.column_length = Q;
   // A prefetch is more traffic for L2. It pays where loads must wait for registers and there is work to overlap.
   plan->config.prefetches =
@@ -186,7 +196,7 @@ static int ConfigurePoints(FusedPlan *plan, SharedLayout *layout, PointSizes siz
   }
   const int num_lines = sizes.num_comp * layout->Q * layout->Q;
 
-  config->batch_size   = FitBatch(plan, layout, (tuning->large_block - 1) / num_lines);
+  config->batch_size   = FitBatch(plan, layout, ((sizes.is_collocated ? tuning->medium_block : tuning->large_block) - 1) / num_lines);
   const size_t num_fit = FusedLimits(plan)->multiprocessor_shared_bytes / BatchBytes(plan, layout, config->batch_size);
 
   config->num_threads = FusedBlockSize(plan, SizeMin(RoundUp(config->batch_size * num_lines, tuning->small_block),
@@ -223,22 +233,26 @@ static void ChooseZStage(const FusedPlan *plan, SharedLayout *layout) {
   const PointSizes    sizes     = PointSizesOf(plan, layout);
   const int           registers = ColumnRegisters(tuning, sizes, layout->Q);
   const int max_line = sizes.num_comp > 1 && !sizes.late ? tuning->max_line_of_components : tuning->max_line;
+  const bool is_light = layout->longest <= max_line && !QFunctionRepeatsDuals(plan->plan.problem->qf);
 
   layout->shares_z = layout->dim == 3;
   if (!layout->shares_z || layout->Q == 1) return;
   if (BatchBytes(plan, layout, 1) > MaxBytes(plan)) layout->shares_z = registers > tuning->max_spilling_registers;
-  else layout->shares_z = !FusedChoose(plan, CHOICE_COLUMNS, layout->longest <= max_line && (registers <= tuning->max_column_registers || FitsWithZFirst(plan, *layout)));
+  else layout->shares_z = !FusedChoose(plan, CHOICE_COLUMNS, is_light && (registers <= tuning->max_column_registers || FitsWithZFirst(plan, *layout)));
 }
 
 static Gather GatherByRule(const FusedPlan *plan, const SharedLayout *layout) {
   const TensorTuning *tuning = TuningOf(plan);
   const PointSizes    sizes  = PointSizesOf(plan, layout);
-  const bool is_vector = sizes.num_comp > 1;
+  const bool          is_vector = sizes.num_comp > 1;
 
-  if (layout->dim < 3 || !plan->out->num_with_basis) return GATHER_Y_LINE;
-  if (is_vector && sizes.has_derivative && !sizes.late && HasColumns(layout) && sizes.num_nodes > tuning->max_plane_nodes - 1) return GATHER_Z_LINE;
-  if (sizes.num_nodes <= tuning->max_plane_nodes - (!is_vector || sizes.is_collocated)) return GATHER_PLANE;
-  return HasHeavyLines(sizes) && !sizes.late && IsBoundByData(tuning, sizes) && layout->Q >= tuning->min_z_first_column ? GATHER_Z_LINE : GATHER_Y_LINE;
+  if (HasColumns(layout) && ColumnRegisters(tuning, sizes, layout->Q) > tuning->max_column_registers) return GATHER_Z_LINE;
+  if (layout->dim < 3 || !plan->out->num_with_basis || sizes.late) return GATHER_Y_LINE;
+  if (sizes.num_nodes + !is_vector <= tuning->max_plane_nodes &&
+      sizes.num_nodes * layout->Q * (1 + sizes.has_derivative) <= tuning->max_plane_values) return GATHER_PLANE;
+  if (!sizes.has_derivative) return GATHER_Y_LINE;
+  if (sizes.is_collocated) return is_vector ? GATHER_Z_LINE : GATHER_Y_LINE;
+  return IsBoundByData(tuning, sizes) && layout->Q >= tuning->min_z_first_column ? GATHER_Z_LINE : GATHER_Y_LINE;
 }
 
 static Gather ChooseGather(const FusedPlan *plan, const SharedLayout *layout) {
@@ -257,8 +271,8 @@ static double LaterRoundRegisters(const FusedPlan *plan, PointSizes sizes) {
 static bool ReadsEarly(const FusedPlan *plan, const SharedLayout *layout, PointSizes sizes) {
   const TensorTuning *tuning = TuningOf(plan);
 
-  if (!sizes.stored || FusedHasExceptions(plan)) return false;
-  if (!HasColumns(layout)) return !HasHeavyLines(sizes) && LaterRoundRegisters(plan, sizes) <= tuning->max_early_registers;
+  if (!sizes.stored || sizes.late || FusedHasExceptions(plan)) return false;
+  if (!HasColumns(layout)) return (layout->dim < 3 || !HasHeavyLines(sizes)) && LaterRoundRegisters(plan, sizes) <= tuning->max_early_registers;
   if (!sizes.has_derivative) return layout->Q <= tuning->max_early_light_column;
   if (!IsBoundByData(tuning, sizes)) return true;
   return IsZFirst(layout) && UnhinderedRegisters(tuning, sizes, layout->Q) <= tuning->ample_registers;
@@ -274,6 +288,15 @@ static void ChooseLoads(FusedPlan *plan, const SharedLayout *layout, PointSizes 
   config->prefetches_input = HasHeavyLines(sizes) && !IsBoundByData(tuning, sizes);
   config->has_bank_tables = FusedChoose(plan, CHOICE_BANK, (layout->shares_z || config->prefetches_input) && layout->Q >= tuning->min_bank_line);
   FusedScheduleLoads(plan);
+}
+
+// What early reads add to the `num_registers` of a kernel with a thread for each point, unless that leaves too few blocks.
+static int EarlyRegisters(const FusedPlan *plan, const SharedLayout *layout, PointSizes sizes, int num_registers) {
+  const TensorTuning *tuning = TuningOf(plan);
+  const int           added  = (int)(tuning->early_register_share * LaterRoundRegisters(plan, sizes));
+
+  if (!plan->config.reads_early || HasColumns(layout)) return 0;
+  return FusedBlocksPerSm(plan, plan->config.num_threads, 0, num_registers + added) < tuning->min_blocks_per_sm ? 0 : added;
 }
 
 void ChooseTensorConfig(FusedPlan *plan, SharedLayout *layout, Text *objection) {
@@ -292,10 +315,9 @@ void ChooseTensorConfig(FusedPlan *plan, SharedLayout *layout, Text *objection) 
 
   FusedScheduleBlock(plan, (CeedSize)(MaxBytes(plan) / elem_bytes));
   ChooseLoads(plan, layout, sizes);
-  const int early = config->reads_early && !HasColumns(layout) ? (int)(TuningOf(plan)->early_register_share * LaterRoundRegisters(plan, sizes)) : 0;
+  const size_t bytes = BatchBytes(plan, layout, config->batch_size);
 
-  config->blocks_per_sm = FusedBlocksPerSm(plan, config->num_threads, BatchBytes(plan, layout, config->batch_size),
-                                           FusedChoose(plan, CHOICE_REGISTERS, by_rule + early));
+  config->blocks_per_sm = FusedBlocksPerSm(plan, config->num_threads, bytes, FusedChoose(plan, CHOICE_REGISTERS, by_rule + EarlyRegisters(plan, layout, sizes, by_rule)));
   // Padding must not lower the occupancy.
   SharedLayoutPad(layout, plan, SizeMin((CeedSize)MaxBytes(plan), (CeedSize)FusedSharedBytesEach(plan, config->blocks_per_sm)));
   config->shared_bytes = SharedLayoutBytes(layout, plan);
@@ -309,6 +331,7 @@ bool WantsSortedScatter(const FusedPlan *plan, const SharedLayout *layout, const
 
   // The lines of a linear element with several components fill their sectors as they are.
   if (basis->P == 2 && basis->num_comp > 1 && layout->gather != GATHER_PLANE) return false;
+  if (HasColumns(layout) && basis->P > 2 && IsBoundBySums(tuning, sizes, layout->Q)) return true;
   return !layout->shares_z && sizes.contracted + sizes.late <= tuning->max_sorted_scatter_values &&
          data_per_sum <= tuning->max_sorted_scatter_data;
 }

@@ -76,7 +76,7 @@ static bool EmitStages(const FusedPlan *plan, const FieldList *list, bool is_tra
   return has_stages;
 }
 
-static const FusedShape shape = {"FusedTensor", EmitInclude, EmitTables, EmitEvaluation, EmitStages, NULL};
+static const FusedShape shape = {"FusedTensor", EmitInclude, EmitTables, EmitEvaluation, EmitStages, NULL, false};
 
 static void FindShape(const FusedPlan *plan, SharedLayout *layout, Text *objection) {
   if (FusedNumContracted(plan) == 0) TextAppend(objection, "no field has a basis");
