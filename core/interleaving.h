@@ -15,8 +15,8 @@ static inline CeedSize InterleavingBatchSize(Interleaving layout) {
 }
 
 static inline bool InterleavingsEqual(Interleaving a, Interleaving b) {
-  return a.num_batches == b.num_batches && a.width == b.width && a.num_comp == b.num_comp && a.num_planes == b.num_planes &&
-         a.plane_size == b.plane_size;
+  return a.num_batches == b.num_batches && a.width == b.width && a.num_comp == b.num_comp &&
+         a.num_planes == b.num_planes && a.plane_size == b.plane_size;
 }
 
 // Permutes the values, or with `undoes` puts them back. `spare` has room for a batch.

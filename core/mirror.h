@@ -18,12 +18,12 @@ typedef struct {
 
 // `(Mirror){.ceed = ceed, .bytes = bytes}` has no storage and no valid data. To resize a mirror, clear it first.
 typedef struct {
-  Ceed       ceed;  // Not counted: the mirror's owner keeps it alive.
-  size_t     bytes;
-  MirrorSide sides[2];      // By CeedMemType.
-  void      *lent_back[2];  // Owned storage that the caller handed back with CEED_USE_POINTER; freed with the mirror.
+  Ceed         ceed;  // Not counted: the mirror's owner keeps it alive.
+  size_t       bytes;
+  MirrorSide   sides[2];      // By CeedMemType.
+  void        *lent_back[2];  // Owned storage that the caller handed back with CEED_USE_POINTER; freed with the mirror.
   Interleaving interleaving;  // The order of the host side, if it has any batches.
-  CeedScalar *spare;  // Room for one of those, so that putting the values back cannot fail.
+  CeedScalar  *spare;         // Room for one of those, so that putting the values back cannot fail.
 } Mirror;
 
 static inline bool MirrorIsValid(const Mirror *mirror) {

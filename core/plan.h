@@ -15,9 +15,10 @@ typedef struct {
   bool           overwrites;         // The plan honours Target.overwrite. For other plans the caller zeroes first.
   bool           reads_packed;       // The plan honours Problem.formats, and so needs Operands.packed.
   bool           runs_host_context;  // On a device backend, the plan wants Operands.context in host memory.
-  // If it has any batches, the plan is faster, with the same result, where its input `interleaved_vector` has this layout.
+  // If it has any batches, the plan is faster, with the same result, where its input `interleaved_vector` has this
+  // layout.
   Interleaving interleaving;
-  int interleaved_vector;
+  int          interleaved_vector;
 } Plan;
 
 struct Planner {

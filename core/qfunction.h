@@ -73,8 +73,11 @@ static inline CeedQFunction QFunctionRoot(CeedQFunction qf) {
   return qf;
 }
 
-// Whether the QFunction is derived from a Jacobian, as a transpose is, and so has the code of many calls on dual numbers.
-static inline bool QFunctionRepeatsDuals(CeedQFunction qf) { return qf && qf->source.parent && qf->source.parent->source.has_duals; }
+// Whether the QFunction is derived from a Jacobian, as a transpose is, and so has the code of many calls on dual
+// numbers.
+static inline bool QFunctionRepeatsDuals(CeedQFunction qf) {
+  return qf && qf->source.parent && qf->source.parent->source.has_duals;
+}
 
 // What a message says before it quotes a compiler that rejects the QFunction, which may be NULL.
 static inline const char *QFunctionRules(CeedQFunction qf) {

@@ -37,7 +37,8 @@ static int ChooseKernels(Ceed ceed, const Kernels **kernels) {
   int         cap  = COUNT_OF(instruction_sets) - 1;
 
   while (name && *name && cap >= 0 && strcmp(name, instruction_sets[cap])) cap--;
-  CEED_REQUIRE(ceed, cap >= 0, CEED_ERROR_MAJOR, "SUMAC_CPU_ISA is \"%s\"; it must be baseline, avx2, avx512 or avx512-zen", name);
+  CEED_REQUIRE(ceed, cap >= 0, CEED_ERROR_MAJOR,
+               "SUMAC_CPU_ISA is \"%s\"; it must be baseline, avx2, avx512 or avx512-zen", name);
   *kernels = BestKernels(cap);
   return CEED_ERROR_SUCCESS;
 }
@@ -63,12 +64,11 @@ static void Close(Ceed ceed) {
 static const Planner *const planners[] = {&batched_planner, &ref_planner, NULL};
 
 const Backend cpu_backend = {
-    .side              = CEED_MEM_HOST,
-    .open              = Open,
-    .close             = Close,
-    .vector            = {.update = CpuUpdateVector, .reduce = CpuReduceVector},
-    .packer            = {.sample = CpuSample, .compress = CpuCompress, .narrow = CpuNarrow, 
-.least_bytes = LEAST_PACKED_BYTES},
+    .side   = CEED_MEM_HOST,
+    .open   = Open,
+    .close  = Close,
+    .vector = {.update = CpuUpdateVector, .reduce = CpuReduceVector},
+    .packer = {.sample = CpuSample, .compress = CpuCompress, .narrow = CpuNarrow, .least_bytes = LEAST_PACKED_BYTES},
     .apply_restriction = CpuApplyRestriction,
     .apply_basis       = CpuApplyBasis,
     .apply_qfunction   = CpuApplyQFunction,

@@ -6,9 +6,9 @@
 #include "core/backend.h"
 
 typedef struct {
-  const Kernels   *kernels;
-  CpuTuning tuning;
-  int              num_threads;
+  const Kernels *kernels;
+  CpuTuning      tuning;
+  int            num_threads;
 } Cpu;
 
 static inline const Cpu *CpuOf(Ceed ceed) { return ceed->backend_state; }

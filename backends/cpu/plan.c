@@ -17,7 +17,7 @@ typedef struct {
   Plan    base;
   Program program;
   Team    team;
-  bool was_interleaved;  // In the last run, for the plan view.
+  bool    was_interleaved;  // In the last run, for the plan view.
 } BatchedPlan;
 
 static const char *ObjectionToFields(const Problem *problem, const FieldList *list, CeedInt width) {
@@ -96,8 +96,8 @@ static bool IsOnlyReader(const FieldList *list, const Field *field) {
 
 static bool IsInterleavable(const Problem *problem, const Field *field) {
   return field->rstr && !field->basis && !field->is_active && RestrictionHasContiguousElements(field->rstr) &&
-         field->rstr->l_strides.elem == (CeedSize)field->size * problem->num_points && IsOnlyReader(&problem->in, field) &&
-         !PackedEvaluation(problem, field);
+         field->rstr->l_strides.elem == (CeedSize)field->size * problem->num_points &&
+         IsOnlyReader(&problem->in, field) && !PackedEvaluation(problem, field);
 }
 
 // Asks for the largest point data to come interleaved, so that batches need not transpose it. Several threads wait for
@@ -115,7 +115,8 @@ static void ChooseInterleaving(BatchedPlan *plan) {
   if (!best) return;
   program->interleavable        = best;
   plan->base.interleaved_vector = best->vector;
-  plan->base.interleaving = (Interleaving){problem->num_elem / program->width, program->width, best->size, program->num_planes, problem->num_points / program->num_planes};
+  plan->base.interleaving       = (Interleaving){problem->num_elem / program->width, program->width, best->size,
+                                                 program->num_planes, problem->num_points / program->num_planes};
 }
 
 static int Create(Plan *base, Text *objection) {

@@ -10,7 +10,7 @@ static const CpuTuning xeon = {
             .max_vectors              = 18,
             .max_whole_batch_bytes    = 28 << 10,
             .max_batch_bytes          = 768 << 10,
-            .max_planes_bytes = 768 << 10,
+            .max_planes_bytes         = 768 << 10,
             .dense_batch_factor       = 8,
             .min_single_row           = 5,
             .min_single_points        = 100,
@@ -25,7 +25,7 @@ static const CpuTuning xeon = {
         {
             .rate_margin           = 0.0625,
             .max_stride_lines      = 2,
-            .min_spare_stride = 36,
+            .min_spare_stride      = 36,
             .max_distance_bytes    = 256 << 10,
             .max_component_streams = 4,
             .resident_values       = 2048,
@@ -39,10 +39,10 @@ static const CpuTuning xeon = {
             .max_partitions_per_thread = 32,
             .min_partition_batches     = 8,
             .min_vector_partition      = 8192,
-.max_colours = 16,
-.max_idle = 0.5,
-.bin_range_bytes = 256 << 10,
-.max_bins = 64,
+            .max_colours               = 16,
+            .max_idle                  = 0.5,
+            .bin_range_bytes           = 256 << 10,
+            .max_bins                  = 64,
         },
     .element_order =
         {
@@ -63,11 +63,11 @@ static const CpuTuning xeon = {
 
 // Zen 5 has a larger L2, cheaper shuffles, and room for many more misses.
 static void FitZen(CpuTuning *tuning) {
-  tuning->batch.max_planes_bytes    = 1600 << 10;
-  tuning->batch.min_single_data     = 0.125;
-  tuning->batch.idle_lane_cost      = 0.7;
-  tuning->prefetch.resident_values  = 16384;
-  tuning->prefetch.lines_at_once    = 32;
+  tuning->batch.max_planes_bytes   = 1600 << 10;
+  tuning->batch.min_single_data    = 0.125;
+  tuning->batch.idle_lane_cost     = 0.7;
+  tuning->prefetch.resident_values = 16384;
+  tuning->prefetch.lines_at_once   = 32;
 }
 
 CpuTuning CpuTuningFor(const char *instruction_set) {

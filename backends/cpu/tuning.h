@@ -14,7 +14,8 @@ typedef struct {
   // If a batch with an element in each lane would exceed max_batch_bytes, elements come singly, to stay in L2. Dense
   // bases use a blocked matrix product, so their limit is dense_batch_factor times larger.
   int max_batch_bytes, dense_batch_factor;
-  int max_planes_bytes;  // The same limit for a batch that runs by planes, whose outputs reuse the memory of its inputs.
+  int max_planes_bytes;  // The same limit for a batch that runs by planes, whose outputs reuse the memory of its
+                         // inputs.
   // A single-element batch leaves lanes idle in its contractions, so it needs this many points along an axis, and in
   // all.
   int min_single_row, min_single_points;
@@ -26,7 +27,7 @@ typedef struct {
   // Where shuffles are cheap, it also needs this many stored values for each contraction, and more by this multiple of
   // the idle lanes for each busy one.
   double min_single_data, idle_lane_cost;
-  int component_group_bytes;  // Components are contracted together while their point values fit in this size.
+  int    component_group_bytes;  // Components are contracted together while their point values fit in this size.
   // At points, a batch has at most this many, which keeps it near L1. An odd number of cache lines in a row spreads the
   // rows over the cache's sets.
   int max_points;
@@ -40,9 +41,9 @@ typedef struct {
 typedef struct {
   // A stream is prefetched this fraction faster than it is consumed, so that the last in the queue is not late.
   double rate_margin;
-  int    max_stride_lines;       // The hardware fills in the gaps between prefetches only up to this stride.
-  int min_spare_stride;  // From this many bytes for each prefetch, Zen cores drop some unless they use the spares.
-  int    max_distance_bytes;     // A stream that is prefetched further ahead than this has jumped back, and restarts.
+  int    max_stride_lines;    // The hardware fills in the gaps between prefetches only up to this stride.
+  int    min_spare_stride;    // From this many bytes for each prefetch, Zen cores drop some unless they use the spares.
+  int    max_distance_bytes;  // A stream that is prefetched further ahead than this has jumped back, and restarts.
   int    max_component_streams;  // With more components in separate ranges, the hardware prefetcher does as well.
   int    resident_values;        // A cache line stays in L2 while batches advance by this many L-vector entries.
   int    min_evicted_lines;      // With fewer evicted lines for each element, the hardware prefetcher suffices.

@@ -66,8 +66,13 @@ static void OrderAllSums(Ceed ceed, BackendState *state) {
 }
 
 // The list of a Ceed that does not tune starts at the second planner.
-static const Planner *const apply_planners[] = {&measured_planner,     &fused_tensor_planner, &fused_kronecker_planner, &fused_dense_planner,
-                                                &fused_points_planner, &staged_planner,       NULL};
+static const Planner *const apply_planners[] = {&measured_planner,
+                                                &fused_tensor_planner,
+                                                &fused_kronecker_planner,
+                                                &fused_dense_planner,
+                                                &fused_points_planner,
+                                                &staged_planner,
+                                                NULL};
 
 static int ReadTuningSettings(Ceed ceed, BackendState *state) {
   const char *schedule = getenv("SUMAC_SCHEDULE"), *tunes = getenv("SUMAC_TUNE");

@@ -16,9 +16,9 @@ typedef enum {
   CHOICE_REGISTERS,  // The registers for a thread, which set the occupancy.
   CHOICE_PREFETCH,   // Whether a block prefetches its point data.
   CHOICE_LOOKAHEAD,  // Whether a block prefetches the offsets of a later one.
-  CHOICE_INPUT,  // Whether zeroing blocks prefetch the input.
+  CHOICE_INPUT,      // Whether zeroing blocks prefetch the input.
   CHOICE_SORTED,     // Whether atomic sums are sorted by address.
-  CHOICE_BANK,  // Whether the 1D matrices are in constant memory.
+  CHOICE_BANK,       // Whether the 1D matrices are in constant memory.
   NUM_CHOICES,
 } Choice;
 

@@ -49,7 +49,8 @@ typedef struct {
   // Point data is prefetched if keeping all of a column's loads in flight would take this many registers too many.
   int prefetch_register_deficit;
 
-  // With this many stored values for each contracted one, bandwidth is the limit, and only the order of the loads counts.
+  // With this many stored values for each contracted one, bandwidth is the limit, and only the order of the loads
+  // counts.
   double bounding_data;
   // Planes save an exchange, but leave most threads idle unless their lines have at most this many nodes, or fewer with
   // one component. Their registers must also hold at most this many values between the two contractions.
@@ -59,14 +60,14 @@ typedef struct {
   // Short collocated columns of several components are bound by their sums, which pair up only in a block this large.
   int collocated_block;
   int max_early_light_column;  // A longer column with no derivatives has no registers to spare for early reads.
-  int max_lookahead_column;  // In a longer column, the lookahead's registers cost more than the offsets' latency.
-  int min_bank_line;  // From here on, literal matrices take a third of the instructions.
+  int max_lookahead_column;    // In a longer column, the lookahead's registers cost more than the offsets' latency.
+  int min_bank_line;           // From here on, literal matrices take a third of the instructions.
 
   // With a thread for each point:
-  int max_early_registers;  // The most to spend on the point data of later rounds.
-  double early_register_share;  // The rest of those come out of the model's slack.
-  int points_per_block;         // The size of a batch in one and two dimensions, where elements are small.
-  int min_single_round_values;  // With so many values at a point, one round of points leaves room for more blocks.
+  int    max_early_registers;      // The most to spend on the point data of later rounds.
+  double early_register_share;     // The rest of those come out of the model's slack.
+  int    points_per_block;         // The size of a batch in one and two dimensions, where elements are small.
+  int    min_single_round_values;  // With so many values at a point, one round of points leaves room for more blocks.
   // A kernel above `heavy_registers` overlaps better as more, smaller blocks, if shared memory admits so many.
   int heavy_registers, min_heavy_blocks_per_sm;
   // Above `ample_registers`, a batch has this many rounds of points, so that enough nodes are in flight for each
@@ -94,14 +95,15 @@ typedef struct {
     size_t max_elem_bytes;
     int    size;
   } batches[3];
-  size_t max_packed_elem_bytes;  // With constants for most point data, few loads are in flight, so these get the first size.
-  double min_busy_fraction;  // Wide tasks load the matrix least often, but this part of the block must get one.
-  int    product_registers;  // What the matrix product needs.
-  double value_copies;       // The QFunction keeps about this many copies of its arguments in registers.
+  size_t max_packed_elem_bytes;  // With constants for most point data, few loads are in flight, so these get the first
+                                 // size.
+  double min_busy_fraction;      // Wide tasks load the matrix least often, but this part of the block must get one.
+  int    product_registers;      // What the matrix product needs.
+  double value_copies;           // The QFunction keeps about this many copies of its arguments in registers.
   // The product of a smaller element ends too soon to hide a prefetch, and that of a larger one needs L2 itself.
   size_t min_prefetch_elem_bytes, max_prefetch_elem_bytes;
-  int    max_tensor_entries;  // A tensor basis with a larger dense matrix is faster as separate kernels.
-  int max_early_registers;  // Point data that fits in these is read before the product.
+  int    max_tensor_entries;   // A tensor basis with a larger dense matrix is faster as separate kernels.
+  int    max_early_registers;  // Point data that fits in these is read before the product.
   // Skipping zeros costs a table of tiles and an order of nodes, so it must leave at most this part of the tiles.
   double max_taken_tiles;
 } DenseTuning;
@@ -111,7 +113,7 @@ typedef struct {
   // Factors must cut the multiply-adds this many times, to pay for their stages; more where products have matrix cores.
   double min_gain, min_gain_over_tiles;
   int    block_threads, min_blocks_per_sm;
-  int max_early_registers;  // Point data that fits in these is read before the contractions.
+  int    max_early_registers;  // Point data that fits in these is read before the contractions.
 } KroneckerTuning;
 
 // Fused kernels at points.

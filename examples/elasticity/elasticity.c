@@ -6,42 +6,49 @@
 #include "common/vtk.h"
 #include "elasticity/qfunctions.h"
 
-// Returns the stiffness operator, and fills in the load.
-static CeedOperator Discretise(const Mesh *mesh, const Space *space, CeedVector load) {
-  const double        young = 1, poisson_ratio = 0.3;
-  const Material      material  = {.lambda = young * poisson_ratio / (1 + poisson_ratio) / (1 - 2 * poisson_ratio),
-                                   .mu     = young / 2 / (1 + poisson_ratio),
-                                   .weight = 1e-3};
-  CeedQFunction       set_up_qf = CreateQFunction(mesh->ceed, SetUp, SetUp_loc, &material, sizeof material);
-  CeedQFunction       stress_qf = CreateQFunction(mesh->ceed, Stress, Stress_loc, &material, sizeof material);
-  CeedOperator        set_up, stiffness;
+// What the stiffness operator reads besides the displacement.
+typedef struct {
+  Material            material;
   CeedElemRestriction layout;
-  CeedVector          stored;
+  CeedVector          stored;  // The geometry at each point.
+} PointData;
 
-  CreatePointData(mesh, 10, &layout, &stored);
+// Also fills in the load.
+static PointData SetUpPoints(const Mesh *mesh, const Space *space, CeedVector load) {
+  const double  young = 1, poisson_ratio = 0.3;
+  PointData     data = {.material = {.lambda = young * poisson_ratio / (1 + poisson_ratio) / (1 - 2 * poisson_ratio),
+                                     .mu     = young / 2 / (1 + poisson_ratio),
+                                     .weight = 1e-3}};
+  CeedQFunction qf   = CreateQFunction(mesh->ceed, SetUp, SetUp_loc, &data.material, sizeof data.material);
+  CeedOperator  set_up;
 
-  AddGeometryInputs(set_up_qf);
-  CeedQFunctionAddOutput(set_up_qf, "stored", 10, CEED_EVAL_NONE);
-  CeedQFunctionAddOutput(set_up_qf, "load", 3, CEED_EVAL_INTERP);
-  CeedOperatorCreate(mesh->ceed, set_up_qf, NULL, NULL, &set_up);
+  CreatePointData(mesh, 10, &data.layout, &data.stored);
+  AddGeometryInputs(qf);
+  CeedQFunctionAddOutput(qf, "stored", 10, CEED_EVAL_NONE);
+  CeedQFunctionAddOutput(qf, "load", 3, CEED_EVAL_INTERP);
+  CeedOperatorCreate(mesh->ceed, qf, NULL, NULL, &set_up);
   SetGeometryInputs(mesh, set_up);
-  CeedOperatorSetField(set_up, "stored", layout, CEED_BASIS_NONE, stored);
+  CeedOperatorSetField(set_up, "stored", data.layout, CEED_BASIS_NONE, data.stored);
   CeedOperatorSetField(set_up, "load", space->restriction, space->basis, CEED_VECTOR_ACTIVE);
   CeedOperatorApply(set_up, CEED_VECTOR_NONE, load, CEED_REQUEST_IMMEDIATE);
 
-  CeedQFunctionAddInput(stress_qf, "du", 9, CEED_EVAL_GRAD);
-  CeedQFunctionAddInput(stress_qf, "stored", 10, CEED_EVAL_NONE);
-  CeedQFunctionAddOutput(stress_qf, "dv", 9, CEED_EVAL_GRAD);
-  CeedOperatorCreate(mesh->ceed, stress_qf, NULL, NULL, &stiffness);
-  CeedOperatorSetField(stiffness, "du", space->restriction, space->basis, CEED_VECTOR_ACTIVE);
-  CeedOperatorSetField(stiffness, "stored", layout, CEED_BASIS_NONE, stored);
-  CeedOperatorSetField(stiffness, "dv", space->restriction, space->basis, CEED_VECTOR_ACTIVE);
-
   CeedOperatorDestroy(&set_up);
-  CeedQFunctionDestroy(&set_up_qf);
-  CeedQFunctionDestroy(&stress_qf);
-  CeedElemRestrictionDestroy(&layout);
-  CeedVectorDestroy(&stored);
+  CeedQFunctionDestroy(&qf);
+  return data;
+}
+
+static CeedOperator CreateStiffness(const Mesh *mesh, const Space *space, const PointData *data) {
+  CeedQFunction qf = CreateQFunction(mesh->ceed, Stress, Stress_loc, &data->material, sizeof data->material);
+  CeedOperator  stiffness;
+
+  CeedQFunctionAddInput(qf, "du", 9, CEED_EVAL_GRAD);
+  CeedQFunctionAddInput(qf, "stored", 10, CEED_EVAL_NONE);
+  CeedQFunctionAddOutput(qf, "dv", 9, CEED_EVAL_GRAD);
+  CeedOperatorCreate(mesh->ceed, qf, NULL, NULL, &stiffness);
+  CeedOperatorSetField(stiffness, "du", space->restriction, space->basis, CEED_VECTOR_ACTIVE);
+  CeedOperatorSetField(stiffness, "stored", data->layout, CEED_BASIS_NONE, data->stored);
+  CeedOperatorSetField(stiffness, "dv", space->restriction, space->basis, CEED_VECTOR_ACTIVE);
+  CeedQFunctionDestroy(&qf);
   return stiffness;
 }
 
@@ -71,9 +78,13 @@ int main(int argc, char **argv) {
 
   PrintProblem(&mesh, space);
   CeedVector   displacement = SpaceCreateVector(space), load = SpaceCreateVector(space);
-  CeedOperator stiffness = Discretise(&mesh, space, load);
-  Level       *levels    = MultigridCreate(&mesh, space, stiffness, FACE_AT_ANGLE_ZERO);
-  Solver       solver    = SolverCreate(space, stiffness, Multigrid(levels));
+  PointData    data      = SetUpPoints(&mesh, space, load);
+  CeedOperator stiffness = CreateStiffness(&mesh, space, &data), rounded = CreateStiffness(&mesh, space, &data);
+
+  // A preconditioner needs few digits, so all of its levels read half the bytes. The solution keeps every digit.
+  SumacOperatorSetPointPrecision(rounded, CEED_SCALAR_FP32);
+  Level *levels = MultigridCreate(&mesh, space, rounded, FACE_AT_ANGLE_ZERO);
+  Solver solver = SolverCreate(space, stiffness, Multigrid(levels));
 
   SolveAndReport(&solver, load, displacement, &options);
   PrintResults(space, load, displacement);
@@ -81,7 +92,10 @@ int main(int argc, char **argv) {
 
   SolverDestroy(&solver);
   MultigridDestroy(levels);
+  CeedOperatorDestroy(&rounded);
   CeedOperatorDestroy(&stiffness);
+  CeedElemRestrictionDestroy(&data.layout);
+  CeedVectorDestroy(&data.stored);
   CeedVectorDestroy(&load);
   CeedVectorDestroy(&displacement);
   MeshDestroy(&mesh);

@@ -85,8 +85,8 @@ static double CountPoints(CeedOperator term) {
 }
 
 static int ZeroAndRun(const Application *app, Call *call, bool zeroes_out_first) {
-  CeedOperator op = app->op;
-  double num_points = 1;
+  CeedOperator op         = app->op;
+  double       num_points = 1;
 
   for (int i = 0; i < op->num_terms; i++) num_points += CountPoints(op->terms[i]);
   CEED_CALL(ZeroOutputs(app, call->target, zeroes_out_first || app->has_out_as_passive || app->in == app->out));

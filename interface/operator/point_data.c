@@ -78,9 +78,12 @@ static int PackInput(CeedOperator term, const Evaluation *eval, const ApplyVecto
   PackedInput      *input     = &packing->inputs[eval->number];
   CeedVector        vec       = VectorOf(term, eval);
   const char *const why_whole = ObjectionToCompression(term, eval->rstr);
-  const PackRequest request   = {CeedOf(term), eval->rstr, packing->weights, .compresses = !why_whole,
-                                 .narrows = term->point_settings.is_single && sizeof(CeedScalar) > sizeof(float),
- .may_wait = !why_whole && MayWait(term)};
+  const PackRequest request   = {CeedOf(term),
+                                 eval->rstr,
+                                 packing->weights,
+                                 .compresses = !why_whole,
+                                 .narrows    = term->point_settings.is_single && sizeof(CeedScalar) > sizeof(float),
+                                 .may_wait   = !why_whole && MayWait(term)};
 
   packing->formats[eval->number] = (PointFormat){0};
   input->objection               = ObjectionToField(term, eval);

@@ -127,7 +127,8 @@ static int BindInterleavable(CeedOperator term, const Plan *plan, Operands *oper
   if (!plan->interleaving.num_batches || term->inputs[i]) return CEED_ERROR_SUCCESS;
   Slot *slot = &term->sides[INPUTS].slots[i];
 
-  CEED_CALL(VectorAcquireInterleaved(CeedOf(term), slot->vec, plan->interleaving, &term->inputs[i], &operands->is_interleaved));
+  CEED_CALL(VectorAcquireInterleaved(CeedOf(term), slot->vec, plan->interleaving, &term->inputs[i],
+                                     &operands->is_interleaved));
   slot->locked = slot->vec;
   slot->access = ACCESS_READ;
   return CEED_ERROR_SUCCESS;
@@ -136,7 +137,7 @@ static int BindInterleavable(CeedOperator term, const Plan *plan, Operands *oper
 // An input that the run also writes is read from a copy.
 static int BindInputs(CeedOperator term, const Call *call, const Plan *plan) {
   const Problem *problem = plan->problem;
-  Side *side = &term->sides[INPUTS];
+  Side          *side    = &term->sides[INPUTS];
 
   for (int i = 0; i < side->num_slots; i++) {
     Slot      *slot = &side->slots[i];

@@ -20,8 +20,10 @@ static bool HasWaited(InterleavingHistory *history) {
   return ++history->num_waited >= history->wait + FIRST_WAIT;
 }
 
-int VectorAcquireInterleaved(Ceed ceed, CeedVector vec, Interleaving layout, const CeedScalar **values, bool *is_interleaved) {
-  *is_interleaved = MayInterleave(ceed, vec) && (InterleavingsEqual(vec->values.interleaving, layout) || HasWaited(&vec->history));
+int VectorAcquireInterleaved(Ceed ceed, CeedVector vec, Interleaving layout, const CeedScalar **values,
+                             bool *is_interleaved) {
+  *is_interleaved =
+      MayInterleave(ceed, vec) && (InterleavingsEqual(vec->values.interleaving, layout) || HasWaited(&vec->history));
   if (!*is_interleaved) return VectorAcquire(ceed, vec, ACCESS_READ, values);
   CEED_CALL(MirrorInterleave(&vec->values, layout, values));
   vec->history.num_served++;

@@ -5,4 +5,5 @@
 #include "interface/vector/vector.h"
 
 // VectorAcquire for reading. `*is_interleaved` tells whether the array has the layout, or is in its usual order.
-int VectorAcquireInterleaved(Ceed ceed, CeedVector vec, Interleaving layout, const CeedScalar **values, bool *is_interleaved);
+int VectorAcquireInterleaved(Ceed ceed, CeedVector vec, Interleaving layout, const CeedScalar **values,
+                             bool *is_interleaved);

@@ -27,8 +27,7 @@ static bool Meets(const PackedCopy *copy, const PackRequest *request) {
   const PackRequest *own = &copy->request;
 
   return own->ceed == request->ceed && own->compresses == request->compresses && own->narrows == request->narrows &&
-         own->may_wait == request->may_wait &&
-         (own->rstr == request->rstr || SameLayout(own->rstr, request->rstr)) &&
+         own->may_wait == request->may_wait && (own->rstr == request->rstr || SameLayout(own->rstr, request->rstr)) &&
          (own->weights == request->weights || SameWeights(own->weights, request->weights));
 }
 

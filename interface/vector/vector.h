@@ -15,9 +15,9 @@ struct CeedVector_private {
   struct CeedObject_private object;
   CeedSize                  length;
   Mirror                    values;
-  InterleavingHistory history;
-  bool is_exposed;  // The program, or another Ceed, has had the array.
-  uint64_t                  state;  // Odd while a writer holds the vector.
+  InterleavingHistory       history;
+  bool                      is_exposed;  // The program, or another Ceed, has had the array.
+  uint64_t                  state;       // Odd while a writer holds the vector.
   int64_t                   num_readers;
   uint64_t                  fingerprint;    // Under memcheck, a hash of the values that readers hold.
   PackedCopy               *packed_copies;  // A list. Each copy goes with its last user, and so before the vector.

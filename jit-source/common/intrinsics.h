@@ -125,8 +125,9 @@ JIT_INLINE void JitPrefetchRange(JIT_GLOBAL const void *address, int bytes) {
 }
 
 #if JIT_PTX_ARCHITECTURE >= 80 && defined(JIT_CUDA)
-#define JitCopyToShared(from, to) \
-  asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"((unsigned)__cvta_generic_to_shared(to)), "l"(from), "n"(sizeof(CeedScalar)))
+#define JitCopyToShared(from, to)                                                                                    \
+  asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"((unsigned)__cvta_generic_to_shared(to)), "l"(from), \
+               "n"(sizeof(CeedScalar)))
 #define JitAwaitCopies() asm volatile("cp.async.wait_all;" ::: "memory")
 #else
 #define JitCopyToShared(from, to) (*(to) = *(from))

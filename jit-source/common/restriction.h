@@ -68,12 +68,15 @@ JIT_INLINE Restriction Unoriented(Restriction r) {
 JIT_INLINE int RestrictionBands(Restriction r, int e, int n) {
   const JitSize first = 3 * ((JitSize)e * r.elem_size + n);
 
-  return (r.orientations[first] & 255) | (r.orientations[first + 1] & 255) << 8 | (r.orientations[first + 2] & 255) << 16;
+  return (r.orientations[first] & 255) | (r.orientations[first + 1] & 255) << 8 |
+         (r.orientations[first + 2] & 255) << 16;
 }
 
 // RestrictionRead, given those coefficients and the unoriented entries of nodes n - 1, n and n + 1.
-JIT_INLINE CeedScalar RestrictionOrient(Restriction r, int bands, int n, CeedScalar before, CeedScalar at, CeedScalar after) {
-  return CoefficientOf(r, (signed char)(bands >> 8)) * at + (n > 0 ? CoefficientOf(r, (signed char)bands) * before : 0) +
+JIT_INLINE CeedScalar RestrictionOrient(Restriction r, int bands, int n, CeedScalar before, CeedScalar at,
+                                        CeedScalar after) {
+  return CoefficientOf(r, (signed char)(bands >> 8)) * at +
+         (n > 0 ? CoefficientOf(r, (signed char)bands) * before : 0) +
          (n + 1 < r.elem_size ? CoefficientOf(r, (signed char)(bands >> 16)) * after : 0);
 }
 

@@ -119,7 +119,8 @@ JIT_INLINE void ScatterNode(Scatter s, Nodes nodes, NodeLine line, int i, int of
 JIT_INLINE void PrefetchOffsets(Batch batch, Restriction r, int distance) {
   const JitSize first = batch.first + (JitSize)distance * batch.size;
 
-  if (batch.mesh.is_reordered || JIT_THREAD != batch.num_threads - 1 || first + batch.size > batch.mesh.num_elem) return;
+  if (batch.mesh.is_reordered || JIT_THREAD != batch.num_threads - 1 || first + batch.size > batch.mesh.num_elem)
+    return;
   JitPrefetchRange(r.offsets + first * r.elem_size, batch.size * r.elem_size * (int)sizeof(int));
 }
 

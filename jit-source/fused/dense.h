@@ -74,7 +74,8 @@ JIT_INLINE void MixNodes(Batch batch, Evaluation eval, Restriction r, int *r_ban
   JIT_UNROLL for (int round = NumNodeRounds(batch, eval.nodes) - 1; round >= 0; round--) {
     const NodeLine line = NodeLineOf(batch, eval.nodes, round);
 
-    if (BatchHasItem(batch, round, NumNodeLines(batch, eval.nodes))) *NodeAddress(eval.placement, line, line.node) = r_nodes[round];
+    if (BatchHasItem(batch, round, NumNodeLines(batch, eval.nodes)))
+      *NodeAddress(eval.placement, line, line.node) = r_nodes[round];
   }
   JIT_BARRIER();
   JIT_UNROLL for (int round = 0; round < NumNodeRounds(batch, eval.nodes); round++) {
@@ -82,8 +83,8 @@ JIT_INLINE void MixNodes(Batch batch, Evaluation eval, Restriction r, int *r_ban
     const int n    = line.node;
 
     if (!line.is_live) line.e = 0;
-    r_nodes[round] = RestrictionOrient(r, r_bands[round], n, *NodeAddress(eval.placement, line, n - (n > 0)), r_nodes[round],
-                                       *NodeAddress(eval.placement, line, n + (n + 1 < r.elem_size)));
+    r_nodes[round] = RestrictionOrient(r, r_bands[round], n, *NodeAddress(eval.placement, line, n - (n > 0)),
+                                       r_nodes[round], *NodeAddress(eval.placement, line, n + (n + 1 < r.elem_size)));
   }
   JIT_BARRIER();
 }
@@ -138,12 +139,14 @@ JIT_INLINE void ScatterNodes(Batch batch, Evaluation eval, Scatter scatter, cons
 JIT_INLINE JIT_SHARED CeedScalar *PointAddress(Evaluation eval, Column column, int i) {
   const int c = i % eval.nodes.num_comp, direction = i / eval.nodes.num_comp;
 
-  return eval.s_points + column.e * eval.placement.elem_stride + (c * NumDirections(eval) + direction) * eval.num_points + column.q;
+  return eval.s_points + column.e * eval.placement.elem_stride +
+         (c * NumDirections(eval) + direction) * eval.num_points + column.q;
 }
 
 #ifdef USES_FACTORS
 JIT_INLINE int PointOffset(Evaluation eval, Column column, int c) {
-  return column.e * eval.placement.elem_stride + c * eval.placement.comp_stride + PlaceInElement(&eval.blocks[0], column.q);
+  return column.e * eval.placement.elem_stride + c * eval.placement.comp_stride +
+         PlaceInElement(&eval.blocks[0], column.q);
 }
 
 // The blocks are named one by one, so that their members are literals before any loop is unrolled.
@@ -159,7 +162,8 @@ JIT_INLINE void ReadBlocks(Evaluation eval, Column column, CeedScalar *r_values,
   }
 }
 
-JIT_INLINE void WriteBlocks(Evaluation eval, Column column, const CeedScalar *r_values, const CeedScalar *r_derivative) {
+JIT_INLINE void WriteBlocks(Evaluation eval, Column column, const CeedScalar *r_values,
+                            const CeedScalar *r_derivative) {
   const int num_comp = eval.nodes.num_comp;
 
   JIT_UNROLL for (int c = 0; c < num_comp; c++) {

@@ -44,7 +44,8 @@ JIT_INLINE void LoadSlots(const Block *block, int axis, int n, int offset, int s
   }
 }
 
-JIT_INLINE void StoreSlots(const Block *block, int axis, int n, CeedScalar r_slots[][MAX_LINE], int offset, int stride) {
+JIT_INLINE void StoreSlots(const Block *block, int axis, int n, CeedScalar r_slots[][MAX_LINE], int offset,
+                           int stride) {
   JIT_UNROLL for (int slot = 0; slot < NUM_SLOTS; slot++) {
     if (HoldsSlot(block, axis, slot)) StoreLine(n, r_slots[slot], SlotStart(block, slot) + offset, stride);
   }
@@ -58,8 +59,9 @@ JIT_INLINE void ContractSlots(const Block *block, int axis, CeedScalar r_slots[]
 }
 
 JIT_INLINE void ContractSlotsTransposed(const Block *block, int axis, CeedScalar r_slots[][MAX_LINE]) {
-  const LineMatrix values = LineMatrixTransposed(block->values[axis]), slopes = LineMatrixTransposed(block->slopes[axis]);
-  const bool       has_values = HoldsSlot(block, axis + 1, 0), has_slopes = TermOf(block, 1 + axis);
+  const LineMatrix values = LineMatrixTransposed(block->values[axis]),
+                   slopes = LineMatrixTransposed(block->slopes[axis]);
+  const bool has_values = HoldsSlot(block, axis + 1, 0), has_slopes = TermOf(block, 1 + axis);
 
   JIT_UNROLL for (int slot = 1; slot <= axis; slot++) {
     if (TermOf(block, slot)) ContractLine(values, r_slots[slot], r_slots[slot]);
@@ -103,15 +105,20 @@ JIT_INLINE void AddBlock(const Block *block, int offset, int stride, CeedScalar 
   JIT_UNROLL for (int slot = 0; slot < NUM_SLOTS; slot++) {
     const int term = TermOf(block, slot);
 
-    if (term) (slot ? r_derivative : r_values)[DirectionOf(term) * stride] += (term < 0 ? -1 : 1) * SlotStart(block, slot)[offset];
+    if (term)
+      (slot ? r_derivative : r_values)[DirectionOf(term) * stride] +=
+          (term < 0 ? -1 : 1) * SlotStart(block, slot)[offset];
   }
 }
 
 // The transpose of AddBlock.
-JIT_INLINE void WriteBlock(const Block *block, int offset, int stride, const CeedScalar *r_values, const CeedScalar *r_derivative) {
+JIT_INLINE void WriteBlock(const Block *block, int offset, int stride, const CeedScalar *r_values,
+                           const CeedScalar *r_derivative) {
   JIT_UNROLL for (int slot = 0; slot < NUM_SLOTS; slot++) {
     const int term = TermOf(block, slot);
 
-    if (term) SlotStart(block, slot)[offset] = (term < 0 ? -1 : 1) * (slot ? r_derivative : r_values)[DirectionOf(term) * stride];
+    if (term)
+      SlotStart(block, slot)[offset] =
+          (term < 0 ? -1 : 1) * (slot ? r_derivative : r_values)[DirectionOf(term) * stride];
   }
 }

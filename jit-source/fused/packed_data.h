@@ -53,12 +53,15 @@ JIT_INLINE void ShareConstants(Batch batch, PackedData data, JIT_SHARED CeedScal
     const unsigned item = BatchItem(batch, round), e = item / data.num_constants;
     const JitSize  first = (JitSize)BatchElement(batch, e < batch.num_live ? e : 0) * data.num_constants;
 
-    if (BatchHasItem(batch, round, count)) JitCopyToShared(data.constants + first + item % data.num_constants, s_constants + item);
+    if (BatchHasItem(batch, round, count))
+      JitCopyToShared(data.constants + first + item % data.num_constants, s_constants + item);
   }
 }
 
-JIT_INLINE void ReadSharedConstants(Column column, PackedData data, JIT_SHARED const CeedScalar *s_constants, CeedScalar *r_constants) {
-  JIT_UNROLL for (int i = 0; i < data.num_constants; i++) r_constants[i] = s_constants[column.e * data.num_constants + i];
+JIT_INLINE void ReadSharedConstants(Column column, PackedData data, JIT_SHARED const CeedScalar *s_constants,
+                                    CeedScalar *r_constants) {
+  JIT_UNROLL for (int i = 0; i < data.num_constants; i++) r_constants[i] =
+      s_constants[column.e * data.num_constants + i];
 }
 
 // What is stored for component `c` at point `k` of the column, if `is_needed`; otherwise `value`.

@@ -86,9 +86,9 @@ JIT_INLINE void MultiplyByTiles(Batch batch, Product p, int width) {
 
   for (unsigned item = (unsigned)JIT_THREAD / TILE_THREADS; item < num_strips * p.num_comp * num_groups;
        item += batch.num_threads / TILE_THREADS) {
-    const int  e = item % num_groups * width * TILE_COLUMNS, c = item / num_groups % p.num_comp;
-    const int  strip                = item / num_groups / p.num_comp;
-    double r_sums[MAX_WIDTH][4] = {{0}};
+    const int e = item % num_groups * width * TILE_COLUMNS, c = item / num_groups % p.num_comp;
+    const int strip                = item / num_groups / p.num_comp;
+    double    r_sums[MAX_WIDTH][4] = {{0}};
 
     AccumulateTiles(p, strip, width, p.tiles + strip * NumDepthTiles(p) * TILE_SIZE + lane,
                     p.s_in + (e + ElemOfColumn(major)) * p.elem_stride + c * p.depth + minor, r_sums);

@@ -5,8 +5,8 @@
 // from one pass with two exchanges. An axis that the element lacks has one node, one point and no work.
 //
 // There are two variations. A thread may gather a whole x-y plane, if that is small, and so save an exchange. Or it may
-// gather along z and interpolate at once (*z first*). That costs an exchange, but a column then holds only its values and
-// their derivative along z, which leaves it registers for its loads.
+// gather along z and interpolate at once (*z first*). That costs an exchange, but a column then holds only its values
+// and their derivative along z, which leaves it registers for its loads.
 #pragma once
 
 #include "jit-source/common/contract.h"
@@ -28,8 +28,8 @@ typedef struct {
   bool                   has_values, has_grad;
   int                    row_stride, elem_stride, plane_stride, comp_stride;
   LineMatrix             interp, grad;
-  LineMatrix point_grad;  // From the values at the points. Only z first uses it.
-  bool is_z_first;
+  LineMatrix             point_grad;  // From the values at the points. Only z first uses it.
+  bool                   is_z_first;
   JIT_SHARED CeedScalar *s_start;
 } Evaluation;
 

@@ -68,7 +68,8 @@ static CeedVector Density(Ceed ceed, const Space *data) {
   CeedScalar *values = RandomArray(data->l_size);
 
   for (CeedInt e = 0; e < data->domain->num_elem; e++) {
-    for (CeedInt q = 1; q < data->elem_size && e % 9; q++) values[SpaceIndex(data, e, 0, q)] = values[SpaceIndex(data, e, 0, 0)];
+    for (CeedInt q = 1; q < data->elem_size && e % 9; q++)
+      values[SpaceIndex(data, e, 0, q)] = values[SpaceIndex(data, e, 0, 0)];
   }
   return Keep(VectorOf(ceed, data->l_size, values));
 }

@@ -19,7 +19,8 @@ typedef struct {
 static CeedOperator OperatorOn(Ceed ceed, const Fixture *f, CeedInt P, CeedEvalMode mode) {
   const Binding active = {Chain(ceed, NUM_ELEM, P * P * P, NUM_COMP), Lagrange(ceed, 3, NUM_COMP, P, f->Q), mode};
 
-  return OPERATOR(ceed, .in = {active, {Separate(ceed, NUM_ELEM, f->Q * f->Q * f->Q, NUM_STORED), .vec = f->data}}, .out = {active});
+  return OPERATOR(ceed, .in = {active, {Separate(ceed, NUM_ELEM, f->Q * f->Q * f->Q, NUM_STORED), .vec = f->data}},
+                  .out = {active});
 }
 
 static Fixture FixtureOf(Ceed ceed, CeedInt Q, CeedEvalMode mode) {
@@ -79,7 +80,10 @@ static bool UseOtherwise(Ceed ceed, const Fixture *f, int way) {
     case 1: ExpectExactDiagonal(f->op); break;
     case 2: CeedVectorSetValueStrided(f->data, 1, 2, 1, f->values[1]); break;
     case 3: CeedVectorSetArray(f->data, CEED_MEM_HOST, CEED_COPY_VALUES, (CeedScalar *)f->values); break;
-    case 4: CeedOperatorApply(Pointwise(ceed, Filled(ceed, f->length, 1), NULL, NULL), f->data, other, NOW), EXPECT_VECTOR(other, f->values); break;
+    case 4:
+      CeedOperatorApply(Pointwise(ceed, Filled(ceed, f->length, 1), NULL, NULL), f->data, other, NOW),
+          EXPECT_VECTOR(other, f->values);
+      break;
     case 5: CeedOperatorApply(f->op, f->data, other, NOW); break;
     default: return false;
   }
@@ -101,13 +105,13 @@ static void TestOtherUsesSeeTheUsualOrder(Ceed ceed) {
 }
 
 static void TestRivalLayoutsSettle(Ceed ceed) {
-  const Fixture f     = FixtureOf(ceed, 4, CEED_EVAL_GRAD);
-  Fixture       rival = f;
+  const Fixture f               = FixtureOf(ceed, 4, CEED_EVAL_GRAD);
+  Fixture       rival           = f;
   int           num_interleaved = 0;
 
-  rival.op = Pointwise(ceed, f.data, NULL, NULL);
-  rival.u = Noise(ceed, f.length);
-  rival.v = Blank(ceed, f.length);
+  rival.op                     = Pointwise(ceed, f.data, NULL, NULL);
+  rival.u                      = Noise(ceed, f.length);
+  rival.v                      = Blank(ceed, f.length);
   const CeedScalar *expected[] = {Repeat(&f, 1), Repeat(&rival, 1)};
 
   for (int i = 0; i < 100; i++) {
@@ -132,7 +136,8 @@ static void TestSeenArraysStay(Ceed ceed) {
 }
 
 int main(int argc, char **argv) {
-  const Test tests[] = {TEST(TestBitsStay), TEST(TestOtherUsesSeeTheUsualOrder), TEST(TestRivalLayoutsSettle), TEST(TestSeenArraysStay)};
+  const Test tests[] = {TEST(TestBitsStay), TEST(TestOtherUsesSeeTheUsualOrder), TEST(TestRivalLayoutsSettle),
+                        TEST(TestSeenArraysStay)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }

@@ -190,8 +190,8 @@ static void TestFailureOnLastThread(Ceed ceed) {
 }
 
 int main(int argc, char **argv) {
-  const Test tests[] = {TEST(TestResultsRepeat), TEST(TestGridNeedsFewColours), TEST(TestHubNeedsOnePhase), TEST(TestLongVectors),
-                        TEST(TestHighDegreeOnSmallStack), TEST(TestFailureOnLastThread)};
+  const Test tests[] = {TEST(TestResultsRepeat), TEST(TestGridNeedsFewColours),    TEST(TestHubNeedsOnePhase),
+                        TEST(TestLongVectors),   TEST(TestHighDegreeOnSmallStack), TEST(TestFailureOnLastThread)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }

@@ -109,8 +109,7 @@ static void TestContexts(Ceed ceed) {
       {"typedef struct { CeedScalar a, b; } Pair; Pair p = (Pair){0, 0}; memcpy(&p, ctx, sizeof p);"
        "v = p.b * ((CeedScalar *)ctx)[(int)(u / 8)] * fabs(u) * u / sqrt(4);",
        2},
-      {CEED_SCALAR_TYPE == CEED_SCALAR_FP64 ? "v = ((double *)ctx)[1] * u * u;" : "v = ((float *)ctx)[1] * u * u;",
-       5000},
+      {sizeof(CeedScalar) == 8 ? "v = ((double *)ctx)[1] * u * u;" : "v = ((float *)ctx)[1] * u * u;", 5000},
   };
 
   for (int i = 0; i < COUNT_OF(rows) && !ResourceIsOpenCL(); i++) {
@@ -151,7 +150,7 @@ static void TestChangedFile(Ceed ceed) {
 }
 
 static void TestReadingBytes(Ceed ceed) {
-  if (!ResourceRuns() || ResourceIsOpenCL() || CEED_SCALAR_TYPE != CEED_SCALAR_FP64) return;
+  if (!ResourceRuns() || ResourceIsOpenCL() || sizeof(CeedScalar) != 8) return;
   EXPECT_ERROR(Apply(JacobianOfBody(ceed, "v = 3 * u * *(const double *)in[0];", 2, 5)), CEED_ERROR_BACKEND,
                "never a CeedScalar as another type");
 }

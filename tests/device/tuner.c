@@ -65,7 +65,8 @@ static void TestDeterministicResourcesDecline(Ceed shared) {
 static void TestBadSettings(Ceed shared) {
   static const char *const rows[][3] = {
       {"SUMAC_TUNE", "yes", "SUMAC_TUNE is \"yes\"; it must be 0, 1 or table"},
-      {"SUMAC_SCHEDULE", "threads=5", "SUMAC_SCHEDULE has \"threads=5\"; threads must be a whole number from 32 to 1024"},
+      {"SUMAC_SCHEDULE", "threads=5",
+       "SUMAC_SCHEDULE has \"threads=5\"; threads must be a whole number from 32 to 1024"},
       {"SUMAC_SCHEDULE", "early=1,rounds=2x", "has \"rounds=2x\""},
       {"SUMAC_SCHEDULE", "speed=11", "each item must be name=number, with one of factors, columns"},
   };

@@ -20,5 +20,6 @@
     .linear_plane = EvaluateLinearPlane, .scale_rows = ScaleRows, .gather_points = GatherPoints,                     \
     .scatter_points = ScatterPoints, .copy_rows = CopyRows, .find_point_kernels = FindPointKernels,                  \
     .square_shapes = SquareShapes, .expand_shapes = ExpandShapes, .find_constants = FindConstants, .narrow = Narrow, \
-    .broadcast = Broadcast, .widen_ranges = WidenRanges, .has_nan = HasNan, .zero_and_prefetch = ZeroAndPrefetch, .prefetches_pairs = PREFETCHES_PAIRS,                                          \
+    .broadcast = Broadcast, .widen_ranges = WidenRanges, .has_nan = HasNan, .zero_and_prefetch = ZeroAndPrefetch,    \
+    .prefetches_pairs = PREFETCHES_PAIRS,                                                                            \
   }

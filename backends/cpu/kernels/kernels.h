@@ -161,9 +161,9 @@ typedef struct {
 
 struct Kernels {
   const char *name;
-  CeedInt     lanes;        // Scalars in a vector.
-  CeedInt     entry_lanes;  // How many times each entry of an even-odd matrix is repeated in memory.
-  bool prefetches_pairs;  // Of pages; see PrefetchCursor.
+  CeedInt     lanes;             // Scalars in a vector.
+  CeedInt     entry_lanes;       // How many times each entry of an even-odd matrix is repeated in memory.
+  bool        prefetches_pairs;  // Of pages; see PrefetchCursor.
 
   // These functions find an even-odd kernel, or return NULL. For PrefetchesInLoop, each line is one iteration; so is
   // each row of inputs in the planes of a single-element batch, which counts as two vectors.

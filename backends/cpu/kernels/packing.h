@@ -137,7 +137,7 @@ static bool HasNan(CeedSize count, const CeedScalar *values) {
   for (CeedSize i = 0; i < count; i += LANES) {
     const Lanes v = LoadUpTo(values + i, count - i);
 
-    is_nan |= v != v;
+    is_nan |= v != v;  // NOLINT(misc-redundant-expression)
   }
   return AnyLane(is_nan);
 }

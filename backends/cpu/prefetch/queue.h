@@ -22,7 +22,8 @@ static inline PrefetchCursor PrefetchQueueTake(PrefetchQueue *queue, const Progr
     if (pending->start >= pending->end) continue;
     pending->start += 2 * num_prefetches * program->prefetch_stride;
     // The two pages of a pair advance together, so each has had half of the bytes.
-    return (PrefetchCursor){pair_start + (program->kernels->prefetches_pairs ? PAGE_BYTES + in_pair / 2 : in_pair), program->prefetch_stride, program->uses_spares};
+    return (PrefetchCursor){pair_start + (program->kernels->prefetches_pairs ? PAGE_BYTES + in_pair / 2 : in_pair),
+                            program->prefetch_stride, program->uses_spares};
   }
   return IdleCursor(scratch);
 }

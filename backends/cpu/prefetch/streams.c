@@ -18,8 +18,8 @@ static Span FindRange(const Stream *stream, const Operands *operands, CeedInt ba
                 stream->bytes);
 }
 
-// Reordered elements, and small parts of elements, have a range each and form no stream. One prefetch step covers part of each of some ranges.
-// The stride and the part are in bytes.
+// Reordered elements, and small parts of elements, have a range each and form no stream. One prefetch step covers part
+// of each of some ranges. The stride and the part are in bytes.
 typedef struct {
   VectorName     name;
   const Program *program;
@@ -71,7 +71,8 @@ void AddRangeStream(Program *program, VectorName name, CeedSize first, CeedSize 
   }
   const Range range = {name, first, elem_stride * program->width};
 
-  ProgramAddStream(program, (Stream){FindRange, ProgramKeep(program, &range, sizeof range), .bytes = range.batch_stride});
+  ProgramAddStream(program,
+                   (Stream){FindRange, ProgramKeep(program, &range, sizeof range), .bytes = range.batch_stride});
 }
 
 static Span FindOffsets(const Stream *stream, const Operands *operands, CeedInt batch) {
@@ -152,7 +153,7 @@ void AddRunStreams(Program *program, VectorName name, CeedElemRestriction rstr, 
   const CeedSize num_offsets = (CeedSize)runs->num_pieces * runs->pieces.width;
 
   ProgramAddStream(program, (Stream){FindOffsets, runs, .bytes = num_offsets * (CeedSize)sizeof *runs->offsets});
-    if (runs->bands) ProgramAddStream(program, (Stream){FindBands, runs, .bytes = RunsBandBytes(runs)});
+  if (runs->bands) ProgramAddStream(program, (Stream){FindBands, runs, .bytes = RunsBandBytes(runs)});
   if (runs->num_passes <= program->tuning->prefetch.max_component_streams) AddNewNodes(program, name, rstr, runs);
   if (runs->evicted.lines) AddEvictedParts(program, name, runs);
 }

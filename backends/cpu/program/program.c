@@ -177,8 +177,8 @@ static int PlaceBuffers(Program *program) {
   return CEED_ERROR_SUCCESS;
 }
 
-// Spreads the prefetch steps evenly among the others, which have room for them. Merging from the back overwrites no step
-// before it has moved.
+// Spreads the prefetch steps evenly among the others, which have room for them. Merging from the back overwrites no
+// step before it has moved.
 static void PlacePrefetchSteps(Program *program) {
   const CeedSize num_steps = program->num_steps, num_prefetch_steps = program->num_prefetch_steps;
 
@@ -201,10 +201,11 @@ static CeedSize PrefetchStride(const Program *program) {
                  tuning->max_stride_lines * CACHE_LINE);
 }
 
-// A core that drops the prefetches for which it has no room needs an even rate. Near the limit of its bandwidth, that is
-// worth the instructions of the spare ones.
+// A core that drops the prefetches for which it has no room needs an even rate. Near the limit of its bandwidth, that
+// is worth the instructions of the spare ones.
 static void ChoosePrefetchRate(Program *program) {
-  program->uses_spares = !program->kernels->prefetches_pairs && PrefetchStride(program) >= program->tuning->prefetch.min_spare_stride;
+  program->uses_spares =
+      !program->kernels->prefetches_pairs && PrefetchStride(program) >= program->tuning->prefetch.min_spare_stride;
   for (Step *step = program->steps; program->uses_spares && step < program->steps + program->num_steps; step++) {
     step->num_prefetches += step->num_spares;
   }

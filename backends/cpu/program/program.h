@@ -58,12 +58,12 @@ typedef struct Program {
   // The QFunction takes a batch's points in one call, or in one for each plane of a 3D element. In the second case, its
   // arrays are [plane][entry][point][element], and only a plane of point data is in scratch memory at a time.
   CeedInt  num_planes;
-  CeedSize row_length;      // The number of points in a QFunction call; at points, the largest number.
-  CeedSize point_multiple;  // At points, each call's number of points is rounded up to a multiple of this.
-  int num_bin_threads; // The threads that empty the bins; zero if batches add straight to the outputs.
+  CeedSize row_length;       // The number of points in a QFunction call; at points, the largest number.
+  CeedSize point_multiple;   // At points, each call's number of points is rounded up to a multiple of this.
+  int      num_bin_threads;  // The threads that empty the bins; zero if batches add straight to the outputs.
 
   Step         *steps, *prefetch_steps;
-  Bins *bins;
+  Bins         *bins;
   Buffer       *buffers;
   Stream       *streams;
   Constant     *constants;
@@ -74,11 +74,11 @@ typedef struct Program {
   int           num_even_odd, num_products;  // Counts of even-odd and of dense contractions, for the plan view.
   CeedSize      scratch_size;
   CeedSize      prefetch_stride;  // The stride at which a PrefetchCursor keeps up with the streams.
-  bool uses_spares;
+  bool          uses_spares;
   // The input that may come interleaved, or NULL; and, once this program is finished, the one for such batches.
-  const Field *interleavable;
+  const Field          *interleavable;
   const struct Program *interleaved;
-  int           err;
+  int                   err;
 } Program;
 
 // Zeroed memory that lives as long as the program. NULL after an error.

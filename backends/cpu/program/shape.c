@@ -37,11 +37,11 @@ static bool IsCube(const FactoredBasis *basis, CeedInt Q) {
 // The sizes of one element, from which the shape of a batch is chosen.
 typedef struct {
   bool     has_dense, has_node_blocks;
-  CeedInt  shortest_row;    // The fewest points along x of any basis with several axes; without one, all the points.
-  CeedSize bytes;           // The size of all the QFunction's arrays.
-  CeedSize in_place_bytes;  // The part of `bytes` that a single-element batch reads in place.
+  CeedInt  shortest_row;      // The fewest points along x of any basis with several axes; without one, all the points.
+  CeedSize bytes;             // The size of all the QFunction's arrays.
+  CeedSize in_place_bytes;    // The part of `bytes` that a single-element batch reads in place.
   CeedSize num_contractions;  // About how many passes over the points the bases take, in all.
-  CeedSize linear_bytes;    // The part of `bytes` that is never held whole if the batch runs by planes.
+  CeedSize linear_bytes;      // The part of `bytes` that is never held whole if the batch runs by planes.
 } ElementFootprint;
 
 const Evaluation *PackedEvaluation(const Problem *problem, const Field *field) {
@@ -60,11 +60,13 @@ static void MeasureFields(const Problem *problem, bool is_input, ElementFootprin
     const CeedSize bytes = (CeedSize)field->size * problem->num_points * sizeof(CeedScalar);
 
     footprint->bytes += bytes;
-    if (is_input && !field->basis && RestrictionHasContiguousElements(field->rstr) && !PackedEvaluation(problem, field)) footprint->in_place_bytes += bytes;
+    if (is_input && !field->basis && RestrictionHasContiguousElements(field->rstr) && !PackedEvaluation(problem, field))
+      footprint->in_place_bytes += bytes;
     if (is_input && IsLinear(field)) footprint->linear_bytes += bytes;
     if (!field->rstr || !field->basis) continue;
     footprint->num_contractions += FieldIsDerivative(field) ? field->size : 0;
-    footprint->num_contractions += FactoredBasisOf(field->basis)->is_collocated ? 0 : (CeedSize)field->basis->num_comp * field->basis->dim;
+    footprint->num_contractions +=
+        FactoredBasisOf(field->basis)->is_collocated ? 0 : (CeedSize)field->basis->num_comp * field->basis->dim;
     footprint->has_node_blocks |= FactoredBasisOf(field->basis)->num_blocks > 1;
     if (IsDense(field->basis)) footprint->has_dense = true;
     else footprint->shortest_row = (CeedInt)SizeMin(footprint->shortest_row, FactoredBasisOf(field->basis)->Q[0]);
@@ -100,9 +102,12 @@ static bool CanHavePlanes(const Problem *problem, const ElementFootprint *footpr
 }
 
 // Whether a batch with an element in each lane would be too large.
-static bool OutgrowsCache(const Problem *problem, const BatchTuning *tuning, const ElementFootprint *footprint, CeedInt lanes) {
-  if (CanHavePlanes(problem, footprint)) return (footprint->bytes - footprint->linear_bytes) * lanes > tuning->max_planes_bytes;
-  return footprint->bytes * lanes > (CeedSize)(footprint->has_dense ? tuning->dense_batch_factor : 1) * tuning->max_batch_bytes;
+static bool OutgrowsCache(const Problem *problem, const BatchTuning *tuning, const ElementFootprint *footprint,
+                          CeedInt lanes) {
+  if (CanHavePlanes(problem, footprint))
+    return (footprint->bytes - footprint->linear_bytes) * lanes > tuning->max_planes_bytes;
+  return footprint->bytes * lanes >
+         (CeedSize)(footprint->has_dense ? tuning->dense_batch_factor : 1) * tuning->max_batch_bytes;
 }
 
 // A single-element batch saves transposing its point data, which costs more in wider vectors. But it leaves lanes idle
@@ -119,7 +124,8 @@ static bool PrefersSingleElement(const Problem *problem, const BatchTuning *tuni
   const double idle = (double)RoundUp(footprint->shortest_row, lanes) / footprint->shortest_row - 1;
   const double data = (double)footprint->in_place_bytes / (double)(problem->num_points * sizeof(CeedScalar));
 
-  if (data < (tuning->min_single_data + tuning->idle_lane_cost * idle) * (double)footprint->num_contractions) return false;
+  if (data < (tuning->min_single_data + tuning->idle_lane_cost * idle) * (double)footprint->num_contractions)
+    return false;
   if (footprint->in_place_bytes && footprint->shortest_row == lanes) return true;  // No lane is idle.
   return footprint->in_place_bytes * footprint->shortest_row * lanes >=
          tuning->min_single_saving * (footprint->bytes - footprint->in_place_bytes);

@@ -108,10 +108,10 @@ struct Step {
   CeedSize     direction_stride;       // Between the directions of a multi-axis gradient.
   const void  *data;                   // The KernelMatrix of a contraction, or whatever else `run` needs.
   bool         add;                    // Whether the step adds to `out` or overwrites it.
-  Condition condition;
-  bool         runs_without_points;    // At points, an element that has none skips all other steps.
-  CeedSize     num_prefetches;         // How many times `run` prefetches through the batch's cursor.
-  CeedSize num_spares;  // How many more times, if the cursor uses spares.
+  Condition    condition;
+  bool         runs_without_points;  // At points, an element that has none skips all other steps.
+  CeedSize     num_prefetches;       // How many times `run` prefetches through the batch's cursor.
+  CeedSize     num_spares;           // How many more times, if the cursor uses spares.
 };
 
 static inline CeedScalar *StepInput(const Step *step, const Batch *batch) { return batch->scratch + step->in.offset; }

@@ -80,7 +80,7 @@ static void SortIntoBins(CeedSize count, uint32_t range_length, int num_bins, Bi
 }
 
 void AddBins(Program *program, int vector, CeedSize size, uint32_t *indices, Place in) {
-  const ThreadTuning *tuning = &program->tuning->threads;
+  const ThreadTuning *tuning      = &program->tuning->threads;
   const int           num_threads = program->num_bin_threads;
   const CeedSize      count = size * program->num_batches, length = LengthOf(count, indices);
   const CeedSize      wanted = DivideUp(length * (CeedSize)sizeof(CeedScalar) / num_threads, tuning->bin_range_bytes);

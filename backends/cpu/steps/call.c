@@ -24,7 +24,8 @@ static inline void LocateInputs(const Call *call, Batch *batch) {
     const Argument *in = &call->arguments[f];
 
     if (in->place.buffer) batch->in[f] = batch->scratch + in->place.offset;
-    else batch->in[f] = batch->operands->inputs[in->vector] + BatchElement(batch, 0) * in->elem_stride + in->place.offset;
+    else
+      batch->in[f] = batch->operands->inputs[in->vector] + BatchElement(batch, 0) * in->elem_stride + in->place.offset;
   }
 }
 
@@ -32,8 +33,8 @@ static inline void LocateInputs(const Call *call, Batch *batch) {
 // every call starts from zeros.
 static inline void StartOutputs(const Call *call, Batch *batch) {
   for (int f = 0; f < call->num_out; f++) {
-    const Argument *out = &call->arguments[call->num_in + f];
-    const CeedSize count = (CeedSize)out->num_rows * batch->row_length;
+    const Argument *out   = &call->arguments[call->num_in + f];
+    const CeedSize  count = (CeedSize)out->num_rows * batch->row_length;
 
     batch->out[f] = batch->scratch + out->place.offset;
     if (batch->cursor.uses_spares) batch->kernels->zero_and_prefetch(batch->out[f], count, &batch->cursor);
@@ -147,7 +148,11 @@ void AddCall(Program *program, const Place *in, const Place *out) {
   if (packs) {
     call->packed = ProgramAddBuffer(program, ((CeedSize)problem->in.size + problem->out.size) * program->row_length);
   }
-  ProgramAddStep(program, (Step){ChooseCall(problem, packs), .data = call, .num_spares = problem->qf->gallery_size ? 0 : problem->out.size * program->row_length / (4 * (CeedSize)program->kernels->lanes)});
+  ProgramAddStep(program,
+                 (Step){ChooseCall(problem, packs), .data = call,
+                        .num_spares = problem->qf->gallery_size ? 0
+                                                                : problem->out.size * program->row_length /
+                                                                      (4 * (CeedSize)program->kernels->lanes)});
   AddArguments(program, &problem->in, in, call->arguments);
   AddArguments(program, &problem->out, out, call->arguments + num_in);
   ProgramUse(program, &call->packed);

@@ -119,9 +119,9 @@ Place *AddInputs(Program *program, bool with_active) {
   }
   // Point data comes last among the evaluations, so the contractions can use its memory first.
   for (const Evaluation *eval = list->evaluations; places && eval < end; eval++) {
-    const PointArrays arrays = ArraysOf(list, eval, places);
-    const Field      *field  = EvaluationField(eval);
-    const int first_step = program->num_steps;
+    const PointArrays arrays     = ArraysOf(list, eval, places);
+    const Field      *field      = EvaluationField(eval);
+    const int         first_step = program->num_steps;
 
     if (IsEvaluatedAhead(program, field) && (with_active || !field->is_active)) AddEvaluation(program, &arrays);
     if (field == program->interleavable) ProgramRestrictSteps(program, first_step, FOR_PLAIN_ORDER);
@@ -152,8 +152,8 @@ static Place AddPlaneInput(Program *program, const Field *field, CeedInt plane, 
   if (!packed && (program->width == 1 || (place.buffer && !IsEvaluatedByPlane(program, field)))) {
     return Shifted(place, plane * PlaneSize(program, field));
   }
-  const Place array = ProgramAddBuffer(program, PlaneSize(program, field));
-  const int first_step = program->num_steps;
+  const Place array      = ProgramAddBuffer(program, PlaneSize(program, field));
+  const int   first_step = program->num_steps;
 
   if (packed) AddUnpacking(program, packed, place, plane, array);
   else if (place.buffer) AddLinearPlane(program, field, plane, place, array);

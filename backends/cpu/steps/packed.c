@@ -74,7 +74,7 @@ static CeedInt CountExceptions(CeedSize num_elem, const CeedScalar *constants, C
 // Whether so many lanes are exceptions that it is faster to transpose a component of the whole batch.
 static bool ReadsAllLanes(CeedInt num_exceptions, CeedInt width) { return 4 * num_exceptions > width; }
 
-// Reads a component at each point where its constant is NaN. 
+// Reads a component at each point where its constant is NaN.
 static void RunExceptions(const Step *step, Batch *batch) {
   const Block      *first     = step->data;
   const CeedInt     width     = first->ranges.width;
@@ -82,7 +82,7 @@ static void RunExceptions(const Step *step, Batch *batch) {
 
   if (!batch->kernels->has_nan(step->outer * width, constants)) return;
   for (uint64_t rest = first->per_element; rest; rest &= rest - 1, constants += width) {
-    const CeedSize c = __builtin_ctzll(rest);
+    const CeedSize c     = __builtin_ctzll(rest);
     CeedScalar    *to    = StepOutput(step, batch) + c * first->ranges.size * width;
     Block          block = *first;
 
@@ -139,7 +139,9 @@ static void AddPointStream(Program *program, const Evaluation *eval, PointFormat
 
   while (first < end && HasComponent(format.per_element, (CeedInt)first)) first++;
   while (first < end && HasComponent(format.per_element, (CeedInt)end - 1)) end--;
-  if (first < end) AddRangeStream(program, PointArray(eval, format), first * rstr->elem_size, rstr->l_strides.elem, (end - first) * rstr->elem_size);
+  if (first < end)
+    AddRangeStream(program, PointArray(eval, format), first * rstr->elem_size, rstr->l_strides.elem,
+                   (end - first) * rstr->elem_size);
 }
 
 // Prefetches the values of the next batch's exceptions, whose constants a stream has brought. A step takes the `inner`
@@ -153,7 +155,9 @@ static void PrefetchExceptions(const Step *step, Batch *batch) {
 
   if (!batch->order && !batch->kernels->has_nan((end - first) * count, constants + first * count)) return;
   for (CeedSize i = step->outer; i < step->outer + step->inner; i++) {
-    const bool takes_all = !batch->order && ReadsAllLanes(CountExceptions(end - first, constants + first * count + i, count), exceptions->width);
+    const bool takes_all =
+        !batch->order &&
+        ReadsAllLanes(CountExceptions(end - first, constants + first * count + i, count), exceptions->width);
 
     for (CeedSize p = first; p < end; p++) {
       const CeedSize e = ElementAt(batch->order, p);
@@ -170,14 +174,20 @@ static void PrefetchExceptions(const Step *step, Batch *batch) {
 // Large elements take a step for each component, since a core stalls if it asks for many lines at once.
 static void AddExceptionPrefetches(Program *program, const Evaluation *eval, PointFormat format) {
   const CeedSize item_size  = format.is_single ? sizeof(float) : sizeof(CeedScalar);
-  Exceptions     exceptions = {PointArray(eval, format), eval->number, program->width, program->problem->num_elem,
-                               .elem_bytes = eval->rstr->l_strides.elem * item_size, .comp_bytes = eval->rstr->elem_size * item_size};
+  Exceptions     exceptions = {PointArray(eval, format),
+                               eval->number,
+                               program->width,
+                               program->problem->num_elem,
+                               .elem_bytes = eval->rstr->l_strides.elem * item_size,
+                               .comp_bytes = eval->rstr->elem_size * item_size};
 
   for (CeedInt c = 0; c < MAX_PACKED_COMPONENTS; c++) {
     if (HasComponent(format.per_element, c)) exceptions.components[exceptions.num_constants++] = (uint8_t)c;
   }
   const void    *kept = ProgramKeep(program, &exceptions, sizeof exceptions);
-  const CeedSize size = exceptions.comp_bytes > (CeedSize)program->tuning->prefetch.lines_at_once * CACHE_LINE ? 1 : exceptions.num_constants;
+  const CeedSize size = exceptions.comp_bytes > (CeedSize)program->tuning->prefetch.lines_at_once * CACHE_LINE
+                            ? 1
+                            : exceptions.num_constants;
 
   for (CeedSize first = 0; first < exceptions.num_constants; first += size)
     ProgramAddPrefetchStep(program, (Step){PrefetchExceptions, .outer = first, .inner = size, .data = kept});

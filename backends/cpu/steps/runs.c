@@ -140,7 +140,7 @@ static void ListBands(CeedElemRestriction rstr, const CeedInt *order, CeedSize n
 }
 
 static int FillRuns(CeedElemRestriction rstr, const Program *program, Runs *runs) {
-  const CeedInt *order = program->order.elements;
+  const CeedInt *order       = program->order.elements;
   Ceed           ceed        = CeedOf(rstr);
   const CeedSize num_batches = DivideUp(rstr->num_elem, runs->pieces.width),
                  num_padded  = num_batches * runs->pieces.width;

@@ -95,7 +95,7 @@ OUT_OF_LINE void ScatterValues(const Transfer *transfer, const Batch *batch, con
 
     for (CeedInt n = 0; n < count; n++) {
       for (CeedInt c = 0; c < transfer->num_comp; c++) {
-        const CeedSize i = TargetIndex(transfer, e, c, first + n);
+        const CeedSize   i     = TargetIndex(transfer, e, c, first + n);
         const CeedScalar value = FoldedFactor(transfer, signs, n, l) *
                                  from[PlaceOfNode(transfer->folded_order, n) * strides.node + c * strides.comp + l];
 
@@ -392,7 +392,8 @@ static void AddBinnedScatter(Program *program, const Transfer *transfer, Place i
         for (CeedSize p = first; p < first + program->width; p++) {
           const bool is_padding = p >= program->problem->num_elem;
 
-          *index++ = is_padding ? NO_ENTRY : (uint32_t)TargetIndex(transfer, ElementAt(program->order.elements, p), c, n);
+          *index++ =
+              is_padding ? NO_ENTRY : (uint32_t)TargetIndex(transfer, ElementAt(program->order.elements, p), c, n);
         }
       }
     }
@@ -406,7 +407,7 @@ static bool IsBinned(const Program *program, const Transfer *transfer) {
 
 static void AddOutput(Program *program, Transfer description, Place in) {
   description.is_output    = true;
-  description.is_binned = IsBinned(program, &description);
+  description.is_binned    = IsBinned(program, &description);
   const Transfer *transfer = MakeTransfer(program, description);
 
   if (!transfer) return;
@@ -419,9 +420,9 @@ static void AddOutput(Program *program, Transfer description, Place in) {
     in = next;
   }
   if (transfer->is_binned) {
- AddBinnedScatter(program, transfer, in);
- return;
- }
+    AddBinnedScatter(program, transfer, in);
+    return;
+  }
   Step scatter = StepOver(transfer, IsAtPoints(transfer) ? ScatterPoints : Scatter, in, (Place){0});
 
   CountPrefetches(program, transfer, &scatter);

@@ -10,8 +10,9 @@ enum { WAITING = -1 };  // The colour of a batch that has none yet.
 // There are no more colours than partitions, so with this many partitions an owner's number fits in 32 bits.
 enum { MAX_PARTITIONS = 1 << 15 };
 
-// The owner of a cache line of an output is the partition that adds to it in the current colour, stored as first_owner +
-// partition. Smaller numbers are left from earlier colours, and mean no owner. Owning whole lines stops false sharing.
+// The owner of a cache line of an output is the partition that adds to it in the current colour, stored as first_owner
+// + partition. Smaller numbers are left from earlier colours, and mean no owner. Owning whole lines stops false
+// sharing.
 typedef struct {
   const Program *program;
   uint32_t     **owners;  // [output vector][line]; NULL for a vector in which elements cannot overlap.
@@ -39,8 +40,8 @@ static bool VisitBatch(const Owners *owners, CeedInt batch, uint32_t owner, bool
 
       for (CeedInt c = 0; c < field->rstr->num_comp; c++) {
         for (CeedInt n = 0; n < size; n++) {
-          const CeedSize index = RestrictionIndex(field->rstr, e, c, n);
-const uint32_t holder = lines[index / LINE_SCALARS];
+          const CeedSize index  = RestrictionIndex(field->rstr, e, c, n);
+          const uint32_t holder = lines[index / LINE_SCALARS];
 
           if (takes) Take(owners, field->vector, index, batch, owner);
           else if (holder >= owners->first_owner && holder != owner) return false;
@@ -118,7 +119,8 @@ static bool FillColours(Owners *owners, Colouring *colouring) {
     num_waiting -= load.total;
     idle += SizeMax(0, (CeedSize)load.most * colouring->num_threads - load.total);
     owners->first_owner += (uint32_t)ColouringNumPartitions(colouring);
-    const bool is_poor = colouring->num_colours >= tuning->max_colours || (double)idle > tuning->max_idle * colouring->num_batches;
+    const bool is_poor =
+        colouring->num_colours >= tuning->max_colours || (double)idle > tuning->max_idle * colouring->num_batches;
 
     if (is_poor && may_give_up) return false;
   }

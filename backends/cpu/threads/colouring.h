@@ -16,7 +16,7 @@ typedef struct {
   int     *colours;   // The colour of each batch; NULL with one thread, or with bins.
   Zeroing *zeroings;  // For each output vector of an apply with several threads.
   int      num_zeroings;
- bool has_bins;
+  bool     has_bins;
 } Colouring;
 
 static inline CeedSize ColouringNumPartitions(const Colouring *colouring) {

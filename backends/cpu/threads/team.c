@@ -52,7 +52,9 @@ static void RunBatch(const Program *program, Worker *worker, CeedInt index) {
   batch->first = index * program->width;
   batch->count = (CeedInt)SizeMin(program->width, program->problem->num_elem - batch->first);
   if (program->problem->points) RunPoints(program, worker);
-  else RunSteps(batch->operands->is_interleaved && batch->count == program->width ? program->interleaved : program, worker);
+  else
+    RunSteps(batch->operands->is_interleaved && batch->count == program->width ? program->interleaved : program,
+             worker);
 }
 
 static void RunPartition(const Team *team, Worker *worker, CeedSize partition) {

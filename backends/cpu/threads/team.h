@@ -11,7 +11,7 @@ typedef struct {
   Colouring      colouring;
   Worker       **workers;
   int            colour;  // The colour that is running.
-  const Bins *bins; // The bins that are being emptied.
+  const Bins    *bins;    // The bins that are being emptied.
 } Team;
 
 // The team borrows a program that has no steps yet, and tells it whether its sums go to bins. After a failure, the team

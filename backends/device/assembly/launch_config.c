@@ -3,8 +3,6 @@
 #include "core/analysis/factors.h"
 #include "core/analysis/index_map.h"
 
-#include <stdlib.h>  // KNOB
-static int                   Knob(const char *name, int value) { return getenv(name) ? atoi(getenv(name)) : value; }
 static const AssemblyTuning *TuningOf(const Problem *problem) { return &DeviceTuningOf(problem->ceed)->assembly; }
 
 static bool IsSymmetric(const Problem *problem, const Group *in, const Group *out) {
@@ -180,7 +178,7 @@ static bool FactorisesByBlocks(const Problem *problem, const AssemblyConfig *con
   if (problem->points || RestrictionMixesNodes(in->rstr) || RestrictionMixesNodes(out->rstr)) return false;
   if (!HaveOneGrid(&config->in_factors, &config->out_factors) || (!is_matrix && in->basis != out->basis)) return false;
   return LongestLine(&config->in_factors) <= MAX_LINE && LongestLine(&config->out_factors) <= MAX_LINE &&
-         problem->num_points >= Knob("AP", is_matrix ? tuning->min_matrix_points : tuning->min_diagonal_points);
+         problem->num_points >= (is_matrix ? tuning->min_matrix_points : tuning->min_diagonal_points);
 }
 
 // The most kinds (jit-source/assembly/kronecker.h) of any of a group's blocks.
@@ -198,8 +196,8 @@ static CeedSize MostKinds(const Group *group, const KroneckerBasis *factors) {
 static bool ChooseKronecker(const Problem *problem, const DeviceLimits *limits, AssemblyConfig *config) {
   const AssemblyTuning *tuning = TuningOf(problem);
   const KroneckerBasis *in = &config->in_factors, *out = &config->out_factors;
-  const CeedSize target = Knob("AS", SharedTarget(tuning, limits)), d_length = NumTerms(config) * problem->num_points;
-  const CeedSize block = Knob("AT", tuning->large_block);
+  const CeedSize        target = SharedTarget(tuning, limits), d_length = NumTerms(config) * problem->num_points;
+  const CeedSize        block = tuning->large_block;
   // The terms after the contraction along x, for one output node.
   const CeedSize x_length = CountTerms(config, MostKinds(config->in, in), MostKinds(config->out, out)) * out->Q[1] *
                             out->Q[2] * (problem->action == ACTION_MATRIX ? MostNodesAlong(in, 0) : 1);
@@ -276,7 +274,7 @@ int ChooseAssemblyConfig(const Problem *problem, const Group *in, const Group *o
   CEED_CALL(AnyKroneckerBasisOf(out->basis, &start.out_factors));
   *fits = ChooseMethod(problem, &start, config);
   if (!*fits) return CEED_ERROR_SUCCESS;
-  const int threads_per_sm = Knob("AO", config->is_heavy ? tuning->heavy_threads_per_sm : tuning->threads_per_sm);
+  const int threads_per_sm = config->is_heavy ? tuning->heavy_threads_per_sm : tuning->threads_per_sm;
 
   config->blocks_per_sm = (int)SizeMax(threads_per_sm / config->num_threads, 1);
   return CEED_ERROR_SUCCESS;

@@ -38,7 +38,7 @@ void FusedScheduleBlock(FusedPlan *plan, CeedSize max_batch_size) {
   LaunchConfig  *config      = &plan->config;
   const CeedSize num_columns = plan->plan.problem->num_points / config->column_length;
   const int      threads     = FusedChoose(plan, CHOICE_THREADS, config->num_threads),
-            rounds          = FusedChoose(plan, CHOICE_ROUNDS, FusedNumRounds(plan));
+            rounds           = FusedChoose(plan, CHOICE_ROUNDS, FusedNumRounds(plan));
 
   if (threads == config->num_threads && rounds == FusedNumRounds(plan)) return;
   config->batch_size  = (int)SizeMax(SizeMin((CeedSize)threads * rounds / num_columns, max_batch_size), 1);
@@ -50,13 +50,15 @@ double FusedEarlyRegisters(const FusedPlan *plan) {
 }
 
 void FusedScheduleLoads(FusedPlan *plan) {
-  LaunchConfig *config = &plan->config;
+  LaunchConfig *config    = &plan->config;
   const bool    has_nodes = plan->in->num_with_basis, has_data = plan->in->num_evaluations > plan->in->num_with_basis;
 
-  config->prefetches = has_data && FusedChoose(plan, CHOICE_PREFETCH, config->prefetches);
-  config->reads_early = has_data && has_nodes && !config->constants_start && plan->out->num_with_basis && FusedEarlyRegisters(plan) < FusedLimits(plan)->max_thread_registers &&
+  config->prefetches  = has_data && FusedChoose(plan, CHOICE_PREFETCH, config->prefetches);
+  config->reads_early = has_data && has_nodes && !config->constants_start && plan->out->num_with_basis &&
+                        FusedEarlyRegisters(plan) < FusedLimits(plan)->max_thread_registers &&
                         FusedChoose(plan, CHOICE_EARLY, config->reads_early);
-  config->looks_ahead = has_nodes && RestrictionHasOffsets(plan->in->evaluations->rstr) && FusedChoose(plan, CHOICE_LOOKAHEAD, config->looks_ahead);
+  config->looks_ahead = has_nodes && RestrictionHasOffsets(plan->in->evaluations->rstr) &&
+                        FusedChoose(plan, CHOICE_LOOKAHEAD, config->looks_ahead);
   config->prefetches_input = has_nodes && FusedChoose(plan, CHOICE_INPUT, config->prefetches_input);
 }
 

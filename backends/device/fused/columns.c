@@ -42,7 +42,8 @@ void EmitEarlyReads(const FusedPlan *plan, Text *source) {
 }
 
 // `function` moves the derivatives along x and y between shared memory and `array`.
-static void EmitInPlane(const FusedPlan *plan, const FieldList *list, const char *function, const char *array, Text *source) {
+static void EmitInPlane(const FusedPlan *plan, const FieldList *list, const char *function, const char *array,
+                        Text *source) {
   for (const Evaluation *eval = list->evaluations; eval < list->evaluations + list->num_with_basis; eval++) {
     if (plan->config.gather == GATHER_Z_LINE && eval->derivative)
       Emit(source, "%s(eval%d, column, k, %s + %d);", function, eval->number, array, eval->derivative->first);
@@ -79,7 +80,8 @@ static bool RollsColumns(const FusedPlan *plan) {
   for (int i = 0; i < plan->in->num_with_basis; i++) {
     if (plan->in->evaluations[i].basis->P != 2) return false;
   }
-  return !plan->out->num_with_basis && plan->config.gather != GATHER_NODE && plan->config.gather != GATHER_Z_LINE && plan->config.column_length > FusedTuningOf(plan)->fused.max_unrolled_column;
+  return !plan->out->num_with_basis && plan->config.gather != GATHER_NODE && plan->config.gather != GATHER_Z_LINE &&
+         plan->config.column_length > FusedTuningOf(plan)->fused.max_unrolled_column;
 }
 
 static void EmitRolledColumn(const FusedPlan *plan, const char *qfunction, Text *source) {
@@ -103,9 +105,12 @@ static void EmitColumnLoop(const FusedPlan *plan, const char *qfunction, Text *s
   const FusedTuning *tuning  = &FusedTuningOf(plan)->fused;
   const Problem     *problem = plan->plan.problem;
   const int          length = plan->config.column_length, num_columns = problem->num_points / length;
-  const bool is_light = length == 1 && problem->in.size + problem->out.size <= tuning->max_unrolled_size;
+  const bool         is_light = length == 1 && problem->in.size + problem->out.size <= tuning->max_unrolled_size;
 
-  Emit(source, "#pragma unroll %d", plan->config.reads_early ? FusedNumRounds(plan) : is_light ? tuning->unroll_factor : 1);
+  Emit(source, "#pragma unroll %d",
+       plan->config.reads_early ? FusedNumRounds(plan)
+       : is_light               ? tuning->unroll_factor
+                                : 1);
   Emit(source, "for (int turn = 0; turn < BatchNumRounds(batch, batch.size * %d); turn++) {", num_columns);
   Emit(source, "if (BatchItem(batch, turn) >= batch.num_live * %d) break;", num_columns);
   Emit(source, "const Column column = ColumnOf(BatchItem(batch, turn), %d, %d);", length, problem->num_points);

@@ -243,12 +243,15 @@ void FusedDescribeKernel(const FusedPlan *plan, Grid grid, size_t own_bytes, Tex
 }
 
 static void DescribeLoads(const LaunchConfig *config, Text *description) {
-  static const char *const gathers[] = {[GATHER_NODE] = "single nodes", [GATHER_Y_LINE] = "lines along y", [GATHER_Z_LINE] = "lines along z", [GATHER_PLANE] = "planes"};
+  static const char *const gathers[] = {[GATHER_NODE]   = "single nodes",
+                                        [GATHER_Y_LINE] = "lines along y",
+                                        [GATHER_Z_LINE] = "lines along z",
+                                        [GATHER_PLANE]  = "planes"};
 
-  TextAppend(description, "threads gather %s%s%s%s%s%s\n", gathers[config->gather], config->has_bank_tables ? "; matrices in constant memory" : "",
+  TextAppend(description, "threads gather %s%s%s%s%s%s\n", gathers[config->gather],
+             config->has_bank_tables ? "; matrices in constant memory" : "",
              config->prefetches ? "; point data prefetched" : "", config->reads_early ? "; point data read early" : "",
              config->looks_ahead ? "; offsets prefetched" : "", config->prefetches_input ? "; input prefetched" : "");
-  TextAppend(description, "T b%d\n", config->blocks_per_sm); // TEMP
 }
 
 void FusedDescribe(const Plan *base, Text *description) {

@@ -19,10 +19,10 @@ typedef struct {
   int    column_length;  // The points that a thread takes through the QFunction together.
   size_t shared_bytes;
   Gather gather;
-  bool   has_bank_tables;   // The 1D matrices are in constant memory, and not literals.
-  bool   prefetches;        // Point data is prefetched into L2 before the gather.
-  bool   reads_early;       // Point data is loaded into registers after the gather, and arrives during the contractions.
-  bool   looks_ahead;       // A block prefetches the offsets of the one that will take its place.
+  bool   has_bank_tables;  // The 1D matrices are in constant memory, and not literals.
+  bool   prefetches;       // Point data is prefetched into L2 before the gather.
+  bool   reads_early;      // Point data is loaded into registers after the gather, and arrives during the contractions.
+  bool   looks_ahead;      // A block prefetches the offsets of the one that will take its place.
   bool   prefetches_input;  // A block that zeroes a piece of the output prefetches that piece of the input.
   int    constants_start;   // If not zero, where in shared memory the batch's constants of packed point data lie.
 } LaunchConfig;
@@ -100,7 +100,8 @@ static inline bool IsEvaluatedLate(const FusedPlan *plan, const Evaluation *eval
 static inline int FusedNumRounds(const FusedPlan *plan) {
   const LaunchConfig *config = &plan->config;
 
-  return (int)DivideUp((CeedSize)config->batch_size * plan->plan.problem->num_points / config->column_length, config->num_threads);
+  return (int)DivideUp((CeedSize)config->batch_size * plan->plan.problem->num_points / config->column_length,
+                       config->num_threads);
 }
 
 // Both decline what no fused apply can do, and set the plan's field lists. Only the second takes operators at points.

@@ -44,7 +44,8 @@ bool FusedHasExceptions(const FusedPlan *plan) {
 static int ConstantsBefore(const FusedPlan *plan, const Evaluation *end) {
   int count = 0;
 
-  for (const Evaluation *eval = FirstInput(plan); eval < end; eval++) count += FormatNumConstants(FormatOf(plan->plan.problem, eval));
+  for (const Evaluation *eval = FirstInput(plan); eval < end; eval++)
+    count += FormatNumConstants(FormatOf(plan->plan.problem, eval));
   return count;
 }
 
@@ -116,7 +117,8 @@ void EmitConstantReads(const FusedPlan *plan, Text *source) {
     if (FormatIsPlain(format)) continue;
     Emit(source, "CeedScalar r_constants%d[%td];", eval->number, SizeMax(FormatNumConstants(format), 1));
     if (plan->config.constants_start) {
-      Emit(source, "ReadSharedConstants(column, packed%d, s_memory + %d, r_constants%d);", eval->number, ConstantsStart(plan, eval), eval->number);
+      Emit(source, "ReadSharedConstants(column, packed%d, s_memory + %d, r_constants%d);", eval->number,
+           ConstantsStart(plan, eval), eval->number);
     } else {
       Emit(source, "ReadConstants(batch, column, packed%d, r_constants%d);", eval->number, eval->number);
     }

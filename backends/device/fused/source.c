@@ -21,7 +21,9 @@ static CeedSize CountThreadNodes(const FusedPlan *plan, const Evaluation *eval) 
 
 void EmitNodes(const FusedPlan *plan, const Evaluation *eval, Text *source) {
   const int length = NodesPerGather(plan, eval);
-  const int step = plan->config.gather == GATHER_Z_LINE ? length * length : plan->config.gather == GATHER_Y_LINE ? length : 1;
+  const int step   = plan->config.gather == GATHER_Z_LINE   ? length * length
+                     : plan->config.gather == GATHER_Y_LINE ? length
+                                                            : 1;
 
   Emit(source,
        "const Nodes nodes%d = {/*num_comp=*/%d, /*num_nodes=*/%d, /*length=*/%d, /*step=*/%d, /*is_interlaced=*/%d};",
@@ -38,7 +40,8 @@ static void EmitEvaluations(const FusedPlan *plan, const FusedShape *shape, cons
 
 static void EmitLookahead(const FusedPlan *plan, Text *source) {
   if (!plan->config.looks_ahead) return;
-  Emit(source, "PrefetchOffsets(batch, rstr%d, %d);", SignatureRestrictionNumber(&plan->signature, plan->in->evaluations->rstr),
+  Emit(source, "PrefetchOffsets(batch, rstr%d, %d);",
+       SignatureRestrictionNumber(&plan->signature, plan->in->evaluations->rstr),
        plan->config.blocks_per_sm * FusedLimits(plan)->num_multiprocessors);
 }
 
@@ -60,12 +63,14 @@ static void EmitGather(const FusedPlan *plan, const FusedShape *shape, Text *sou
     const int number = eval->number;
 
     Emit(source, "CeedScalar r_nodes%d[%td];", number, CountThreadNodes(plan, eval));
-    Emit(source, "GatherNodes(batch, nodes%d, %s(rstr%d), in%d, r_offsets%d, r_nodes%d);", number, MixesApart(shape, eval) ? "Unoriented" : "",
-         SignatureRestrictionNumber(&plan->signature, eval->rstr), eval->vector, number, number);
+    Emit(source, "GatherNodes(batch, nodes%d, %s(rstr%d), in%d, r_offsets%d, r_nodes%d);", number,
+         MixesApart(shape, eval) ? "Unoriented" : "", SignatureRestrictionNumber(&plan->signature, eval->rstr),
+         eval->vector, number, number);
   }
   for (const Evaluation *eval = plan->in->evaluations; eval < end; eval++) {
     if (MixesApart(shape, eval)) {
-      Emit(source, "MixNodes(batch, eval%d, rstr%d, r_offsets%d, r_nodes%d);", eval->number, SignatureRestrictionNumber(&plan->signature, eval->rstr), eval->number, eval->number);
+      Emit(source, "MixNodes(batch, eval%d, rstr%d, r_offsets%d, r_nodes%d);", eval->number,
+           SignatureRestrictionNumber(&plan->signature, eval->rstr), eval->number, eval->number);
     }
     Emit(source, "ShareNodes(batch, eval%d, r_nodes%d);", eval->number, eval->number);
   }
@@ -142,7 +147,7 @@ static void EmitBody(const FusedPlan *plan, const FusedShape *shape, Text *sourc
   EmitDeclarations(plan, shape, source);
   if (plan->in->num_with_basis) {
     EmitGather(plan, shape, source);
- EmitEarlyReads(plan, source);
+    EmitEarlyReads(plan, source);
     Emit(source, "JIT_BARRIER();");
     const bool has_stages = shape->emit_stages(plan, plan->in, false, source);
 

@@ -16,7 +16,7 @@ typedef struct {
   struct CeedElemRestriction_private *rows;
   const CeedScalar                  **inputs;
   Target                             *outputs;
-  Rows *arrays;  // Room for the caller to list the Rows of a run, inputs first.
+  Rows                               *arrays;  // Room for the caller to list the Rows of a run, inputs first.
 } PartialPlan;
 
 // `shape` has a Ceed, a number of points, the fields of both sides and perhaps a QFunction with its context's size.

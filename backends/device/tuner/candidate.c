@@ -8,7 +8,8 @@
 #include "backends/device/fused/tensor/plan.h"
 #include "backends/device/runtime/state.h"
 
-static const Planner *const fused_planners[] = {&fused_tensor_planner, &fused_kronecker_planner, &fused_dense_planner, &fused_points_planner, NULL};
+static const Planner *const fused_planners[] = {&fused_tensor_planner, &fused_kronecker_planner, &fused_dense_planner,
+                                                &fused_points_planner, NULL};
 
 int CandidateCreate(const Problem *problem, Schedule schedule, Candidate *candidate) {
   BackendState  *state    = StateOf(problem->ceed);

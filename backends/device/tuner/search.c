@@ -2,8 +2,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 // Compiling takes nearly all of the time. Other processes wait 20 s for the result before they search for themselves.
 static const double budget_seconds = 14, usual_try_seconds = 1;
@@ -22,13 +20,9 @@ static int Measure(Trial *trial, Candidate *candidate) {
   Text text = {0};
 
   CEED_CALL(TrialTime(trial, candidate->plan, &candidate->seconds));
-  if (!trial->problem->ceed->is_debug && !getenv("T_LOCK")) return CEED_ERROR_SUCCESS;
+  if (!trial->problem->ceed->is_debug) return CEED_ERROR_SUCCESS;
   ScheduleDescribe(&candidate->schedule, &text);
-  if (getenv("T_LOCK")) PlanDescribe(candidate->plan, &text);
-  for (char *c = text.data; c && *c; c++)
-    if (*c == '\n') *c = ' ';  // TEMP
   printf("Tuning: %.2f us with %s\n", 1e6 * candidate->seconds, TextString(&text));
-  fflush(stdout);
   TextFree(&text);
   return CEED_ERROR_SUCCESS;
 }
@@ -87,23 +81,14 @@ static int Confirm(Search *search) {
 
 int SearchSchedules(Trial *trial, Candidate *best) {
   CEED_CALL(Measure(trial, best));
-  Search search = {.trial     = trial,
-                   .rules     = *best,
-                   .best      = *best,
-                   .deadline  = SecondsNow() + trial->real->share * (getenv("T_BUDGET") ? atof(getenv("T_BUDGET")) : budget_seconds),
-.longest_try = usual_try_seconds,
-                   .has_moved = true};
+  Search search = {.trial       = trial,
+                   .rules       = *best,
+                   .best        = *best,
+                   .deadline    = SecondsNow() + trial->real->share * budget_seconds,
+                   .longest_try = usual_try_seconds,
+                   .has_moved   = true};
   int    err    = CEED_ERROR_SUCCESS;
 
-  for (char *item = getenv("T_LIST") ? strtok(strdup(getenv("T_LIST")), ";") : NULL; item; item = strtok(NULL, ";")) {  // TEMP
-    Schedule schedule = search.rules.schedule;
-    bool     goes_on;
-
-    if (SecondsNow() > search.deadline) break;
-    if (*item == '+') schedule = search.best.schedule, item++;
-    CEED_TRY(ScheduleParse(trial->problem->ceed, "T_LIST", item, &schedule));
-    CEED_TRY(Try(&search, schedule, &goes_on));
-  }
   for (int pass = 0; pass < MAX_PASSES && search.has_moved; pass++) {
     search.has_moved = false;
     for (Choice choice = 0; choice < NUM_CHOICES; choice++) {

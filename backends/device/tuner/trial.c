@@ -63,13 +63,8 @@ static int TimeBatch(Trial *trial, Plan *plan, int num_runs, double *seconds) {
   return CEED_ERROR_SUCCESS;
 }
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
 int TrialTime(Trial *trial, Plan *plan, double *seconds) {
   double once;
-  int    fd = getenv("T_LOCK") ? open(getenv("T_LOCK"), O_RDWR | O_CREAT, 0600) : -1;  // TEMP
-  if (fd >= 0) flock(fd, LOCK_EX);                                                     // TEMP
 
   // The first run may load the kernel.
   CEED_CALL(TimeBatch(trial, plan, 1, seconds));
@@ -80,6 +75,5 @@ int TrialTime(Trial *trial, Plan *plan, double *seconds) {
     CEED_CALL(TimeBatch(trial, plan, num_runs, &once));
     *seconds = fmin(*seconds, once);
   }
-  if (fd >= 0) close(fd);  // TEMP
   return CEED_ERROR_SUCCESS;
 }

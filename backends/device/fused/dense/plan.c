@@ -11,7 +11,8 @@ static const DenseTuning *TuningOf(const FusedPlan *plan) { return &FusedTuningO
 static const FusedShape shape = {.kernel_name     = "FusedDense",
                                  .emit_include    = EmitDenseInclude,
                                  .emit_evaluation = EmitProductEvaluation,
-                                 .emit_stages     = EmitProducts, .has_mix_nodes = true};
+                                 .emit_stages     = EmitProducts,
+                                 .has_mix_nodes   = true};
 
 static int BatchSize(const FusedPlan *plan, size_t elem_bytes) {
   const DenseTuning *tuning = TuningOf(plan);
@@ -34,9 +35,9 @@ static int WantedRegisters(const FusedPlan *plan) {
 enum { MIN_REGISTERS = 48 };
 
 static void ChooseBatch(FusedPlan *plan, size_t elem_bytes) {
-  const size_t  constant_bytes = plan->in->num_with_basis ? FusedNumConstants(plan) * sizeof(CeedScalar) : 0,
-               max_bytes       = FusedLimits(plan)->max_block_shared_bytes;
-  LaunchConfig *config         = &plan->config;
+  const size_t constant_bytes = plan->in->num_with_basis ? FusedNumConstants(plan) * sizeof(CeedScalar) : 0,
+               max_bytes      = FusedLimits(plan)->max_block_shared_bytes;
+  LaunchConfig *config        = &plan->config;
 
   config->batch_size = FusedChoose(plan, CHOICE_BATCH, BatchSize(plan, elem_bytes));
   while (config->batch_size > 1 && config->batch_size * elem_bytes > max_bytes) config->batch_size /= 2;
@@ -60,9 +61,12 @@ static void ChooseConfig(FusedPlan *plan, Text *objection) {
   const bool is_crowded = config->batch_size * elem_bytes > FusedSharedBytesEach(plan, tuning->min_blocks_per_sm);
 
   config->column_length = 1;
-  config->num_threads   = FusedBlockSize(plan, FusedChoose(plan, CHOICE_THREADS, is_crowded ? tuning->crowded_block_threads : tuning->block_threads));
-  config->blocks_per_sm = FusedBlocksPerSm(plan, config->num_threads, config->shared_bytes, (int)SizeMax(FusedChoose(plan, CHOICE_REGISTERS, WantedRegisters(plan)), MIN_REGISTERS));
-  config->prefetches    = elem_bytes > tuning->min_prefetch_elem_bytes && elem_bytes <= tuning->max_prefetch_elem_bytes;
+  config->num_threads   = FusedBlockSize(
+        plan, FusedChoose(plan, CHOICE_THREADS, is_crowded ? tuning->crowded_block_threads : tuning->block_threads));
+  config->blocks_per_sm =
+      FusedBlocksPerSm(plan, config->num_threads, config->shared_bytes,
+                       (int)SizeMax(FusedChoose(plan, CHOICE_REGISTERS, WantedRegisters(plan)), MIN_REGISTERS));
+  config->prefetches  = elem_bytes > tuning->min_prefetch_elem_bytes && elem_bytes <= tuning->max_prefetch_elem_bytes;
   config->reads_early = FusedEarlyRegisters(plan) <= tuning->max_early_registers;
   config->looks_ahead = true;
   FusedScheduleLoads(plan);

@@ -91,8 +91,8 @@ Walk BlockLayoutLines(const BlockLayout *layout, const FusedPlan *plan, Block bl
 
 static double BlockCycles(const BlockLayout *layout, const FusedPlan *plan, Block block) {
   const Walk points = {{layout->Q[0], layout->Q[1], layout->Q[2], plan->config.batch_size},
-                        {1, layout->row_stride, layout->plane_stride, layout->elem_stride}};
-  double     cycles  = CyclesInOrder(points) * block.eval->basis->num_comp * BlockNumSlots(block, layout->num_axes);
+                       {1, layout->row_stride, layout->plane_stride, layout->elem_stride}};
+  double     cycles = CyclesInOrder(points) * block.eval->basis->num_comp * BlockNumSlots(block, layout->num_axes);
 
   for (int axis = 0; axis < layout->num_axes; axis++) {
     cycles += CyclesWhenDealt(BlockLayoutLines(layout, plan, block, axis)) *

@@ -40,7 +40,9 @@ size_t BlockLayoutBytes(const BlockLayout *layout, const FusedPlan *plan);
 
 // Threads write their outputs over the inputs with no barrier, so a place must belong to the same point on both sides.
 // That takes slots of one depth.
-static inline CeedSize BlockLayoutSlotStride(const BlockLayout *layout) { return (CeedSize)layout->plane_stride * layout->extents[2]; }
+static inline CeedSize BlockLayoutSlotStride(const BlockLayout *layout) {
+  return (CeedSize)layout->plane_stride * layout->extents[2];
+}
 
 // Where block `index` starts within a component.
 CeedSize BlockLayoutStart(const BlockLayout *layout, const FusedPlan *plan, const Evaluation *eval, int index);

@@ -114,7 +114,8 @@ static const FusedShape shape = {.kernel_name     = "FusedKronecker",
                                  .emit_include    = EmitInclude,
                                  .emit_tables     = EmitTables,
                                  .emit_evaluation = EmitEvaluation,
-                                 .emit_stages     = EmitStages, .has_mix_nodes = true};
+                                 .emit_stages     = EmitStages,
+                                 .has_mix_nodes   = true};
 
 // ---- The tables ----
 
@@ -212,7 +213,8 @@ static int ChooseFactors(FusedPlan *plan, BlockLayout *layout, Text *objection) 
   }
   const double gain = KeepFactors(plan, &grid, layout);
 
-  if (!FusedChoose(plan, CHOICE_FACTORS, gain >= (FusedLimits(plan)->has_matrix_cores ? tuning->min_gain_over_tiles : tuning->min_gain))) {
+  if (!FusedChoose(plan, CHOICE_FACTORS,
+                   gain >= (FusedLimits(plan)->has_matrix_cores ? tuning->min_gain_over_tiles : tuning->min_gain))) {
     TextAppend(objection, "dense products take only %.1f times the operations", gain);
   }
   return CEED_ERROR_SUCCESS;

@@ -13,19 +13,20 @@ static const TensorTuning *TuningOf(const FusedPlan *plan) { return &FusedTuning
 
 // The number of values at a point, by how they get there.
 typedef struct {
-  int contracted;  // Through the column's z stage: the larger of the inputs' and the outputs' count.
-  int late;        // Evaluated point by point.
-  int direct;      // Straight from or to memory.
-  int in_plane;  // Of those that are contracted: the derivatives that a column does not hold, with z first.
-  double stored; // What the direct ones take from memory; less if they are packed.
-  int num_comp, num_nodes;  // The most of any basis; the nodes are along an axis.
-  bool has_derivative, is_collocated;
+  int    contracted;  // Through the column's z stage: the larger of the inputs' and the outputs' count.
+  int    late;        // Evaluated point by point.
+  int    direct;      // Straight from or to memory.
+  int    in_plane;    // Of those that are contracted: the derivatives that a column does not hold, with z first.
+  double stored;      // What the direct ones take from memory; less if they are packed.
+  int    num_comp, num_nodes;  // The most of any basis; the nodes are along an axis.
+  bool   has_derivative, is_collocated;
 } PointSizes;
 
 static PointSizes PointSizesOf(const FusedPlan *plan, const SharedLayout *layout) {
-  const Problem *problem  = plan->plan.problem;
-  PointSizes     sizes    = {.direct = problem->in.size + problem->out.size, .stored = FusedStoredValues(plan), .is_collocated = true};
-  int            sides[2] = {0};
+  const Problem *problem = plan->plan.problem;
+  PointSizes     sizes   = {
+            .direct = problem->in.size + problem->out.size, .stored = FusedStoredValues(plan), .is_collocated = true};
+  int sides[2] = {0};
 
   for (int i = 0; i < FusedNumContracted(plan); i++) {
     const Evaluation *eval     = FusedContracted(plan, i);
@@ -36,7 +37,7 @@ static PointSizes PointSizesOf(const FusedPlan *plan, const SharedLayout *layout
     sizes.has_derivative |= eval->derivative != NULL;
     sizes.is_collocated &= eval->basis->is_collocated;
     sizes.num_nodes = (int)SizeMax(sizes.num_nodes, eval->basis->P);
-    sizes.num_comp = (int)SizeMax(sizes.num_comp, eval->basis->num_comp);
+    sizes.num_comp  = (int)SizeMax(sizes.num_comp, eval->basis->num_comp);
   }
   sizes.contracted = (int)SizeMax(sides[0], sides[1]);
   if (IsZFirst(layout) && sizes.has_derivative) sizes.in_plane = 2 * sizes.contracted / 3;
@@ -48,8 +49,7 @@ static int PointRegisters(const TensorTuning *tuning, PointSizes sizes) {
 }
 
 static int ColumnRegisters(const TensorTuning *tuning, PointSizes sizes, int Q) {
-  return PointRegisters(tuning, sizes) +
-         SCALAR_REGISTERS * ((sizes.contracted - sizes.in_plane) * Q + sizes.in_plane);
+  return PointRegisters(tuning, sizes) + SCALAR_REGISTERS * ((sizes.contracted - sizes.in_plane) * Q + sizes.in_plane);
 }
 
 // The registers with which all the loads of a column are in flight at once.
@@ -99,7 +99,7 @@ static void ChooseColumnBlock(FusedPlan *plan, SharedLayout *layout, int num_reg
     const int blocks_per_sm = FusedBlocksPerSm(plan, num_threads, BatchBytes(plan, layout, batch_size), num_registers);
     const double octaves    = fabs(log2((double)num_threads / preferred));
     const double score      = blocks_per_sm * batch_size * area * pow(tuning->block_size_penalty, octaves);
-    const bool is_lonely = num_registers > tuning->ample_registers && blocks_per_sm < tuning->min_blocks_per_sm;
+    const bool   is_lonely  = num_registers > tuning->ample_registers && blocks_per_sm < tuning->min_blocks_per_sm;
 
     if (score <= best || (best > 0 && is_lonely)) continue;
     best                     = score;
@@ -124,7 +124,8 @@ static int ColumnsPerThread(const TensorTuning *tuning, PointSizes sizes, int Q,
 }
 
 static bool IsBoundBySums(const TensorTuning *tuning, PointSizes sizes, int Q) {
-  return sizes.is_collocated && sizes.has_derivative && sizes.num_comp > 1 && !IsBoundByData(tuning, sizes) && Q <= tuning->max_small_block_column;
+  return sizes.is_collocated && sizes.has_derivative && sizes.num_comp > 1 && !IsBoundByData(tuning, sizes) &&
+         Q <= tuning->max_small_block_column;
 }
 
 // Configures a kernel with the z stage in registers. Returns the registers that a thread should get.
@@ -134,7 +135,8 @@ static int ConfigureColumns(FusedPlan *plan, SharedLayout *layout, PointSizes si
   const int           needed = (int)(ColumnRegisters(tuning, sizes, Q) * tuning->register_slack);
   // Spare registers keep loads in flight. A column that computes most of its inputs gains more from occupancy.
   const bool is_computed   = sizes.contracted && sizes.late > sizes.direct;
-  const int ample = sizes.in_plane && sizes.num_comp > 1 && HasHeavyLines(sizes) ? tuning->max_point_registers : tuning->ample_registers;
+  const int  ample         = sizes.in_plane && sizes.num_comp > 1 && HasHeavyLines(sizes) ? tuning->max_point_registers
+                                                                                          : tuning->ample_registers;
   const int  num_registers = (int)SizeMin(unhindered, is_computed ? needed : SizeMax(ample, needed));
 
   ChooseColumnBlock(plan, layout, num_registers, PreferredColumnBlock(tuning, sizes, Q),
@@ -196,7 +198,8 @@ static int ConfigurePoints(FusedPlan *plan, SharedLayout *layout, PointSizes siz
   }
   const int num_lines = sizes.num_comp * layout->Q * layout->Q;
 
-  config->batch_size   = FitBatch(plan, layout, ((sizes.is_collocated ? tuning->medium_block : tuning->large_block) - 1) / num_lines);
+  config->batch_size =
+      FitBatch(plan, layout, ((sizes.is_collocated ? tuning->medium_block : tuning->large_block) - 1) / num_lines);
   const size_t num_fit = FusedLimits(plan)->multiprocessor_shared_bytes / BatchBytes(plan, layout, config->batch_size);
 
   config->num_threads = FusedBlockSize(plan, SizeMin(RoundUp(config->batch_size * num_lines, tuning->small_block),
@@ -219,12 +222,14 @@ static bool CanGatherZLines(const FusedPlan *plan, SharedLayout layout) {
 
 // Whether z first brings a column that is too heavy within the registers. Collocated lines are cheap in shared memory.
 static bool FitsWithZFirst(const FusedPlan *plan, SharedLayout layout) {
-  layout.shares_z = false;
-  layout.gather   = GATHER_Z_LINE;
+  layout.shares_z        = false;
+  layout.gather          = GATHER_Z_LINE;
   const PointSizes sizes = PointSizesOf(plan, &layout);
 
-  return HasHeavyLines(sizes) && layout.Q <= TuningOf(plan)->max_z_first_vector_column && sizes.direct < sizes.contracted &&
-         ColumnRegisters(TuningOf(plan), sizes, layout.Q) <= TuningOf(plan)->max_column_registers && CanGatherZLines(plan, layout);
+  return HasHeavyLines(sizes) && layout.Q <= TuningOf(plan)->max_z_first_vector_column &&
+         sizes.direct < sizes.contracted &&
+         ColumnRegisters(TuningOf(plan), sizes, layout.Q) <= TuningOf(plan)->max_column_registers &&
+         CanGatherZLines(plan, layout);
 }
 
 // Columns need less shared memory, and even if they spill they are far faster than separate kernels.
@@ -232,24 +237,28 @@ static void ChooseZStage(const FusedPlan *plan, SharedLayout *layout) {
   const TensorTuning *tuning    = TuningOf(plan);
   const PointSizes    sizes     = PointSizesOf(plan, layout);
   const int           registers = ColumnRegisters(tuning, sizes, layout->Q);
-  const int max_line = sizes.num_comp > 1 && !sizes.late ? tuning->max_line_of_components : tuning->max_line;
-  const bool is_light = layout->longest <= max_line && !QFunctionRepeatsDuals(plan->plan.problem->qf);
+  const int           max_line  = sizes.num_comp > 1 && !sizes.late ? tuning->max_line_of_components : tuning->max_line;
+  const bool          is_light  = layout->longest <= max_line && !QFunctionRepeatsDuals(plan->plan.problem->qf);
 
   layout->shares_z = layout->dim == 3;
   if (!layout->shares_z || layout->Q == 1) return;
   if (BatchBytes(plan, layout, 1) > MaxBytes(plan)) layout->shares_z = registers > tuning->max_spilling_registers;
-  else layout->shares_z = !FusedChoose(plan, CHOICE_COLUMNS, is_light && (registers <= tuning->max_column_registers || FitsWithZFirst(plan, *layout)));
+  else
+    layout->shares_z = !FusedChoose(
+        plan, CHOICE_COLUMNS, is_light && (registers <= tuning->max_column_registers || FitsWithZFirst(plan, *layout)));
 }
 
 static Gather GatherByRule(const FusedPlan *plan, const SharedLayout *layout) {
-  const TensorTuning *tuning = TuningOf(plan);
-  const PointSizes    sizes  = PointSizesOf(plan, layout);
+  const TensorTuning *tuning    = TuningOf(plan);
+  const PointSizes    sizes     = PointSizesOf(plan, layout);
   const bool          is_vector = sizes.num_comp > 1;
 
-  if (HasColumns(layout) && ColumnRegisters(tuning, sizes, layout->Q) > tuning->max_column_registers) return GATHER_Z_LINE;
+  if (HasColumns(layout) && ColumnRegisters(tuning, sizes, layout->Q) > tuning->max_column_registers)
+    return GATHER_Z_LINE;
   if (layout->dim < 3 || !plan->out->num_with_basis || sizes.late) return GATHER_Y_LINE;
   if (sizes.num_nodes + !is_vector <= tuning->max_plane_nodes &&
-      sizes.num_nodes * layout->Q * (1 + sizes.has_derivative) <= tuning->max_plane_values) return GATHER_PLANE;
+      sizes.num_nodes * layout->Q * (1 + sizes.has_derivative) <= tuning->max_plane_values)
+    return GATHER_PLANE;
   if (!sizes.has_derivative) return GATHER_Y_LINE;
   if (sizes.is_collocated) return is_vector ? GATHER_Z_LINE : GATHER_Y_LINE;
   return IsBoundByData(tuning, sizes) && layout->Q >= tuning->min_z_first_column ? GATHER_Z_LINE : GATHER_Y_LINE;
@@ -272,7 +281,9 @@ static bool ReadsEarly(const FusedPlan *plan, const SharedLayout *layout, PointS
   const TensorTuning *tuning = TuningOf(plan);
 
   if (!sizes.stored || sizes.late || FusedHasExceptions(plan)) return false;
-  if (!HasColumns(layout)) return (layout->dim < 3 || !HasHeavyLines(sizes)) && LaterRoundRegisters(plan, sizes) <= tuning->max_early_registers;
+  if (!HasColumns(layout))
+    return (layout->dim < 3 || !HasHeavyLines(sizes)) &&
+           LaterRoundRegisters(plan, sizes) <= tuning->max_early_registers;
   if (!sizes.has_derivative) return layout->Q <= tuning->max_early_light_column;
   if (!IsBoundByData(tuning, sizes)) return true;
   return IsZFirst(layout) && UnhinderedRegisters(tuning, sizes, layout->Q) <= tuning->ample_registers;
@@ -284,19 +295,23 @@ static void ChooseLoads(FusedPlan *plan, const SharedLayout *layout, PointSizes 
 
   config->reads_early = ReadsEarly(plan, layout, sizes);
   config->prefetches &= !config->reads_early;
-  config->looks_ahead = config->column_length <= (sizes.has_derivative ? tuning->max_lookahead_column : tuning->max_paired_scalar_column);
+  config->looks_ahead =
+      config->column_length <= (sizes.has_derivative ? tuning->max_lookahead_column : tuning->max_paired_scalar_column);
   config->prefetches_input = HasHeavyLines(sizes) && !IsBoundByData(tuning, sizes);
-  config->has_bank_tables = FusedChoose(plan, CHOICE_BANK, (layout->shares_z || config->prefetches_input) && layout->Q >= tuning->min_bank_line);
+  config->has_bank_tables  = FusedChoose(
+       plan, CHOICE_BANK, (layout->shares_z || config->prefetches_input) && layout->Q >= tuning->min_bank_line);
   FusedScheduleLoads(plan);
 }
 
-// What early reads add to the `num_registers` of a kernel with a thread for each point, unless that leaves too few blocks.
+// What early reads add to the `num_registers` of a kernel with a thread for each point, unless that leaves too few
+// blocks.
 static int EarlyRegisters(const FusedPlan *plan, const SharedLayout *layout, PointSizes sizes, int num_registers) {
   const TensorTuning *tuning = TuningOf(plan);
   const int           added  = (int)(tuning->early_register_share * LaterRoundRegisters(plan, sizes));
 
   if (!plan->config.reads_early || HasColumns(layout)) return 0;
-  return FusedBlocksPerSm(plan, plan->config.num_threads, 0, num_registers + added) < tuning->min_blocks_per_sm ? 0 : added;
+  return FusedBlocksPerSm(plan, plan->config.num_threads, 0, num_registers + added) < tuning->min_blocks_per_sm ? 0
+                                                                                                                : added;
 }
 
 void ChooseTensorConfig(FusedPlan *plan, SharedLayout *layout, Text *objection) {
@@ -304,11 +319,12 @@ void ChooseTensorConfig(FusedPlan *plan, SharedLayout *layout, Text *objection) 
 
   ChooseZStage(plan, layout);
   layout->gather = config->gather = ChooseGather(plan, layout);
-  const PointSizes sizes      = PointSizesOf(plan, layout);
-  const size_t     elem_bytes = BatchBytes(plan, layout, 1);
+  const PointSizes sizes          = PointSizesOf(plan, layout);
+  const size_t     elem_bytes     = BatchBytes(plan, layout, 1);
 
   if (elem_bytes > MaxBytes(plan)) {
-    TextAppend(objection, "an element needs %zu bytes of shared memory, and a block has %zu", elem_bytes, MaxBytes(plan));
+    TextAppend(objection, "an element needs %zu bytes of shared memory, and a block has %zu", elem_bytes,
+               MaxBytes(plan));
     return;
   }
   const int by_rule = HasColumns(layout) ? ConfigureColumns(plan, layout, sizes) : ConfigurePoints(plan, layout, sizes);
@@ -317,9 +333,12 @@ void ChooseTensorConfig(FusedPlan *plan, SharedLayout *layout, Text *objection) 
   ChooseLoads(plan, layout, sizes);
   const size_t bytes = BatchBytes(plan, layout, config->batch_size);
 
-  config->blocks_per_sm = FusedBlocksPerSm(plan, config->num_threads, bytes, FusedChoose(plan, CHOICE_REGISTERS, by_rule + EarlyRegisters(plan, layout, sizes, by_rule)));
+  config->blocks_per_sm =
+      FusedBlocksPerSm(plan, config->num_threads, bytes,
+                       FusedChoose(plan, CHOICE_REGISTERS, by_rule + EarlyRegisters(plan, layout, sizes, by_rule)));
   // Padding must not lower the occupancy.
-  SharedLayoutPad(layout, plan, SizeMin((CeedSize)MaxBytes(plan), (CeedSize)FusedSharedBytesEach(plan, config->blocks_per_sm)));
+  SharedLayoutPad(layout, plan,
+                  SizeMin((CeedSize)MaxBytes(plan), (CeedSize)FusedSharedBytesEach(plan, config->blocks_per_sm)));
   config->shared_bytes = SharedLayoutBytes(layout, plan);
 }
 

@@ -24,10 +24,11 @@ static void EmitInclude(const FusedPlan *plan, Text *source) {
 }
 
 static void EmitTables(const FusedPlan *plan, Text *source) {
-  void (*const emit)(Text *, LineMatrix, const char *, int) = plan->config.has_bank_tables ? EmitBankLineMatrix : EmitLineMatrix;
+  void (*const emit)(Text *, LineMatrix, const char *, int) =
+      plan->config.has_bank_tables ? EmitBankLineMatrix : EmitLineMatrix;
 
   for (int i = 0; i < FusedNumContracted(plan); i++) {
-    const CeedBasis basis = FusedContracted(plan, i)->basis;
+    const CeedBasis basis          = FusedContracted(plan, i)->basis;
     const bool      is_from_points = IsZFirst(LayoutOf(plan)) && basis->collocated_grad;
 
     if (BasisNumber(plan, basis) != i) continue;
@@ -47,13 +48,14 @@ static void EmitEvaluation(const FusedPlan *plan, const Evaluation *eval, Text *
        "/*row_stride=*/%d, /*elem_stride=*/%d, /*plane_stride=*/%d, /*comp_stride=*/%d, /*interp=*/INTERP%d, "
        "/*grad=*/GRAD%d, /*point_grad=*/POINT_GRAD%d, /*is_z_first=*/%d, /*s_start=*/s_memory + %td};",
        eval->number, eval->number, layout->dim, eval->values != NULL, eval->derivative != NULL, layout->row_stride,
-       layout->elem_stride, layout->plane_stride, (int)SharedLayoutComponentStride(layout, eval), basis, basis,
-       basis, IsZFirst(layout), SharedLayoutStart(layout, side, (int)(eval - side->evaluations)));
+       layout->elem_stride, layout->plane_stride, (int)SharedLayoutComponentStride(layout, eval), basis, basis, basis,
+       IsZFirst(layout), SharedLayoutStart(layout, side, (int)(eval - side->evaluations)));
 }
 
 static const struct {
   const char *name, *table;  // The table lists the stage's lines.
-} stages[] = {[STAGE_Y] = {"STAGE_Y", "y_lines"}, [STAGE_X] = {"STAGE_X", "x_lines"}, [STAGE_Z] = {"STAGE_Z", "z_lines"}};
+} stages[] = {
+    [STAGE_Y] = {"STAGE_Y", "y_lines"}, [STAGE_X] = {"STAGE_X", "x_lines"}, [STAGE_Z] = {"STAGE_Z", "z_lines"}};
 
 static bool WorksInSharedMemory(const SharedLayout *layout, Stage stage) {
   return stage == STAGE_Y ? IsZFirst(layout) : stage == STAGE_X ? layout->gather != GATHER_PLANE : layout->shares_z;
@@ -103,7 +105,8 @@ static int AddLines(FusedPlan *plan, const Evaluation *eval, Stage stage) {
   if (!WorksInSharedMemory(LayoutOf(plan), stage)) return CEED_ERROR_SUCCESS;
   CEED_CALL(CEED_NEW(plan->plan.problem->ceed, count, &starts));
   SharedLayoutListLines(LayoutOf(plan), eval, stage, starts);
-  const int err = FusedAddTable(plan, "unsigned short", starts, count * sizeof *starts, stages[stage].table, eval->number);
+  const int err =
+      FusedAddTable(plan, "unsigned short", starts, count * sizeof *starts, stages[stage].table, eval->number);
 
   free(starts);
   return err;

@@ -87,7 +87,8 @@ static double PlaneCycles(const SharedLayout *layout, const Evaluation *eval) {
   const double gathers = CyclesInOrder(GathersOf(layout, eval)) * ExtentOf(layout, 1, Q);
 
   if (layout->gather == GATHER_PLANE) return gathers * after_x * Q;
-  const double x = CyclesWhenDealt(LinesOf(layout, eval, STAGE_X)) * (eval->basis->is_collocated ? 2 * P : after_y * P + after_x * Q);
+  const double x = CyclesWhenDealt(LinesOf(layout, eval, STAGE_X)) *
+                   (eval->basis->is_collocated ? 2 * P : after_y * P + after_x * Q);
 
   if (!IsZFirst(layout)) return gathers * after_y + x;
   return gathers + CyclesWhenDealt(LinesOf(layout, eval, STAGE_Y)) * (P + after_y * Q) + x;
@@ -95,11 +96,13 @@ static double PlaneCycles(const SharedLayout *layout, const Evaluation *eval) {
 
 static double EvaluationCycles(const SharedLayout *layout, const Evaluation *eval) {
   const int    P = eval->basis->P, Q = layout->Q, shared = NumSharedArrays(layout, eval);
-  const double planes = PlaneCycles(layout, eval), columns = CyclesInOrder(ColumnsOf(layout)) * eval->basis->num_comp * shared;
+  const double planes  = PlaneCycles(layout, eval),
+               columns = CyclesInOrder(ColumnsOf(layout)) * eval->basis->num_comp * shared;
 
   if (!layout->shares_z) return planes + columns * (IsZFirst(layout) ? Q : ExtentOf(layout, 2, P));
   return planes + columns +
-         CyclesWhenDealt(LinesOf(layout, eval, STAGE_Z)) * (eval->basis->is_collocated ? 2 * P : NumArrays(layout, eval, 2) * P + shared * Q);
+         CyclesWhenDealt(LinesOf(layout, eval, STAGE_Z)) *
+             (eval->basis->is_collocated ? 2 * P : NumArrays(layout, eval, 2) * P + shared * Q);
 }
 
 static double TotalCycles(const SharedLayout *layout, const FusedPlan *plan) {

@@ -7,12 +7,12 @@ typedef enum { STAGE_Y, STAGE_X, STAGE_Z } Stage;
 
 // Strides count scalars. All evaluations share them, so that a thread's column has the same place in each.
 typedef struct {
-  int  dim, Q, longest;  // `longest` is the longest line of any basis.
-  int  batch_size;
-  bool shares_z;  // The z stage is done in shared memory, and columns are single points.
+  int    dim, Q, longest;  // `longest` is the longest line of any basis.
+  int    batch_size;
+  bool   shares_z;  // The z stage is done in shared memory, and columns are single points.
   Gather gather;
-  int  row_stride, elem_stride, plane_stride;
-  int  comp_pad;
+  int    row_stride, elem_stride, plane_stride;
+  int    comp_pad;
 } SharedLayout;
 
 // Whether threads interpolate along z as they gather, so that all planes in shared memory lie at the points.
