@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
-# The version is that of the libCEED API.
-project(Sumac VERSION 1.0.0 DESCRIPTION "Matrix-free high-order finite elements with the libCEED API" LANGUAGES C)
+file(STRINGS include/ceed/sumac.h version_line REGEX "define SUMAC_VERSION")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+set(api_version 1.1.0)  # Clients compare the version of the package "ceed" with libCEED's.
+project(Sumac VERSION ${version} DESCRIPTION "Matrix-free high-order finite elements with the libCEED API" LANGUAGES C)
 file(REAL_PATH ${PROJECT_SOURCE_DIR} source_dir)
 file(REAL_PATH ${PROJECT_BINARY_DIR} binary_dir)
 if(source_dir STREQUAL binary_dir)

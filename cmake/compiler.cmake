@@ -10,6 +10,9 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_POSIX_C_SOURCE=200809L)
+if(APPLE)  # There the first macro hides all but POSIX, and one member that POSIX names has an older name.
+  add_compile_definitions(_DARWIN_C_SOURCE st_mtim=st_mtimespec)
+endif()
 # Table entries and QFunctions have fixed signatures, so unused parameters are normal.
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wno-unused-parameter>")
 # Our loop pragmas are only hints, but Clang warns when it does not follow one.

@@ -12,11 +12,21 @@ if(NOT BUILD_SHARED_LIBS)
   set_target_properties(ceed PROPERTIES INTERFACE_LINK_LIBRARIES "${system_libraries}")
   # Visibility means nothing in an archive. Merged into one object, its internal names can be made local, so that they
   # cannot clash with a program's own.
-  add_custom_command(TARGET ceed POST_BUILD VERBATIM
-    COMMAND ${CMAKE_LINKER} -r --whole-archive $<TARGET_FILE:ceed> -o ceed.o
-    COMMAND ${CMAKE_OBJCOPY} --localize-hidden ceed.o
+  # Apple's linker does that as it merges.
+  if(NOT APPLE)
+    set(localize COMMAND ${CMAKE_OBJCOPY} --localize-hidden ceed.o)
+  endif()
+  add_custom_command(TARGET ceed POST_BUILD VERBATIM COMMAND_EXPAND_LISTS
+    COMMAND ${CMAKE_C_COMPILER} -r -nostdlib $<TARGET_OBJECTS:ceed> -o ceed.o
+    ${localize}
     COMMAND ${CMAKE_COMMAND} -E rm $<TARGET_FILE:ceed>
     COMMAND ${CMAKE_AR} rcs $<TARGET_FILE:ceed> ceed.o)
+endif()
+
+set(origin "$ORIGIN")
+if(APPLE)  # A program finds a library there only through a path of its own.
+  set(origin @loader_path)
+  set(rpath_flag " -Wl,-rpath,\${libdir}")
 endif()
 
 # Writes a ceed.pc that finds the headers and the library from its own place, <libdir>/pkgconfig.
@@ -32,12 +42,13 @@ function(write_pkg_config output libdir includedir)
 endfunction()
 
 write_pkg_config(install/ceed.pc ${CMAKE_INSTALL_LIBDIR} ${CMAKE_INSTALL_INCLUDEDIR})
-write_basic_package_version_file(install/ceed-config-version.cmake COMPATIBILITY SameMajorVersion)
+write_basic_package_version_file(install/ceed-config-version.cmake VERSION ${api_version} COMPATIBILITY SameMajorVersion)
+configure_file(cmake/ceed-config.cmake.in install/ceed-config.cmake @ONLY)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/ceed)
 install(TARGETS ceed EXPORT ceed INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT ceed NAMESPACE ceed:: FILE ceed-targets.cmake DESTINATION ${package_dir})
-install(FILES cmake/ceed-config.cmake ${PROJECT_BINARY_DIR}/install/ceed-config-version.cmake
+install(FILES ${PROJECT_BINARY_DIR}/install/ceed-config.cmake ${PROJECT_BINARY_DIR}/install/ceed-config-version.cmake
         DESTINATION ${package_dir})
 install(FILES ${PROJECT_BINARY_DIR}/install/ceed.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 install(DIRECTORY include/ TYPE INCLUDE)
@@ -46,7 +57,7 @@ install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/sumac)
 
 # Installed tools find the library beside them.
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR} OUTPUT_VARIABLE to_lib)
-list(APPEND CMAKE_INSTALL_RPATH "$ORIGIN/${to_lib}")
+list(APPEND CMAKE_INSTALL_RPATH "${origin}/${to_lib}")
 
 # The build tree has the shape of an installation, so that CEED_DIR may name either.
 write_pkg_config(lib/pkgconfig/ceed.pc lib include)

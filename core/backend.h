@@ -95,6 +95,12 @@ struct Backend {
     void (*destroy)(Ceed ceed, Graph *graph);
   } graph;
 
+  // Optional, and for the profile. Neither raises errors.
+  struct {
+    bool (*try_wait)(Ceed ceed);  // Waits for the device, unless a graph or a capture is holding its work back.
+    void (*mark_range)(Ceed ceed, const char *label);  // Opens a range of the vendor's profiler; NULL closes the last.
+  } profiler;
+
   // For each action, the planners to ask, in order, up to a NULL. The last planner never declines.
   const Planner *const *planners[NUM_ACTIONS];
 };

@@ -41,12 +41,16 @@ typedef struct {
   bool             is_single;
 } PointSettings;
 
+// What SUMAC_PROFILE asks for. PROFILE_RANGES only marks operators for a vendor's profiler.
+typedef enum { PROFILE_OFF, PROFILE_ON, PROFILE_RANGES } ProfileLevel;
+
 // What the query of a resource string, and the environment, ask for.
 typedef struct {
   int           device_id, platform_id;  // Negative for the default.
   int           num_threads;             // Zero for the default.
   char          target[64];              // A GPU architecture to plan for in place of the device's own, or "".
   PointSettings point_data;              // For new operators.
+  ProfileLevel  profile;
 } Settings;
 
 typedef struct {

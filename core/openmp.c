@@ -1,5 +1,4 @@
 #define _GNU_SOURCE  // For RTLD_DEFAULT, dladdr and dl_iterate_phdr.
-#define _DARWIN_C_SOURCE
 
 #include "core/openmp.h"
 

@@ -14,6 +14,7 @@ typedef struct {
   const Planner *planner;
   bool           overwrites;         // The plan honours Target.overwrite. For other plans the caller zeroes first.
   bool           reads_packed;       // The plan honours Problem.formats, and so needs Operands.packed.
+  bool           is_slow;            // It serves every problem, at a fraction of the speed of those before it.
   bool           runs_host_context;  // On a device backend, the plan wants Operands.context in host memory.
   // If it has any batches, the plan is faster, with the same result, where its input `interleaved_vector` has this
   // layout.

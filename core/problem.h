@@ -59,6 +59,7 @@ typedef struct {
   const CeedScalar        *coordinates;    // For Problem.points.
   const CeedScalar        *assembled_qf;   // For Problem.assembled_qf, where it is read.
   void                    *context;
+  const char              *name;            // The operator's, for messages.
   bool                     is_interleaved;  // The input has the layout that the Plan asks for.
   double share;  // In an apply, the term's part of the points of all terms, and so of the time that tuning may take.
 } Operands;

@@ -3,10 +3,14 @@
 #include "core/ceed.h"
 #include "core/source.h"
 
-int QFunctionRaise(CeedQFunction qf, int result) {
-  CEED_REQUIRE(CeedOf(qf), !result, result > 0 ? CEED_ERROR_BACKEND : result,
-               "QFunction \"%s\" returned %d; anything but 0 is a failure", QFunctionName(qf), result);
-  return CEED_ERROR_SUCCESS;
+int QFunctionRaise(CeedQFunction qf, const CallSite *site, int result) {
+  if (!result) return CEED_ERROR_SUCCESS;
+  char where[ERROR_MESSAGE_CAPACITY / 2] = "";
+
+  if (site && site->element < 0) snprintf(where, sizeof where, " in operator \"%s\"", site->name);
+  else if (site) snprintf(where, sizeof where, " in element %d of operator \"%s\"", site->element, site->name);
+  return CEED_RAISE(CeedOf(qf), result > 0 ? CEED_ERROR_BACKEND : result,
+                    "QFunction \"%s\" returned %d%s; anything but 0 is a failure", QFunctionName(qf), result, where);
 }
 
 int QFunctionSourcePath(CeedQFunction qf, const char **path) {

@@ -100,8 +100,15 @@ static inline int QFunctionCall(CeedQFunction qf, void *context, CeedInt Q, cons
   return runner ? runner(qf, context, Q, in, out) : QFunctionCallPointer(qf, context, Q, in, out);
 }
 
-// Raises the error for a host function that returned `result`, and returns its code. Zero is success.
-int QFunctionRaise(CeedQFunction qf, int result);
+// Where in an operator a QFunction is called.
+typedef struct {
+  const char *name;     // The operator's.
+  CeedInt     element;  // Negative if it is not known.
+} CallSite;
+
+// Raises the error for a host function that returned `result`, and returns its code. Zero is success. `site` is
+// optional.
+int QFunctionRaise(CeedQFunction qf, const CallSite *site, int result);
 
 // Finds the source file, as given or under a source root. The path is borrowed; it is NULL if there is no file.
 int QFunctionSourcePath(CeedQFunction qf, const char **path);

@@ -18,7 +18,7 @@
   {#f, SOURCE(file, f), .flops = (num_flops), .num_inputs = 2,                                    \
    .fields = {{(input), (size), (mode)}, {"qdata", (qdata_size), CEED_EVAL_NONE}, {(output), (size), (mode)}}}
 
-static const GalleryEntry catalog[] = {
+const GalleryEntry gallery_catalog[] = {
     BUILD("mass.h",    Mass1DBuild,    1, 1, 1),
     BUILD("mass.h",    Mass2DBuild,    2, 1, 4),
     BUILD("mass.h",    Mass3DBuild,    3, 1, 15),
@@ -43,9 +43,11 @@ static const GalleryEntry catalog[] = {
 };
 // clang-format on
 
+const int gallery_size = sizeof gallery_catalog / sizeof *gallery_catalog;
+
 const GalleryEntry *GalleryFind(const char *name) {
-  for (size_t i = 0; i < sizeof catalog / sizeof *catalog; i++) {
-    if (!strcmp(catalog[i].name, name)) return &catalog[i];
+  for (int i = 0; i < gallery_size; i++) {
+    if (!strcmp(gallery_catalog[i].name, name)) return &gallery_catalog[i];
   }
   return NULL;
 }

@@ -22,5 +22,8 @@ typedef struct GalleryEntry {
   bool comes_with_context;
 } GalleryEntry;
 
+extern const GalleryEntry gallery_catalog[];
+extern const int          gallery_size;
+
 // The entry with exactly this name, or NULL.
 const GalleryEntry *GalleryFind(const char *name);

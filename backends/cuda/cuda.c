@@ -5,6 +5,7 @@
 
 #include "backends/cuda/compiler.h"
 #include "backends/cuda/launch.h"
+#include "backends/cuda/ranges.h"
 #include "backends/cuda/state.h"
 #include "backends/device/backend.h"
 #include "backends/device/runtime/targets.h"
@@ -223,6 +224,7 @@ const Driver cuda_driver = {
     .state_size    = sizeof(Cuda),
     .open          = Open,
     .compile       = NvrtcCompile,
+    .mark_range    = NvtxMarkRange,
     .runtime       = {.enter        = Enter,
                       .leave        = Leave,
                       .is_recording = IsRecording,

@@ -171,6 +171,18 @@ static bool IsShared(Ceed ceed, Ceed other) {
   return a->queue_id > 0 && a->queue_id == b->queue_id && !a->stream && !b->stream;
 }
 
+static bool TryWait(Ceed ceed) {
+  BackendState *state = StateOf(ceed);
+  int           previous;
+
+  if (GraphIsRecording(ceed) || IsCaptured(state)) return false;
+  return Enter(state, &previous) && Leave(state, previous, state->runtime->wait(&state->device));
+}
+
+static void MarkRange(Ceed ceed, const char *label) {
+  if (StateOf(ceed)->driver->mark_range) StateOf(ceed)->driver->mark_range(&StateOf(ceed)->device, label);
+}
+
 static const Planner *const qfunction_planners[] = {&fused_qfunction_planner, &staged_assembly_planner, NULL};
 static const Planner *const diagonal_planners[]  = {&fused_points_planner, &fused_assembly_planner,
                                                     &staged_assembly_planner, NULL};
@@ -202,6 +214,7 @@ const Backend device_backend = {
                           .end          = GraphEnd,
                           .describe     = GraphDescribe,
                           .destroy      = GraphDestroy},
+    .profiler          = {.try_wait = TryWait, .mark_range = MarkRange},
     .planners          = {[ACTION_APPLY]       = apply_planners + 1,
                           [ACTION_QFUNCTION]   = qfunction_planners,
                           [ACTION_DIAGONAL]    = diagonal_planners,

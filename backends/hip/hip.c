@@ -281,6 +281,29 @@ static bool Launch(Device *device, Function *function, Grid grid, const Argument
               1, (unsigned)grid.shared_bytes, device->stream, addresses, NULL);
 }
 
+// rocprofv3 listens to the first of these libraries, and older profilers to the second.
+static void BindRanges(Device *device) {
+  static const char *const files[] = {"librocprofiler-sdk-roctx.so.1", "libroctx64.so.4"};
+  static const char *const names[] = {"roctxRangePushA", "roctxRangePop"};
+  const char *const        roots[] = {getenv("ROCM_PATH"), VENDOR_ROOT, "/opt/rocm"};
+  Hip                     *hip     = HipOf(device);
+
+  hip->has_sought_ranges = true;
+  for (int i = 0; i < COUNT_OF(files) && !hip->has_ranges; i++) {
+    void *library = OpenLibrary(files[i], roots, COUNT_OF(roots));
+
+    hip->has_ranges = library && BindSymbols(device, library, names, COUNT_OF(names), &hip->ranges);
+  }
+}
+
+static void MarkRange(Device *device, const char *label) {
+  const Hip *hip = HipOf(device);
+
+  if (!hip->has_sought_ranges) BindRanges(device);
+  if (hip->has_ranges && label) hip->ranges.push(label);
+  else if (hip->has_ranges) hip->ranges.pop();
+}
+
 const Driver hip_driver = {
     .name          = "HIP",
     .extension     = "hip",
@@ -290,6 +313,7 @@ const Driver hip_driver = {
     .state_size    = sizeof(Hip),
     .open          = Open,
     .compile       = HiprtcCompile,
+    .mark_range    = MarkRange,
     .runtime       = {.enter             = Enter,
                       .leave             = Leave,
                       .is_recording      = IsRecording,

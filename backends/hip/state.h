@@ -28,6 +28,11 @@ typedef struct {
   struct {
     COMPILER_FUNCTIONS(SYMBOL_POINTER)
   } hiprtc;
+  struct {
+    int (*push)(const char *label);
+    int (*pop)(void);
+  } ranges;  // ROCTx
+  bool  has_sought_ranges, has_ranges;
   void *library;
   int   version, id;
   hipError_t (*exchange_capture_mode)(hipStreamCaptureMode *mode);  // NULL before ROCm 5.2.

@@ -8,8 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/xattr.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/xattr.h>
+#endif
 
 const char *CacheVariable(const char *name) {
   const char *value = getenv(name);
@@ -58,16 +60,23 @@ static bool IsPrivateGroup(gid_t id) {
   return !strcmp(group->gr_name, user->pw_name);
 }
 
+// With an access control list, the group's bits stand for all the users that it names.
+static bool MayHaveAccessList(int descriptor) {
+#ifdef __linux__
+  return fgetxattr(descriptor, "system.posix_acl_access", NULL, 0) >= 0;
+#else
+  return true;
+#endif
+}
+
 // Entries are code that we will run, so nobody else may be able to put one there.
 static const char *FindRisk(const CacheFolder *folder, int descriptor) {
   struct stat status;
 
   if (fstat(descriptor, &status) || status.st_uid != geteuid()) return "the folder belongs to another user";
   if (!(status.st_mode & (S_IWGRP | S_IWOTH))) return NULL;
-  // With an access control list, the group's bits stand for all the users that it names.
   const bool is_private = !(status.st_mode & S_IWOTH) && folder->has_private_group &&
-                          status.st_gid == folder->private_group &&
-                          fgetxattr(descriptor, "system.posix_acl_access", NULL, 0) < 0;
+                          status.st_gid == folder->private_group && !MayHaveAccessList(descriptor);
 
   return is_private ? NULL : "other users can write to the folder; chmod go-w mends that";
 }

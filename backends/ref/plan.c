@@ -61,6 +61,7 @@ static int Create(Plan *base, Text *objection) {
                "%d points, padded to the vector length %d, make %td; that must fit in a CeedInt", problem->num_points,
                problem->qf->vector_length, row_length);
   if (!ReadsAssembledQFunction(problem)) CEED_CALL(PrepareHostFunction(problem->qf));
+  base->is_slow = true;
   MeasureFields(&problem->in, &num_nodes, &work_size);
   MeasureFields(&problem->out, &num_nodes, &work_size);
   CEED_CALL(CEED_NEW(ceed, num_nodes, &plan->nodes));
@@ -79,7 +80,7 @@ static void Describe(const Plan *plan, Text *description) {
   TextAppend(description, "one element at a time, in plain loops\n");
   DescribeHostFunction(plan->problem->qf, description);
   if (plan->problem->ceed->resource->checks_memory)
-    TextAppend(description, "checks that the QFunction writes every output\n");
+    TextAppend(description, "checks that the QFunction writes every output, and keeps to its fields\n");
 }
 
 static void Clear(Plan *base) {

@@ -1,32 +1,15 @@
 #include "backends/ref/qfunction.h"
 
-#include <math.h>
-
 #include "backends/jit/host/function.h"
+#include "backends/ref/memcheck.h"
 
-static void FillOutputs(CeedQFunction qf, CeedSize Q, CeedScalar value, CeedScalar *const *out) {
+int RefCallQFunction(Ceed ceed, const CallSite *site, CeedQFunction qf, void *context, CeedInt Q,
+                     const CeedScalar *const *in, CeedScalar *const *out) {
   for (CeedInt f = 0; f < qf->num_outputs; f++) {
-    for (CeedSize i = 0; i < qf->outputs[f]->size * Q; i++) out[f][i] = value;
+    for (CeedSize i = 0; i < (CeedSize)qf->outputs[f]->size * Q; i++) out[f][i] = 0;
   }
-}
-
-static int CheckOutputs(Ceed ceed, CeedQFunction qf, CeedSize Q, CeedScalar *const *out) {
-  for (CeedInt f = 0; f < qf->num_outputs; f++) {
-    for (CeedSize i = 0; i < qf->outputs[f]->size * Q; i++) {
-      CEED_REQUIRE(ceed, !isnan(out[f][i]), CEED_ERROR_BACKEND,
-                   "QFunction \"%s\" left entry %td of output \"%s\" unwritten or NaN at point %td of %td; it must "
-                   "write a number to every entry",
-                   QFunctionName(qf), i / Q, qf->outputs[f]->name, i % Q, Q);
-    }
-  }
-  return CEED_ERROR_SUCCESS;
-}
-
-int RefCallQFunction(Ceed ceed, CeedQFunction qf, void *context, CeedInt Q, const CeedScalar *const *in,
-                     CeedScalar *const *out) {
-  FillOutputs(qf, Q, ceed->resource->checks_memory ? NAN : 0, out);
-  CEED_CALL(QFunctionRaise(qf, QFunctionCall(qf, context, Q, in, out)));
-  return ceed->resource->checks_memory ? CheckOutputs(ceed, qf, Q, out) : CEED_ERROR_SUCCESS;
+  if (ceed->resource->checks_memory) return MemcheckCall(ceed, site, qf, context, Q, in, out);
+  return QFunctionRaise(qf, site, QFunctionCall(qf, context, Q, in, out));
 }
 
 int RefApplyQFunction(CeedQFunction qf, Mirror *context, Access context_access, CeedInt Q, const CeedScalar *const *in,
@@ -35,5 +18,5 @@ int RefApplyQFunction(CeedQFunction qf, Mirror *context, Access context_access, 
 
   CEED_CALL(PrepareHostFunction(qf));
   if (context) CEED_CALL(MirrorAccess(context, CEED_MEM_HOST, context_access, &data));
-  return RefCallQFunction(CeedOf(qf), qf, data, Q, in, out);
+  return RefCallQFunction(CeedOf(qf), NULL, qf, data, Q, in, out);
 }

@@ -1,4 +1,4 @@
-// The reference way to call a QFunction on the host, with memcheck's test for unwritten outputs.
+// The reference way to call a QFunction on the host.
 #pragma once
 
 #include "core/backend.h"
@@ -6,6 +6,6 @@
 int RefApplyQFunction(CeedQFunction qf, Mirror *context, Access context_access, CeedInt Q, const CeedScalar *const *in,
                       CeedScalar *const *out);
 
-// Calls the QFunction. An output that it leaves unwritten is zero; under memcheck it is an error, as is a NaN.
-int RefCallQFunction(Ceed ceed, CeedQFunction qf, void *context, CeedInt Q, const CeedScalar *const *in,
-                     CeedScalar *const *out);
+// Calls the QFunction. An output that it leaves unwritten is zero; under memcheck it is an error.
+int RefCallQFunction(Ceed ceed, const CallSite *site, CeedQFunction qf, void *context, CeedInt Q,
+                     const CeedScalar *const *in, CeedScalar *const *out);

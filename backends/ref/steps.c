@@ -75,5 +75,6 @@ int RefRunQFunction(RefPlan *plan, const Operands *operands) {
     plan->in[f] = FieldRow(plan, plan->in_rows, &problem->in.fields[f], 0, 0);
   for (int f = 0; f < problem->out.num_fields; f++)
     plan->out[f] = FieldRow(plan, plan->out_rows, &problem->out.fields[f], 0, 0);
-  return RefCallQFunction(problem->ceed, problem->qf, operands->context, plan->row_length, plan->in, plan->out);
+  return RefCallQFunction(problem->ceed, &(CallSite){operands->name, plan->elem}, problem->qf, operands->context,
+                          plan->row_length, plan->in, plan->out);
 }

@@ -19,7 +19,7 @@
 
 /// The level of the libCEED API that this library implements.
 #define CEED_VERSION_MAJOR 1
-#define CEED_VERSION_MINOR 0
+#define CEED_VERSION_MINOR 1
 #define CEED_VERSION_PATCH 0
 #define CEED_VERSION_RELEASE true
 /// @}

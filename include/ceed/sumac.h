@@ -5,6 +5,13 @@
 
 #include "ceed.h"
 
+/// Sumac's own version: the year and month of its release, and a count of later mends. `CEED_VERSION_MAJOR` and its
+/// kin give the level of the API.
+#define SUMAC_VERSION "2026.12.0"
+
+/// Lends the `SUMAC_VERSION` of the library that is loaded.
+CEED_EXTERN int SumacGetVersion(const char **version);
+
 /// Lends the name of the device that the context computes on, such as `NVIDIA H100 80GB HBM3`, or `host`.
 CEED_EXTERN int SumacGetDeviceName(Ceed ceed, const char **name);
 

@@ -7,6 +7,7 @@
 #include "interface/ceed/error.h"
 #include "interface/ceed/jit.h"
 #include "interface/ceed/resource.h"
+#include "interface/ceed/timed_backend.h"
 #include "interface/ceed/work_vectors.h"
 #include "interface/object.h"
 
@@ -27,6 +28,7 @@ static int Clear(CeedObject object) {
   Ceed ceed = (Ceed)object;
 
   WorkVectorsClear(ceed);
+  TimedBackendRemove(ceed);
   if (ceed->backend && ceed->backend->close) ceed->backend->close(ceed);
   JitSettingsClear(ceed);
   return CEED_ERROR_SUCCESS;
@@ -50,7 +52,8 @@ static int Open(Ceed ceed, const Resource *resource, const Settings *settings) {
   CEED_CALL(JitSettingsCreate(ceed));
   ceed->backend       = resource->backend;
   ceed->device_memory = &ceed->backend->memory;
-  return ceed->backend->open ? ceed->backend->open(ceed) : CEED_ERROR_SUCCESS;
+  if (ceed->backend->open) CEED_CALL(ceed->backend->open(ceed));
+  return TimedBackendInstall(ceed);
 }
 
 // The trial context is on the stack, so that reporting one error cannot raise another.

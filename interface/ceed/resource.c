@@ -184,18 +184,28 @@ static bool ParsePointSettings(PointSettings *settings, Text *reason) {
   return true;
 }
 
+static bool ParseProfile(Settings *settings, Text *reason) {
+  static const char *const levels[] = {[PROFILE_OFF] = "0", [PROFILE_ON] = "1", [PROFILE_RANGES] = "ranges"};
+  int                      level    = PROFILE_OFF;
+  const bool               is_valid = ParseVariable("SUMAC_PROFILE", levels, COUNT_OF(levels), &level, reason);
+
+  settings->profile = (ProfileLevel)level;
+  return is_valid;
+}
+
 int ResourceParse(const char *request, const Resource **resource, Settings *settings, Text *reason) {
   const Span path = SpanUntil(request, ":");
 
   *resource = NULL;
   CEED_CALL(MatchPath(path, resource, reason));
   if (!ParseQuery(request + path.length, settings, reason)) return CEED_ERROR_BACKEND;
+  if (!ParseProfile(settings, reason)) return CEED_ERROR_BACKEND;
   return ParsePointSettings(&settings->point_data, reason) ? CEED_ERROR_SUCCESS : CEED_ERROR_BACKEND;
 }
 
 void ResourcePrintHelp(void) {
-  fprintf(stderr, "Sumac, libCEED API version: %d.%d.%d\nAvailable backend resources:\n", CEED_VERSION_MAJOR,
-          CEED_VERSION_MINOR, CEED_VERSION_PATCH);
+  fprintf(stderr, "Sumac " SUMAC_VERSION ", libCEED API version: %d.%d.%d\nAvailable backend resources:\n",
+          CEED_VERSION_MAJOR, CEED_VERSION_MINOR, CEED_VERSION_PATCH);
   for (int i = 0; i < num_resources; i++) {
     if (resources[i].backend) fprintf(stderr, "  %s\n", resources[i].name);
   }

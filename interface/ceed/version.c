@@ -10,6 +10,13 @@ int CeedGetVersion(int *major, int *minor, int *patch, bool *release) {
   return CEED_ERROR_SUCCESS;
 }
 
+int SumacGetVersion(const char **version) {
+  CEED_ENTER_FUNCTION();
+  CEED_REQUIRE_POINTER(NULL, version);
+  *version = SUMAC_VERSION;
+  return CEED_ERROR_SUCCESS;
+}
+
 int CeedGetGitVersion(const char **git_version) {
   CEED_ENTER_FUNCTION();
   CEED_REQUIRE_POINTER(NULL, git_version);

@@ -4,6 +4,7 @@
 #include "interface/operator/graph.h"
 #include "interface/operator/overlap.h"
 #include "interface/operator/plan.h"
+#include "interface/operator/profile.h"
 #include "interface/operator/ready.h"
 #include "interface/operator/run.h"
 #include "interface/request.h"
@@ -32,8 +33,8 @@ static int CheckSide(Application *app, CeedOperator term, SideIndex index) {
     if (!SlotIsActive(slot)) app->has_out_as_passive |= vec == app->out;
     else if (index == INPUTS) app->reads_in = true;
     else app->writes_out = true;
-    if (VectorHasValues(vec) || WillBeZeroed(app, vec)) CEED_CALL(VectorCheckLock(vec, access));
-    else CEED_CALL(VectorCheckAccess(vec, access));
+    CEED_CALL(VectorCheckLock(vec, access));
+    if (!VectorHasValues(vec) && !WillBeZeroed(app, vec)) CEED_CALL(SlotCheckValues(term, slot, vec));
   }
   return CEED_ERROR_SUCCESS;
 }
@@ -112,8 +113,7 @@ static int RunTerms(const Application *app, Call *call) {
   return OperatorEndGraph(op, ACTION_APPLY, ZeroAndRun(app, call, zeroes_out_first));
 }
 
-static int Apply(CeedOperator op, CeedVector in, CeedVector out, bool zeroes_out, bool zeroes_passive) {
-  CEED_CALL(OperatorMakeReady(op));
+static int ApplyReady(CeedOperator op, CeedVector in, CeedVector out, bool zeroes_out, bool zeroes_passive) {
   Application app  = {.op = op, .in = IsObject(in) ? in : NULL, .out = IsObject(out) ? out : NULL};
   Call        call = {.action = ACTION_APPLY, .in = app.in};
 
@@ -138,6 +138,14 @@ static int Apply(CeedOperator op, CeedVector in, CeedVector out, bool zeroes_out
   const int err      = RunTerms(&app, &call);
 
   return FirstError(err, VectorRelease(out, access));
+}
+
+static int Apply(CeedOperator op, CeedVector in, CeedVector out, bool zeroes_out, bool zeroes_passive) {
+  Timer timer;
+
+  CEED_CALL(OperatorMakeReady(op));
+  OperatorStartTimer(op, ACTION_APPLY, &timer);
+  return TimerStop(&timer, ApplyReady(op, in, out, zeroes_out, zeroes_passive));
 }
 
 int OperatorApply(CeedOperator op, CeedVector in, CeedVector out) { return Apply(op, in, out, true, true); }

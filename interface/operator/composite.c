@@ -97,6 +97,12 @@ int CeedOperatorCompositeSetSequential(CeedOperator op, bool is_sequential) {
   return CEED_ERROR_SUCCESS;
 }
 
+int CeedOperatorSetEnableCudaGraph(CeedOperator op, bool enable_graph) {
+  CEED_ENTER(op);
+  if (op->is_composite) op->composite.forbids_graph = !enable_graph;
+  return CEED_ERROR_SUCCESS;
+}
+
 int CeedOperatorCompositeIsSequential(CeedOperator op, bool *is_sequential) {
   CEED_ENTER(op);
   CEED_REQUIRE_COMPOSITE(op);

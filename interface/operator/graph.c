@@ -16,6 +16,7 @@ const char *OperatorGraphObjection(CeedOperator op, Action action) {
   if (!ceed->backend->graph.objection) return "the backend has no graphs";
   if (op->num_terms < 2) return "there are not two";
   if (op->composite.has_sequential) return "the composite, or one within it, is sequential";
+  if (op->composite.forbids_graph) return "CeedOperatorSetEnableCudaGraph has turned its graph off";
   for (int i = 0; i < op->num_terms; i++) {
     const Plan *plan = op->terms[i]->plans[action].plan;
 

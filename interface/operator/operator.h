@@ -73,7 +73,7 @@ typedef struct AssembledCache AssembledCache;
 typedef struct {
   CeedOperator          *subs;
   CeedInt                num_subs;
-  bool                   is_sequential;
+  bool                   is_sequential, forbids_graph;
   struct CompositeLabel *labels;
   Graph                 *graphs[NUM_ACTIONS];  // NULL until the terms first run side by side.
   // A summary of the sub-operators, so that no walk enters a shared one twice and most additions need no walk.

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "interface/operator/point_data.h"
+#include "interface/operator/profile.h"
 #include "interface/qfunction/apply.h"
 
 static void Drop(CachedPlan *cached) {
@@ -42,16 +43,20 @@ static int Replan(CeedOperator term, const Problem *problem) {
   const Ceed               ceed       = CeedOf(term);
   const Action             action     = problem->action;
   CachedPlan              *cached     = &term->plans[action];
+  Timer                    timer;
 
   Drop(cached);
   CEED_CALL(KeepProblem(problem, cached));
-  CEED_CALL(PlanCreate(cached->problem, ceed->backend->planners[action], &cached->plan, &cached->refusals));
+  TimerStart(&timer, ceed, (EventKey){EVENT_SETUP, "Planning", "", 0});
+  CEED_CALL(TimerStop(&timer,
+                      PlanCreate(cached->problem, ceed->backend->planners[action], &cached->plan, &cached->refusals)));
   CEED_REQUIRE(ceed, cached->plan, CEED_ERROR_UNSUPPORTED, "%s has no way to %s the operator \"%s\":\n%s",
                ceed->resource->name, purposes[action], OperatorName(term), TextString(&cached->refusals));
   if (problem->formats && !cached->plan->reads_packed) {
     TermStopPacking(term);
     cached->key.num_formats = 0;
   }
+  WarnOfSlowPlan(term, action);
   if (!ceed->is_debug) return CEED_ERROR_SUCCESS;
   printf("To %s the operator \"%s\" on %s:\n", purposes[action], OperatorName(term), ceed->resource->name);
   return TermPrintPlan(term, action, CEED_TAB_WIDTH, stdout);

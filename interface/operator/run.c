@@ -1,5 +1,6 @@
 #include "interface/operator/run.h"
 
+#include "interface/operator/profile.h"
 #include "interface/qfunction/apply.h"
 #include "interface/vector/access.h"
 #include "interface/vector/interleaved.h"
@@ -12,6 +13,14 @@ int SlotCheckVector(Ceed ceed, const Slot *slot, CeedVector vec) {
   CEED_REQUIRE(ceed, vec->length >= slot->length, CEED_ERROR_DIMENSION,
                "The %s vector of field \"%s\" has length %td; it must have at least %td", kind, slot->field_name,
                vec->length, slot->length);
+  return CEED_ERROR_SUCCESS;
+}
+
+int SlotCheckValues(CeedOperator term, const Slot *slot, CeedVector vec) {
+  CEED_REQUIRE(CeedOf(vec), VectorHasValues(vec), CEED_ERROR_BACKEND,
+               "The %s vector of field \"%s\" of operator \"%s\" has no valid data; set it first, as with "
+               "CeedVectorSetValue or CeedVectorSetArray",
+               SlotIsActive(slot) ? "active" : "passive", slot->field_name, OperatorName(term));
   return CEED_ERROR_SUCCESS;
 }
 
@@ -175,8 +184,11 @@ int TermRun(CeedOperator term, const Call *call, CeedVector assembled_qf) {
   const CachedPlan *cached   = &term->plans[call->action];
   const bool        is_apply = call->action == ACTION_APPLY;
   int               err      = CEED_ERROR_SUCCESS;
-  Operands          operands = {.inputs = term->inputs, .result_offset = call->offset, .share = call->share};
+  Operands          operands = {
+               .inputs = term->inputs, .result_offset = call->offset, .share = call->share, .name = OperatorName(term)};
+  Timer timer;
 
+  TermStartTimer(term, call->action, &timer);
   if (is_apply) {
     CEED_TRY(BindOutputs(term, call));
     operands.outputs = term->outputs;
@@ -191,5 +203,5 @@ int TermRun(CeedOperator term, const Call *call, CeedVector assembled_qf) {
   if (is_apply) CEED_TRY(FinishOutputs(term, call));
 done:
   err = FirstError(err, Unlock(&term->sides[INPUTS]));
-  return FirstError(err, Unlock(&term->sides[OUTPUTS]));
+  return TimerStop(&timer, FirstError(err, Unlock(&term->sides[OUTPUTS])));
 }

@@ -22,6 +22,9 @@ static inline bool SlotIsActive(const Slot *slot) { return slot->vec == CEED_VEC
 // Raises an error unless `vec` is a vector of sufficient length to serve in `slot`.
 int SlotCheckVector(Ceed ceed, const Slot *slot, CeedVector vec);
 
+// Raises an error, which names the field, unless `vec` has values.
+int SlotCheckValues(CeedOperator term, const Slot *slot, CeedVector vec);
+
 // Runs the term's current plan for the call's action. `assembled_qf` has the stored D, if the plan reads one. In an
 // apply, the caller has set `overwrite` in each of `term->outputs`; the run resets it.
 int TermRun(CeedOperator term, const Call *call, CeedVector assembled_qf);

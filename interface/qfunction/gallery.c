@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/text.h"
 #include "gallery/catalog.h"
 #include "interface/context/context.h"
 #include "interface/context/fields.h"
@@ -25,14 +26,24 @@ static int AddGalleryFields(CeedQFunction qf) {
   return QFunctionAddOutput(qf, output->name, output->size, output->mode);
 }
 
+static int RaiseUnknownName(Ceed ceed, const char *name) {
+  Text known = {0};
+
+  for (int i = 0; i < gallery_size; i++) TextAppend(&known, "%s\"%s\"", i ? ", " : "", gallery_catalog[i].name);
+  const int err = CEED_RAISE(ceed, CEED_ERROR_UNSUPPORTED,
+                             "name is \"%s\"; it must name a gallery QFunction exactly: %s", name, TextString(&known));
+
+  TextFree(&known);
+  return err;
+}
+
 int QFunctionCreateByName(Ceed ceed, const char *name, CeedQFunction *qf) {
   CEED_REQUIRE(ceed, name, CEED_ERROR_INCOMPLETE, "name is NULL; it must name a gallery QFunction");
   const GalleryEntry *entry = GalleryFind(name);
   int                 err   = CEED_ERROR_SUCCESS;
   CeedQFunction       fresh;
 
-  CEED_REQUIRE(ceed, entry, CEED_ERROR_UNSUPPORTED,
-               "name is \"%s\"; it must name a gallery QFunction exactly, as \"MassApply\" does", name);
+  if (!entry) return RaiseUnknownName(ceed, name);
   CEED_CALL(QFunctionCreate(ceed, 1, entry->function, entry->locator, &fresh));
   fresh->gallery      = entry;
   fresh->source.kind  = SOURCE_EMBEDDED;

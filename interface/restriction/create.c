@@ -104,8 +104,8 @@ static int CheckOffsets(CeedElemRestriction rstr, CeedSize first, CeedSize end, 
   for (CeedSize i = first; i < end; i++) is_bad |= (offsets[i] < 0) | (offsets[i] > limit);
   for (CeedSize i = first; is_bad; i++) {
     CEED_REQUIRE(CeedOf(rstr), offsets[i] >= 0 && offsets[i] <= limit, CEED_ERROR_BACKEND,
-                 "offsets[%td] is %d; with l_size %td and %d components it must be from 0 to %td", i, offsets[i],
-                 rstr->l_size, rstr->num_comp, most);
+                 "offsets[%td] is %d; with l_size %td, %d components and comp_stride %d it must be from 0 to %td", i,
+                 offsets[i], rstr->l_size, rstr->num_comp, rstr->comp_stride, most);
   }
   return CEED_ERROR_SUCCESS;
 }
@@ -136,7 +136,13 @@ static int LoadNodes(CeedElemRestriction rstr, const RestrictionSpec *spec) {
   }
   CEED_CALL(
       LoadArray(ceed, spec, "offsets", spec->offsets, num_nodes * (CeedSize)sizeof(CeedInt), &rstr->arrays->offsets));
-  return CheckOffsets(rstr, 0, num_nodes, rstr->l_size - 1 - (rstr->num_comp - 1) * (CeedSize)rstr->comp_stride);
+  const CeedSize last_component = (rstr->num_comp - 1) * (CeedSize)rstr->comp_stride;
+
+  CEED_REQUIRE(
+      ceed, !num_nodes || !last_component || last_component < rstr->l_size, CEED_ERROR_BACKEND,
+      "comp_stride is %d, which puts the last of %d components at %td; that must be below l_size, which is %td",
+      rstr->comp_stride, rstr->num_comp, last_component, rstr->l_size);
+  return CheckOffsets(rstr, 0, num_nodes, rstr->l_size - 1 - last_component);
 }
 
 static int LoadPoints(CeedElemRestriction rstr, const RestrictionSpec *spec) {

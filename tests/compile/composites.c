@@ -140,10 +140,18 @@ static void TestSwitch(Ceed shared) {
   }
 }
 
+static void TestSwitchOfOneOperator(Ceed ceed) {
+  const Sum sum = CreateThreeTerms(ceed, small, small);
+
+  CeedOperatorSetEnableCudaGraph(sum.op, false);
+  ExpectPlan(sum.op, &sum, "has turned its graph off");
+}
+
 int main(int argc, char **argv) {
-  static const Test tests[] = {TEST(TestDependencies),     TEST(TestHiddenWritesOfContext),
-                               TEST(TestPointerInContext), TEST(TestSequentialWithin),
-                               TEST(TestLongOutput),       TEST(TestSwitch)};
+  static const Test tests[] = {TEST(TestDependencies),       TEST(TestHiddenWritesOfContext),
+                               TEST(TestPointerInContext),   TEST(TestSequentialWithin),
+                               TEST(TestLongOutput),         TEST(TestSwitch),
+                               TEST(TestSwitchOfOneOperator)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }

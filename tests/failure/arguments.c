@@ -94,6 +94,7 @@ static void CallCeedFunctions(Ceed ceed) {
   CALL(CeedGetNumViewTabs(OBJECT(ceed), POINTER(&got.number)));
   CALL(CeedView(OBJECT(ceed), POINTER(given.stream)));
   CALL(CeedRequestWait(&(CeedRequest){OR(NULL, (void *)ceed)}));
+  CALL(SumacGetVersion(POINTER(&got.text)));
   CALL(CeedGetGitVersion(POINTER(&got.text)));
   CALL(CeedGetBuildConfiguration(POINTER(&got.text)));
   CALL(CeedGetScalarType(POINTER(&scalar_type)));

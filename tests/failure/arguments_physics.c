@@ -128,6 +128,7 @@ static void CallOperatorBuilders(Ceed ceed) {
   CALL(CeedOperatorCompositeGetSubList(COMPOSITE, POINTER(&terms)));
   CALL(CeedOperatorCompositeGetSubByName(COMPOSITE, POINTER("name"), POINTER(&op)));
   CALL(CeedOperatorCompositeSetSequential(COMPOSITE, true));
+  CALL(CeedOperatorSetEnableCudaGraph(OBJECT(given.composite), true));
   CALL(CeedOperatorCompositeIsSequential(COMPOSITE, POINTER(&got.flag)));
   CALL(CeedOperatorCompositeGetMultiplicity(COMPOSITE, COUNT(1), POINTER(&(CeedInt){INDEX(0)}), LONG(WRITE(given.y))));
 }

@@ -98,7 +98,7 @@ static void TestRefusedResources(Ceed ceed) {
       {"/cpu/slef", CEED_ERROR_MAJOR, "\nDid you mean /cpu/self?\n"},
       {"/cpu/self/%s%n", CEED_ERROR_MAJOR, "No suitable backend: /cpu/self/%s%n"},
       {"help", CEED_ERROR_MAJOR, "\nAvailable backend resources:\n  /cpu/self/opt/blocked\n"},
-      {"help:/cpu/self", CEED_ERROR_SUCCESS, "version: 1.0.0\nAvailable backend resources:\n"},
+      {"help:/cpu/self", CEED_ERROR_SUCCESS, "version: 1.1.0\nAvailable backend resources:\n"},
       {"/gpu/sycl/ref", CEED_ERROR_UNSUPPORTED, "/gpu/opencl serves"},
       {"/cpu/self:thread=2", CEED_ERROR_BACKEND, "\"thread=2\"; the known ones are"},
       {"/cpu/self:threads=0", CEED_ERROR_BACKEND, "threads is \"0\"; it must be a whole number from 1"},
@@ -361,6 +361,8 @@ static void TestBuildFacts(Ceed ceed) {
   EXPECT(major == CEED_VERSION_MAJOR && patch == CEED_VERSION_PATCH && is_release == CEED_VERSION_RELEASE);
   CeedGetScalarType(&type);
   EXPECT_EQUAL(type, sizeof(CeedScalar) == sizeof(float) ? CEED_SCALAR_FP32 : CEED_SCALAR_FP64);
+  SumacGetVersion(&text);
+  EXPECT_STRING(text, SUMAC_VERSION);
   CeedGetGitVersion(&text);
   EXPECT(*text);
   CeedGetBuildConfiguration(&text);

@@ -92,7 +92,7 @@ static void TestMemcheckFindsUnwrittenOutputs(Ceed unchecked) {
   CeedOperatorSetField(op, "v", rstr, CEED_BASIS_NONE, CEED_VECTOR_ACTIVE);
 
   EXPECT_ERROR(CeedOperatorApply(op, u, v, CEED_REQUEST_IMMEDIATE), CEED_ERROR_BACKEND,
-               "entry 1 of output \"v\" unwritten or NaN at point 1");
+               "at point 1 in element 1 of operator \"\" left entry 1 of output \"v\" unwritten");
   EXPECT_ERROR(CeedOperatorLinearAssembleDiagonal(op, v, CEED_REQUEST_IMMEDIATE), CEED_ERROR_BACKEND, "unwritten");
   CeedVectorSetValue(u, 3);
   CeedOperatorApply(op, u, v, CEED_REQUEST_IMMEDIATE);

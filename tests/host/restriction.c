@@ -35,7 +35,7 @@ static void TestBadSizes(Ceed ceed) {
       {"E-vector of more than", INT32_MAX, INT32_MAX, 1, INT32_MAX, 1, 4, CEED_ERROR_DIMENSION},
       {"offsets[5] is 3", 3, 2, 1, 1, 1, 3, CEED_ERROR_BACKEND},
       {"offsets[5] is 3", 3, 2, 1, 2, 4, 7, CEED_ERROR_BACKEND},
-      {"offsets[0] is 0", 3, 2, 1, 4, INT32_MAX, INT32_MAX, CEED_ERROR_BACKEND},
+      {"comp_stride is 2147483647", 3, 2, 1, 4, INT32_MAX, INT32_MAX, CEED_ERROR_BACKEND},
   };
   CeedElemRestriction rstr = NULL;
 

@@ -46,6 +46,12 @@ static inline CeedScalar *TargetOf(const Operands *operands, int vector) {
   return vector == VECTOR_RESULT ? operands->result.data : operands->outputs[vector].data;
 }
 
+// What the QFunction returned and, unless that is zero, for which element. That is negative if none fails alone.
+typedef struct {
+  int     result;
+  CeedInt element;
+} Failure;
+
 // One thread's state while it runs a batch.
 typedef struct {
   const Kernels     *kernels;
@@ -57,7 +63,7 @@ typedef struct {
   CeedInt            row_length;               // The number of points that the QFunction gets.
   CeedInt            first_point, num_points;  // At points: the part of the element's points that the batch has.
   bool               is_shared;                // The caller's other threads add to the same outputs.
-  int                failure;                  // What the QFunction returned.
+  Failure            failure;
   PrefetchCursor     cursor;
   CeedSize          *num_zeroed;  // For each output, the entries that need no more zeroing.
   const CeedScalar **in;          // The QFunction's arguments.
@@ -109,6 +115,7 @@ struct Step {
   const void  *data;                   // The KernelMatrix of a contraction, or whatever else `run` needs.
   bool         add;                    // Whether the step adds to `out` or overwrites it.
   Condition    condition;
+  bool         calls_qfunction;
   bool         runs_without_points;  // At points, an element that has none skips all other steps.
   CeedSize     num_prefetches;       // How many times `run` prefetches through the batch's cursor.
   CeedSize     num_spares;           // How many more times, if the cursor uses spares.

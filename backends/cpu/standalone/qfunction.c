@@ -13,5 +13,5 @@ int CpuApplyQFunction(CeedQFunction qf, Mirror *context, Access context_access, 
   if (context) CEED_CALL(MirrorAccess(context, CEED_MEM_HOST, context_access, &data));
   for (CeedInt f = 0; f < qf->num_outputs && Q > 0; f++)
     memset(out[f], 0, sizeof(CeedScalar) * qf->outputs[f]->size * Q);
-  return QFunctionRaise(qf, QFunctionCall(qf, data, Q, in, out));
+  return QFunctionRaise(qf, NULL, QFunctionCall(qf, data, Q, in, out));
 }

@@ -1,5 +1,7 @@
 #include "backends/cpu/steps/call.h"
 
+#include <stdlib.h>
+
 #include "core/ceed.h"
 
 // A QFunction argument. Its sizes are copied from the problem, because pointer chasing slows small batches.
@@ -42,29 +44,6 @@ static inline void StartOutputs(const Call *call, Batch *batch) {
   }
 }
 
-static void RunCall(const Step *step, Batch *batch) {
-  const Call *call = step->data;
-
-  LocateInputs(call, batch);
-  StartOutputs(call, batch);
-  batch->failure = QFunctionCall(call->qf, batch->operands->context, batch->row_length, batch->in, batch->out);
-}
-
-// A gallery function that takes its size from its context writes that many rows, whatever its inputs. Such functions
-// only copy or scale, so zeroing would be much of their cost.
-static void RunSizedCall(const Step *step, Batch *batch) {
-  const Call     *call = step->data;
-  const Argument *out  = &call->arguments[call->num_in];
-
-  if (*(const CeedInt *)batch->operands->context != out->num_rows) {
-    RunCall(step, batch);
-    return;
-  }
-  LocateInputs(call, batch);
-  batch->out[0]  = batch->scratch + out->place.offset;
-  batch->failure = QFunctionCall(call->qf, batch->operands->context, batch->row_length, batch->in, batch->out);
-}
-
 // Maps a batch's padded rows to packed rows, which hold only the real points.
 typedef struct {
   CeedSize row_length, width, num_elem;
@@ -89,6 +68,62 @@ static void Unpack(const Packing *packing, CeedInt num_rows, const CeedScalar *p
   }
 }
 
+// Whether the QFunction fails on the points of one lane alone. `room` has space for all the arrays of a batch.
+static bool FailsInLane(const Call *call, Batch *batch, CeedInt lane, CeedScalar *room) {
+  const CeedSize num_points = batch->row_length / call->width;
+  const Packing packing = {batch->row_length, call->width, 1, num_points, RoundUp(num_points, call->qf->vector_length)};
+
+  LocateInputs(call, batch);
+  for (int f = 0; f < call->num_in + call->num_out; room += call->arguments[f++].num_rows * packing.Q) {
+    if (f < call->num_in) Pack(&packing, call->arguments[f].num_rows, batch->in[f] + lane, room), batch->in[f] = room;
+    else batch->out[f - call->num_in] = room;
+  }
+  return QFunctionCall(call->qf, batch->operands->context, (CeedInt)packing.Q, batch->in, batch->out);
+}
+
+__attribute__((cold)) static CeedInt FindFailingElement(const Call *call, Batch *batch) {
+  CeedSize num_rows = 0;
+  CeedInt  lane     = 0;
+
+  if (batch->count == 1) return BatchElement(batch, 0);
+  for (int f = 0; f < call->num_in + call->num_out; f++) num_rows += call->arguments[f].num_rows;
+  CeedScalar *room = calloc(num_rows * batch->row_length + 1, sizeof *room);
+
+  if (!room) return -1;
+  while (lane < batch->count && !FailsInLane(call, batch, lane, room)) lane++;
+  free(room);
+  return lane < batch->count ? BatchElement(batch, lane) : -1;
+}
+
+static inline void CallQFunction(const Call *call, Batch *batch, CeedInt Q) {
+  const int result = QFunctionCall(call->qf, batch->operands->context, Q, batch->in, batch->out);
+
+  if (result) batch->failure = (Failure){result, FindFailingElement(call, batch)};
+}
+
+static void RunCall(const Step *step, Batch *batch) {
+  const Call *call = step->data;
+
+  LocateInputs(call, batch);
+  StartOutputs(call, batch);
+  CallQFunction(call, batch, batch->row_length);
+}
+
+// A gallery function that takes its size from its context writes that many rows, whatever its inputs. Such functions
+// only copy or scale, so zeroing would be much of their cost.
+static void RunSizedCall(const Step *step, Batch *batch) {
+  const Call     *call = step->data;
+  const Argument *out  = &call->arguments[call->num_in];
+
+  if (*(const CeedInt *)batch->operands->context != out->num_rows) {
+    RunCall(step, batch);
+    return;
+  }
+  LocateInputs(call, batch);
+  batch->out[0] = batch->scratch + out->place.offset;
+  CallQFunction(call, batch, batch->row_length);
+}
+
 static void CallPacked(const Call *call, Batch *batch, const Packing *packing) {
   const Argument *in = call->arguments, *out = in + call->num_in;
   CeedScalar     *packed = batch->scratch + call->packed.offset;
@@ -103,8 +138,8 @@ static void CallPacked(const Call *call, Batch *batch, const Packing *packing) {
     batch->kernels->zero(packed, out[f].num_rows * packing->Q);
     batch->out[f] = packed;
   }
-  batch->failure = QFunctionCall(call->qf, batch->operands->context, (CeedInt)packing->Q, batch->in, batch->out);
-  for (int f = 0; f < call->num_out; f++) {
+  CallQFunction(call, batch, (CeedInt)packing->Q);
+  for (int f = 0; f < call->num_out && !batch->failure.result; f++) {
     Unpack(packing, out[f].num_rows, batch->out[f], batch->scratch + out[f].place.offset);
   }
 }
@@ -149,7 +184,7 @@ void AddCall(Program *program, const Place *in, const Place *out) {
     call->packed = ProgramAddBuffer(program, ((CeedSize)problem->in.size + problem->out.size) * program->row_length);
   }
   ProgramAddStep(program,
-                 (Step){ChooseCall(problem, packs), .data = call,
+                 (Step){ChooseCall(problem, packs), .data = call, .calls_qfunction = true,
                         .num_spares = problem->qf->gallery_size ? 0
                                                                 : problem->out.size * program->row_length /
                                                                       (4 * (CeedSize)program->kernels->lanes)});

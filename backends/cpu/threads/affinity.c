@@ -1,5 +1,4 @@
 #define _GNU_SOURCE  // For cpu_set_t.
-#define _DARWIN_C_SOURCE
 
 #include "backends/cpu/threads/affinity.h"
 

@@ -9,23 +9,48 @@
 #include "backends/cpu/steps/transfer.h"
 #include "backends/cpu/threads/threads.h"
 #include "core/atomic.h"
+#include "core/clock.h"
+#include "core/profile/timer.h"
+
+enum { SAMPLE_PERIOD = 23 };  // The profile times the steps of so few batches that reading the clock costs under 1%.
 
 struct Worker {
   Batch         batch;
   PrefetchQueue queue;
+  Tally        *sample;  // The profile's, in the caller's own thread; otherwise NULL.
   // How many of this worker's partitions have been taken in the current colour, by any worker.
   _Alignas(CACHE_LINE) atomic_int num_taken;
 };
 
-static inline void RunSteps(const Program *program, Worker *worker) {
-  Batch      *batch = &worker->batch;
-  const Step *end   = program->steps + program->num_steps;
+static inline void RunStep(const Program *program, Worker *worker, const Step *step) {
+  Batch *batch = &worker->batch;
 
-  for (const Step *step = program->steps; step < end && !batch->failure; step++) {
-    if (step->num_prefetches)
-      batch->cursor = PrefetchQueueTake(&worker->queue, program, step->num_prefetches, batch->scratch);
-    step->run(step, batch);
+  if (step->num_prefetches)
+    batch->cursor = PrefetchQueueTake(&worker->queue, program, step->num_prefetches, batch->scratch);
+  step->run(step, batch);
+}
+
+__attribute__((cold)) static void TimeSteps(const Program *program, Worker *worker) {
+  const Step  *end   = program->steps + program->num_steps;
+  const double start = SecondsNow();
+
+  for (const Step *step = program->steps; step < end && !worker->batch.failure.result; step++) {
+    if (step->calls_qfunction) worker->sample->qfunction_seconds -= SecondsNow() - start;
+    RunStep(program, worker, step);
+    if (step->calls_qfunction) worker->sample->qfunction_seconds += SecondsNow() - start;
   }
+  worker->sample->sampled_seconds += SecondsNow() - start;
+}
+
+static inline void RunSteps(const Program *program, Worker *worker) {
+  const Step *end = program->steps + program->num_steps;
+
+  if (worker->sample && worker->batch.index % SAMPLE_PERIOD == 0) {
+    TimeSteps(program, worker);
+    return;
+  }
+  for (const Step *step = program->steps; step < end && !worker->batch.failure.result; step++)
+    RunStep(program, worker, step);
 }
 
 // A crowded element goes through the program several times, so that no size depends on the fullest element.
@@ -129,7 +154,7 @@ static bool StartWorkers(const Team *team, const Operands *operands, int num_out
 
 // Runs one colour on all threads, and returns the QFunction's first failure so far. After a failure, workers only zero
 // the outputs, so that no garbage is left.
-static int ForkColour(Team *team, const Threads *threads, int failure) {
+static Failure ForkColour(Team *team, const Threads *threads, Failure failure) {
   const int num_threads = team->colouring.num_threads;
 
   for (int t = 0; t < num_threads; t++) {
@@ -137,16 +162,18 @@ static int ForkColour(Team *team, const Threads *threads, int failure) {
     atomic_store_explicit(&team->workers[t]->num_taken, 0, memory_order_relaxed);
   }
   ForEachThread(threads, RunColour, team);
-  for (int t = 0; t < num_threads && !failure; t++) failure = team->workers[t]->batch.failure;
+  for (int t = 0; t < num_threads && !failure.result; t++) failure = team->workers[t]->batch.failure;
   return failure;
 }
 
 int TeamRun(Team *team, const Operands *operands) {
   const Problem *problem     = team->program->problem;
   const int      num_outputs = problem->action == ACTION_APPLY ? problem->out.num_vectors : 0;
-  int            failure     = 0;
+  Timer         *timer       = RunningTimer(problem->ceed);
+  Failure        failure     = {0};
   Threads        threads;
 
+  team->workers[0]->sample = timer ? &timer->tally : NULL;
   CEED_CALL(BorrowThreads(problem->ceed, team->colouring.num_threads, &threads));
   if (StartWorkers(team, operands, num_outputs)) ForEachThread(&threads, ZeroBeforeColours, team);
   for (team->colour = 0; team->colour < team->colouring.num_colours; team->colour++) {
@@ -157,7 +184,7 @@ int TeamRun(Team *team, const Operands *operands) {
   }
   ReturnThreads(&threads);
   for (int v = 0; v < num_outputs; v++) ZeroOutput(&team->workers[0]->batch, v, operands->outputs[v].length);
-  return QFunctionRaise(problem->qf, failure);
+  return QFunctionRaise(problem->qf, &(CallSite){operands->name, failure.element}, failure.result);
 }
 
 // Runs on the worker's own thread, so that first touch puts the scratch memory on its NUMA node.

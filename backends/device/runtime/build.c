@@ -9,6 +9,8 @@
 #include "backends/jit/cache_lock.h"
 #include "backends/jit/disk.h"
 #include "backends/jit/float_mode.h"
+#include "backends/jit/log.h"
+#include "core/profile/timer.h"
 
 // What the cache holds for a kernel: this record, the path of the compiler's file with its terminator, and the code.
 typedef struct {
@@ -167,13 +169,17 @@ static int Compile(const Unit *unit, const Sources *sources, Binary *binary, Tex
   }
   const Compilation compilation = {sources->main.data, unit->dump_folder, count, strings, strings + count};
   const fenv_t      mode        = EnterDefaultFloatMode();
-  const bool        has_run     = state->driver->compile(&state->device, &compilation, binary, log);
+  Timer             timer;
+
+  TimerStart(&timer, unit->ceed, (EventKey){EVENT_SETUP, "Compiling", "device", 0});
+  const bool has_run = TimerStop(&timer, state->driver->compile(&state->device, &compilation, binary, log));
 
   fesetenv(&mode);
   free(strings);
   CEED_CALL(DRIVER_CHECK(unit->ceed, has_run));
   if (IsCompiled(binary)) return CEED_ERROR_SUCCESS;
   if (!log->length) TextAppend(log, "The compiler gave no reason.");
+  RestoreNames(log);
   return TextCheck(unit->ceed, log);
 }
 

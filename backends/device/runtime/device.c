@@ -6,6 +6,7 @@
 
 #include "backends/device/runtime/graph.h"
 #include "backends/device/runtime/state.h"
+#include "core/profile/timer.h"
 
 const Tuning *DeviceTuningOf(Ceed ceed) { return StateOf(ceed)->tuning; }
 
@@ -96,9 +97,17 @@ int DeviceCopy(Ceed ceed, void *to, CeedMemType to_side, const void *from, CeedM
   // An upload, such as that of a changed context, may pass the recorded commands that do not use its memory.
   if (from_side == CEED_MEM_DEVICE || GraphWillUse(ceed, to)) CEED_CALL(DRIVER_CHECK(ceed, GraphAbandon(ceed)));
   if (to_side != from_side && DeviceIsRecording(ceed)) return CopyDuringCapture(ceed, to, to_side, from, bytes);
-  return DRIVER_CHECK(
-      ceed, Enter(state, &previous) &&
-                Leave(state, previous, state->runtime->copy(&state->device, to, to_side, from, from_side, bytes)));
+  Timer timer = {0};
+
+  if (to_side != from_side) {
+    TimerStart(&timer, ceed, (EventKey){EVENT_COPY, "Copying", to_side == CEED_MEM_HOST ? "to host" : "to device", 0});
+    timer.tally.bytes = (double)bytes;
+  }
+  const bool is_copied =
+      Enter(state, &previous) &&
+      Leave(state, previous, state->runtime->copy(&state->device, to, to_side, from, from_side, bytes));
+
+  return TimerStop(&timer, DRIVER_CHECK(ceed, is_copied));
 }
 
 int DeviceWait(Ceed ceed) {

@@ -140,6 +140,7 @@ struct Driver {
   bool (*open)(Device *device);
   // A source that does not compile is no failure: the binary then has no code or module, and `log` says why.
   bool (*compile)(Device *device, const Compilation *compilation, Binary *binary, Text *log);
+  void (*mark_range)(Device *device, const char *label);  // Optional. As in Backend.profiler.
   Runtime runtime;
 };
 

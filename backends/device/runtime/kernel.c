@@ -7,6 +7,7 @@
 #include "backends/device/runtime/graph.h"
 #include "backends/device/runtime/state.h"
 #include "backends/device/source/adapt.h"
+#include "core/profile/timer.h"
 
 struct CachedModule {
   CachedModule *next;
@@ -152,6 +153,11 @@ int KernelLaunch(Kernel *kernel, Grid grid, const Argument *arguments, int num_a
       "%d, %d, %zu and %d",
       kernel->name, grid.num_blocks, grid.num_threads, grid.shared_bytes, num_arguments, INT_MAX,
       limits->max_block_threads, limits->max_block_shared_bytes, MAX_KERNEL_ARGUMENTS);
+  Timer *timer = RunningTimer(ceed);
+
+  if (timer)
+    timer->spilled_bytes =
+        (size_t)SizeMax((CeedSize)timer->spilled_bytes, (CeedSize)KernelAttributesOf(kernel)->spilled_bytes);
   // A user's kernel takes its arrays inside a struct, where a graph would not see them.
   if (GraphIsRecording(ceed) && kernel->cached) {
     return GraphRecord(ceed, (Command){.function = &kernel->function, .grid = grid, .num_arguments = num_arguments},

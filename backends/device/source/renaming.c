@@ -5,7 +5,7 @@
 #include "backends/jit/files.h"
 #include "core/memory.h"
 
-#define USER_PREFIX "jit_user_"
+#include "backends/jit/log.h"
 #define LIBRARY_PREFIX "jit_std_"  // As in jit-source/prelude/library.h.
 
 enum {

@@ -22,6 +22,7 @@ static int Create(Plan *base, Text *objection) {
   Pipeline      *pipeline = &plan->pipeline;
 
   CEED_CALL(QFunctionStageCreate(&plan->qfunction, problem->ceed, problem->qf, problem->context_size));
+  base->is_slow           = true;
   base->runs_host_context = QFunctionStageIsOnHost(&plan->qfunction);
   base->overwrites        = problem->is_partial;  // Its outputs are then Rows, which child plans can overwrite.
   CEED_CALL(PipelineStart(pipeline, problem));

@@ -85,7 +85,8 @@ static int Create(Plan *base, Text *objection) {
   AssemblyPlan  *plan    = (AssemblyPlan *)base;
   const Problem *problem = base->problem;
 
-  plan->probes = !ReadsAssembledQFunction(problem);
+  base->is_slow = true;
+  plan->probes  = !ReadsAssembledQFunction(problem);
   if (plan->probes) {
     CEED_CALL(QFunctionStageCreate(&plan->qfunction, problem->ceed, problem->qf, problem->context_size));
     base->runs_host_context = QFunctionStageIsOnHost(&plan->qfunction);

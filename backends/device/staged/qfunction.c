@@ -1,6 +1,5 @@
 #include "backends/device/staged/qfunction.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,10 +7,10 @@
 #include "backends/device/source/adapt.h"
 #include "backends/device/source/qfunction.h"
 #include "backends/jit/host/function.h"
+#include "core/warning.h"
 
 enum {
   COMPILED_THREADS = 128,  // A block so small that each thread may have all the registers that a thread can use.
-  MAX_WARNINGS     = 1024,
   USER_THREADS     = 256,
   USER_FIELDS      = 16,  // The pointers that a user kernel's third parameter has for inputs, and again for outputs.
 };
@@ -45,21 +44,6 @@ done:
   return err;
 }
 
-// True the first time that the process asks about a QFunction's source, for as many sources as are worth a warning
-// each.
-static bool IsFirstMention(CeedQFunction qf) {
-  static _Atomic uint64_t mentioned[MAX_WARNINGS];
-  const uint64_t key = DigestString(DigestString(EmptyDigest(), qf->source.file), qf->source.function).high | 1;
-
-  for (int i = 0; i < MAX_WARNINGS; i++) {
-    uint64_t found = 0;
-
-    if (atomic_compare_exchange_strong(&mentioned[i], &found, key)) return true;
-    if (found == key) break;
-  }
-  return false;
-}
-
 // Prints one line, with the reason for declining the source, or else the compiler's first error.
 static void WarnOfHost(const QFunctionStage *stage) {
   const char *log = TextString(&stage->objection), *reason = strstr(log, DECLINED);
@@ -67,8 +51,8 @@ static void WarnOfHost(const QFunctionStage *stage) {
   if (!reason) reason = strstr(log, "error");
   if (!reason) reason = log;
   while (reason > log && reason[-1] != '\n') reason--;
-  fprintf(stderr, "Sumac: warning: the QFunction %s runs on the host, not on %s: %.*s\n", stage->qf->source.function,
-          stage->ceed->resource->name, (int)strcspn(reason, "\n"), reason);
+  WarnOnce(stage->qf->source.file, stage->qf->source.function, "the QFunction %s runs on the host, not on %s: %.*s",
+           stage->qf->source.function, stage->ceed->resource->name, (int)strcspn(reason, "\n"), reason);
 }
 
 int QFunctionStageCreate(QFunctionStage *stage, Ceed ceed, CeedQFunction qf, size_t context_size) {
@@ -93,7 +77,7 @@ int QFunctionStageCreate(QFunctionStage *stage, Ceed ceed, CeedQFunction qf, siz
                CEED_ERROR_BACKEND, "The QFunction must run on the device, as JitErrorOnFailure is set, but %s",
                TextString(&stage->objection));
   CEED_CALL(PrepareHostFunction(qf));
-  if (qf->source.file[0] && IsFirstMention(qf)) WarnOfHost(stage);
+  if (qf->source.file[0]) WarnOfHost(stage);
   return GenericBuild(ceed, GENERIC_VECTOR);
 }
 
@@ -135,7 +119,8 @@ static int RunOnHost(QFunctionStage *stage, void *context, Rows in, Rows out) {
   CEED_CALL(DeviceCopy(ceed, stage->host_copy, CEED_MEM_HOST, copy.data, CEED_MEM_DEVICE, stage->in_size * row_bytes));
   if (stage->out_size) memset(host_out, 0, stage->out_size * row_bytes);
   CEED_CALL(QFunctionRaise(
-      qf, QFunctionCall(qf, context, (CeedInt)num_points, (const CeedScalar *const *)stage->host_fields, outputs)));
+      qf, NULL,
+      QFunctionCall(qf, context, (CeedInt)num_points, (const CeedScalar *const *)stage->host_fields, outputs)));
   CEED_CALL(
       DeviceCopy(ceed, stage->device_copy, CEED_MEM_DEVICE, host_out, CEED_MEM_HOST, stage->out_size * row_bytes));
   return CopyRows(ceed, stage->out_size, num_points, copy, out);

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "core/clock.h"
+
 // Compiling takes nearly all of the time. Other processes wait 20 s for the result before they search for themselves.
 static const double budget_seconds = 14, usual_try_seconds = 1;
 // A step must gain more than timings vary, and the winner must then beat the rules' plan in a second, longer contest.

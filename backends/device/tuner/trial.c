@@ -1,23 +1,15 @@
-#define _POSIX_C_SOURCE 200809L
 #include "backends/device/tuner/trial.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "backends/device/runtime/device.h"
+#include "core/clock.h"
 #include "core/memory.h"
 
 // A batch is long against the wait that ends it, and the least of a few leaves out most disturbances.
 static const double batch_seconds = 3e-3;
 enum { NUM_BATCHES = 3, MAX_BATCH_RUNS = 256 };
-
-double SecondsNow(void) {
-  struct timespec now;
-
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 static int CreateScratch(Ceed ceed, Target real, Target *scratch) {
   const size_t bytes = real.length * sizeof *real.data;

@@ -17,6 +17,3 @@ void TrialFree(Trial *trial);
 
 // The seconds for one run: the least among a few batches of runs.
 int TrialTime(Trial *trial, Plan *plan, double *seconds);
-
-// The time on a clock that never goes back.
-double SecondsNow(void);

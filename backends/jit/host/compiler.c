@@ -3,6 +3,9 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
+#ifdef __APPLE__
+#include <sys/sysctl.h>
+#endif
 
 #include "backends/jit/disk.h"
 #include "backends/jit/host/flags.h"
@@ -18,6 +21,14 @@ enum { NUM_FILE_ARGUMENTS = 8 };
 static Digest processor;
 
 // Takes in the first processor's model and features, on which -march=native depends.
+#ifdef __APPLE__
+static void IdentifyProcessor(void) {
+  char model[256] = "";
+
+  sysctlbyname("machdep.cpu.brand_string", model, &(size_t){sizeof model - 1}, NULL, 0);
+  processor = DigestString(EmptyDigest(), model);
+}
+#else
 static void IdentifyProcessor(void) {
   FILE *stream = fopen("/proc/cpuinfo", "re");
   char  line[8192];
@@ -29,6 +40,7 @@ static void IdentifyProcessor(void) {
   }
   if (stream) fclose(stream);
 }
+#endif
 
 // Under an emulator such as Valgrind, the program has fewer instructions than the compiler finds.
 static const char *LimitingFlags(void) {

@@ -4,9 +4,13 @@
 // Without start files, no option can add the constructor that flushes denormals. All symbols must resolve, and bind
 // within the library, so that it can neither reach the program's functions and globals nor be reached by them. What the
 // entry cannot reach is dropped first.
-#define LIBRARY_FLAGS                                                                                    \
-  "-shared -fPIC -nostartfiles -fvisibility=hidden -fno-exceptions -ffunction-sections -fdata-sections " \
-  "-Wl,--gc-sections,-z,defs"
+#define LIBRARY_FLAGS \
+  "-shared -fPIC -nostartfiles -fvisibility=hidden -fno-exceptions -ffunction-sections -fdata-sections " LINKER_FLAGS
+#ifdef __APPLE__
+#define LINKER_FLAGS "-Wl,-dead_strip"
+#else
+#define LINKER_FLAGS "-Wl,--gc-sections,-z,defs"
+#endif
 
 // What C would silently take otherwise than a device does, such as `abs` of a real number, is left to C++.
 #define C_FLAGS "-x c -Werror=implicit-function-declaration -Werror=absolute-value"

@@ -9,8 +9,10 @@
 #include "backends/jit/float_mode.h"
 #include "backends/jit/host/entry.h"
 #include "backends/jit/host/source.h"
+#include "backends/jit/log.h"
 #include "core/attachment.h"
 #include "core/memory.h"
+#include "core/profile/timer.h"
 
 // Attached to a Ceed.
 typedef struct {
@@ -49,6 +51,15 @@ static bool IsOutOfMemory(const Product *product) {
   return product->code.has_failed || product->headers.has_failed || product->failure.has_failed;
 }
 
+static void Compile(Build *build) {
+  Timer timer;
+
+  TimerStart(&timer, build->ceed, (EventKey){EVENT_SETUP, "Compiling", "host", 0});
+  CompilerRun(&build->compiler, &build->folder, &build->sources, &build->product);
+  TimerStop(&timer, CEED_ERROR_SUCCESS);
+  if (build->product.failure.length) RestoreNames(&build->product.failure);
+}
+
 // Returns what happened, for the report.
 static const char *FetchOrCompile(Build *build) {
   Product  *product = &build->product;
@@ -62,7 +73,7 @@ static const char *FetchOrCompile(Build *build) {
     lock      = CacheLockOrWait(&cache, build->key);
     is_cached = FetchProduct(&cache, build->key, product);
   }
-  if (!is_cached) CompilerRun(&build->compiler, &build->folder, &build->sources, product);
+  if (!is_cached) Compile(build);
   if (!is_cached && !product->failure.length && !IsOutOfMemory(product)) StoreProduct(&cache, build->key, product);
   CacheUnlock(&cache, lock);
   if (is_cached) return "read from the cache";
@@ -81,7 +92,9 @@ static void Load(const TemporaryFolder *folder, const Text *code, Library *libra
 
   library->handle = dlopen(TemporaryPathOf(folder, "qfunction.so", path), RTLD_NOW | RTLD_LOCAL);
   fesetenv(&mode);
-  if (!library->handle) TextAppend(&library->objection, "its code does not load: %s", dlerror());
+  if (library->handle) return;
+  TextAppend(&library->objection, "its code does not load: %s", dlerror());
+  RestoreNames(&library->objection);
 }
 
 static void FillLibrary(Build *build, Library *library) {

@@ -9,6 +9,10 @@
 
 #include "core/memory.h"
 
+#ifdef __APPLE__
+enum { ST_NOEXEC = 0 };  // Its statvfs does not tell.
+#endif
+
 // Others must be unable to put a folder of theirs in the place of ours, and the file system must let code run.
 static bool IsFitParent(const char *path) {
   struct stat    status;

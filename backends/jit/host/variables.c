@@ -1,9 +1,39 @@
 #include "backends/jit/host/variables.h"
 
-#include <link.h>
 #include <string.h>
 
 #include "backends/jit/token.h"
+
+#ifdef __APPLE__
+#include <mach-o/loader.h>
+
+static bool SegmentHasVariables(const struct segment_command_64 *segment) {
+  const struct section_64 *sections = (const struct section_64 *)(segment + 1);
+
+  for (uint32_t i = 0; i < segment->nsects; i++) {
+    char name[sizeof sections->sectname + 1] = "";
+
+    memcpy(name, sections[i].sectname, sizeof sections->sectname);
+    if (sections[i].size && TokenHasPrefix(WordOf(name), "__data __bss __common __thread_vars")) return true;
+  }
+  return false;
+}
+
+bool HasVariables(const char *image, size_t size) {
+  const struct mach_header_64 *file = (const struct mach_header_64 *)image;
+  const char                  *next = image + sizeof *file;
+
+  if (size < sizeof *file || file->magic != MH_MAGIC_64 || sizeof *file + file->sizeofcmds > size) return false;
+  for (uint32_t i = 0; i < file->ncmds; i++) {
+    const struct load_command *command = (const struct load_command *)next;
+
+    if (command->cmd == LC_SEGMENT_64 && SegmentHasVariables((const struct segment_command_64 *)command)) return true;
+    next += command->cmdsize;
+  }
+  return false;
+}
+#else
+#include <link.h>
 
 typedef ElfW(Ehdr) FileHeader;
 typedef ElfW(Shdr) Section;
@@ -30,3 +60,4 @@ bool HasVariables(const char *image, size_t size) {
   }
   return false;
 }
+#endif

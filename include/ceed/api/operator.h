@@ -80,6 +80,9 @@ CEED_EXTERN int CeedOperatorCompositeSetSequential(CeedOperator op, bool is_sequ
 /// Gives the flag of CeedOperatorCompositeSetSequential(), which is false at first.
 CEED_EXTERN int CeedOperatorCompositeIsSequential(CeedOperator op, bool *is_sequential);
 
+/// With false, a composite runs its terms in turn, and not as a CUDA graph. Other operators and backends accept either.
+CEED_EXTERN int CeedOperatorSetEnableCudaGraph(CeedOperator op, bool enable_graph);
+
 /// Overwrites `mult` with the number of terms whose active input touches each entry.
 /// The `num_skip_indices` sub-operators listed in `skip_indices` are not counted.
 CEED_EXTERN int CeedOperatorCompositeGetMultiplicity(CeedOperator op, CeedInt num_skip_indices, CeedInt *skip_indices,

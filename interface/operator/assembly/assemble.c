@@ -5,6 +5,7 @@
 #include "interface/operator/derived/first_use.h"
 #include "interface/operator/graph.h"
 #include "interface/operator/plan.h"
+#include "interface/operator/profile.h"
 #include "interface/operator/run.h"
 #include "interface/restriction/create.h"
 #include "interface/vector/access.h"
@@ -21,12 +22,15 @@ bool TermIsActiveAtPoints(CeedOperator term) {
 
 static bool Contributes(CeedOperator term) { return !TermIsEmpty(term) && TermHasMatrix(term); }
 
-static int CheckInput(Ceed ceed, const Slot *slot, CeedVector result) {
+static int CheckInput(CeedOperator term, const Slot *slot, CeedVector result) {
+  const Ceed ceed = CeedOf(term);
+
   CEED_CALL(SlotCheckVector(ceed, slot, slot->vec));
   CEED_REQUIRE(ceed, !VectorsOverlap(slot->vec, result), CEED_ERROR_INCOMPATIBLE,
                "The vector to assemble into is also that of field \"%s\", or overlaps it; they must differ",
                slot->field_name);
-  return VectorCheckAccess(slot->vec, ACCESS_READ);
+  CEED_CALL(VectorCheckLock(slot->vec, ACCESS_READ));
+  return SlotCheckValues(term, slot, slot->vec);
 }
 
 static int Prepare(CeedOperator term, Action action, CeedVector result) {
@@ -36,10 +40,10 @@ static int Prepare(CeedOperator term, Action action, CeedVector result) {
   CeedVector stored = action == ACTION_QFUNCTION ? NULL : TermAssembledValues(term);
 
   if (stored) {
-    CEED_CALL(CheckInput(CeedOf(term), &(Slot){.vec = stored, .field_name = "assembled QFunction"}, result));
+    CEED_CALL(CheckInput(term, &(Slot){.vec = stored, .field_name = "assembled QFunction"}, result));
   } else {
     for (const Slot *slot = side->slots; slot < side->slots + side->num_slots; slot++) {
-      if (!SlotIsActive(slot)) CEED_CALL(CheckInput(CeedOf(term), slot, result));
+      if (!SlotIsActive(slot)) CEED_CALL(CheckInput(term, slot, result));
     }
     CEED_CALL(TermCheckDerivative(term));
   }
@@ -86,7 +90,7 @@ static int StoreAssembled(CeedOperator term, Call call) {
   return TermIsEmpty(term) ? CEED_ERROR_SUCCESS : TermRun(term, &call, NULL);
 }
 
-int OperatorAssemble(CeedOperator op, Action action, CeedVector result, bool adds) {
+static int Assemble(CeedOperator op, Action action, CeedVector result, bool adds) {
   const Access access = adds ? ACCESS_UPDATE : ACCESS_WRITE;
   Call         call   = {.action = action, .out = result, .target = {.length = result->length, .overwrite = !adds}};
 
@@ -102,6 +106,14 @@ int OperatorAssemble(CeedOperator op, Action action, CeedVector result, bool add
                                              : AddTermsSideBySide(op, call);
 
   return FirstError(err, VectorRelease(result, access));
+}
+
+int OperatorAssemble(CeedOperator op, Action action, CeedVector result, bool adds) {
+  Timer timer;
+
+  OperatorStartTimer(op, action, &timer);
+  timer.tally.bytes = (double)result->length * sizeof(CeedScalar);
+  return TimerStop(&timer, Assemble(op, action, result, adds));
 }
 
 int TermCreateAssembledLayout(CeedOperator term, CeedElemRestriction *layout) {

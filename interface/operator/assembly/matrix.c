@@ -1,4 +1,5 @@
 // The whole matrix of an operator, as triples of row, column and value.
+#include "core/profile/timer.h"
 #include "interface/operator/assembly/assemble.h"
 
 #include "core/analysis/index_map.h"
@@ -98,7 +99,10 @@ int CeedOperatorLinearAssembleSymbolic(CeedOperator op, CeedSize *num_entries, C
   CEED_CALL(RequireIntIndices(op));
   CEED_CALL(CreateIndexArrays(CeedOf(op), count, num_entries, rows, cols));
   Cursor cursor = {*rows, *cols};
+  Timer  timer;
 
+  TimerStart(&timer, CeedOf(op), (EventKey){EVENT_CALL, "CeedOperator", "symbolic", 0});
+  timer.tally.bytes = 2. * (double)count * sizeof **rows;
   for (int i = 0; i < op->num_terms; i++) {
     const FieldList *in = &op->terms[i]->sides[INPUTS].list, *out = &op->terms[i]->sides[OUTPUTS].list;
 
@@ -108,7 +112,7 @@ int CeedOperatorLinearAssembleSymbolic(CeedOperator op, CeedSize *num_entries, C
       }
     }
   }
-  return CEED_ERROR_SUCCESS;
+  return TimerStop(&timer, CEED_ERROR_SUCCESS);
 }
 
 int CeedOperatorLinearAssemble(CeedOperator op, CeedVector values) {

@@ -1,0 +1,11 @@
+// The clock of the profile and of measured plans.
+#pragma once
+
+#include <time.h>
+
+static inline double SecondsNow(void) {
+  struct timespec now;
+
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
