@@ -68,6 +68,7 @@ struct Ceed_private {
   void                     *backend_state;
   Settings                  settings;
   const char               *device_name;             // NULL on the host. Set by the backend.
+  int                       device_id;               // See SumacGetDeviceId(). Set by the backend, with the name.
   bool                      lends_device_memory;     // Callers may name CEED_MEM_DEVICE. Set by the backend.
   bool                      syncs_borrowed_outputs;  // The backend copies results to borrowed host arrays.
   CeedErrorHandler          error_handler;

@@ -112,6 +112,7 @@ static int Open(Ceed ceed) {
   state->tuning             = TuningFor(has_target ? ceed->settings.target : device->architecture);
   state->runtime            = device->only_compiles ? &idle_runtime : &driver->runtime;
   ceed->device_name         = device->name;
+  ceed->device_id           = driver->target_prefix ? device->queue_id - 1 : -1;
   ceed->lends_device_memory = device->has_pointers;
   // No client can make OpenCL memory, so clients lend host arrays, and some read them back without a sync.
   ceed->syncs_borrowed_outputs = !driver->compiles_cxx;

@@ -15,6 +15,13 @@ CEED_EXTERN int SumacGetVersion(const char **version);
 /// Lends the name of the device that the context computes on, such as `NVIDIA H100 80GB HBM3`, or `host`.
 CEED_EXTERN int SumacGetDeviceName(Ceed ceed, const char **name);
 
+/// Gives the `device_id` of the context's CUDA or HIP device, also where the resource left the choice open. Gives -1 on
+/// other backends, and where the context only compiles.
+CEED_EXTERN int SumacGetDeviceId(Ceed ceed, int *device_id);
+
+/// Waits until the context's device has done all its work. On the host there is none to wait for.
+CEED_EXTERN int SumacSynchronize(Ceed ceed);
+
 /// Computes the dot product of two vectors of one length and one context, where their data is.
 CEED_EXTERN int SumacVectorDot(CeedVector x, CeedVector y, CeedScalar *result);
 

@@ -143,6 +143,16 @@ int SumacGetDeviceName(Ceed ceed, const char **name) {
   CEED_RETURN_VALUE(ceed, name, ceed->device_name ? ceed->device_name : "host");
 }
 
+int SumacGetDeviceId(Ceed ceed, int *device_id) {
+  CEED_ENTER(ceed);
+  CEED_RETURN_VALUE(ceed, device_id, ceed->device_name ? ceed->device_id : -1);
+}
+
+int SumacSynchronize(Ceed ceed) {
+  CEED_ENTER(ceed);
+  return ceed->device_memory->wait ? ceed->device_memory->wait(ceed) : CEED_ERROR_SUCCESS;
+}
+
 int CeedGetParent(Ceed ceed, Ceed *parent) {
   CEED_ENTER(ceed);
   CEED_RETURN_VALUE(ceed, parent, ObjectRetain(ceed));

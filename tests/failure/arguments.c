@@ -84,6 +84,8 @@ static void CallCeedFunctions(Ceed ceed) {
   CALL(CeedGetParent(OBJECT(ceed), POINTER(&made.ceed)));
   CALL(CeedGetResource(OBJECT(ceed), POINTER(&got.text)));
   CALL(SumacGetDeviceName(OBJECT(ceed), POINTER(&got.text)));
+  CALL(SumacGetDeviceId(OBJECT(ceed), POINTER(&(int){0})));
+  CALL(SumacSynchronize(OBJECT(ceed)));
   CALL(CeedGetPreferredMemType(OBJECT(ceed), POINTER(&mem_type)));
   CALL(CeedIsDeterministic(OBJECT(ceed), POINTER(&got.flag)));
   CALL(CeedIsDebug(OBJECT(ceed), POINTER(&got.flag)));
