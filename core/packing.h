@@ -44,9 +44,12 @@ typedef struct {
   int (*compress)(Ceed ceed, const PointData *data, PointFormat *format, CeedScalar *constants);
   // Rounds `length` values to floats. `*all_fit` is false if one overflows, or is not zero and becomes subnormal.
   int (*narrow)(Ceed ceed, const CeedScalar *values, CeedSize length, float *floats, bool *all_fit);
-  double   least_saving;  // Constants are used only if they save this share of a field's entries.
-  CeedSize least_bytes;   // A smaller field is compressed only on request.
+  CeedSize least_bytes;  // A smaller field is compressed only on request.
 } Packer;
+
+// Constants must save this share of a field's entries. Less would not repay the pass over the data, a second kernel on
+// a device, or on a CPU the loss of reading the rest where it lies.
+#define LEAST_SAVING 0.2
 
 static inline bool FormatIsPlain(PointFormat format) { return !format.per_element && !format.is_single; }
 static inline bool HasComponent(uint64_t mask, CeedInt c) { return c < MAX_PACKED_COMPONENTS && (mask >> c & 1); }

@@ -90,7 +90,7 @@ static void ChooseForms(const FitCounts *fits, CeedInt count, PackedCopy *copy) 
   }
   if (!format.per_element) {
     copy->why_uncompressed = "it varies within most elements";
-  } else if (saved < copy->request.ceed->backend->packer.least_saving * rstr->elem_size * rstr->num_comp) {
+  } else if (saved < LEAST_SAVING * rstr->elem_size * rstr->num_comp) {
     copy->why_uncompressed = "constants would save too little";
   } else {
     copy->format = format;

@@ -120,7 +120,7 @@ static bool SavesEnough(Ceed ceed, const Sample *sample, const FitCounts *fits) 
   CeedSize num_fits = 0;
 
   for (int c = 0; c < sample->num_comp; c++) num_fits += SizeMax(fits->constant[c], fits->weighted[c]);
-  return (double)num_fits >= ceed->backend->packer.least_saving * sample->count * sample->data->rstr->num_comp;
+  return (double)num_fits >= LEAST_SAVING * sample->count * sample->data->rstr->num_comp;
 }
 
 // The constants are counted on the host, which needs neither zeroing nor atomics on the device.

@@ -3,9 +3,6 @@
 
 #include "core/packing.h"
 
-// A smaller gain would not repay the pass over the data, or a second kernel's compilation.
-#define LEAST_SAVING 0.2
-
 // A smaller field is read in less time than it takes to launch a kernel.
 enum { LEAST_PACKED_BYTES = 16 << 20 };
 
