@@ -48,7 +48,10 @@ int CeedErrorStore(Ceed ceed, const char *file, int line, const char *function, 
   return code;
 }
 
-CeedErrorHandler ErrorHandlerFromEnvironment(void) {
+_Thread_local CeedErrorHandler opening_handler;
+
+CeedErrorHandler DefaultErrorHandler(void) {
+  if (opening_handler) return opening_handler;
   const char *name = OptionFromEnvironment(OPTION_ERROR_HANDLER).text;
 
   if (!strcmp(name, "exit")) return CeedErrorExit;
@@ -60,7 +63,7 @@ CeedErrorHandler ErrorHandlerFromEnvironment(void) {
 // With no Ceed, a program cannot set a handler of its own to learn the reason, so that is always kept.
 static CeedErrorHandler HandlerOf(Ceed ceed) {
   if (ceed) return ceed->error_handler;
-  const CeedErrorHandler handler = ErrorHandlerFromEnvironment();
+  const CeedErrorHandler handler = DefaultErrorHandler();
 
   return handler == CeedErrorReturn ? CeedErrorStore : handler;
 }

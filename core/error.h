@@ -15,8 +15,11 @@ void RaiseError(Ceed ceed, const char *file, int line, int code, const char *for
 // The ERROR_MESSAGE_CAPACITY bytes in which CeedErrorStore keeps a message: those of `ceed`, or if NULL this thread's.
 char *StoredMessage(Ceed ceed);
 
-// The handler that CEED_ERROR_HANDLER names.
-CeedErrorHandler ErrorHandlerFromEnvironment(void);
+// Set while this thread is in SumacInitWithHandler.
+extern _Thread_local CeedErrorHandler opening_handler;
+
+// That handler, or else the one that CEED_ERROR_HANDLER names.
+CeedErrorHandler DefaultErrorHandler(void);
 
 // Raises an error, and evaluates to its code.
 #define CEED_RAISE(ceed, code, ...) (RaiseError((ceed), __FILE__, __LINE__, (code), __VA_ARGS__), (code))

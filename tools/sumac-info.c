@@ -51,8 +51,7 @@ static int PrintDeviceName(const char *resource) {
   return CeedDestroy(&ceed);
 }
 
-// Opens the resource in a child process, since that is how to read the message of a failed CeedInit, and since a broken
-// driver may crash. Stores what the child said.
+// Opens the resource in a child process, since a broken driver may crash. Stores what the child said.
 static bool Probe(const char *resource, char text[TEXT_CAPACITY]) {
   FILE *output = tmpfile();
   int   status = 0;
@@ -99,13 +98,15 @@ static void ShowDevices(const char *vendor) {
 }
 
 static int ShowAll(void) {
-  size_t count;
-  char **names;
-  int    major, minor, patch;
+  size_t      count;
+  char      **names;
+  int         major, minor, patch;
+  const char *version;
 
+  SumacGetVersion(&version);
   CeedGetVersion(&major, &minor, &patch, NULL);
-  printf("Sumac with the libCEED %d.%d.%d API, in %s precision\n\nResources in this build\n", major, minor, patch,
-         sizeof(CeedScalar) > sizeof(float) ? "double" : "single");
+  printf("Sumac %s, with the libCEED %d.%d.%d API, in %s precision\n\nResources in this build\n", version, major, minor,
+         patch, sizeof(CeedScalar) > sizeof(float) ? "double" : "single");
   CeedRegistryGetList(&count, &names, NULL);
   for (size_t i = 0; i < count; i++) printf("  %s\n", names[i]);
   free(names);

@@ -12,6 +12,10 @@
 /// Lends the `SUMAC_VERSION` of the library that is loaded.
 CEED_EXTERN int SumacGetVersion(const char **version);
 
+/// As CeedInit(), but `handler` takes the errors of this call, with a NULL context, and then those of the new context.
+/// After a failure under CeedErrorStore(), `CeedGetErrorMessage(NULL, &message)` has the reason.
+CEED_EXTERN int SumacInitWithHandler(const char *resource, CeedErrorHandler handler, Ceed *ceed);
+
 /// Lends the name of the device that the context computes on, such as `NVIDIA H100 80GB HBM3`, or `host`.
 CEED_EXTERN int SumacGetDeviceName(Ceed ceed, const char **name);
 

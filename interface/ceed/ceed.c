@@ -68,7 +68,7 @@ static bool CanOpen(const Resource *resource) {
 // Names one resource for each backend or driver that opens here. Trying them takes time, so it is done only for a
 // message that will be shown: a program that falls back from one resource to another does not pay.
 static void ListWorkingResources(Text *text) {
-  const CeedErrorHandler handler  = ErrorHandlerFromEnvironment();
+  const CeedErrorHandler handler  = DefaultErrorHandler();
   const Resource        *previous = NULL;
 
   if (handler == CeedErrorReturn || handler == CeedErrorStore) return;
@@ -96,8 +96,7 @@ static int RaiseReason(int code, Text *reason) {
   return code;
 }
 
-int CeedInit(const char *resource, Ceed *ceed) {
-  CEED_ENTER_FUNCTION();
+static int Init(const char *resource, Ceed *ceed) {
   CEED_REQUIRE_POINTER(NULL, ceed);
   *ceed = NULL;
   CEED_REQUIRE(NULL, resource, CEED_ERROR_MAJOR, "resource is NULL; it must be a name such as /cpu/self");
@@ -120,11 +119,26 @@ int CeedInit(const char *resource, Ceed *ceed) {
     ListWorkingResources(&reason);
     return RaiseReason(err, &reason);
   }
-  fresh->error_handler = ErrorHandlerFromEnvironment();
+  fresh->error_handler = DefaultErrorHandler();
   ForgetError(fresh);
   CeedDebug(fresh, "CeedInit: %s is %s", resource, match->name);
   *ceed = fresh;
   return CEED_ERROR_SUCCESS;
+}
+
+int CeedInit(const char *resource, Ceed *ceed) {
+  CEED_ENTER_FUNCTION();
+  return Init(resource, ceed);
+}
+
+int SumacInitWithHandler(const char *resource, CeedErrorHandler handler, Ceed *ceed) {
+  CEED_ENTER_FUNCTION();
+  CEED_REQUIRE_POINTER(NULL, handler);
+  opening_handler = handler;
+  const int err   = Init(resource, ceed);
+
+  opening_handler = NULL;
+  return err;
 }
 
 int CeedReference(Ceed ceed) {

@@ -34,14 +34,15 @@ static void Work(Ceed ceed) {
   EXPECT_CLOSE(norm, 0);
 }
 
-// Only the slow planners take a basis of four dimensions.
-static CeedOperator InFourDimensions(Ceed ceed, CeedInt num_elem) {
+// Only the slow planners take a basis of four dimensions, or on a device a QFunction with no source.
+static CeedOperator Unusual(Ceed ceed, CeedInt num_elem) {
   CeedBasis           basis;
   CeedElemRestriction rstr;
   CeedQFunction       qf;
   CeedOperator        op;
 
-  CeedBasisCreateTensorH1Lagrange(ceed, 4, 1, 2, 2, CEED_GAUSS, &basis);
+  if (IsOnDevice()) CeedBasisCreateTensorH1Lagrange(ceed, 2, 1, 4, 4, CEED_GAUSS, &basis);
+  else CeedBasisCreateTensorH1Lagrange(ceed, 4, 1, 2, 2, CEED_GAUSS, &basis);
   CeedElemRestrictionCreateStrided(ceed, num_elem, 16, 1, 16 * num_elem, CEED_STRIDES_BACKEND, &rstr);
   CeedQFunctionCreateInterior(ceed, 1, Triple, NULL, &qf);
   CeedQFunctionAddInput(Keep(qf), "u", 1, CEED_EVAL_INTERP);
@@ -57,8 +58,8 @@ static void Fall(Ceed ceed) {
   static const CeedInt sizes[] = {1, NUM_LARGE_ELEMENTS, NUM_LARGE_ELEMENTS};
 
   for (int i = 0; i < COUNT_OF(sizes); i++) {
-    CeedOperatorApply(InFourDimensions(ceed, sizes[i]), RandomVector(ceed, 16 * sizes[i]),
-                      RandomVector(ceed, 16 * sizes[i]), CEED_REQUEST_IMMEDIATE);
+    CeedOperatorApply(Unusual(ceed, sizes[i]), RandomVector(ceed, 16 * sizes[i]), RandomVector(ceed, 16 * sizes[i]),
+                      CEED_REQUEST_IMMEDIATE);
   }
 }
 

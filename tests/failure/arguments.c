@@ -89,6 +89,7 @@ static void CallCeedFunctions(Ceed ceed) {
   CALL(CeedGetPreferredMemType(OBJECT(ceed), POINTER(&mem_type)));
   CALL(CeedIsDeterministic(OBJECT(ceed), POINTER(&got.flag)));
   CALL(CeedIsDebug(OBJECT(ceed), POINTER(&got.flag)));
+  CALL(SumacInitWithHandler("/cpu/self", POINTER(NoteError), POINTER(&made.ceed)));
   CALL(CeedSetErrorHandler(OBJECT(ceed), POINTER(NoteError)));
   CALL(CeedGetErrorMessage(ceed, POINTER(&got.text)));
   CALL(CeedResetErrorMessage(ceed, &got.text));

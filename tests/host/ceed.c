@@ -222,6 +222,17 @@ static int PrintReason(const char *resource) {
   return err;
 }
 
+static void TestHandlerFromTheStart(Ceed shared) {
+  Ceed        ceed;
+  const char *message;
+
+  EXPECT_EQUAL(SumacInitWithHandler("/cpu/other", CeedErrorStore, &ceed), CEED_ERROR_MAJOR);
+  CeedGetErrorMessage(NULL, &message);
+  EXPECT_CONTAINS(message, "No suitable backend: /cpu/other");
+  EXPECT(!SumacInitWithHandler("/cpu/self", CeedErrorReturn, &ceed));
+  EXPECT(CeedGetResource(Keep(ceed), NULL));
+}
+
 static void TestReasonForFailedInit(Ceed shared) {
   const Outcome stored   = RunApart("store", PrintReason, "/cpu/other");
   const Outcome returned = RunApart("return", PrintReason, "/cpu/self:threads=0");
@@ -383,6 +394,7 @@ int main(int argc, char **argv) {
       TEST(TestHandlersFromEnvironment),
       TEST(TestStoredMessages),
       TEST(TestReasonForFailedInit),
+      TEST(TestHandlerFromTheStart),
       TEST(TestDebugOutput),
       TEST(TestContextAsObject),
       TEST(TestCompilerSettings),
