@@ -17,7 +17,7 @@ static const char usage[] =
     "  --timeout=SECONDS  gives up on a case whose set-up or timing takes longer\n"
     "  --mesh=KIND        curved (the default), straight (a sheared box) or mixed (that, with a tenth curved)\n"
     "  --single           asks Sumac for point data in single precision\n"
-    "  --pause            waits for a line of input between each set-up and its timing\n";
+    "  --pause            waits for a line of input before each timing, and again after it\n";
 
 static _Noreturn void Refuse(const char *what, const char *text, const char *rule) {
   fprintf(stderr, "%s is \"%s\"; it must be %s\n", what, text, rule);

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from results import Case, Comparison, Table
 
-SECTIONS = ["apply", "sizes", "others", "assembly", "survey"]
+SECTIONS = ["apply", "sizes", "others", "assembly", "packed", "survey"]
 BAKE_OFF = "bp1,bp2,bp3,bp4,bp5,bp6"
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -196,6 +196,16 @@ def assembly_figures(size: float) -> list[Figure]:
     ]
 
 
+def packed_figures(size: float) -> list[Figure]:
+    variants = [
+        ("bp3", "--mesh=straight", "on a sheared box"),
+        ("bp3", "--mesh=mixed", "with a tenth of its elements curved"),
+        ("bp3", "--single", "curved, with point data in single precision"),
+        ("solid", "--single", "likewise"),
+    ]
+    return [figure(text, sweep(name, [1, 2, 4, 7], size, option=option), option="") for name, option, text in variants]
+
+
 def sections(resource: str, survey: list[Case], scale: float) -> dict[str, Section]:
     """`survey` has the usual sizes, which are a GPU's. A CPU's are a tenth as large."""
     on_gpu = resource.startswith("/gpu")
@@ -211,6 +221,7 @@ def sections(resource: str, survey: list[Case], scale: float) -> dict[str, Secti
         "sizes": Section("Small problems", write_sizes, [Figure("", sizes)]),
         "others": Section("Other operators, orders and resources", write_summaries, others),
         "assembly": Section("Diagonals and matrices", write_summaries, assembly_figures(size)),
+        "packed": Section("Packed point data", write_summaries, packed_figures(size)),
         "survey": Section("The calls of real clients", write_survey, [Figure("", scaled_survey)]),
     }
 

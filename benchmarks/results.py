@@ -15,9 +15,12 @@ class Case(NamedTuple):
     action: str = "apply"
     order: str = "touch"
     resource: str = ""  # Empty for the best of those on the command line.
+    option: str = ""  # Of `bench`, such as --single.
 
     def __str__(self) -> str:
-        unusual = [word for word in (self.action, self.order, self.resource) if word not in ("apply", "touch", "")]
+        unusual = [
+            word for word in (self.action, self.order, self.resource, self.option) if word not in ("apply", "touch", "")
+        ]
         return ", ".join([f"`{self.problem}` at degree {self.degree}", f"{self.size:g} unknowns", *unusual])
 
 

@@ -42,6 +42,7 @@ static int Measure(const Run *run, const Case *c, Job *job) {
   printf("%s\t%d\t%td\t%.3f\t%.2f\t%.1f\t%.1f\t%.9e\n", c->name, job->degree, job->unknowns, setup_seconds,
          1e6 * result.seconds, 1e-6 * (double)job->unknowns / result.seconds, 1e-9 * job->bytes / result.seconds,
          result.checksum);
+  if (run->pauses) Pause();  // Freeing a device takes long, and would disturb the next timing.
   return EXIT_SUCCESS;
 }
 

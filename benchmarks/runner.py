@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -32,6 +32,19 @@ def read_until_ready(process: subprocess.Popen[str]) -> str:
     return text
 
 
+def resume(process: subprocess.Popen[str]) -> str:
+    """Lets a process time its case, unless it has failed and ended."""
+    assert process.stdin
+    with suppress(BrokenPipeError):
+        os.write(process.stdin.fileno(), b"\n")
+    return read_until_ready(process)
+
+
+def end_input(process: subprocess.Popen[str]) -> None:
+    assert process.stdin
+    process.stdin.close()
+
+
 @dataclass
 class Runner:
     command: list[str]  # The program and its options.
@@ -45,9 +58,8 @@ class Runner:
             environment["LD_LIBRARY_PATH"] = ":".join(filter(None, folders))
         arguments = [resource, case.problem, str(case.degree or "usual"), repr(case.size), case.action, case.order]
         pipe = subprocess.PIPE
-        return subprocess.Popen(
-            [*self.command, "--pause", *arguments], env=environment, stdin=pipe, stdout=pipe, text=True
-        )
+        command = [*self.command, "--pause", *case.option.split(), *arguments]
+        return subprocess.Popen(command, env=environment, stdin=pipe, stdout=pipe, text=True)
 
     def run_group(self, tasks: list[Task]) -> list[Task]:
         """Records the results, but returns the tasks that failed in company, perhaps for want of memory."""
@@ -55,9 +67,12 @@ class Runner:
         with ExitStack() as stack:
             processes = [stack.enter_context(self.start(task)) for task in tasks]
             texts = [read_until_ready(process) for process in processes]
+            texts = [text + resume(process) for process, text in zip(processes, texts, strict=True)]
+            for process in processes:
+                end_input(process)
             for task, process, text in zip(tasks, processes, texts, strict=True):
-                text += process.communicate()[0].replace(READY, "")
-                if process.returncode == 2:
+                text += read_until_ready(process)
+                if process.wait() == 2:
                     sys.exit(2)  # `bench` has said which argument is wrong.
                 if process.returncode and not text.endswith(("failed\n", "timed out\n")):
                     text += f"# {task.run[0].problem}\t{task.run[0].degree}\tfailed\n"
