@@ -1,14 +1,20 @@
-# The tutorial's program is cut out of its page, so the page cannot go stale.
-foreach(file tutorial.c physics.h)
-  add_custom_command(OUTPUT ${file} DEPENDS tutorial.md extract.cmake VERBATIM
-                     COMMAND ${CMAKE_COMMAND} -DPAGE=${CMAKE_CURRENT_SOURCE_DIR}/tutorial.md -DOUTPUT=${file}
-                             -P ${CMAKE_CURRENT_SOURCE_DIR}/extract.cmake)
-endforeach()
-add_executable(tutorial tutorial.c physics.h)
-target_link_libraries(tutorial PRIVATE ceed::ceed m)
-foreach(resource /cpu/self/memcheck/serial /cpu/self)
-  sumac_add_test(tutorial ${resource} tutorial ${resource})
-endforeach()
+# The manual's programs are cut out of their pages, so the pages cannot go stale.
+function(add_program_from page name)
+  foreach(file ${ARGN})
+    add_custom_command(OUTPUT ${file} DEPENDS ${page} extract.cmake VERBATIM
+                       COMMAND ${CMAKE_COMMAND} -DPAGE=${CMAKE_CURRENT_SOURCE_DIR}/${page} -DOUTPUT=${file}
+                               -P ${CMAKE_CURRENT_SOURCE_DIR}/extract.cmake)
+  endforeach()
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE ceed::ceed m)
+  foreach(resource /cpu/self/memcheck/serial /cpu/self)
+    sumac_add_test(${name} ${resource} ${name} ${resource})
+  endforeach()
+endfunction()
+
+add_program_from(tutorial.md tutorial tutorial.c physics.h)
+add_program_from(points.md particles particles.c)
+add_program_from(points.md edges edges.c)
 
 # The API reference. Any warning, such as one for an undocumented function, fails the build.
 find_package(Doxygen QUIET)
