@@ -21,6 +21,14 @@ extern _Thread_local CeedErrorHandler opening_handler;
 // That handler, or else the one that CEED_ERROR_HANDLER names.
 CeedErrorHandler DefaultErrorHandler(void);
 
+// Keeps the errors of work that may fail without harm from the user's handler, which the caller must put back.
+static inline CeedErrorHandler SilenceErrors(Ceed ceed) {
+  const CeedErrorHandler handler = ceed->error_handler;
+
+  ceed->error_handler = CeedErrorReturn;
+  return handler;
+}
+
 // Raises an error, and evaluates to its code.
 #define CEED_RAISE(ceed, code, ...) (RaiseError((ceed), __FILE__, __LINE__, (code), __VA_ARGS__), (code))
 

@@ -19,7 +19,7 @@ static bool AppendDemangled(Text *text, const char *word, const char *end) {
   const char *at        = word + 2 + strspn(word + 2, "LNK");
   int         num_names = 0;
 
-  while (at<end && * at> '0' && *at <= '9' && (has_scope || !num_names)) {
+  while (at < end && '0' < *at && *at <= '9' && (has_scope || !num_names)) {
     char               *name;
     const unsigned long length = strtoul(at, &name, 10);
 

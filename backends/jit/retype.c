@@ -2,12 +2,17 @@
 
 #include "backends/jit/token.h"
 
+enum { MAX_ALIASES = 8 };
+
 typedef struct {
   Text        edited;
   const char *copied;
   // A bit for each open bracket, the innermost lowest, which is set if the bracket holds members.
   uint64_t brackets;
-  bool     follows_struct;  // The tokens since `struct` may be a tag.
+  bool     follows_struct;        // The tokens since `struct` may be a tag.
+  bool     follows_pragma;        // The next loop has a pragma of the user's, and can take no other.
+  Token    aliases[MAX_ALIASES];  // The names that a typedef has given to CeedScalar.
+  int      num_aliases;
 } Scan;
 
 static Token NextInCode(Token token) {
@@ -34,6 +39,23 @@ static void TrackBrackets(Scan *scan, Token token) {
   scan->follows_struct |= TokenIsOneOf(token, "struct union class");
 }
 
+static bool NamesScalar(const Scan *scan, Token token) {
+  for (int i = 0; i < scan->num_aliases; i++) {
+    if (TokensEqual(token, scan->aliases[i])) return true;
+  }
+  return TokenIs(token, "CeedScalar");
+}
+
+static void TrackDeclarations(Scan *scan, Token token) {
+  if (TokenIsOneOf(token, "; { }")) scan->follows_pragma = false;
+  scan->follows_pragma |= TokenIsOneOf(token, "pragma _Pragma");
+  if (TokenIs(token, "typedef") && NamesScalar(scan, NextToken(token)) && scan->num_aliases < MAX_ALIASES) {
+    const Token name = NextToken(NextToken(token));
+
+    if (name.kind == TOKEN_WORD) scan->aliases[scan->num_aliases++] = name;
+  }
+}
+
 // GCC refuses to unroll a loop with no condition.
 static bool HasCondition(Token loop) {
   Token token = NextInCode(loop);
@@ -46,8 +68,9 @@ static bool HasCondition(Token loop) {
 static void Edit(Scan *scan, Token token) {
   const bool is_member = scan->brackets & 1;
 
-  if (TokenIs(token, "for") && HasCondition(token)) Replace(scan, token.start, token.start, "JIT_UNROLL_SOURCE ");
-  if (!TokenIs(token, is_member ? "CeedScalar" : "void")) return;
+  if (TokenIs(token, "for") && !scan->follows_pragma && HasCondition(token))
+    Replace(scan, token.start, token.start, "JIT_UNROLL_SOURCE ");
+  if (is_member ? !NamesScalar(scan, token) : !TokenIs(token, "void")) return;
   const Token star = Skip(NextToken(token), "const");
 
   if (!TokenIs(star, "*")) return;
@@ -66,6 +89,7 @@ void RetypeForDuals(Text *text) {
   for (Token token = FirstToken(scan.copied); token.kind != TOKEN_END; token = NextToken(token)) {
     Edit(&scan, token);
     TrackBrackets(&scan, token);
+    TrackDeclarations(&scan, token);
   }
   TextAppend(&scan.edited, "%s", scan.copied);
   TextFree(text);

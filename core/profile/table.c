@@ -103,8 +103,9 @@ static void AdviseOnCosts(const Event *event, Text *advice) {
   StartAdvice(event, advice);
   TextAppend(advice, "spends %.0f%% of its time in the QFunction. %s that its loop has no branches or library calls.\n",
              100 * QFunctionShare(event),
-             event->has_compiled_qfunction ? "Store what it computes again at each call, and see"
-                                           : "Compile that with -O3 -march=native, or use /cpu/self/gen, and see");
+             event->has_compiled_qfunction
+                 ? "See in its plan that it was compiled, that it stores what it needs again, and"
+                 : "Compile that with -O3 -march=native, or use /cpu/self/gen, and see");
 }
 
 // A term that ran in a graph has no time of its own.

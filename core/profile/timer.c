@@ -104,6 +104,7 @@ void TimerStartSlowly(Timer *timer, Ceed ceed, EventKey key) {
   const bool is_timed = ceed->settings.profile == PROFILE_ON;
 
   if (is_timed ? key.kind == EVENT_CALL && innermost : key.kind != EVENT_OPERATOR) return;
+  if (key.kind == EVENT_OPERATOR && innermost && IsOverhead(innermost->event->key.kind)) return;
   Event *event = EventOf(ceed, key);
 
   if (!event) return;

@@ -12,7 +12,8 @@
 enum { JIT_CONTEXT_WORDS = JIT_CONTEXT_SIZE > JIT_MAX_COPIED_BYTES ? 0 : JIT_CONTEXT_SIZE / sizeof(JitScalar) };
 
 struct alignas(16) JitContextCopy {
-  char jit_bytes[(JIT_CONTEXT_WORDS + 1) * sizeof(JitDual)];
+  char   jit_bytes[(JIT_CONTEXT_WORDS + 1) * sizeof(JitDual)];
+  size_t jit_type_size = 0;  // Of the largest type that has been cast to. Smaller ones are its first members.
 };
 
 // A dual number is aligned as a scalar is, and longer by a multiple of any alignment, so all else keeps its order and
@@ -61,7 +62,10 @@ struct JitPointer {
   template <typename JitType>
   JIT_METHOD operator JitType *() const {
     if constexpr (jit_has_duals<JitType>) {
-      if (jit_copy) JitWiden<JitType>((const char *)jit_address, jit_copy->jit_bytes);
+      if (jit_copy && jit_copy->jit_type_size < sizeof(JitType)) {
+        jit_copy->jit_type_size = sizeof(JitType);
+        JitWiden<JitType>((const char *)jit_address, jit_copy->jit_bytes);
+      }
       if (jit_copy) return (JitType *)jit_copy->jit_bytes;
     }
     return (JitType *)jit_address;

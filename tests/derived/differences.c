@@ -51,6 +51,25 @@ static void TestWrong(Ceed ceed) {
   EXPECT(isinf(ErrorOf(residual, empty, Filled(ceed, LENGTH, 2))));
 }
 
+static int SquareUpToOne(void *ctx, CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
+  for (CeedInt q = 0; q < Q; q++) {
+    if (in[0][q] > 1) return 1;
+    out[0][q] = in[0][q] * in[0][q];
+  }
+  return 0;
+}
+
+static void TestStepsThatAreRefused(Ceed ceed) {
+  const CeedScalar    state = 1 - (CeedScalar)cbrt(CEED_EPSILON) / 4;
+  CeedElemRestriction rstr  = Separate(ceed, LENGTH, 1, 1);
+  CeedQFunction       qf;
+
+  CeedQFunctionCreateInterior(ceed, 1, SquareUpToOne, "", &qf);
+  EXPECT(ErrorOf(OPERATOR(ceed, .qf = Keep(qf), .in = {{rstr}}, .out = {{rstr}}),
+                 Pointwise(ceed, Filled(ceed, LENGTH, 2 * state), NULL, NULL),
+                 Filled(ceed, LENGTH, state)) < sqrt(CEED_EPSILON));
+}
+
 static void TestRefusals(Ceed ceed) {
   CeedVector   x  = Noise(ceed, LENGTH);
   CeedOperator op = Pointwise(ceed, x, NULL, NULL);
@@ -63,7 +82,8 @@ static void TestRefusals(Ceed ceed) {
 }
 
 int main(int argc, char **argv) {
-  static const Test tests[] = {TEST(TestRightAtAnyScale), TEST(TestWrong), TEST(TestRefusals)};
+  static const Test tests[] = {TEST(TestRightAtAnyScale), TEST(TestWrong), TEST(TestStepsThatAreRefused),
+                               TEST(TestRefusals)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }

@@ -1,4 +1,9 @@
 // What the source of a differentiated QFunction may hold, and the error for each thing that it may not.
+#include <math.h>
+
+// In C, no header gives this function the precision of its argument.
+#define modf(x, whole) _Generic(*(whole), float : modff, default : modf)(x, whole)
+
 #include "derived/adjoint.h"
 #include "derived/language.h"
 #include "support/jit.h"
@@ -109,6 +114,10 @@ static void TestContexts(Ceed ceed) {
       {"typedef struct { CeedScalar a, b; } Pair; Pair p = (Pair){0, 0}; memcpy(&p, ctx, sizeof p);"
        "v = p.b * ((CeedScalar *)ctx)[(int)(u / 8)] * fabs(u) * u / sqrt(4);",
        2},
+      {"typedef struct { CeedScalar a; } Base; typedef struct { Base base; CeedScalar b; } Whole; Whole *w = (Whole "
+       "*)ctx;"
+       "v = ((Base *)ctx)->a / 2;\n#pragma GCC unroll 2\n for (int i = 0; i < 2; i++) v *= u; v *= w->b;",
+       2},
       {sizeof(CeedScalar) == 8 ? "v = ((double *)ctx)[1] * u * u;" : "v = ((float *)ctx)[1] * u * u;", 5000},
   };
 
@@ -149,6 +158,26 @@ static void TestChangedFile(Ceed ceed) {
   EXPECT_ERROR(Apply(Keep(transpose)), CEED_ERROR_BACKEND, "the source that was compiled");
 }
 
+// Near zero the wrong term is too small to show.
+static void TestChangedTermOfHighOrder(Ceed ceed) {
+  if (!IsHost()) return;
+  CeedOperator       jacobian = JacobianOfBody(ceed, "v = 3 * u * u + pow(u, 5);", 2, 0);
+  CeedOperatorField *fields;
+  CeedVector         state;
+
+  EXPECT(!Apply(jacobian));
+  CeedOperatorGetFields(jacobian, NULL, &fields, NULL, NULL);
+  CeedOperatorFieldGetVector(fields[0], &state);
+  CeedVectorSetValue(Keep(state), 1);
+  EXPECT_ERROR(Apply(jacobian), CEED_ERROR_BACKEND, "the source that was compiled");
+}
+
+static void TestVariables(Ceed ceed) {
+  if (!IsHost()) return;
+  EXPECT_ERROR(Apply(JacobianOfBody(ceed, "static double load = 3; v = load * u * u;", 2, 5)), CEED_ERROR_BACKEND,
+               "variable that is not const");
+}
+
 static void TestReadingBytes(Ceed ceed) {
   if (!ResourceRuns() || ResourceIsOpenCL() || sizeof(CeedScalar) != 8) return;
   EXPECT_ERROR(Apply(JacobianOfBody(ceed, "v = 3 * u * *(const double *)in[0];", 2, 5)), CEED_ERROR_BACKEND,
@@ -165,8 +194,9 @@ static void TestResizedContext(Ceed ceed) {
 }
 
 int main(int argc, char **argv) {
-  static const Test tests[] = {TEST(TestLanguage),    TEST(TestContexts),     TEST(TestCompilersRules),
-                               TEST(TestChangedFile), TEST(TestReadingBytes), TEST(TestResizedContext)};
+  static const Test tests[] = {
+      TEST(TestLanguage),     TEST(TestContexts),       TEST(TestCompilersRules),         TEST(TestChangedFile),
+      TEST(TestReadingBytes), TEST(TestResizedContext), TEST(TestChangedTermOfHighOrder), TEST(TestVariables)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }

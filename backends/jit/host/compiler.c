@@ -100,7 +100,7 @@ typedef struct {
 } Job;
 
 // Runs the compiler on main.c. `arguments` has room for the files after its first `count` entries.
-static int Start(const Job *job, const char **arguments, size_t count) {
+static int Start(const Job *job, const char **arguments, size_t count, bool *has_failed) {
   char        source[PATH_MAX], output[PATH_MAX], rule[PATH_MAX], log[PATH_MAX], tmpdir[PATH_MAX];
   const char *files[NUM_FILE_ARGUMENTS] = {"-MD",
                                            "-MF",
@@ -115,7 +115,7 @@ static int Start(const Job *job, const char **arguments, size_t count) {
   snprintf(tmpdir, sizeof tmpdir, "TMPDIR=%s", job->folder->path);
   // Sanitizers and profilers that the program preloads have no business in the compiler.
   return RunProgram(arguments, (const char *[]){tmpdir, "LC_ALL=C", "LD_PRELOAD=", NULL},
-                    TemporaryPathOf(job->folder, "log", log));
+                    TemporaryPathOf(job->folder, "log", log), has_failed);
 }
 
 // The user's options override `flags`, and `last_flags` override both. Replaces `code` and `log`.
@@ -126,11 +126,12 @@ static bool Compile(const Job *job, const char *flags, const char *last_flags, T
              last_flags);
   const char **arguments =
       command.has_failed ? NULL : calloc(1 + command.length + NUM_FILE_ARGUMENTS, sizeof *arguments);
-  int err = ENOMEM;
+  int  err        = ENOMEM;
+  bool has_failed = true;
 
   if (arguments) {
     arguments[0] = job->compiler->path;
-    err          = Start(job, arguments, 1 + SplitWords(command.data, arguments + 1));
+    err          = Start(job, arguments, 1 + SplitWords(command.data, arguments + 1), &has_failed);
   }
   free(arguments);
   TextFree(&command);
@@ -138,7 +139,8 @@ static bool Compile(const Job *job, const char *flags, const char *last_flags, T
   if (err) TextAppend(log, "It does not start: %s", strerror(err));
   else TemporaryTake(job->folder, "log", log);
   log->has_failed |= err == ENOMEM;
-  return TemporaryTake(job->folder, "main.so", code) && code->length;
+  if (!TemporaryTake(job->folder, "main.so", code) || has_failed) code->length = 0;  // A killed linker leaves a part.
+  return code->length;
 }
 
 // Counts only errors at a line of the source, which a compiler that lacks the language does not give.

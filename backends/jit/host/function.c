@@ -4,6 +4,7 @@
 #include <fenv.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "backends/jit/host/library.h"
 #include "backends/jit/host/trial.h"
@@ -73,6 +74,23 @@ static int Build(CeedQFunction qf, HostFunction *function) {
   return TextCheck(CeedOf(qf), objection);
 }
 
+// A derivative's code always has variables of its own, so those of its source are looked for in the residual's.
+static int CheckVariablesOfRoot(CeedQFunction qf) {
+  const CeedQFunction root      = QFunctionRoot(qf);
+  Text                objection = {0};
+  CeedQFunctionUser   unused;
+  int                 err = CEED_ERROR_SUCCESS;
+
+  if (!qf->source.has_duals || !root->user || root->source.kind != SOURCE_FILE) return err;
+  CEED_TRY(BuildHostFunction(root, &unused, &objection));
+  CEED_ENSURE(CeedOf(qf), strcmp(TextString(&objection), VARIABLES_OBJECTION), CEED_ERROR_BACKEND,
+              "QFunction \"%s\" cannot be differentiated, since " VARIABLES_OBJECTION "; put that in its context",
+              QFunctionName(root));
+done:
+  TextFree(&objection);
+  return err;
+}
+
 static int CreateFunction(CeedQFunction qf) {
   const Ceed ceed = CeedOf(qf);
   const bool may_fall_back =
@@ -85,8 +103,10 @@ static int CreateFunction(CeedQFunction qf) {
   function->points_to_try = qf->user ? TRIAL_POINTS : 0;
   CEED_TRY(Build(qf, function));
   CEED_ENSURE(ceed, function->compiled || may_fall_back, CEED_ERROR_BACKEND,
-              "%sQFunction \"%s\" must be compiled, as %s, but %s", QFunctionRules(qf), QFunctionName(qf),
+              "%sQFunction \"%s\" must be compiled, as %s, but %s",
+              strstr(TextString(&function->objection), "error") ? QFunctionRules(qf) : "", QFunctionName(qf),
               qf->user ? "JitErrorOnFailure is set" : "it has no pointer", TextString(&function->objection));
+  CEED_TRY(CheckVariablesOfRoot(qf));
   AttachmentPublish(qf, &function->attachment, DestroyFunction);
   qf->runner = Run;
   function   = NULL;

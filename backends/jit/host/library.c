@@ -111,7 +111,7 @@ static void FillLibrary(Build *build, Library *library) {
   if (IsOutOfMemory(product)) objection->has_failed = true;
   else if (product->failure.length) TextAppend(objection, "%s", product->failure.data);
   else if (product->code.length) Load(&build->folder, &product->code, library);
-  else TextAppend(objection, "its source uses a global or static variable that is not const");
+  else TextAppend(objection, VARIABLES_OBJECTION);
   TemporaryFolderRemove(&build->folder);
 }
 

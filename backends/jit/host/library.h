@@ -7,3 +7,6 @@
 // Gives the compiled function, which lasts as long as the Ceed, and takes a context of the QFunction's present size. A
 // source that cannot be used is no error: it gives NULL, and appends why to `objection`.
 int BuildHostFunction(CeedQFunction qf, CeedQFunctionUser *function, Text *objection);
+
+// The objection to a QFunction with a pointer, whose compiled code would get copies of the program's variables.
+#define VARIABLES_OBJECTION "its source uses a global or static variable that is not const"

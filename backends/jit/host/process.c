@@ -86,11 +86,12 @@ static void ResetSignals(posix_spawnattr_t *attributes) {
 }
 
 // Unlike fork, posix_spawn neither copies the memory that MPI has pinned nor runs the caller's fork handlers.
-int RunProgram(const char *const *arguments, const char *const *assignments, const char *log) {
+int RunProgram(const char *const *arguments, const char *const *assignments, const char *log, bool *has_failed) {
   const char               **environment = MergeEnvironment(assignments);
   posix_spawn_file_actions_t actions;
   posix_spawnattr_t          attributes;
   pid_t                      child;
+  int                        status = 0;
 
   if (!environment) return ENOMEM;
   posix_spawn_file_actions_init(&actions);
@@ -99,8 +100,9 @@ int RunProgram(const char *const *arguments, const char *const *assignments, con
   int err = RedirectFiles(&actions, log);
 
   if (!err) err = posix_spawn(&child, arguments[0], &actions, &attributes, (char **)arguments, (char **)environment);
-  while (!err && waitpid(child, NULL, 0) < 0 && errno == EINTR) {
+  while (!err && waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
+  *has_failed = status != 0;
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   free(environment);

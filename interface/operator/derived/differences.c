@@ -33,12 +33,21 @@ static double ErrorOfStep(CeedSize length, double step, const CeedScalar *produc
   return RelativeDifference(length, product, ahead);
 }
 
+// The residual may refuse a state outside its domain. Any other fault comes up again at the state itself.
+static bool ApplyOnBothSides(const Comparison *comparison, double step) {
+  const Ceed             ceed       = CeedOf(comparison->residual);
+  const CeedErrorHandler handler    = SilenceErrors(ceed);
+  const bool             is_applied = !ApplyNear(comparison, step, AHEAD) && !ApplyNear(comparison, -step, BEHIND);
+
+  ceed->error_handler = handler;
+  return is_applied;
+}
+
 static int TryStep(const Comparison *comparison, double step, double *error) {
   CeedScalar *arrays[NUM_VECTORS];
   int         err = CEED_ERROR_SUCCESS, end = PRODUCT;
 
-  CEED_CALL(ApplyNear(comparison, step, AHEAD));
-  CEED_CALL(ApplyNear(comparison, -step, BEHIND));
+  if (!ApplyOnBothSides(comparison, step)) return err;
   for (; end < NUM_VECTORS; end++) CEED_TRY(VectorAcquireOnHost(comparison->vectors[end], ACCESS_UPDATE, &arrays[end]));
   *error = fmin(
       *error, ErrorOfStep(comparison->vectors[PRODUCT]->length, step, arrays[PRODUCT], arrays[AHEAD], arrays[BEHIND]));
@@ -55,7 +64,7 @@ static int Compare(const Comparison *comparison, double *error) {
   CEED_CALL(ApplyNear(comparison, 0, AHEAD));
   CEED_CALL(SetTrial(NULL, 1, comparison->vectors[TRIAL]));
   CEED_CALL(OperatorApply(comparison->jacobian, comparison->vectors[TRIAL], comparison->vectors[PRODUCT]));
-  for (int i = 0; i<NUM_STEPS && * error> sqrt(CEED_EPSILON); i++)
+  for (int i = 0; i < NUM_STEPS && sqrt(CEED_EPSILON) < *error; i++)
     CEED_CALL(TryStep(comparison, cbrt(CEED_EPSILON) * (1 + largest) / pow(STEP_RATIO, i), error));
   return ApplyNear(comparison, 0, AHEAD);
 }

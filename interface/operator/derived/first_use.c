@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/attachment.h"
+#include "core/profile/timer.h"
 #include "interface/operator/derived/dual.h"
 #include "interface/operator/derived/trial.h"
 #include "interface/operator/plan.h"
@@ -20,6 +21,7 @@ typedef struct {
   CeedOperator residual;  // NULL once the check has passed.
   CeedVector   state;
   size_t       context_size;
+  uint64_t     zero_version;  // If the check has passed only at a state of zero: that vector's `state` then, plus one.
 } Check;
 
 static void DestroyCheck(Attachment *attachment) {
@@ -54,10 +56,9 @@ static int Evaluate(CeedOperator term, CeedVector in, const CeedScalar **values)
   return MirrorAccess(&active->stand_in, CEED_MEM_HOST, ACCESS_READ, values);
 }
 
-static int Compare(const Check *check, CeedOperator values, CeedVector trial) {
-  double step = sqrt(CEED_EPSILON), largest, difference = 0;
+static int Compare(const Check *check, double largest, CeedOperator values, CeedVector trial) {
+  double step = sqrt(CEED_EPSILON), difference = 0;
 
-  CEED_CALL(LargestMagnitude(check->state, &largest));
   // A state other than zero is first taken as it is, since the residual may allow none near it.
   for (int i = largest > 0 ? -1 : 0; i < NUM_STEPS; i++) {
     const CeedScalar *actual, *expected;
@@ -76,20 +77,33 @@ static int Compare(const Check *check, CeedOperator values, CeedVector trial) {
                     QFunctionName(check->residual->qf), difference);
 }
 
-static int RunCheck(Check *check) {
+static int RunCheck(Check *check, double largest) {
   Side        *outputs = &check->residual->sides[OUTPUTS];
   CeedOperator values  = NULL;
   CeedVector   trial   = NULL;
+  Timer        timer;
   int          err;
 
+  TimerStart(&timer, CeedOf(check->residual), (EventKey){EVENT_SETUP, "Checking a Jacobian", "", 0});
   CEED_TRY(TermCreateValues(check->residual, &values));
   CEED_TRY(VectorCreate(CeedOf(values), check->state->length, &trial));
-  CEED_TRY(Compare(check, values, trial));
+  CEED_TRY(Compare(check, largest, values, trial));
 done:
   for (int i = 0; i < outputs->num_slots; i++) MirrorClear(&outputs->slots[i].stand_in);
   ObjectRelease(values);
   ObjectRelease(trial);
-  return err;
+  return TimerStop(&timer, err);
+}
+
+// Newton's method often starts at zero, where no nonlinear term shows. So the first other state is checked too.
+static int CheckAtState(Check *check) {
+  double largest;
+
+  if (check->zero_version == check->state->state + 1) return CEED_ERROR_SUCCESS;
+  CEED_CALL(LargestMagnitude(check->state, &largest));
+  if (largest > 0 || !check->zero_version) CEED_CALL(RunCheck(check, largest));
+  check->zero_version = check->state->state + 1;
+  return largest > 0 ? ObjectDestroy(&check->residual) : CEED_ERROR_SUCCESS;
 }
 
 int TermCheckDerivative(CeedOperator term) {
@@ -102,6 +116,5 @@ int TermCheckDerivative(CeedOperator term) {
                "The context of \"%s\" has %zu bytes, and had %zu when the Jacobian was made; its size must not change",
                OperatorName(term), QFunctionContextSize(term->qf), check->context_size);
   if (!check->residual) return CEED_ERROR_SUCCESS;
-  if (!TermIsEmpty(check->residual)) CEED_CALL(RunCheck(check));
-  return ObjectDestroy(&check->residual);
+  return TermIsEmpty(check->residual) ? ObjectDestroy(&check->residual) : CheckAtState(check);
 }
