@@ -24,7 +24,11 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     add = parser.add_argument
     add("resource", help="such as /gpu/hip")
-    add("--problems", default="bp1,bp2,bp3,bp4,bp5,bp6,mesh,solid,tet,diffusion2d,points-solid", help="to fit on")
+    add(
+        "--problems",
+        default="bp1,bp2,bp3,bp4,bp5,bp6,mesh,solid,tet,diffusion2d,points-solid,palace-curl-hex",
+        help="to fit on",
+    )
     add("--degrees", default="1,2,3,4,6,8", help="likewise; leave some out, to check the table on")
     add("--unknowns", default="1x", help="as for bench")
     add("--bench", type=Path, default=Path("build/benchmarks/bench"), help="the program that measures")

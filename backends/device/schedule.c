@@ -85,7 +85,9 @@ void ScheduleDescribe(const Schedule *schedule, Text *text) {
 
   for (Choice c = 0; c < NUM_CHOICES; c++) {
     if (!schedule->is_made[c]) continue;
-    TextAppend(text, "%s%s=%d", separator, choices[c].name, schedule->values[c]);
+    const CeedSize value = SizeMin(schedule->values[c], choices[c].steps[choices[c].num_steps - 1]);
+
+    TextAppend(text, "%s%s=%td", separator, choices[c].name, SizeMax(value, choices[c].steps[0]));
     separator = ",";
   }
 }

@@ -59,8 +59,12 @@ static void ReportPoison(CeedVector vec) {
 
 static int Lock(CeedVector vec, CeedMemType side, Access access, void *address) {
   CEED_CALL(VectorCheckAccess(vec, access));
+  CEED_REQUIRE(CeedOf(vec), !vec->num_readers || !vec->values.interleaving.num_batches, CEED_ERROR_ACCESS,
+               "Cannot read a vector while an apply holds it in another order; read it once before, with "
+               "CeedVectorGetArrayRead");
   CEED_CALL(MirrorAccess(&vec->values, side, access, address));
   if (access == ACCESS_READ) {
+    vec->is_exposed |= vec->num_readers > 0;  // As from a QFunction, which would find it interleaved the next time.
     if (!vec->num_readers && IsWatched(vec)) vec->fingerprint = FingerprintOf(vec);
     vec->num_readers++;
   } else {

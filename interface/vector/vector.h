@@ -16,7 +16,7 @@ struct CeedVector_private {
   CeedSize                  length;
   Mirror                    values;
   InterleavingHistory       history;
-  bool                      is_exposed;  // The program, or another Ceed, has had the array.
+  bool                      is_exposed;  // The program, another Ceed, or a second reader has had the array.
   uint64_t                  state;       // Odd while a writer holds the vector.
   int64_t                   num_readers;
   uint64_t                  fingerprint;    // Under memcheck, a hash of the values that readers hold.

@@ -135,9 +135,31 @@ static void TestSeenArraysStay(Ceed ceed) {
   EXPECT_ARRAY(f.length, kept, f.values);
 }
 
+static CeedVector watched;  // If set, the QFunction reads it through the library.
+
+static int ScaleAndRead(void *ctx, CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
+  CeedScalar norm = 1;
+  const int  err  = watched ? CeedVectorNorm(watched, CEED_NORM_MAX, &norm) : 0;
+
+  for (CeedInt q = 0; q < Q; q++) out[0][q] = norm * in[0][q] * in[1][q];
+  return err;
+}
+
+static void TestReadsFromTheQFunction(Ceed ceed) {
+  CeedElemRestriction rstr = Separate(ceed, NUM_ELEM, 8, 1);
+  Fixture       f = {.data = Noise(ceed, NUM_ELEM * 8), .u = Noise(ceed, NUM_ELEM * 8), .v = Blank(ceed, NUM_ELEM * 8)};
+  CeedQFunction qf;
+
+  CeedQFunctionCreateInterior(ceed, 1, ScaleAndRead, "", &qf);
+  f.op    = OPERATOR(ceed, .qf = Keep(qf), .in = {{rstr}, {rstr, .vec = f.data}}, .out = {{rstr}});
+  watched = f.data;
+  Repeat(&f, 4);
+  EXPECT(!IsInterleaved(f.op));
+}
+
 int main(int argc, char **argv) {
   const Test tests[] = {TEST(TestBitsStay), TEST(TestOtherUsesSeeTheUsualOrder), TEST(TestRivalLayoutsSettle),
-                        TEST(TestSeenArraysStay)};
+                        TEST(TestSeenArraysStay), TEST(TestReadsFromTheQFunction)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }

@@ -112,6 +112,16 @@ int FusedBlocksPerSm(const FusedPlan *plan, int num_threads, size_t shared_bytes
   return (int)SizeMax(SizeMin(SizeMin(by_registers, by_threads), SizeMin(by_memory, MAX_BLOCKS_PER_SM)), 1);
 }
 
+size_t FusedMaxIndexedBytes(const FusedPlan *plan) {
+  return SizeMin((CeedSize)FusedLimits(plan)->max_block_shared_bytes, UINT16_MAX * sizeof(CeedScalar));
+}
+
+bool FusedElementFits(size_t elem_bytes, size_t max_bytes, Text *objection) {
+  if (elem_bytes <= max_bytes) return true;
+  TextAppend(objection, "an element needs %zu bytes of shared memory, and a block has %zu", elem_bytes, max_bytes);
+  return false;
+}
+
 size_t FusedSharedBytesEach(const FusedPlan *plan, int blocks_per_sm) {
   return SizeMax((CeedSize)FusedLimits(plan)->multiprocessor_shared_bytes / blocks_per_sm - BLOCK_OVERHEAD_BYTES, 0);
 }

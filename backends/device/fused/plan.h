@@ -117,6 +117,12 @@ int FusedAddTable(FusedPlan *plan, const char *type, const void *values, size_t 
 // The occupancy, in blocks per SM, of a kernel whose threads have `num_registers` each.
 int FusedBlocksPerSm(const FusedPlan *plan, int num_threads, size_t shared_bytes, int num_registers);
 
+// The most shared memory for a block whose kernel's tables index it with 16 bits.
+size_t FusedMaxIndexedBytes(const FusedPlan *plan);
+
+// Declines, and returns false, if one element needs more shared memory than `max_bytes`.
+bool FusedElementFits(size_t elem_bytes, size_t max_bytes, Text *objection);
+
 // The shared memory that a block can have at this occupancy.
 size_t FusedSharedBytesEach(const FusedPlan *plan, int blocks_per_sm);
 

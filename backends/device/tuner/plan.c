@@ -1,5 +1,8 @@
 #include "backends/device/tuner/plan.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "backends/device/runtime/device.h"
 #include "backends/device/runtime/state.h"
 #include "backends/device/tuner/record.h"
@@ -7,11 +10,14 @@
 #include "backends/device/tuner/sweep.h"
 #include "backends/jit/cache_lock.h"
 #include "core/analysis/index_map.h"
+#include "core/memory.h"
 
-typedef enum { ORIGIN_RULES, ORIGIN_CACHE, ORIGIN_SEARCH } Origin;
+typedef enum { ORIGIN_RULES, ORIGIN_CACHE, ORIGIN_SEARCH, ORIGIN_NO_SEARCH } Origin;
 
 typedef struct {
   Plan      plan;
+  Problem   problem;  // With a copy of the context's hint, since candidates are made later.
+  void     *hint;
   Candidate chosen;
   Origin    origin;
   Digest    key;
@@ -40,10 +46,22 @@ static bool OnlyStoresPoints(const Problem *problem) {
   return true;
 }
 
+static int KeepProblem(MeasuredPlan *plan) {
+  Problem *problem = &plan->problem;
+
+  *problem           = *plan->plan.problem;
+  plan->plan.problem = problem;
+  if (!problem->context_hint) return CEED_ERROR_SUCCESS;
+  CEED_CALL(AllocateAligned(problem->ceed, problem->context_size, 1, &plan->hint));
+  problem->context_hint = memcpy(plan->hint, problem->context_hint, problem->context_size);
+  return CEED_ERROR_SUCCESS;
+}
+
 static int Create(Plan *base, Text *objection) {
   MeasuredPlan  *plan    = (MeasuredPlan *)base;
-  const Problem *problem = base->problem;
+  const Problem *problem = &plan->problem;
 
+  CEED_CALL(KeepProblem(plan));
   if (problem->ceed->resource->is_deterministic) {
     TextAppend(objection, "the resource is deterministic, and another schedule might round differently");
   } else if (OnlyStoresPoints(problem)) {
@@ -59,18 +77,22 @@ static int Create(Plan *base, Text *objection) {
   return Recall(plan);
 }
 
-static int Search(MeasuredPlan *plan, const Operands *operands) {
-  const BackendState *state = StateOf(plan->plan.problem->ceed);
-  Trial               trial;
-  int                 err;
+// The rules' plan serves if the search fails, as for want of memory. A device that has failed fails that plan's run
+// too.
+static void Search(MeasuredPlan *plan, const Operands *operands) {
+  const Ceed             ceed    = plan->problem.ceed;
+  const BackendState    *state   = StateOf(ceed);
+  const CeedErrorHandler handler = SilenceErrors(ceed);
+  Trial                  trial;
 
-  CEED_TRY(TrialCreate(plan->plan.problem, operands, &trial));
-  CEED_TRY(state->sweeps_table ? SweepConstants(&trial, &plan->chosen) : SearchSchedules(&trial, &plan->chosen));
-  if (!state->sweeps_table) RecordWrite(&state->cache, plan->key, &plan->chosen.schedule);
-  plan->origin = ORIGIN_SEARCH;
-done:
+  plan->origin = ORIGIN_NO_SEARCH;
+  if (!TrialCreate(&plan->problem, operands, &trial)) {
+    if (state->sweeps_table) SweepConstants(&trial, &plan->chosen);
+    else if (SearchHasTime(operands) && !SearchSchedules(&trial, &plan->chosen)) plan->origin = ORIGIN_SEARCH;
+  }
+  if (plan->origin == ORIGIN_SEARCH) RecordWrite(&state->cache, plan->key, &plan->chosen.schedule);
   TrialFree(&trial);
-  return err;
+  ceed->error_handler = handler;
 }
 
 // Of several ranks one searches, and the others wait for its record. They then also leave a shared device to it.
@@ -81,7 +103,7 @@ static int Tune(MeasuredPlan *plan, const Operands *operands) {
   const CacheLock lock = CacheLockOrWait(cache, plan->key);
   int             err  = Recall(plan);
 
-  if (!err && plan->origin == ORIGIN_RULES) err = Search(plan, operands);
+  if (!err && plan->origin == ORIGIN_RULES) Search(plan, operands);
   CacheUnlock(cache, lock);
   return err;
 }
@@ -98,9 +120,10 @@ static int Run(Plan *base, const Operands *operands) {
 }
 
 static void Describe(const Plan *base, Text *description) {
-  static const char *const origins[] = {[ORIGIN_RULES]  = "by the rules, until the first apply",
-                                        [ORIGIN_CACHE]  = "read from the cache",
-                                        [ORIGIN_SEARCH] = "timed here"};
+  static const char *const origins[] = {[ORIGIN_RULES]     = "by the rules, until the first apply",
+                                        [ORIGIN_CACHE]     = "read from the cache",
+                                        [ORIGIN_SEARCH]    = "timed here",
+                                        [ORIGIN_NO_SEARCH] = "by the rules, for want of time or memory"};
   const MeasuredPlan      *plan      = (const MeasuredPlan *)base;
 
   TextAppend(description, "schedule, %s: ", origins[plan->origin]);
@@ -109,6 +132,9 @@ static void Describe(const Plan *base, Text *description) {
   PlanDescribe(plan->chosen.plan, description);
 }
 
-static void Clear(Plan *base) { PlanDestroy(((MeasuredPlan *)base)->chosen.plan); }
+static void Clear(Plan *base) {
+  PlanDestroy(((MeasuredPlan *)base)->chosen.plan);
+  free(((MeasuredPlan *)base)->hint);
+}
 
 const Planner measured_planner = {"measured", sizeof(MeasuredPlan), Create, Run, Describe, Clear};

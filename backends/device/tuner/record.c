@@ -33,7 +33,7 @@ static void DescribeProblem(const Problem *problem, Text *text) {
   for (int i = 0; i < problem->in.num_evaluations; i++) {
     const PointFormat format = FormatOf(problem, &problem->in.evaluations[i]);
 
-    TextAppend(text, " format %d %d", FormatNumConstants(format), format.is_single);
+    TextAppend(text, " format %d %d %d", FormatNumConstants(format), format.is_single, format.has_exceptions);
   }
   for (Choice c = 0; c < NUM_CHOICES; c++) {
     if (state->schedule.is_forced[c]) TextAppend(text, " forced %d %d", c, state->schedule.values[c]);

@@ -81,6 +81,8 @@ static int Confirm(Search *search) {
   return CEED_ERROR_SUCCESS;
 }
 
+bool SearchHasTime(const Operands *operands) { return operands->share * budget_seconds > 2 * usual_try_seconds; }
+
 int SearchSchedules(Trial *trial, Candidate *best) {
   CEED_CALL(Measure(trial, best));
   Search search = {.trial       = trial,

@@ -11,7 +11,7 @@
 #define CONSTANT(member, factor) \
   { #member, offsetof(Tuning, member), factor }
 
-// The constants that choose launch configurations. The rest model registers or bound sizes, and hold for any device.
+// The whole numbers that choose the launch configurations of applies.
 static const struct {
   const char *name;
   size_t      offset;
@@ -35,6 +35,19 @@ static const struct {
     CONSTANT(tensor.heavy_rounds, 1),
     CONSTANT(tensor.max_point_registers, 1.3),
     CONSTANT(tensor.max_sorted_scatter_values, 1.5),
+    CONSTANT(tensor.max_plane_nodes, 1),
+    CONSTANT(tensor.max_plane_values, 1.5),
+    CONSTANT(tensor.min_z_first_column, 1),
+    CONSTANT(tensor.max_z_first_vector_column, 1),
+    CONSTANT(tensor.collocated_block, 1.5),
+    CONSTANT(tensor.max_early_light_column, 1),
+    CONSTANT(tensor.max_early_registers, 1.5),
+    CONSTANT(tensor.max_lookahead_column, 1),
+    CONSTANT(tensor.min_bank_line, 1),
+    CONSTANT(kronecker.block_threads, 2),
+    CONSTANT(kronecker.min_blocks_per_sm, 1),
+    CONSTANT(kronecker.max_early_registers, 1.5),
+    CONSTANT(dense.max_early_registers, 1.5),
     CONSTANT(dense.block_threads, 2),
     CONSTANT(dense.crowded_block_threads, 2),
     CONSTANT(dense.min_blocks_per_sm, 1.5),

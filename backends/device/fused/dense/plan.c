@@ -54,9 +54,7 @@ static void ChooseConfig(FusedPlan *plan, Text *objection) {
                max_bytes        = FusedLimits(plan)->max_block_shared_bytes;
   LaunchConfig *config          = &plan->config;
 
-  if (elem_bytes > max_bytes) {
-    TextAppend(objection, "an element needs %zu bytes of shared memory, and a block has %zu", elem_bytes, max_bytes);
-  }
+  if (!FusedElementFits(elem_bytes, max_bytes, objection)) return;
   ChooseBatch(plan, elem_bytes);
   const bool is_crowded = config->batch_size * elem_bytes > FusedSharedBytesEach(plan, tuning->min_blocks_per_sm);
 

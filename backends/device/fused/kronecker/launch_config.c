@@ -4,11 +4,6 @@
 
 static const KroneckerTuning *TuningOf(const FusedPlan *plan) { return &FusedTuningOf(plan)->kronecker; }
 
-// The most shared memory for a block, given that the kernel's tables index it with 16 bits.
-static size_t MaxBytes(const FusedPlan *plan) {
-  return SizeMin((CeedSize)FusedLimits(plan)->max_block_shared_bytes, UINT16_MAX * sizeof(CeedScalar));
-}
-
 static size_t BatchBytes(FusedPlan *plan, BlockLayout *layout, CeedSize batch_size) {
   plan->config.batch_size = (int)batch_size;
   BlockLayoutPack(layout, plan);
@@ -34,27 +29,24 @@ void ChooseKroneckerConfig(FusedPlan *plan, BlockLayout *layout, Text *objection
   config->column_length   = 1;
   const size_t elem_bytes = BatchBytes(plan, layout, 1);
 
-  if (elem_bytes > MaxBytes(plan)) {
-    TextAppend(objection, "an element needs %zu bytes of shared memory, and a block has %zu", elem_bytes,
-               MaxBytes(plan));
-    return;
-  }
+  if (!FusedElementFits(elem_bytes, FusedMaxIndexedBytes(plan), objection)) return;
   const int      num_lines        = layout->Q[0] * (layout->num_axes == 3 ? layout->Q[1] : 1);
   const int      threads_per_line = layout->num_axes == 3 ? 2 : 1;
   const CeedSize room =
-      SizeMin((CeedSize)MaxBytes(plan), (CeedSize)FusedSharedBytesEach(plan, tuning->min_blocks_per_sm));
+      SizeMin((CeedSize)FusedMaxIndexedBytes(plan), (CeedSize)FusedSharedBytesEach(plan, tuning->min_blocks_per_sm));
 
   config->batch_size =
       (int)SizeMax(SizeMin(tuning->block_threads / threads_per_line / num_lines, room / (CeedSize)elem_bytes), 1);
   config->num_threads = FusedBlockSize(plan, (CeedSize)config->batch_size * num_lines * threads_per_line);
   config->prefetches = config->looks_ahead = true;
-  FusedScheduleBlock(plan, (CeedSize)(MaxBytes(plan) / elem_bytes));
+  FusedScheduleBlock(plan, (CeedSize)(FusedMaxIndexedBytes(plan) / elem_bytes));
   config->reads_early = FusedEarlyRegisters(plan) <= tuning->max_early_registers;
   FusedScheduleLoads(plan);
   config->blocks_per_sm = FusedBlocksPerSm(plan, config->num_threads, BatchBytes(plan, layout, config->batch_size),
                                            FusedChoose(plan, CHOICE_REGISTERS, WantedRegisters(plan)));
   // Padding must not lower the occupancy.
-  BlockLayoutPad(layout, plan,
-                 SizeMin((CeedSize)MaxBytes(plan), (CeedSize)FusedSharedBytesEach(plan, config->blocks_per_sm)));
+  BlockLayoutPad(
+      layout, plan,
+      SizeMin((CeedSize)FusedMaxIndexedBytes(plan), (CeedSize)FusedSharedBytesEach(plan, config->blocks_per_sm)));
   config->shared_bytes = BlockLayoutBytes(layout, plan);
 }

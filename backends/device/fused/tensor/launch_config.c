@@ -72,15 +72,11 @@ static size_t BatchBytes(const FusedPlan *plan, SharedLayout *layout, CeedSize b
   return SharedLayoutBytes(layout, plan);
 }
 
-// The most shared memory for a block, given that the kernel's tables index it with 16 bits.
-static size_t MaxBytes(const FusedPlan *plan) {
-  return SizeMin((CeedSize)FusedLimits(plan)->max_block_shared_bytes, UINT16_MAX * sizeof(CeedScalar));
-}
-
 // The largest batch, up to `wanted`, whose shared memory allows the minimum of blocks per SM.
 static int FitBatch(const FusedPlan *plan, SharedLayout *layout, CeedSize wanted) {
-  const CeedSize room = SizeMin((CeedSize)MaxBytes(plan), (CeedSize)FusedLimits(plan)->multiprocessor_shared_bytes /
-                                                              TuningOf(plan)->min_blocks_per_sm);
+  const CeedSize room =
+      SizeMin((CeedSize)FusedMaxIndexedBytes(plan),
+              (CeedSize)FusedLimits(plan)->multiprocessor_shared_bytes / TuningOf(plan)->min_blocks_per_sm);
 
   return (int)SizeMax(SizeMin(wanted, room / (CeedSize)BatchBytes(plan, layout, 1)), 1);
 }
@@ -217,7 +213,7 @@ static bool CanGatherZLines(const FusedPlan *plan, SharedLayout layout) {
     if (eval->basis->P > eval->basis->Q || (eval->derivative && !eval->basis->collocated_grad)) return false;
   }
   layout.gather = GATHER_Z_LINE;
-  return HasColumns(&layout) && BatchBytes(plan, &layout, 1) <= MaxBytes(plan);
+  return HasColumns(&layout) && BatchBytes(plan, &layout, 1) <= FusedMaxIndexedBytes(plan);
 }
 
 // Whether z first brings a column that is too heavy within the registers. Collocated lines are cheap in shared memory.
@@ -242,7 +238,8 @@ static void ChooseZStage(const FusedPlan *plan, SharedLayout *layout) {
 
   layout->shares_z = layout->dim == 3;
   if (!layout->shares_z || layout->Q == 1) return;
-  if (BatchBytes(plan, layout, 1) > MaxBytes(plan)) layout->shares_z = registers > tuning->max_spilling_registers;
+  if (BatchBytes(plan, layout, 1) > FusedMaxIndexedBytes(plan))
+    layout->shares_z = registers > tuning->max_spilling_registers;
   else
     layout->shares_z = !FusedChoose(
         plan, CHOICE_COLUMNS, is_light && (registers <= tuning->max_column_registers || FitsWithZFirst(plan, *layout)));
@@ -322,14 +319,10 @@ void ChooseTensorConfig(FusedPlan *plan, SharedLayout *layout, Text *objection) 
   const PointSizes sizes          = PointSizesOf(plan, layout);
   const size_t     elem_bytes     = BatchBytes(plan, layout, 1);
 
-  if (elem_bytes > MaxBytes(plan)) {
-    TextAppend(objection, "an element needs %zu bytes of shared memory, and a block has %zu", elem_bytes,
-               MaxBytes(plan));
-    return;
-  }
+  if (!FusedElementFits(elem_bytes, FusedMaxIndexedBytes(plan), objection)) return;
   const int by_rule = HasColumns(layout) ? ConfigureColumns(plan, layout, sizes) : ConfigurePoints(plan, layout, sizes);
 
-  FusedScheduleBlock(plan, (CeedSize)(MaxBytes(plan) / elem_bytes));
+  FusedScheduleBlock(plan, (CeedSize)(FusedMaxIndexedBytes(plan) / elem_bytes));
   ChooseLoads(plan, layout, sizes);
   const size_t bytes = BatchBytes(plan, layout, config->batch_size);
 
@@ -337,8 +330,9 @@ void ChooseTensorConfig(FusedPlan *plan, SharedLayout *layout, Text *objection) 
       FusedBlocksPerSm(plan, config->num_threads, bytes,
                        FusedChoose(plan, CHOICE_REGISTERS, by_rule + EarlyRegisters(plan, layout, sizes, by_rule)));
   // Padding must not lower the occupancy.
-  SharedLayoutPad(layout, plan,
-                  SizeMin((CeedSize)MaxBytes(plan), (CeedSize)FusedSharedBytesEach(plan, config->blocks_per_sm)));
+  SharedLayoutPad(
+      layout, plan,
+      SizeMin((CeedSize)FusedMaxIndexedBytes(plan), (CeedSize)FusedSharedBytesEach(plan, config->blocks_per_sm)));
   config->shared_bytes = SharedLayoutBytes(layout, plan);
 }
 
