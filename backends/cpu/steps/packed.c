@@ -72,7 +72,7 @@ static CeedInt CountExceptions(CeedSize num_elem, const CeedScalar *constants, C
 }
 
 // Whether so many lanes are exceptions that it is faster to transpose a component of the whole batch.
-static bool ReadsAllLanes(CeedInt num_exceptions, CeedInt width) { return 4 * num_exceptions > width; }
+static bool ReadsAllLanes(CeedInt num_exceptions, CeedInt width) { return 4 * num_exceptions > 3 * width; }
 
 // Reads a component at each point where its constant is NaN.
 static void RunExceptions(const Step *step, Batch *batch) {
