@@ -23,6 +23,7 @@ def neo_hooke(grad_u: sympy.Matrix, grad_v: sympy.Matrix) -> sympy.Expr:
     return sumac.inner(F + (2 * sympy.log(sumac.det(F)) - 1) * sumac.inv(F).T, grad_v)
 
 
+CELLS = ["tetra", "hexahedron"]
 PROBLEMS = {"poisson": (poisson, 1), "elasticity": (elasticity, 3), "neo-hooke": (neo_hooke, 3)}
 
 
@@ -91,16 +92,18 @@ def overheads(ceed: sumac.Ceed, x: Any) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--resource", default="/gpu/cuda")
-    parser.add_argument("--unknowns", type=float, default=1e6)
+    parser.add_argument("--unknowns", type=float, default=5e5)
     parser.add_argument("--problems", nargs="*", choices=PROBLEMS, default=list(PROBLEMS))
+    parser.add_argument("--cells", nargs="+", choices=CELLS, default=CELLS)
+    parser.add_argument("--degrees", nargs="+", type=int, default=[1, 2, 3, 4])
     args = parser.parse_args()
     ceed = sumac.Ceed(args.resource)
     print(overheads(ceed, sumac.Residual(sumac.Space(sumac.box("hexahedron", 2)), ceed).zeros()))
     print("problem    cell   degree unknowns  Sumac µs    CSR µs  ratio Sumac MB   CSR MB")
     for problem in args.problems:
         components = PROBLEMS[problem][1]
-        for cell in "tetra", "hexahedron":
-            for degree in 1, 2, 3, 4:
+        for cell in args.cells:
+            for degree in args.degrees:
                 mesh = bent_cube(cell, round(((args.unknowns / components) ** (1 / 3) - 1) / degree))
                 print(compare(ceed, problem, sumac.Space(mesh, degree, components)), flush=True)
 

@@ -23,8 +23,9 @@ class _Function(torch.autograd.Function):  # type: ignore[misc]
         return result
 
     @staticmethod
-    @torch.autograd.function.once_differentiable  # type: ignore[untyped-decorator]
     def backward(ctx: Any, gradient: Array) -> tuple[Array, ...]:
+        if torch.is_grad_enabled():
+            raise RuntimeError("A residual has only first derivatives, so create_graph must be False")
         return None, *ctx.pull_back(gradient.contiguous())
 
 

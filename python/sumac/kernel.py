@@ -21,6 +21,7 @@ _FUNCTION = """\
 CEED_QFUNCTION(Form)(void *ctx, const CeedInt sumac_count, const CeedScalar *const *sumac_in,
                      CeedScalar *const *sumac_out) {{
   const double *sumac_parameters = (const double *)ctx;
+  enum {{ dim = {dim} }};
 
   CeedPragmaSIMD for (CeedInt sumac_point = 0; sumac_point < sumac_count; sumac_point++) {{
 {before}
@@ -58,7 +59,9 @@ class Kernel:
         for test in integrand.outputs:
             self._write(test, shapes.get(test, ()))
         before, after = ("\n".join(f"    {line}" for line in lines) for lines in (self._before, self._after))
-        self.source = _FUNCTION.format(before=before, statements=integrand.statements, after=after)
+        self.source = _FUNCTION.format(
+            dim=geometry.tangents.shape[1], before=before, statements=integrand.statements, after=after
+        )
 
     def qfunction(self, ceed: Ceed) -> QFunction:
         inputs, outputs = ({name: (p.size, p.mode) for name, p in s.items()} for s in (self.inputs, self.outputs))

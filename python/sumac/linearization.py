@@ -107,7 +107,9 @@ class Linearization:
     def _matvec(self, x: Array) -> Array:
         # Solvers also pass columns of their work arrays, and vectors of integers.
         if x.strides != (8,) or x.dtype.char != "d":
-            x = self.xp.ascontiguousarray(x.astype(float, casting="safe", copy=False)).reshape(-1)
+            if not np.can_cast(x.dtype, float):
+                raise TypeError(f"x has type {x.dtype}; it must be real")
+            x = self.xp.ascontiguousarray(x, float).reshape(-1)
         return self.apply(x)
 
     def _rmatvec(self, x: Array) -> Array:

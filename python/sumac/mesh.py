@@ -18,6 +18,8 @@ from .reading import Tag
 Selector: TypeAlias = Tag | Callable[[np.ndarray], ArrayLike]
 MeshSource: TypeAlias = meshio.Mesh | str | os.PathLike[str]
 
+_NO_TAGS = "none. In Gmsh, define physical groups and save without Mesh.SaveAll; else see the argument `tags` of Mesh"
+
 
 @dataclass(frozen=True, eq=False)
 class Domain:
@@ -33,6 +35,13 @@ class Domain:
     @property
     def shape(self) -> Shape:
         return self.mesh.shape if self.facets is None else self.mesh.shape.facet
+
+    @property
+    def has_two_sides(self) -> bool:
+        """Whether any of the facets lies between two cells."""
+        if self.facets is None:
+            return False
+        return not np.isin(self.cells * len(self.mesh.shape.facets) + self.facets, self.mesh._exterior).all()
 
     def select(self, nodes: np.ndarray, degree: int) -> np.ndarray:
         """This part's rows, from the nodes of every cell."""
@@ -139,7 +148,7 @@ class Mesh:
         """The rows of `corners` that have the tag. Of two cells that share a tagged facet, the first has it."""
         what = "region" if tags is self._region_tags else "boundary"
         if tag not in tags:
-            known = ", ".join(map(repr, sorted(tags, key=str))) or "none (see the argument `tags` of Mesh)"
+            known = ", ".join(map(repr, sorted(tags, key=str))) or _NO_TAGS
             raise KeyError(f"No {what} has the tag {tag!r}; the {what} tags are {known}")
         wanted = self._vertex_of[tags[tag]]
         candidates = np.flatnonzero(np.isin(corners, wanted).all(axis=1))

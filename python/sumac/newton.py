@@ -1,5 +1,6 @@
 """Newton's method, around the Krylov solvers of SciPy and CuPy."""
 
+import inspect
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -23,17 +24,23 @@ class ConvergenceError(RuntimeError):
 
 def krylov(jacobian: Linearization, b: Array, rtol: float) -> Array:
     """Conjugate gradients if the Jacobian is symmetric, and else GMRES, with Jacobi's preconditioner."""
-    xp, diagonal = jacobian.xp, jacobian.diagonal()
-    scale = 1 / xp.where(diagonal != 0, diagonal, 1)
+    xp, scale = jacobian.xp, _inverse_diagonal(jacobian, 1.0)
     jacobi = jacobian.linalg.LinearOperator(jacobian.shape, matvec=lambda x: scale * x.reshape(-1), dtype=float)
     if _is_symmetric(jacobian, b * scale, scale):
         name, options = "cg", {"maxiter": _MAX_ITERATIONS}
     else:  # SciPy counts restarts, and CuPy iterations.
         name, options = "gmres", {"restart": 50, "maxiter": _MAX_ITERATIONS // (50 if xp.__name__ == "numpy" else 1)}
-    x, failure = getattr(jacobian.linalg, name)(jacobian, b, rtol=rtol, M=jacobi, **options)
+    solver = getattr(jacobian.linalg, name)
+    tolerance = {"rtol" if "rtol" in inspect.signature(solver).parameters else "tol": rtol}  # CuPy 13 has the second.
+    x, failure = solver(jacobian, b, M=jacobi, **tolerance, **options)
     if failure or not xp.isfinite(x).all():
         raise ConvergenceError(f"{name} did not reduce the residual by {rtol:.1e}. Are enough values fixed?")
     return x
+
+
+def _inverse_diagonal(jacobian: Linearization, at_zeros: float) -> Array:
+    diagonal = jacobian.diagonal()
+    return 1 / jacobian.xp.where(diagonal != 0, diagonal, at_zeros)
 
 
 def _is_symmetric(jacobian: Linearization, x: Array, scale: Array) -> bool:
@@ -57,7 +64,7 @@ class Newton:
         norm = _norm(r)
         if not math.isfinite(norm):
             raise ConvergenceError("The residual is not finite at the first guess, with the fixed values in place")
-        target, steps = self.rtol * norm, 0
+        target, steps, size = self.rtol * norm, 0, _norm(u)
         while norm > target:
             if steps == self.max_steps:
                 raise ConvergenceError(f"After {steps} Newton steps the residual is {norm:.1e}, not {target:.1e}")
@@ -69,6 +76,9 @@ class Newton:
                 self.callback(norm)
             if _norm(step) <= self.rtol * _norm(u):  # From a good guess, rounding may keep the target out of reach.
                 break
+            # A penalty, or a guess far away, makes the first residual so large that its fall says nothing of the rest.
+            if norm <= target and _norm(r * _inverse_diagonal(jacobian, math.inf)) > 10 * self.rtol * (size + _norm(u)):
+                target = self.rtol * norm
         return framework_of(guess).adopt(u, guess) if steps else start
 
     @staticmethod
@@ -99,8 +109,9 @@ def solve(
 ) -> Array:
     """Finds a zero of the residual, in the array library of `guess`, which by default is `residual.zeros()`.
 
-    It stops when the residual has fallen by `rtol`, or a step is that small beside the solution. `callback` gets the
-    residual's norm after each step. PyTorch can differentiate the result by the fields given here.
+    It stops when the residual has fallen by `rtol` and, over the Jacobian's diagonal, is about that small beside the
+    solution; or when a step is. `callback` gets the residual's norm after each step.
+    PyTorch can differentiate the result by the fields given here.
     """
     newton = Newton(rtol, max_steps, linear_solver, callback)
     guess = residual.zeros() if guess is None else guess

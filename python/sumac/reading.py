@@ -69,8 +69,10 @@ def read(path: str | os.PathLike[str]) -> meshio.Mesh:
     except (SystemExit, Exception) as error:
         reason = reasons.getvalue().strip() if isinstance(error, SystemExit) else f"{type(error).__name__}: {error}"
         if isinstance(error, KeyError) and os.fspath(path).lower().endswith((".xdmf", ".xmf")):
-            reason += ". In XDMF it takes no second-order cells among cells of other types; save the mesh as VTU"
-        raise ValueError(f"meshio cannot read {os.fspath(path)}: {reason or 'it has another format'}") from error
+            reason += ". In XDMF it takes no vertices or second-order cells among cells of other types"
+        if "gmsh:physical" in reason:
+            reason += " With physical groups, save without Mesh.SaveAll."
+        raise ValueError(f"meshio cannot read {os.fspath(path)}: {reason or 'it is empty or malformed'}") from error
 
 
 def main_cells(mesh: meshio.Mesh) -> tuple[CellKind, np.ndarray]:
@@ -138,8 +140,8 @@ def _tag_numbers(mesh: meshio.Mesh, array: str | None) -> list[np.ndarray]:
     integers = [name for name, parts in mesh.cell_data.items() if all(np.asarray(p).dtype.kind in "iu" for p in parts)]
     if array is not None and array not in mesh.cell_data:
         raise KeyError(f"tags is {array!r}, but the mesh's cell data are {list(mesh.cell_data)}")
-    if array is None and "gmsh:physical" in mesh.cell_data:
-        array = "gmsh:physical"
-    if array is None and len(integers) == 1:
+    if array is None and "gmsh:physical" in mesh.cell_data:  # Gmsh writes zeros where there are no groups.
+        return list(mesh.cell_data["gmsh:physical"]) if any(map(np.any, mesh.cell_data["gmsh:physical"])) else []
+    if array is None and len(integers) == 1 and integers != ["gmsh:geometrical"]:
         array = integers[0]
     return list(mesh.cell_data.get(array, []))

@@ -43,6 +43,7 @@ class Term:
         for name in coefficients:
             if not {name, f"grad_{name}"} & self.integrand.named:
                 raise TypeError(f"A value is given for {name}, which the form does not take")
+        self._check_sides()
         self.quadrature = self._default_quadrature() if quadrature is None else quadrature
         if not isinstance(self.quadrature, int | np.integer) or self.quadrature < 0:
             raise ValueError(f"quadrature is {quadrature!r}; it must be the degree that is integrated exactly")
@@ -95,12 +96,24 @@ class Term:
             shapes |= {name: space.value_shape, f"grad_{name}": (*space.value_shape, dim)}
         return shapes | {name: parameter.shape for name, parameter in self.parameters.items()}
 
+    def _check_sides(self) -> None:
+        by_cell = [name for name, slot in self._slots.items() if not slot.space.degree]
+        for name in ["n", *by_cell]:
+            if self.integrand.reads(name) and self.domain.has_two_sides:
+                raise ValueError(f"The form reads {name}, which has two values on the domain's facets inside the mesh")
+
     def _default_quadrature(self) -> int:
         """Exact for the product of two fields, or on straight simplices for that of their gradients, if that is all."""
-        degree = max([self.space.degree, *(slot.space.degree for slot in self._slots.values())])
+        mesh = self.space.mesh
+        degree = max(
+            [
+                mesh.order * self.integrand.reads("x"),
+                self.space.degree,
+                *(slot.space.degree for slot in self._slots.values()),
+            ]
+        )
         varying = {name for name, slot in self._slots.items() if slot.space.degree} | {"x", "v"}
         has_values = varying.intersection([*self.integrand.inputs, *self.integrand.outputs])
-        mesh = self.space.mesh
         if mesh.is_affine:
             return 2 * degree if has_values else 2 * max(degree - 1, 0)
         return 2 * max(degree, mesh.order)

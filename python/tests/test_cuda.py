@@ -62,8 +62,10 @@ def test_krylov_iterations_copy_only_scalars(cuda, tmp_path):
     residual.add(lambda u, grad_u, v, grad_v: grad_u.dot(grad_v) + (u**3 - 1) * v)
     jacobian = residual.linearize(sumac.solve(residual))
     b = residual(residual.zeros())
+    diagonal = jacobian.diagonal()
+    jacobian.diagonal = lambda: diagonal  # It is made before the iterations.
     with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profile:
-        jacobian.linalg.cg(jacobian, b, rtol=1e-8)
+        sumac.newton.krylov(jacobian, b, 1e-8)
         cuda.synchronize()
     profile.export_chrome_trace(str(tmp_path / "trace.json"))
     events = json.loads((tmp_path / "trace.json").read_text())["traceEvents"]

@@ -60,7 +60,7 @@ def test_formats(host, cell, name, options, tmp_path):
     with np.printoptions(legacy="1.25"):  # meshio writes its numbers with repr.
         mesh.write(tmp_path / name, **options)
     if name == "a.xdmf" and CELL_KINDS[cell].order == 2:
-        with pytest.raises(ValueError, match="no second-order cells among cells of other types"):
+        with pytest.raises(ValueError, match="second-order cells among cells of other types"):
             sumac.Space(tmp_path / name)
         return
     tags = ("left", "right side") if name == "a.msh" else (1, 2)

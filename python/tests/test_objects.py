@@ -78,6 +78,8 @@ def test_restriction_basis_and_source(host):
 class OtherDevice:
     """A NumPy array that DLPack places on a GPU that no machine has."""
 
+    shape = (SIZE,)
+
     def __dlpack__(self):
         capsule = np.zeros(SIZE).__dlpack__()
         address = sumac.ceed.dlpack._capsule_pointer(capsule, b"dltensor")

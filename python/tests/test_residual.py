@@ -156,3 +156,29 @@ def test_a_problem_without_a_solution(host):
     residual = sumac.Residual(sumac.Space(sumac.box("quad", 1)), host).add(lambda u, v: (1 + u**2) * v)
     with pytest.raises(sumac.ConvergenceError, match="After 5 Newton steps"):
         sumac.solve(residual, np.full(4, 0.3), max_steps=5)
+
+
+def test_a_large_first_residual_hides_no_error(host):
+    space = sumac.Space(sumac.box("quad", (8, 1)), 2)
+    ends = space.boundary(lambda x: x[0] % 1 == 0)
+    penalized = sumac.Residual(space, host).add(lambda grad_u, v, grad_v: grad_u.dot(grad_v) - 2 * v)
+    penalized.add(lambda u, v: 1e10 * (u - 1) * v, ends)
+    assert_close(sumac.solve(penalized), space.interpolate(lambda x: 1 + x[0] * (1 - x[0])), 1e-6)
+    steep = sumac.Residual(space, host).add(lambda u, v: (sympy.exp(u) - 1) * v)
+    assert abs(sumac.solve(steep, np.full(space.size, 25.0), max_steps=40)).max() < 1e-5
+
+
+def test_moments_of_one_cell():
+    mesh = sumac.Mesh(sumac.box("triangle", 1))
+    for domain in mesh.region(), mesh.boundary(lambda x: x[1] == 0):
+        assert sumac.integrate(lambda x: x[0] ** 2, domain) == pytest.approx(1 / 3)
+    assert sumac.integrate("f0 = dim;", mesh.region()) == pytest.approx(2)
+
+
+def test_no_normal_inside_the_mesh():
+    mesh = sumac.box("triangle", 1)
+    mesh = type(mesh)(mesh.points, [*mesh.cells, ("line", [[0, 3]])], cell_data={"tag": [[1, 1], [5]]})
+    diagonal = sumac.Mesh(mesh).boundary(5)
+    assert sumac.integrate("f0 = 1;", diagonal) == pytest.approx(2**0.5)
+    with pytest.raises(ValueError, match="reads n, which has two values"):
+        sumac.integrate(lambda n: n[0], diagonal)

@@ -36,3 +36,14 @@ def test_no_gradient_is_lost_silently(problem):
         residual.set(k=k)
     with pytest.raises(TypeError, match="f requires a gradient"):
         residual(u, f=k[0])
+
+
+def test_no_gradient_is_wrong_silently(problem):
+    residual, u, k = problem
+    with pytest.raises(RuntimeError, match="only first derivatives"):
+        torch.autograd.functional.hessian(lambda u: (residual(u) ** 2).sum(), u)
+    out = torch.ones_like(u)
+    saves_out = (k[0] * out).sum()
+    residual(u, out=out)
+    with pytest.raises(RuntimeError, match="inplace"):
+        saves_out.backward()

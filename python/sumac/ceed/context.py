@@ -9,7 +9,7 @@ from ctypes import byref, c_char_p, c_int, c_size_t, c_void_p
 from pathlib import Path
 from typing import Any, NoReturn
 
-from .library import Error, lib, libc
+from .library import MEM_DEVICE, MEM_HOST, Error, lib, libc
 
 DLPACK_CPU, DLPACK_CUDA, DLPACK_ROCM = 1, 2, 10
 
@@ -54,7 +54,10 @@ class Ceed:
         vendor = DLPACK_CUDA if self.resource.startswith("/gpu/cuda") else DLPACK_ROCM
         #: DLPack's type and index of the device whose arrays this context can use, besides the host's.
         self.device = (vendor, device_id.value) if device_id.value >= 0 else (DLPACK_CPU, 0)
+        #: The side on which the backend computes.
+        self.side = MEM_DEVICE if self.resource.startswith("/gpu") else MEM_HOST
         self.stream = 0
+        self._stream_owner: object = None
 
     def __repr__(self) -> str:
         return f"<Ceed {self.resource} on {self.device_name}>"
@@ -63,10 +66,10 @@ class Ceed:
         """Waits until the device has done all its work."""
         self.call(lib.SumacSynchronize, self.handle)
 
-    def use_stream(self, stream: int) -> None:
-        """Sends later work to a CUDA or HIP stream, given by its address."""
+    def use_stream(self, stream: int, owner: object = None) -> None:
+        """Sends later work to a CUDA or HIP stream, given by its address. `owner` is kept until the next change."""
         self.call(lib.CeedSetStream, self.handle, byref(c_void_p(stream)))
-        self.stream = stream
+        self.stream, self._stream_owner = stream, owner
 
     def call(self, function: Callable[..., int], *arguments: Any) -> None:
         """Calls a function of the library, and raises its error."""

@@ -3,18 +3,17 @@
 import ctypes
 import struct
 
-from .context import DLPACK_CPU, Ceed
+from .context import DLPACK_CPU, DLPACK_CUDA, Ceed
 from .frameworks import Array, framework_of
 from .library import MEM_DEVICE, MEM_HOST
 
-_TENSOR = struct.Struct("PiiiBBHPPQ")  # DLTensor
-_VERSIONED = struct.Struct("IIPPQ" + _TENSOR.format)  # DLManagedTensorVersioned
+_TENSOR = struct.Struct("Pii4xI8xPQ")  # DLTensor, without its shape.
+_VERSIONED = struct.Struct("24xQ" + _TENSOR.format)  # DLManagedTensorVersioned, from its flags on.
 _READ_ONLY = 1
-_FLOAT64 = (2, 64, 1)
+(_FLOAT64,) = struct.unpack("I", struct.pack("BBH", 2, 64, 1))  # DLDataType
 _CUDA_HOST, _ROCM_HOST, _CUDA_MANAGED = 3, 11, 13
 _DEVICE_NAMES = {2: "cuda", 10: "rocm", 13: "cuda"}
 
-_capsule_name = ctypes.PYFUNCTYPE(ctypes.c_char_p, ctypes.py_object)(("PyCapsule_GetName", ctypes.pythonapi))
 _capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
     ("PyCapsule_GetPointer", ctypes.pythonapi)
 )
@@ -26,27 +25,25 @@ _int64_at = ctypes.c_int64.from_address
 class Memory:
     """A contiguous vector of doubles. The capsule, which is never consumed, keeps it alive."""
 
-    __slots__ = ("address", "capsule", "is_writable", "side", "stream")
+    __slots__ = ("address", "capsule", "framework", "is_writable", "side", "stream")
 
     def __init__(self, ceed: Ceed, array: Array, length: int, name: str) -> None:
-        framework = framework_of(array)
+        self.framework = framework = framework_of(array)
         try:
             self.capsule = framework.export(array)
         except (AttributeError, BufferError, RuntimeError, TypeError) as error:
             reason = error if hasattr(array, "__dlpack__") else "it must be a NumPy, CuPy, PyTorch or JAX array"
             raise TypeError(f"{name} is a {type(array).__name__} that cannot be used: {reason}") from None
-        kind = _capsule_name(self.capsule)
-        pointer = _capsule_pointer(self.capsule, kind)
-        if kind == b"dltensor":
-            flags, tensor = 0, _TENSOR.unpack(_tensor_at(pointer))
+        if framework.has_versioned_capsules:
+            pointer = _capsule_pointer(self.capsule, b"dltensor_versioned")
+            flags, data, device_type, device_id, dtype, strides, offset = _VERSIONED.unpack(_versioned_at(pointer))
         else:
-            versioned = _VERSIONED.unpack(_versioned_at(pointer))
-            flags, tensor = versioned[4], versioned[5:]
-        data, device_type, device_id, ndim, code, bits, lanes, shape, strides, offset = tensor
+            flags, pointer = 0, _capsule_pointer(self.capsule, b"dltensor")
+            data, device_type, device_id, dtype, strides, offset = _TENSOR.unpack(_tensor_at(pointer))
 
-        if (code, bits, lanes) != _FLOAT64:
+        if dtype != _FLOAT64:
             raise TypeError(f"{name} has type {array.dtype}; it must be float64")
-        if ndim != 1 or _int64_at(shape).value != length:
+        if array.shape != (length,):
             raise ValueError(f"{name} has shape {tuple(array.shape)}; it must be ({length},)")
         if strides and length > 1 and _int64_at(strides).value != 1:
             raise ValueError(f"{name} has a stride of {_int64_at(strides).value}; it must be contiguous")
@@ -56,7 +53,7 @@ class Memory:
         self.is_writable = framework.is_mutable and not flags & _READ_ONLY
         if device_type in (DLPACK_CPU, _CUDA_HOST, _ROCM_HOST):
             self.side, self.stream = MEM_HOST, None
-        elif (2 if device_type == _CUDA_MANAGED else device_type, device_id) == ceed.device:
+        elif (DLPACK_CUDA if device_type == _CUDA_MANAGED else device_type, device_id) == ceed.device:
             self.side, self.stream = MEM_DEVICE, framework.stream(array)
         else:
             here = _describe(*ceed.device)

@@ -12,10 +12,18 @@ class Framework:
     """NumPy, and any library that has only the methods of the array API."""
 
     is_mutable = True
+    has_versioned_capsules = False
 
     def stream(self, array: Array) -> int | None:
         """The stream on which the library queues its work on the array's device, or None if it does not say."""
         return None
+
+    def stream_owner(self) -> object:
+        """What must be kept for the current stream to stay alive."""
+        return None
+
+    def note_write(self, array: Array) -> None:
+        """Tells the library of a change to the array that it does not see."""
 
     def export(self, array: Array) -> object:
         """A DLPack capsule, for use on the host or on `stream(array)`."""
@@ -32,6 +40,8 @@ class Framework:
 
 
 class NumPy(Framework):
+    has_versioned_capsules = True
+
     def export(self, array: Array) -> object:
         return array.__dlpack__(max_version=(1, 0))  # Older capsules cannot hold a read-only array.
 
@@ -47,6 +57,9 @@ class CuPy(Framework):
 
     def stream(self, array: Array) -> int:
         return int(self.cupy.cuda.get_current_stream().ptr)
+
+    def stream_owner(self) -> object:
+        return self.cupy.cuda.get_current_stream()
 
     def export(self, array: Array) -> object:
         return array.__dlpack__(stream=-1)
@@ -67,6 +80,9 @@ class PyTorch(Framework):
     def stream(self, array: Array) -> int | None:
         # The public torch.cuda.current_stream takes longer than a launch. Triton calls this one too.
         return int(self.torch._C._cuda_getCurrentRawStream(array.get_device())) if array.is_cuda else None
+
+    def note_write(self, array: Array) -> None:
+        self.torch.autograd.graph.increment_version(array)
 
     def export(self, array: Array) -> object:
         if array.requires_grad and self.torch.is_grad_enabled():

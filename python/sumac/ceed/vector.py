@@ -55,14 +55,17 @@ class _Borrower(Vector):
     """A vector with no storage. Between calls it keeps a stale address, which the library never follows."""
 
     def __init__(self, ceed: Ceed, length: int) -> None:
-        self.length, self.side = length, MEM_HOST
+        self.length, self.side, self.address = length, MEM_HOST, 0
         Object.__init__(self, ceed, ceed.create(lib.CeedVectorCreate, ceed.handle, length))
 
     def borrow(self, memory: Memory) -> Vector:
+        if memory.address == self.address and memory.side == self.side == self.ceed.side:
+            return self  # The library holds no other copy that could be stale.
         if memory.side != self.side:  # The old side must not be mistaken for a place to copy to.
             self.ceed.call(lib.CeedVectorSetArray, self.handle, self.side, USE_POINTER, None)
             self.side = memory.side
         self.ceed.call(lib.CeedVectorSetArray, self.handle, memory.side, USE_POINTER, memory.address)
+        self.address = memory.address
         return self
 
 
@@ -90,6 +93,7 @@ class Map:
         target = Memory(ceed, out, self._out.length, "out")
         if not is_new:
             self._check_target(source, target, name)
+            target.framework.note_write(out)
         self._run(work, source, target)
         return out
 
@@ -111,7 +115,7 @@ class Map:
         with ceed.lock:
             is_ordered = _join_streams(ceed, source or target, target)
             work(self._in.borrow(source) if source else self._in, self._out.borrow(target))
-            if target.side == MEM_HOST:
+            if target.side != ceed.side:
                 ceed.call(lib.CeedVectorSyncArray, self._out.handle, MEM_HOST)
             if not is_ordered:
                 ceed.synchronize()
@@ -125,5 +129,5 @@ def _join_streams(ceed: Ceed, first: Memory, second: Memory) -> bool:
         ceed.synchronize()
         return False
     if first.stream != ceed.stream:
-        ceed.use_stream(first.stream)
+        ceed.use_stream(first.stream, first.framework.stream_owner())
     return True
