@@ -12,12 +12,13 @@ if(NOT BUILD_SHARED_LIBS)
   set_target_properties(ceed PROPERTIES INTERFACE_LINK_LIBRARIES "${system_libraries}")
   # Visibility means nothing in an archive. Merged into one object, its internal names can be made local, so that they
   # cannot clash with a program's own.
+  separate_arguments(compiler_arguments NATIVE_COMMAND "${CMAKE_C_COMPILER_ARG1}")
   # Apple's linker does that as it merges.
   if(NOT APPLE)
     set(localize COMMAND ${CMAKE_OBJCOPY} --localize-hidden ceed.o)
   endif()
   add_custom_command(TARGET ceed POST_BUILD VERBATIM COMMAND_EXPAND_LISTS
-    COMMAND ${CMAKE_C_COMPILER} -r -nostdlib $<TARGET_OBJECTS:ceed> -o ceed.o
+    COMMAND ${CMAKE_C_COMPILER} ${compiler_arguments} -r -nostdlib $<TARGET_OBJECTS:ceed> -o ceed.o
     ${localize}
     COMMAND ${CMAKE_COMMAND} -E rm $<TARGET_FILE:ceed>
     COMMAND ${CMAKE_AR} rcs $<TARGET_FILE:ceed> ceed.o)

@@ -9,6 +9,7 @@ endforeach()
 set(resources_of_operator-structured_bases ${resources_of_operator})
 list(REMOVE_ITEM resources_of_operator-structured_bases /gpu/opencl/shared /gpu/opencl/ref)  # To spare PoCL's time.
 set(resources_of_operator-packed_data ${resources_of_operator-structured_bases})
+set(resources_of_operator-random_sweep ${resources_of_operator-structured_bases})
 set(resources_of_cpu /cpu/self /cpu/self:threads=2 /cpu/self:threads=5)
 set(resources_of_cpu-kernels /cpu/self)  # A program may have a list of its own.
 set(resources_of_cpu-interleaved /cpu/self)
@@ -24,6 +25,8 @@ set(resources_of_cuda /gpu/cuda/gen /gpu/cuda/shared /gpu/cuda/ref)
 # OpenCL with a target runs the plans that are made for that GPU's limits.
 set(resources_of_schedules /gpu/opencl:target=sm_90 /gpu/opencl/shared:target=gfx90a /gpu/cuda/gen /gpu/cuda/shared
                            /gpu/hip/gen /gpu/hip/shared)
+set(resources_of_schedules-forced /gpu/opencl:target=sm_90 /gpu/cuda/gen /gpu/hip/gen)
+set(resources_of_schedules-kronecker ${resources_of_schedules-forced})
 # With a target and no device, these only compile.
 set(resources_of_compile /gpu/cuda:target=sm_90 /gpu/hip:target=gfx90a)
 

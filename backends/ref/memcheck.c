@@ -51,6 +51,10 @@ static int PayloadOf(CeedScalar value) {
   return (bits & INT32_MAX & ~PAYLOAD_MASK) == POISON ? (int)(bits & PAYLOAD_MASK) : -1;
 }
 
+static bool HaveSameBits(CeedSize count, const void *a, const void *b) {
+  return !count || !memcmp(a, b, count * sizeof(CeedScalar));
+}
+
 static void Fill(CeedScalar *values, CeedSize count, CeedScalar value) {
   for (CeedSize i = 0; i < count; i++) values[i] = value;
 }
@@ -89,7 +93,7 @@ static void FillArrays(const Check *check, const CeedScalar *const *in) {
 
     array->values = next + check->Q;
     Fill(next, check->Q + array->length + array->guard_length, Poison(FIRST_ARRAY + a));
-    if (a < num_in) memcpy(array->values, in[a], array->length * sizeof *next);
+    if (a < num_in && array->length) memcpy(array->values, in[a], array->length * sizeof *next);
     else Fill(array->values, array->length, Poison(UNWRITTEN));
     next = array->values + array->length + array->guard_length;
   }
@@ -140,7 +144,7 @@ static int CheckGuards(const Check *check, int number) {
 
   for (CeedSize i = -check->Q; i < array->length + array->guard_length; i++) {
     if (i == 0) i = array->length;
-    if (!memcmp(&array->values[i], &poison, sizeof poison)) continue;  // NOLINT(bugprone-suspicious-memory-comparison)
+    if (HaveSameBits(1, &array->values[i], &poison)) continue;
     if (!array->field) {
       return Raise(check, -1, "wrote to an undeclared %s; it has only %d", SideOf(array), NumDeclared(check, array));
     }
@@ -189,8 +193,7 @@ static int CheckArrays(const Check *check, const CeedScalar *const *in) {
 
   for (int a = 0; a < check->num_arrays; a++) CEED_CALL(CheckGuards(check, a));
   for (const Array *input = check->arrays; input < outputs; input++) {
-    if (!memcmp(input->values, in[input - check->arrays], input->length * sizeof **in))
-      continue;  // NOLINT(bugprone-suspicious-memory-comparison)
+    if (HaveSameBits(input->length, input->values, in[input - check->arrays])) continue;
     return Raise(check, -1, "wrote to its input \"%s\"", input->field->name);
   }
   for (const Array *output = outputs; output < outputs + check->qf->num_outputs; output++) {
@@ -225,8 +228,11 @@ int MemcheckCall(Ceed ceed, const CallSite *site, CeedQFunction qf, void *contex
   FillArrays(&check, in);
   CEED_TRY(QFunctionRaise(
       qf, site, QFunctionCall(qf, context, Q, (const CeedScalar *const *)check.pointers, OutputPointers(&check))));
-  for (int f = 0; f < qf->num_outputs; f++)
-    memcpy(out[f], OutputPointers(&check)[f], (size_t)qf->outputs[f]->size * Q * sizeof **out);
+  for (int f = 0; f < qf->num_outputs; f++) {
+    const Array *output = &check.arrays[qf->num_inputs + f];
+
+    if (output->length) memcpy(out[f], output->values, output->length * sizeof **out);
+  }
   CEED_TRY(CheckArrays(&check, in));
   if (Fingerprint(context, watched_bytes) != before) CEED_TRY(ReportWrittenContext(&check));
 done:

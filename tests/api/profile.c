@@ -20,7 +20,7 @@ static CeedOperator Named(Ceed ceed, const char *name) {
 
 static void Work(Ceed ceed) {
   CeedOperator single = Named(ceed, "a \"quoted\" 100%s"), sum;
-  CeedVector   u = RandomVector(ceed, LENGTH), v = RandomVector(ceed, LENGTH);
+  CeedVector   u = Keep(RandomVector(ceed, LENGTH)), v = Keep(RandomVector(ceed, LENGTH));
   CeedScalar   norm;
 
   CeedOperatorCreateComposite(ceed, &sum);
@@ -58,8 +58,8 @@ static void Fall(Ceed ceed) {
   static const CeedInt sizes[] = {1, NUM_LARGE_ELEMENTS, NUM_LARGE_ELEMENTS};
 
   for (int i = 0; i < COUNT_OF(sizes); i++) {
-    CeedOperatorApply(Unusual(ceed, sizes[i]), RandomVector(ceed, 16 * sizes[i]), RandomVector(ceed, 16 * sizes[i]),
-                      CEED_REQUEST_IMMEDIATE);
+    CeedOperatorApply(Unusual(ceed, sizes[i]), Keep(RandomVector(ceed, 16 * sizes[i])),
+                      Keep(RandomVector(ceed, 16 * sizes[i])), CEED_REQUEST_IMMEDIATE);
   }
 }
 

@@ -74,8 +74,8 @@ static int ApplyWith(Ceed ceed, Fault fault, CeedScalar first_value) {
   CeedScalar values[LENGTH] = {first_value};
 
   for (int i = 1; i < LENGTH; i++) values[i] = (CeedScalar)i;
-  return CeedOperatorApply(OperatorWith(ceed, fault), VectorOf(ceed, LENGTH, values), RandomVector(ceed, LENGTH),
-                           CEED_REQUEST_IMMEDIATE);
+  return CeedOperatorApply(OperatorWith(ceed, fault), Keep(VectorOf(ceed, LENGTH, values)),
+                           Keep(RandomVector(ceed, LENGTH)), CEED_REQUEST_IMMEDIATE);
 }
 
 #define IN_ELEMENT "in element 29 of operator \"beam\" "
@@ -132,9 +132,9 @@ static void TestArgumentsByName(Ceed ceed) {
   CeedQFunction       qf;
 
   CeedVectorCreate(ceed, LENGTH, &empty);
-  EXPECT_ERROR(
-      CeedOperatorApply(OperatorWith(ceed, NONE), Keep(empty), RandomVector(ceed, LENGTH), CEED_REQUEST_IMMEDIATE),
-      CEED_ERROR_BACKEND, "field \"u\" of operator \"beam\" has no valid data");
+  EXPECT_ERROR(CeedOperatorApply(OperatorWith(ceed, NONE), Keep(empty), Keep(RandomVector(ceed, LENGTH)),
+                                 CEED_REQUEST_IMMEDIATE),
+               CEED_ERROR_BACKEND, "field \"u\" of operator \"beam\" has no valid data");
   EXPECT_ERROR(
       CeedElemRestrictionCreate(ceed, 1, 2, 3, 6, 6, CEED_MEM_HOST, CEED_COPY_VALUES, (CeedInt[]){0, 1}, &rstr),
       CEED_ERROR_BACKEND, "comp_stride is 6");
