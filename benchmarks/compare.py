@@ -103,10 +103,11 @@ def tasks_for(plan: Plan, libraries: list[Library], repeats: int) -> list[Task]:
     """The runs that the libraries' files still lack. The libraries alternate, so that a drift in speed hits both."""
     done = {library.path: Counter(results.read(library.path).runs) for library in libraries}
     tasks = []
-    for repeat, group, library in product(range(repeats), plan, libraries):
-        for resource, (case, is_shared) in product(library.resources, group.items()):
+    cases = [item for group in plan for item in group.items()]
+    for repeat, (case, is_shared), library in product(range(repeats), cases, libraries):
+        for resource in library.resources if is_shared or not library.prefix else []:
             run = case, case.resource or resource
-            if (is_shared or not library.prefix) and done[library.path][run] <= repeat:
+            if done[library.path][run] <= repeat:
                 done[library.path][run] += 1
                 tasks.append(Task(library, run))
     return tasks

@@ -40,8 +40,9 @@ def draw(comparison: Comparison, cases: list[Case], axis: str, path: Path) -> No
             rows = [table[case] for case in shown]
             places = [table[case].unknowns if axis == "unknowns" else case.degree for case in shown]
             panel.plot(places, [row.throughput / 1e3 for row in rows], "o-", color=colour, label=name, markersize=4)
-            # The problem `mesh` moves few bytes, and is bound by arithmetic.
-            if table is comparison.ours and problem != "mesh" and all(row.bandwidth for row in rows):
+            # Arithmetic bounds one core, and the problem `mesh` everywhere.
+            is_streamed = problem != "mesh" and all(row.bandwidth and row.resource.startswith("/gpu") for row in rows)
+            if table is comparison.ours and is_streamed:
                 roof = [row.throughput / 1e3 * bandwidth / row.bandwidth for row in rows]
                 panel.plot(places, roof, "--", color="grey", label=f"limit set by the memory's {bandwidth:,.0f} GB/s")
         panel.set_ylim(bottom=0)
