@@ -33,21 +33,30 @@ static double ErrorOfStep(CeedSize length, double step, const CeedScalar *produc
   return RelativeDifference(length, product, ahead);
 }
 
-// The residual may refuse a state outside its domain. Any other fault comes up again at the state itself.
-static bool ApplyOnBothSides(const Comparison *comparison, double step) {
-  const Ceed             ceed       = CeedOf(comparison->residual);
-  const CeedErrorHandler handler    = SilenceErrors(ceed);
-  const bool             is_applied = !ApplyNear(comparison, step, AHEAD) && !ApplyNear(comparison, -step, BEHIND);
+static int ApplyOnBothSides(const Comparison *comparison, double step) {
+  CEED_CALL(ApplyNear(comparison, step, AHEAD));
+  return ApplyNear(comparison, -step, BEHIND);
+}
+
+// The residual may refuse a state outside its domain. A major error, such as a lack of memory, is no refusal, so the
+// applies run again with the caller's handler.
+static int ApplyIfInDomain(const Comparison *comparison, double step, bool *is_in_domain) {
+  const Ceed             ceed    = CeedOf(comparison->residual);
+  const CeedErrorHandler handler = SilenceErrors(ceed);
+  const int              code    = ApplyOnBothSides(comparison, step);
 
   ceed->error_handler = handler;
-  return is_applied;
+  *is_in_domain       = !code || code == CEED_ERROR_MAJOR;
+  return code == CEED_ERROR_MAJOR ? ApplyOnBothSides(comparison, step) : CEED_ERROR_SUCCESS;
 }
 
 static int TryStep(const Comparison *comparison, double step, double *error) {
   CeedScalar *arrays[NUM_VECTORS];
   int         err = CEED_ERROR_SUCCESS, end = PRODUCT;
+  bool        is_in_domain;
 
-  if (!ApplyOnBothSides(comparison, step)) return err;
+  CEED_CALL(ApplyIfInDomain(comparison, step, &is_in_domain));
+  if (!is_in_domain) return err;
   for (; end < NUM_VECTORS; end++) CEED_TRY(VectorAcquireOnHost(comparison->vectors[end], ACCESS_UPDATE, &arrays[end]));
   *error = fmin(
       *error, ErrorOfStep(comparison->vectors[PRODUCT]->length, step, arrays[PRODUCT], arrays[AHEAD], arrays[BEHIND]));
