@@ -13,11 +13,11 @@ static const struct {
   int         num_steps, steps[MAX_STEPS];
 } choices[NUM_CHOICES] = {
     [CHOICE_FACTORS]   = {"factors", 2, {0, 1}},
-    [CHOICE_COLUMNS]   = {"columns", 2, {0, 1}},
     [CHOICE_GATHER]    = {"gather", 3, {1, 2, 3}},
+    [CHOICE_COLUMNS]   = {"columns", 2, {0, 1}},
     [CHOICE_EARLY]     = {"early", 2, {0, 1}},
-    [CHOICE_BATCH]     = {"batch", 10, {1, 8, 16, 24, 32, 48, 64, 128, 256, 1024}},
     [CHOICE_THREADS]   = {"threads", 10, {32, 64, 96, 128, 160, 192, 256, 384, 512, 1024}},
+    [CHOICE_BATCH]     = {"batch", 10, {1, 8, 16, 24, 32, 48, 64, 128, 256, 1024}},
     [CHOICE_ROUNDS]    = {"rounds", 7, {1, 2, 3, 4, 6, 8, 64}},
     [CHOICE_REGISTERS] = {"registers", 11, {32, 40, 48, 56, 64, 80, 96, 128, 168, 208, 255}},
     [CHOICE_PREFETCH]  = {"prefetch", 2, {0, 1}},

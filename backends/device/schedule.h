@@ -7,11 +7,11 @@
 // The tuner tries the choices in this order, the weightiest first.
 typedef enum {
   CHOICE_FACTORS,    // Whether dense bases are applied by their Kronecker factors.
-  CHOICE_COLUMNS,    // Whether a thread contracts along z in its registers, and not in shared memory.
   CHOICE_GATHER,     // The nodes that a thread of a tensor kernel gathers: a Gather.
+  CHOICE_COLUMNS,    // Whether a thread contracts along z in its registers, and not in shared memory.
   CHOICE_EARLY,      // Whether point data is loaded before the contractions.
-  CHOICE_BATCH,      // The elements in a block, with dense products.
   CHOICE_THREADS,    // The most threads in a block.
+  CHOICE_BATCH,      // The elements in a block, with dense products.
   CHOICE_ROUNDS,     // The columns or points that each thread takes in turn.
   CHOICE_REGISTERS,  // The registers for a thread, which set the occupancy.
   CHOICE_PREFETCH,   // Whether a block prefetches its point data.

@@ -27,6 +27,20 @@ static void TestOrderedSumCompiles(Ceed ceed) {
   CeedDestroy(&deterministic);
 }
 
+// The matrix cores' instruction needs more registers than a schedule may ask for.
+static void TestFewestRegistersCompile(Ceed shared) {
+  // clang-format off
+  static const ScheduleCase row = {{"small blocks on matrix cores", .dim = 3, .Q = 24, .num_elem = 50,
+      .device_plan = "fused dense", .spaces = {{DENSE_H1, .P = 20, .num_comp = 1}, STORED(1)}, THROUGH(GRAD)}, "batches of 8"};
+  // clang-format on
+
+  setenv("SUMAC_SCHEDULE", "registers=32,threads=256,batch=8", 1);
+  Ceed ceed = Keep(OpenCeed(TestResource()));
+
+  unsetenv("SUMAC_SCHEDULE");
+  ExpectPlan(ceed, &row);
+}
+
 // With no device the data is unknown, and counts as compressible only where the environment asks for compression.
 static void TestPackedDataCompiles(Ceed shared) {
   setenv("SUMAC_POINT_COMPRESSION", "always", 1);
@@ -71,7 +85,8 @@ static void TestEmptyFieldCompiles(Ceed ceed) {
 }
 
 int main(int argc, char **argv) {
-  const Test tests[] = {TEST(TestSchedulesCompile), TEST(TestOrderedSumCompiles), TEST(TestPackedDataCompiles),
+  const Test tests[] = {TEST(TestSchedulesCompile),        TEST(TestOrderedSumCompiles),
+                        TEST(TestFewestRegistersCompile),  TEST(TestPackedDataCompiles),
                         TEST(TestNewPointsCompileNothing), TEST(TestEmptyFieldCompiles)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));

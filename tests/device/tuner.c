@@ -9,7 +9,7 @@
 enum { NUM_ELEM = 300 };
 
 // With all else forced, the search has one choice left, which keeps it short.
-static const char nearly_all[] = "batch=128,threads=64";
+static const char nearly_all[] = "threads=64,batch=128";
 
 static Ceed OpenTuning(const char *resource, const char *mode) {
   setenv("SUMAC_TUNE", mode, 1);
@@ -48,10 +48,10 @@ static const char *AddOnce(Ceed ceed) {
 
 static void TestSearchThenRecall(Ceed shared) {
   UseCache("tuned");
-  EXPECT_CONTAINS(AddOnce(OpenTuning(TestResource(), "1")), "schedule, timed here: batch=128,threads=64,registers=");
+  EXPECT_CONTAINS(AddOnce(OpenTuning(TestResource(), "1")), "schedule, timed here: threads=64,batch=128,registers=");
   const int before = num_stores;
 
-  EXPECT_CONTAINS(AddOnce(OpenTuning(TestResource(), "1")), "schedule, read from the cache: batch=128,threads=64");
+  EXPECT_CONTAINS(AddOnce(OpenTuning(TestResource(), "1")), "schedule, read from the cache: threads=64,batch=128");
   EXPECT_EQUAL(num_stores, before);
 }
 
@@ -68,7 +68,7 @@ static void TestBadSettings(Ceed shared) {
       {"SUMAC_SCHEDULE", "threads=5",
        "SUMAC_SCHEDULE has \"threads=5\"; threads must be a whole number from 32 to 1024"},
       {"SUMAC_SCHEDULE", "early=1,rounds=2x", "has \"rounds=2x\""},
-      {"SUMAC_SCHEDULE", "speed=11", "each item must be name=number, with one of factors, columns"},
+      {"SUMAC_SCHEDULE", "speed=11", "each item must be name=number, with one of factors, gather"},
   };
 
   setenv("CEED_ERROR_HANDLER", "return", 1);

@@ -6,7 +6,7 @@
 #include "backends/device/runtime/build.h"
 #include "backends/device/source/qfunction.h"
 
-#define RECORD_VERSION "schedule 1"  // Part of each key, so that no release reads the choices of another.
+#define RECORD_VERSION "schedule 2"  // Part of each key, so that no release reads the choices of another.
 
 // Ranks hold similar numbers of elements, so sizes within a factor of this many share a record.
 enum { SIZE_CLASS_FACTOR = 8 };

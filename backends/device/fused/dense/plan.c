@@ -32,7 +32,7 @@ static int WantedRegisters(const FusedPlan *plan) {
 }
 
 // A schedule may ask for few registers, but the matrix cores' instruction does not compile with fewer than these.
-enum { MIN_REGISTERS = 48 };
+enum { MIN_REGISTERS = 64 };
 
 static void ChooseBatch(FusedPlan *plan, size_t elem_bytes) {
   const size_t constant_bytes = plan->in->num_with_basis ? FusedNumConstants(plan) * sizeof(CeedScalar) : 0,
