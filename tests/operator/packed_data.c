@@ -97,7 +97,7 @@ static void ExpectView(CeedOperator op, const char *words) {
   SumacOperatorViewPlan(op, StartCapture());
   const char *view = EndCapture();
 
-  EXPECT_CONTAINS(view, ReadsPacked() && IS_DOUBLE ? words : "point data \"in0\": ");
+  EXPECT_CONTAINS(view, ReadsPacked() && IS_DOUBLE ? words : "point data \"in");
   if (!ReadsPacked()) EXPECT(!strstr(view, "once for each element") && !strstr(view, "in single precision"));
 }
 

@@ -108,6 +108,7 @@ static void Transfer(const DenseField *field, CeedInt e, CeedTransposeMode t_mod
                      CeedScalar *l_vector) {
   const Space  *space    = field->space;
   const CeedInt num_comp = space->spec.num_comp, size = SpaceNumNodes(space, e);
+  const bool    is_identity = field->mode == CEED_EVAL_NONE;
 
   Tabulate(field, e);
   for (CeedInt c = 0; c < num_comp; c++) {
@@ -119,7 +120,7 @@ static void Transfer(const DenseField *field, CeedInt e, CeedTransposeMode t_mod
         CeedScalar   *value = &field->values[(d * num_comp + c) * row_length + q];
         double        sum   = 0;
 
-        for (CeedInt n = 0; n < size; n++) {
+        for (CeedInt n = is_identity ? q : 0; n < (is_identity ? q + 1 : size); n++) {
           if (t_mode == CEED_NOTRANSPOSE) sum += row[n] * field->nodes[n];
           else field->nodes[n] += row[n] * *value;
         }

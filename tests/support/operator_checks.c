@@ -210,9 +210,12 @@ void CheckOperatorCases(Ceed ceed, const OperatorCase *cases, int num_cases) {
 
   CeedGetResource(ceed, &resource);
   const bool is_device = !strncmp(resource, "/gpu", 4), is_thorough = !is_device || getenv("SUMAC_TEST_THOROUGH");
+  // A staged plan has a kernel for each stage, and PoCL takes half a second to compile each.
+  const int stride = !is_thorough && !strncmp(resource, "/gpu/opencl/ref", strlen("/gpu/opencl/ref")) ? 2 : 1;
 
-  for (const OperatorCase *spec = cases; spec < cases + num_cases; spec++) {
-    uint64_t seed = 0;
+  for (int i = 0; i < num_cases; i += stride) {
+    const OperatorCase *spec = &cases[i];
+    uint64_t            seed = 0;
 
     for (const char *letter = spec->why; *letter; letter++) seed = 31 * seed + (unsigned char)*letter;
     Seed(seed);
