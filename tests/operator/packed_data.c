@@ -93,13 +93,15 @@ static void ExpectWithinPromise(const Fixture *f) { ExpectShown(f, ValuesOf(f->d
 static bool ReadsPacked(void) { return !strstr(TestResource(), "/ref") && !strstr(TestResource(), "/memcheck"); }
 
 // In a single-precision build, products with the weights are too coarse to fit, and there is nothing to narrow.
-static void ExpectView(CeedOperator op, const char *words) {
+static void ExpectViewOf(CeedOperator op, const char *heading, const char *words) {
   SumacOperatorViewPlan(op, StartCapture());
   const char *view = EndCapture();
 
-  EXPECT_CONTAINS(view, ReadsPacked() && IS_DOUBLE ? words : "point data \"in");
+  EXPECT_CONTAINS(view, ReadsPacked() && IS_DOUBLE ? words : heading);
   if (!ReadsPacked()) EXPECT(!strstr(view, "once for each element") && !strstr(view, "in single precision"));
 }
+
+static void ExpectView(CeedOperator op, const char *words) { ExpectViewOf(op, "point data \"in0\": ", words); }
 
 static void TestForms(Ceed ceed) {
   const Fixture f = CompressingFixture(ceed);
@@ -255,7 +257,8 @@ static void TestLargeDataNeedsNoRequest(Ceed ceed) {
   const CeedInt num_elem = 20000;
 
   if (!IsHost() || !ReadsPacked()) return;  // A device's limit is too large for a quick test.
-  ExpectView(LineMass(ceed, num_elem, 2, 8, Filled(ceed, num_elem * 8, 2)), "1 of 1 components once for each element");
+  ExpectViewOf(LineMass(ceed, num_elem, 2, 8, Filled(ceed, num_elem * 8, 2)),
+               "point data \"in1\": ", "1 of 1 components once for each element");
 }
 
 static CeedScalar *Rounded(const CeedScalar *values) {
