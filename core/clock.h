@@ -1,4 +1,4 @@
-// The clock of the profile and of measured plans.
+// The time on a clock that never goes back.
 #pragma once
 
 #include <time.h>

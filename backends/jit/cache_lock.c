@@ -12,6 +12,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "core/clock.h"
+
 enum { PATIENCE_SECONDS = 20, MAX_RANK = 2, HOST_CAPACITY = 256, HOLDER_CAPACITY = HOST_CAPACITY + 64 };
 enum { FIRST_PAUSE_NS = 2000000, LONGEST_PAUSE_NS = 250000000 };
 
@@ -22,13 +24,6 @@ static void NameLock(Digest key, int rank, char name[CACHE_NAME_CAPACITY]) {
 
   snprintf(ending, sizeof ending, ".lock%d", rank);
   CacheNameFile(key, ending, name);
-}
-
-static time_t MonotonicSeconds(void) {
-  struct timespec now = {0};
-
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec;
 }
 
 // A holder's text is "process.nanoseconds@host". The time tells apart the threads of a process.
@@ -76,12 +71,12 @@ static LockState Poll(const Cache *cache, const char *name, const char *self, ch
 
 // The waiter keeps time too, since the file server's clock may be ahead of its own.
 static LockState Contend(const Cache *cache, Digest key, int rank) {
-  const time_t deadline = MonotonicSeconds() + PATIENCE_SECONDS;
+  const time_t deadline = (time_t)SecondsNow() + PATIENCE_SECONDS;
   char         name[CACHE_NAME_CAPACITY], self[HOLDER_CAPACITY], awaited[HOLDER_CAPACITY] = "";
 
   NameLock(key, rank, name);
   NameSelf(self);
-  for (long pause = FIRST_PAUSE_NS; MonotonicSeconds() <= deadline;) {
+  for (long pause = FIRST_PAUSE_NS; (time_t)SecondsNow() <= deadline;) {
     const LockState state = Poll(cache, name, self, awaited);
 
     if (state != LOCK_BUSY) return state;

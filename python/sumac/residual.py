@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from .ceed import Ceed, Vector
-from .ceed.context import DLPACK_CPU
-from .ceed.frameworks import Array
+from .ceed.frameworks import DLPACK_CPU, Array
 from .coefficients import FieldSlot, Values, bare
 from .constraints import Constraints
 from .forms import Form

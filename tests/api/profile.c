@@ -6,10 +6,9 @@
 
 #include "support/child.h"
 #include "support/jit.h"
+#include "support/small_operator.h"
 
 enum { LENGTH = 1000, NUM_APPLIES = 5, NUM_LARGE_ELEMENTS = 700 };
-
-static bool IsOnDevice(void) { return !strncmp(TestResource(), "/gpu", strlen("/gpu")); }
 
 static CeedOperator Named(Ceed ceed, const char *name) {
   CeedOperator op = Keep(PointwiseOperator(ceed, Triple, Triple_loc, NULL, LENGTH, 1));
@@ -41,7 +40,7 @@ static CeedOperator Unusual(Ceed ceed, CeedInt num_elem) {
   CeedQFunction       qf;
   CeedOperator        op;
 
-  if (IsOnDevice()) CeedBasisCreateTensorH1Lagrange(ceed, 2, 1, 4, 4, CEED_GAUSS, &basis);
+  if (!IsHost()) CeedBasisCreateTensorH1Lagrange(ceed, 2, 1, 4, 4, CEED_GAUSS, &basis);
   else CeedBasisCreateTensorH1Lagrange(ceed, 4, 1, 2, 2, CEED_GAUSS, &basis);
   CeedElemRestrictionCreateStrided(ceed, num_elem, 16, 1, 16 * num_elem, CEED_STRIDES_BACKEND, &rstr);
   CeedQFunctionCreateInterior(ceed, 1, Triple, NULL, &qf);
@@ -84,10 +83,10 @@ static void TestTableAndTrace(Ceed ceed) {
   ExpectRow(table, "\na \"quoted\" 100%s ", "apply", LENGTH, NUM_APPLIES);
   ExpectRow(table, "\nfirst + ... ", "apply", LENGTH, 2);
   ExpectRow(table, "\n  second ", "apply", LENGTH, 2);
-  EXPECT_CONTAINS(table, IsOnDevice() ? "  fused " : "  batched");
+  EXPECT_CONTAINS(table, IsHost() ? "  batched" : "  fused ");
   EXPECT_CONTAINS(table, "\nPlanning ");
   EXPECT_CONTAINS(table, "norm or dot");
-  EXPECT_EQUAL(strstr(table, "to device") != NULL, IsOnDevice());
+  EXPECT_EQUAL(strstr(table, "to device") != NULL, !IsHost());
   EXPECT_CONTAINS(table, opening);
   const char *trace = ReadText(strtok(strstr(table, opening) + strlen(opening), "\n"));
 
@@ -114,7 +113,7 @@ static void TestSlowPlan(Ceed ceed) {
 
   EXPECT_EQUAL(CountOccurrences(warnings, "Sumac: warning:"), 1);
   EXPECT_CONTAINS(warnings, "the operator \"large\" (apply) has the slow plan");
-  EXPECT_CONTAINS(warnings, IsOnDevice() ? "has no source" : "more than three dimensions");
+  EXPECT_CONTAINS(warnings, IsHost() ? "more than three dimensions" : "has no source");
 }
 
 int main(int argc, char **argv) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "support/random_operator.h"
+#include "support/small_operator.h"
 
 enum { NUM_SEEDS = 36 };
 
@@ -68,12 +69,10 @@ static const OperatorCase perturbed[] = {
 };
 // clang-format on
 
-static bool IsOnDevice(void) { return !strncmp(TestResource(), "/gpu", 4); }
-
 // Some resources take only the first cases by default: a device needs a second to compile each kernel, and `ref`, which
 // looks for no structure, is slow to assemble.
 static bool IsThorough(void) {
-  const bool is_slow = IsOnDevice() || strstr(TestResource(), "/ref") || strstr(TestResource(), "/memcheck");
+  const bool is_slow = !IsHost() || strstr(TestResource(), "/ref") || strstr(TestResource(), "/memcheck");
 
   return !is_slow || getenv("SUMAC_TEST_THOROUGH");
 }
@@ -124,7 +123,7 @@ static void TestSeededOperators(Ceed ceed) {
 
 // Takes [row][column][element], the host's layout, to that of the resource under test.
 static CeedScalar *InOwnLayout(CeedScalar *values, CeedInt num_rows, CeedInt num_columns, CeedInt num_elem) {
-  if (!IsOnDevice()) return values;
+  if (IsHost()) return values;
   CeedScalar *moved = Scratch(num_rows * num_columns * num_elem, sizeof *moved);
 
   for (CeedInt row = 0; row < num_rows; row++) {

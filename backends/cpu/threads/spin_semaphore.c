@@ -1,7 +1,8 @@
 #include "backends/cpu/threads/spin_semaphore.h"
 
 #include <sched.h>
-#include <time.h>
+
+#include "core/clock.h"
 
 // Waking a thread takes tens of microseconds, which is little after a wait of SLEEP_AFTER_NS. Until then, yielding
 // lets other processes have the processor if they need it.
@@ -39,20 +40,13 @@ static bool Poll(Semaphore *semaphore) {
   return false;
 }
 
-static long long Nanoseconds(void) {
-  struct timespec now;
-
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1000000000LL + now.tv_nsec;
-}
-
 static bool Spin(Semaphore *semaphore) {
   if (Poll(semaphore)) return true;
-  for (const long long start = Nanoseconds(); !Poll(semaphore);) {
-    const long long elapsed = Nanoseconds() - start;
+  for (const double start = SecondsNow(); !Poll(semaphore);) {
+    const double elapsed_ns = 1e9 * (SecondsNow() - start);
 
-    if (elapsed > SLEEP_AFTER_NS) return false;
-    if (elapsed > YIELD_AFTER_NS) sched_yield();
+    if (elapsed_ns > SLEEP_AFTER_NS) return false;
+    if (elapsed_ns > YIELD_AFTER_NS) sched_yield();
   }
   return true;
 }

@@ -126,6 +126,10 @@ size_t FusedSharedBytesEach(const FusedPlan *plan, int blocks_per_sm) {
   return SizeMax((CeedSize)FusedLimits(plan)->multiprocessor_shared_bytes / blocks_per_sm - BLOCK_OVERHEAD_BYTES, 0);
 }
 
+CeedSize FusedIndexedBytesEach(const FusedPlan *plan, int blocks_per_sm) {
+  return SizeMin((CeedSize)FusedMaxIndexedBytes(plan), (CeedSize)FusedSharedBytesEach(plan, blocks_per_sm));
+}
+
 static bool IsStreamed(const FieldList *list) {
   for (int i = 0; i < list->num_evaluations; i++) {
     const Evaluation *eval = &list->evaluations[i];

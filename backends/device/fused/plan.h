@@ -126,6 +126,9 @@ bool FusedElementFits(size_t elem_bytes, size_t max_bytes, Text *objection);
 // The shared memory that a block can have at this occupancy.
 size_t FusedSharedBytesEach(const FusedPlan *plan, int blocks_per_sm);
 
+// The part of that memory which a kernel's tables can index.
+CeedSize FusedIndexedBytesEach(const FusedPlan *plan, int blocks_per_sm);
+
 // The smallest block of whole warps that has `num_threads`, or the largest that the device allows.
 int FusedBlockSize(const FusedPlan *plan, CeedSize num_threads);
 

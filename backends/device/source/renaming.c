@@ -3,9 +3,9 @@
 
 #include "backends/jit/embedded.h"
 #include "backends/jit/files.h"
+#include "backends/jit/log.h"
 #include "core/memory.h"
 
-#include "backends/jit/log.h"
 #define LIBRARY_PREFIX "jit_std_"  // As in jit-source/prelude/library.h.
 
 enum {

@@ -9,9 +9,8 @@ from ctypes import byref, c_char_p, c_int, c_size_t, c_void_p
 from pathlib import Path
 from typing import Any, NoReturn
 
+from .frameworks import DLPACK_CPU, DLPACK_CUDA, DLPACK_ROCM
 from .library import MEM_DEVICE, MEM_HOST, Error, lib, libc
-
-DLPACK_CPU, DLPACK_CUDA, DLPACK_ROCM = 1, 2, 10
 
 
 class Handle:

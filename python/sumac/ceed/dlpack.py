@@ -3,16 +3,23 @@
 import ctypes
 import struct
 
-from .context import DLPACK_CPU, DLPACK_CUDA, Ceed
-from .frameworks import Array, framework_of
+from .context import Ceed
+from .frameworks import (
+    DEVICE_NAMES,
+    DLPACK_CPU,
+    DLPACK_CUDA,
+    DLPACK_CUDA_HOST,
+    DLPACK_CUDA_MANAGED,
+    DLPACK_ROCM_HOST,
+    Array,
+    framework_of,
+)
 from .library import MEM_DEVICE, MEM_HOST
 
 _TENSOR = struct.Struct("Pii4xI8xPQ")  # DLTensor, without its shape.
 _VERSIONED = struct.Struct("24xQ" + _TENSOR.format)  # DLManagedTensorVersioned, from its flags on.
 _READ_ONLY = 1
 (_FLOAT64,) = struct.unpack("I", struct.pack("BBH", 2, 64, 1))  # DLDataType
-_CUDA_HOST, _ROCM_HOST, _CUDA_MANAGED = 3, 11, 13
-_DEVICE_NAMES = {2: "cuda", 10: "rocm", 13: "cuda"}
 
 _capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
     ("PyCapsule_GetPointer", ctypes.pythonapi)
@@ -51,9 +58,9 @@ class Memory:
         if self.address % 8:
             raise ValueError(f"{name} is not aligned to 8 bytes")
         self.is_writable = framework.is_mutable and not flags & _READ_ONLY
-        if device_type in (DLPACK_CPU, _CUDA_HOST, _ROCM_HOST):
+        if device_type in (DLPACK_CPU, DLPACK_CUDA_HOST, DLPACK_ROCM_HOST):
             self.side, self.stream = MEM_HOST, None
-        elif (DLPACK_CUDA if device_type == _CUDA_MANAGED else device_type, device_id) == ceed.device:
+        elif (DLPACK_CUDA if device_type == DLPACK_CUDA_MANAGED else device_type, device_id) == ceed.device:
             self.side, self.stream = MEM_DEVICE, framework.stream(array)
         else:
             here = _describe(*ceed.device)
@@ -63,4 +70,4 @@ class Memory:
 def _describe(device_type: int, device_id: int) -> str:
     if device_type == DLPACK_CPU:
         return "the host's arrays"
-    return f"{_DEVICE_NAMES.get(device_type, f'the device of DLPack type {device_type}')}:{device_id}"
+    return f"{DEVICE_NAMES.get(device_type, f'the device of DLPack type {device_type}')}:{device_id}"

@@ -7,6 +7,9 @@ import numpy as np
 #: A NumPy, CuPy, PyTorch or JAX array.
 Array: TypeAlias = Any
 
+DLPACK_CPU, DLPACK_CUDA, DLPACK_CUDA_HOST, DLPACK_ROCM, DLPACK_ROCM_HOST, DLPACK_CUDA_MANAGED = 1, 2, 3, 10, 11, 13
+DEVICE_NAMES = {DLPACK_CUDA: "cuda", DLPACK_ROCM: "rocm", DLPACK_CUDA_MANAGED: "cuda"}
+
 
 class Framework:
     """NumPy, and any library that has only the methods of the array API."""
@@ -120,7 +123,7 @@ def empty_like(array: Array, size: int) -> Array:
 
 
 def is_on_host(array: Array) -> bool:
-    return int(array.__dlpack_device__()[0]) not in (2, 10, 13)
+    return int(array.__dlpack_device__()[0]) not in DEVICE_NAMES
 
 
 def scientific_view(array: Array) -> Array:

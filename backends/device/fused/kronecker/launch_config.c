@@ -32,8 +32,7 @@ void ChooseKroneckerConfig(FusedPlan *plan, BlockLayout *layout, Text *objection
   if (!FusedElementFits(elem_bytes, FusedMaxIndexedBytes(plan), objection)) return;
   const int      num_lines        = layout->Q[0] * (layout->num_axes == 3 ? layout->Q[1] : 1);
   const int      threads_per_line = layout->num_axes == 3 ? 2 : 1;
-  const CeedSize room =
-      SizeMin((CeedSize)FusedMaxIndexedBytes(plan), (CeedSize)FusedSharedBytesEach(plan, tuning->min_blocks_per_sm));
+  const CeedSize room             = FusedIndexedBytesEach(plan, tuning->min_blocks_per_sm);
 
   config->batch_size =
       (int)SizeMax(SizeMin(tuning->block_threads / threads_per_line / num_lines, room / (CeedSize)elem_bytes), 1);
@@ -45,8 +44,6 @@ void ChooseKroneckerConfig(FusedPlan *plan, BlockLayout *layout, Text *objection
   config->blocks_per_sm = FusedBlocksPerSm(plan, config->num_threads, BatchBytes(plan, layout, config->batch_size),
                                            FusedChoose(plan, CHOICE_REGISTERS, WantedRegisters(plan)));
   // Padding must not lower the occupancy.
-  BlockLayoutPad(
-      layout, plan,
-      SizeMin((CeedSize)FusedMaxIndexedBytes(plan), (CeedSize)FusedSharedBytesEach(plan, config->blocks_per_sm)));
+  BlockLayoutPad(layout, plan, FusedIndexedBytesEach(plan, config->blocks_per_sm));
   config->shared_bytes = BlockLayoutBytes(layout, plan);
 }

@@ -330,9 +330,7 @@ void ChooseTensorConfig(FusedPlan *plan, SharedLayout *layout, Text *objection) 
       FusedBlocksPerSm(plan, config->num_threads, bytes,
                        FusedChoose(plan, CHOICE_REGISTERS, by_rule + EarlyRegisters(plan, layout, sizes, by_rule)));
   // Padding must not lower the occupancy.
-  SharedLayoutPad(
-      layout, plan,
-      SizeMin((CeedSize)FusedMaxIndexedBytes(plan), (CeedSize)FusedSharedBytesEach(plan, config->blocks_per_sm)));
+  SharedLayoutPad(layout, plan, FusedIndexedBytesEach(plan, config->blocks_per_sm));
   config->shared_bytes = SharedLayoutBytes(layout, plan);
 }
 
