@@ -35,7 +35,7 @@ typedef struct {
 
 JIT_INLINE int NumDirections(Evaluation eval) { return eval.value_directions + eval.derivative_directions; }
 
-JIT_INLINE Product ProductOf(Evaluation eval, bool is_transposed, JIT_GLOBAL const CeedScalar *tiles, bool skips_zeros,
+JIT_INLINE Product ProductOf(Evaluation eval, bool is_transposed, JIT_GLOBAL const CeedScalar *matrix, bool skips_zeros,
                              JIT_GLOBAL const unsigned short *next_tiles) {
   const int              size    = NumDirections(eval) * eval.num_points;
   JIT_SHARED CeedScalar *s_nodes = eval.placement.s_start;
@@ -43,7 +43,8 @@ JIT_INLINE Product ProductOf(Evaluation eval, bool is_transposed, JIT_GLOBAL con
                            is_transposed ? size : eval.nodes.num_nodes,
                            eval.nodes.num_comp,
                            eval.placement.elem_stride,
-                           tiles,
+                           matrix,
+                           is_transposed,
                            skips_zeros,
                            next_tiles,
                            is_transposed ? eval.s_points : s_nodes,

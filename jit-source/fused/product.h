@@ -4,8 +4,9 @@
 
 #include "jit-source/fused/batch.h"
 
-// A matrix is stored as tiles, row of tiles after row of tiles, each row-major and padded with zeros.
-enum { TILE_ROWS = 16, TILE_DEPTH = 4, TILE_SIZE = TILE_ROWS * TILE_DEPTH };
+// A matrix is multiplied in tiles. It is stored as row-major squares, row of squares after row of squares, and padded
+// with zeros. A square is a cache line that serves the transpose just as well, so both share one copy in L1.
+enum { TILE_ROWS = 16, TILE_DEPTH = 4, SQUARE_SIZE = TILE_DEPTH * TILE_DEPTH };
 
 // The most columns that a thread, or tiles of columns that a warp, multiplies at once; and the tiles loaded at once.
 enum { MAX_WIDTH = 8, TILES_IN_FLIGHT = 4 };
@@ -13,14 +14,27 @@ enum { MAX_WIDTH = 8, TILES_IN_FLIGHT = 4 };
 // out = matrix * in, for each component of each element.
 typedef struct {
   int                              num_rows, depth, num_comp, elem_stride;
-  JIT_GLOBAL const CeedScalar     *tiles;
-  bool                             skips_zeros;
-  JIT_GLOBAL const unsigned short *next_tiles;  // For NextTile.
+  JIT_GLOBAL const CeedScalar     *matrix;
+  bool                             is_transposed, skips_zeros;  // The sizes are those after any transposing.
+  JIT_GLOBAL const unsigned short *next_tiles;                  // For NextTile.
   JIT_SHARED const CeedScalar     *s_in;
   JIT_SHARED CeedScalar           *s_out;
 } Product;
 
 JIT_INLINE int NumDepthTiles(Product p) { return (p.depth + TILE_DEPTH - 1) / TILE_DEPTH; }
+
+// The part of an entry's address that its row gives, if `is_row`, or else its column.
+JIT_INLINE int EntryOffset(Product p, bool is_row, unsigned i) {
+  const int stored_columns = ((p.is_transposed ? p.num_rows : p.depth) + TILE_ROWS - 1) / TILE_ROWS * TILE_ROWS;
+
+  return is_row == p.is_transposed ? i / TILE_DEPTH * SQUARE_SIZE + i % TILE_DEPTH
+                                   : (i / TILE_DEPTH * stored_columns + i % TILE_DEPTH) * TILE_DEPTH;
+}
+
+JIT_INLINE int RowOffset(Product p, unsigned row) { return EntryOffset(p, true, row); }
+JIT_INLINE int ColumnOffset(Product p, int tile, unsigned k) {
+  return tile * EntryOffset(p, false, TILE_DEPTH) + EntryOffset(p, false, k);
+}
 
 // The first tile, from `tile` on, that is not all zeros in a strip, which is a row of tiles.
 JIT_INLINE int NextTile(Product p, int strip, int tile) {
@@ -33,16 +47,16 @@ JIT_INLINE void MultiplyByRows(Batch batch, Product p, int width) {
 
   for (unsigned item = JIT_THREAD; item < p.num_rows * p.num_comp * num_groups; item += batch.num_threads) {
     const int row = item % p.num_rows, c = item / p.num_rows / num_groups, e = item / p.num_rows % num_groups * width;
-    const int strip                    = row / TILE_ROWS;
-    JIT_GLOBAL const CeedScalar *tiles = p.tiles + strip * NumDepthTiles(p) * TILE_SIZE + row % TILE_ROWS * TILE_DEPTH;
-    JIT_SHARED const CeedScalar *s_in  = p.s_in + e * p.elem_stride + c * p.depth;
+    const int strip                                = row / TILE_ROWS;
+    JIT_GLOBAL const CeedScalar *entries           = p.matrix + RowOffset(p, row);
+    JIT_SHARED const CeedScalar *s_in              = p.s_in + e * p.elem_stride + c * p.depth;
     CeedScalar                   r_sums[MAX_WIDTH] = {0};
 
     for (int tile = NextTile(p, strip, 0); tile < NumDepthTiles(p); tile = NextTile(p, strip, tile + 1)) {
       JIT_UNROLL for (int k = 0; k < TILE_DEPTH; k++) {
         if (tile * TILE_DEPTH + k >= p.depth) break;
         JIT_UNROLL for (int j = 0; j < width; j++) r_sums[j] +=
-            tiles[tile * TILE_SIZE + k] * s_in[j * p.elem_stride + tile * TILE_DEPTH + k];
+            entries[ColumnOffset(p, tile, k)] * s_in[j * p.elem_stride + tile * TILE_DEPTH + k];
       }
     }
     JIT_UNROLL for (int j = 0; j < width; j++) p.s_out[(e + j) * p.elem_stride + c * p.num_rows + row] = r_sums[j];
@@ -55,16 +69,17 @@ enum { TILE_COLUMNS = 8, TILE_THREADS = 32 };
 // The element in a tile's column. This order spares both the loads and the stores any bank conflict.
 JIT_INLINE int ElemOfColumn(int column) { return sizeof(CeedScalar) == 4 ? column : column ^ column >> 2; }
 
-// Adds a strip times `width` tiles of elements to the sums. `tiles` and `s_in` are this lane's first entries. Where
+// Adds a strip times `width` tiles of elements to the sums. `entries` and `s_in` are this lane's first entries. Where
 // zeros are skipped, a test for the strip's end would keep the loads apart, so the tiles past it are multiplied by
 // zero.
-JIT_INLINE void AccumulateTiles(Product p, int strip, int width, JIT_GLOBAL const CeedScalar *tiles,
+JIT_INLINE void AccumulateTiles(Product p, int strip, int width, JIT_GLOBAL const CeedScalar *entries,
                                 JIT_SHARED const CeedScalar *s_in, double r_sums[][4]) {
   for (int first = NextTile(p, strip, 0); first < NumDepthTiles(p);
        first     = NextTile(p, strip, first + TILES_IN_FLIGHT)) {
     JIT_UNROLL for (int tile = first; tile < first + TILES_IN_FLIGHT; tile++) {
       if (!p.skips_zeros && tile >= NumDepthTiles(p)) break;
-      const CeedScalar upper = tiles[tile * TILE_SIZE], lower = tiles[tile * TILE_SIZE + TILE_THREADS];
+      const CeedScalar upper = entries[ColumnOffset(p, tile, 0)],
+                       lower = entries[ColumnOffset(p, tile, 0) + RowOffset(p, TILE_ROWS / 2)];
       // The matrix is padded with zeros, but what lies past the column might be infinite.
       const bool is_inside = (tile + 1) * TILE_DEPTH <= p.depth ||
                              (tile < NumDepthTiles(p) && JIT_THREAD % TILE_DEPTH < p.depth % TILE_DEPTH);
@@ -90,7 +105,8 @@ JIT_INLINE void MultiplyByTiles(Batch batch, Product p, int width) {
     const int strip                = item / num_groups / p.num_comp;
     double    r_sums[MAX_WIDTH][4] = {{0}};
 
-    AccumulateTiles(p, strip, width, p.tiles + strip * NumDepthTiles(p) * TILE_SIZE + lane,
+    AccumulateTiles(p, strip, width,
+                    p.matrix + strip * RowOffset(p, TILE_ROWS) + RowOffset(p, major) + ColumnOffset(p, 0, minor),
                     p.s_in + (e + ElemOfColumn(major)) * p.elem_stride + c * p.depth + minor, r_sums);
     JIT_UNROLL for (int i = 0; i < 4; i++) {
       const int              row = strip * TILE_ROWS + major + i / 2 * TILE_ROWS / 2;

@@ -96,32 +96,30 @@ done:
   return err;
 }
 
-// An evaluation's matrix, or for an output its transpose, in the form of jit-source/fused/product.h.
+// An evaluation's matrix in the form of jit-source/fused/product.h, and the tiles in which the kernel takes it or, for
+// an output, its transpose.
 typedef struct {
   bool        is_transposed;
-  CeedSize    num_strips, strip_tiles;
+  CeedSize    stored_columns, num_strips, strip_tiles;
   CeedScalar *entries;
   uint16_t   *next_tiles;
 } Tiles;
 
-static CeedScalar *TileAt(const Tiles *tiles, CeedSize strip, CeedSize tile) {
-  return tiles->entries + (strip * tiles->strip_tiles + tile) * TILE_ROWS * TILE_DEPTH;
+static CeedScalar *EntryAt(const Tiles *tiles, CeedSize row, CeedSize node) {
+  const CeedSize square = (row / TILE_DEPTH * tiles->stored_columns + node) / TILE_DEPTH;
+
+  return tiles->entries + (square * TILE_DEPTH + row % TILE_DEPTH) * TILE_DEPTH + node % TILE_DEPTH;
 }
 
-// Copies the matrix of `field` into the tiles, from row `first_row` of the evaluation's matrix on. The columns are the
-// caller's `nodes`, or with NULL in the caller's order.
+// Copies the matrix of `field`, from row `first_row` of the evaluation's matrix on. The columns are the caller's
+// `nodes`, or with NULL in the caller's order.
 static int FillField(const Field *field, CeedSize first_row, const CeedInt *nodes, const Tiles *tiles) {
   const CeedScalar *matrix;
 
   if (!field) return CEED_ERROR_SUCCESS;
   CEED_CALL(BasisDenseMatrix(field->basis, field->mode, &matrix));
   for (CeedSize i = first_row; i < first_row + NumDirections(field) * field->basis->num_points; i++) {
-    for (CeedSize n = 0; n < field->basis->num_nodes; n++) {
-      const CeedSize row = tiles->is_transposed ? n : i, k = tiles->is_transposed ? i : n;
-
-      TileAt(tiles, row / TILE_ROWS, k / TILE_DEPTH)[row % TILE_ROWS * TILE_DEPTH + k % TILE_DEPTH] =
-          matrix[nodes ? nodes[n] : n];
-    }
+    for (CeedSize n = 0; n < field->basis->num_nodes; n++) *EntryAt(tiles, i, n) = matrix[nodes ? nodes[n] : n];
     matrix += field->basis->num_nodes;
   }
   return CEED_ERROR_SUCCESS;
@@ -134,9 +132,11 @@ static int FillTiles(const Evaluation *eval, const ZeroBlocks *zeros, const Tile
   return FillField(eval->derivative, (CeedSize)NumDirections(eval->values) * eval->basis->num_points, nodes, tiles);
 }
 
-static bool IsZeroTile(const CeedScalar *tile) {
-  for (int i = 0; i < TILE_ROWS * TILE_DEPTH; i++) {
-    if (tile[i] != 0) return false;
+static bool IsZeroTile(const Tiles *tiles, CeedSize strip, CeedSize tile) {
+  for (CeedSize i = strip * TILE_ROWS; i < (strip + 1) * TILE_ROWS; i++) {
+    for (CeedSize k = tile * TILE_DEPTH; k < (tile + 1) * TILE_DEPTH; k++) {
+      if (*(tiles->is_transposed ? EntryAt(tiles, k, i) : EntryAt(tiles, i, k)) != 0) return false;
+    }
   }
   return true;
 }
@@ -149,7 +149,7 @@ static CeedSize FindNextTiles(const Tiles *tiles, int step) {
     uint16_t *next = tiles->next_tiles + strip * (tiles->strip_tiles + TILES_IN_FLIGHT);
 
     for (CeedSize tile = tiles->strip_tiles + TILES_IN_FLIGHT - 1; tile >= 0; tile--) {
-      const bool is_skipped = tile < tiles->strip_tiles && IsZeroTile(TileAt(tiles, strip, tile));
+      const bool is_skipped = tile < tiles->strip_tiles && IsZeroTile(tiles, strip, tile);
 
       next[tile] = is_skipped ? next[tile + 1] : (uint16_t)tile;
     }
@@ -173,21 +173,38 @@ static int ArrangeTiles(const FusedPlan *plan, const Evaluation *eval, const Til
   return CEED_ERROR_SUCCESS;
 }
 
+static bool HaveSameMode(const Field *a, const Field *b) { return a && b ? a->mode == b->mode : a == b; }
+
+// The first product whose matrix is that of `eval`. At the latest that is `eval` itself.
+static const Evaluation *MatrixOwner(const FusedPlan *plan, const Evaluation *eval) {
+  for (int i = 0;; i++) {
+    const Evaluation *other = FusedContracted(plan, i);
+
+    if (!IsFactorised(plan, other) && other->basis == eval->basis && HaveSameMode(other->values, eval->values) &&
+        HaveSameMode(other->derivative, eval->derivative) &&
+        MethodOf(plan, other)->zeros == MethodOf(plan, eval)->zeros)
+      return other;
+  }
+}
+
 static int AddTiles(FusedPlan *plan, const Evaluation *eval) {
   const bool     is_transposed = FusedSideOf(plan, eval) == plan->out;
   const CeedSize num_nodes     = eval->basis->num_nodes;
-  Tiles          tiles         = {.is_transposed = is_transposed,
-                                  .num_strips    = DivideUp(is_transposed ? num_nodes : NumRows(eval), TILE_ROWS),
-                                  .strip_tiles   = DivideUp(is_transposed ? NumRows(eval) : num_nodes, TILE_DEPTH)};
+  Tiles          tiles         = {.is_transposed  = is_transposed,
+                                  .stored_columns = RoundUp(num_nodes, TILE_ROWS),
+                                  .num_strips     = DivideUp(is_transposed ? num_nodes : NumRows(eval), TILE_ROWS),
+                                  .strip_tiles    = DivideUp(is_transposed ? NumRows(eval) : num_nodes, TILE_DEPTH)};
   // A kernel that skips zeros may read a few tiles past the end.
-  const CeedSize length     = (tiles.num_strips * tiles.strip_tiles + TILES_IN_FLIGHT) * TILE_ROWS * TILE_DEPTH,
+  const CeedSize length = (RoundUp(NumRows(eval), TILE_ROWS) + (CeedSize)TILES_IN_FLIGHT * TILE_DEPTH) *
+                          tiles.stored_columns,
                  num_places = tiles.num_strips * (tiles.strip_tiles + TILES_IN_FLIGHT);
   int err                   = CEED_ERROR_SUCCESS;
 
   CEED_TRY(CEED_NEW(plan->plan.problem->ceed, length, &tiles.entries));
   CEED_TRY(CEED_NEW(plan->plan.problem->ceed, num_places, &tiles.next_tiles));
   CEED_TRY(ArrangeTiles(plan, eval, &tiles));
-  CEED_TRY(FusedAddTable(plan, "CeedScalar", tiles.entries, length * sizeof *tiles.entries, "tiles", eval->number));
+  if (MatrixOwner(plan, eval) == eval)
+    CEED_TRY(FusedAddTable(plan, "CeedScalar", tiles.entries, length * sizeof *tiles.entries, "matrix", eval->number));
   if (!MethodOf(plan, eval)->zeros) goto done;
   CEED_TRY(FusedAddTable(plan, "unsigned short", tiles.next_tiles, num_places * sizeof *tiles.next_tiles, "next_tiles",
                          eval->number));
@@ -272,8 +289,9 @@ bool EmitProducts(const FusedPlan *plan, const FieldList *list, bool is_transpos
                                            config->num_threads / FusedLimits(plan)->warp_size)
                              : ChooseWidth(plan, num_comp * num_rows, config->batch_size, config->num_threads);
 
-    Emit(source, "MultiplyBy%s(batch, ProductOf(eval%d, %d, tiles%d, %d, %s), %d);", UsesTiles(plan) ? "Tiles" : "Rows",
-         eval->number, is_transposed, eval->number, skips_zeros, NameIf(skips_zeros, "next_tiles", eval).text, width);
+    Emit(source, "MultiplyBy%s(batch, ProductOf(eval%d, %d, matrix%d, %d, %s), %d);",
+         UsesTiles(plan) ? "Tiles" : "Rows", eval->number, is_transposed, MatrixOwner(plan, eval)->number, skips_zeros,
+         NameIf(skips_zeros, "next_tiles", eval).text, width);
   }
   return true;
 }
