@@ -1,6 +1,7 @@
 // Times derived Jacobians and their transposes against their residuals. It is apart from `bench`, which must also run
 // on libraries that lack them.
 #include <ceed/sumac.h>
+#include <math.h>
 #include <string.h>
 
 #include "cases/common.h"
@@ -41,10 +42,14 @@ static const struct {
   Setup      *setup;
 } problems[] = {{"solid-series", Series}, {"solid-log", Log}, {"diffusion", Smooth}, {"diffusion-branch", Branching}};
 
-static double SecondsOf(Job *job, CeedOperator op) {
+// The operators take turns, so that a drift in the machine's speed hits them all.
+enum { NUM_TURNS = 3 };
+
+static void KeepBestTime(Job *job, CeedOperator op, CeedVector u, double *seconds) {
   job->op = op;
+  job->u  = u;
   job->act(job);  // Compiles, which must not count as a long action.
-  return JobMeasure(job, 0.02).seconds;
+  *seconds = fmin(*seconds, JobMeasure(job, 0.007).seconds);
 }
 
 static void Compare(const char *name, Job *job) {
@@ -55,11 +60,14 @@ static void Compare(const char *name, Job *job) {
   SumacOperatorCreateJacobian(residual, state, &jacobian);
   SumacOperatorCreateTranspose(jacobian, &transpose);
   SumacOperatorCheckJacobian(residual, jacobian, state, &error);
-  const double residual_seconds = SecondsOf(job, residual);
+  CeedVector direction        = NoiseVector(job, job->unknowns, 7);
+  double     residual_seconds = INFINITY, jacobian_seconds = INFINITY, transpose_seconds = INFINITY;
 
-  job->u                        = NoiseVector(job, job->unknowns, 7);
-  const double jacobian_seconds = SecondsOf(job, jacobian), transpose_seconds = SecondsOf(job, transpose);
-
+  for (int turn = 0; turn < NUM_TURNS; turn++) {
+    KeepBestTime(job, residual, state, &residual_seconds);
+    KeepBestTime(job, jacobian, direction, &jacobian_seconds);
+    KeepBestTime(job, transpose, direction, &transpose_seconds);
+  }
   printf("%s\t%d\t%td\t%.3e\t%.2f\t%.2f\t%.0e\n", name, job->degree, job->unknowns, residual_seconds,
          jacobian_seconds / residual_seconds, transpose_seconds / residual_seconds, error);
   fflush(stdout);

@@ -17,7 +17,7 @@ struct JitDual {
   constexpr JIT_METHOD JitDual(JitLanes value, JitLanes tangent, int mark)
       : jit_mark(mark), jit_tangent(tangent), jit_value(value) {}
 
-  JIT_METHOD explicit operator bool() const { return JitLeading(jit_value != 0); }
+  JIT_METHOD explicit operator bool() const { return JitDecide(jit_value != 0); }
 
   // No conversion is implicit, so that nothing can take the value and leave the tangent behind.
   template <typename JitInteger>
@@ -25,7 +25,7 @@ struct JitDual {
     static_assert((JitInteger)0.5 == 0, "A CeedScalar may be cast to an integer, but never to a double or a float");
     const JitLanes x = jit_value;
 
-    return (JitInteger)JitLeadingWhole(JIT_MAP(x, trunc(x)));
+    return (JitInteger)JitPickWhole(JIT_MAP(x, trunc(x)));
   }
 };
 
@@ -75,7 +75,7 @@ JIT_OPERATION JitDual operator/(const JitDual &a, const JitDual &b) {
   }
 #define JIT_COMPARISON(op)                                                 \
   static JIT_METHOD bool operator op(const JitDual &a, const JitDual &b) { \
-    return JitLeading(a.jit_value op b.jit_value);                         \
+    return JitDecide(a.jit_value op b.jit_value);                          \
   }
 
 // The formatter takes these lines for one statement.

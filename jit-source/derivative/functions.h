@@ -39,10 +39,10 @@ static inline double JitDigamma(double x) {
     const JitLanes x = a.jit_value;              \
     return JitConstant(JIT_MAP(x, name(x)));     \
   }
-#define JIT_DISCRETE(result, name, value)              \
-  static JIT_METHOD result name(const JitDual &a) {    \
-    const JitLanes x = a.jit_value;                    \
-    return (result)JitLeadingWhole(JIT_MAP(x, value)); \
+#define JIT_DISCRETE(result, name, value)           \
+  static JIT_METHOD result name(const JitDual &a) { \
+    const JitLanes x = a.jit_value;                 \
+    return (result)JitPickWhole(JIT_MAP(x, value)); \
   }
 
 static JIT_METHOD JitLanes JitInverseRoot(JitLanes x) { return 1 / JIT_MAP(x, sqrt(x)); }

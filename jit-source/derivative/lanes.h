@@ -1,8 +1,8 @@
 // The points that a derivative takes at once: one on a device, and on the host one in each lane of a SIMD register.
 //
 // The source is written for one point, so all lanes must take one way through it. Wherever it needs a single answer,
-// as a branch does, it gets that of the leading lane, and the lanes with another answer drop out. The block is then run
-// again for those, with a new leader.
+// as a branch does, it gets that of some lanes, and those with another answer drop out. The block is then run again for
+// them.
 #pragma once
 
 #define JIT_METHOD inline __attribute__((always_inline))
@@ -16,10 +16,8 @@ typedef JitScalar JitLanes;
 #define JIT_MAP(x, expression) ((JitScalar)(expression))
 #define JIT_MAP_2(x, y, expression) ((JitScalar)(expression))
 
-template <typename JitAnswer>
-static JIT_METHOD JitAnswer JitLeading(JitAnswer answer) {
-  return answer;
-}
+static JIT_METHOD bool      JitDecide(bool answer) { return answer; }
+static JIT_METHOD JitScalar JitPick(JitScalar value) { return value; }
 
 struct JitBlock {
   bool jit_is_pending = true;
@@ -60,26 +58,36 @@ static JIT_METHOD JitLanes JitMap(JitLanes x, JitLanes y, JitFunction function) 
   return result;
 }
 
-// The first lane that is set, or 0 if none is.
+// The first lane that is set, or -1 if none is.
 static JIT_METHOD int JitFirstLane(JitMask mask) {
   typedef char       JitBytes __attribute__((vector_size(JIT_NUM_LANES)));
   const JitBytes     bytes    = __builtin_convertvector(mask, JitBytes);
   unsigned long long words[2] = {};
 
   __builtin_memcpy(words, &bytes, sizeof bytes);
-  return words[0] ? __builtin_ctzll(words[0]) / 8 : words[1] ? 8 + __builtin_ctzll(words[1]) / 8 : 0;
+  return words[0] ? __builtin_ctzll(words[0]) / 8 : words[1] ? 8 + __builtin_ctzll(words[1]) / 8 : -1;
 }
 
-// The operators that the source calls have no other way to reach these.
-static thread_local int     jit_leader;
-static thread_local JitMask jit_followers;
+// The lanes that have dropped out, which the source's operators have no other way to reach. None is out while statics
+// are initialised. Each look-up would be a call that spills all vectors, so the attributes leave a function only one.
+static __attribute__((const, noinline)) JitMask &JitDropped() {
+  static thread_local JitMask dropped;
 
-template <typename JitAnswers>
-static JIT_METHOD auto JitLeading(JitAnswers answers) {
-  const auto answer = answers[jit_leader];
+  return dropped;
+}
 
-  jit_followers &= answers == answer;
-  return answer;
+// True goes first, so that the processor can predict a branch even where points take it at random.
+static JIT_METHOD bool JitDecide(JitMask answers) {
+  if (JitFirstLane(answers & ~JitDropped()) < 0) return false;
+  JitDropped() |= ~answers;
+  return true;
+}
+
+static JIT_METHOD JitScalar JitPick(JitLanes values) {
+  const JitScalar value = values[JitFirstLane(~JitDropped())];
+
+  JitDropped() |= values != value;
+  return value;
 }
 
 // The last block steps back to be whole. Only a call with fewer points than lanes repeats its last point.
@@ -88,19 +96,17 @@ struct JitBlock {
   JitMask waiting;
   bool    jit_is_pending;
 
-  JIT_METHOD JitBlock(CeedInt num_points) : Q(num_points), jit_is_pending(Q > 0) { JitStart(0, ~JitMask{}); }
+  JIT_METHOD JitBlock(CeedInt num_points) : Q(num_points), jit_is_pending(Q > 0) { JitStart(~JitMask{}); }
 
-  JIT_METHOD void JitStart(int leader, JitMask lanes) {
-    jit_leader    = leader;
-    jit_followers = waiting = lanes;
+  JIT_METHOD void JitStart(JitMask lanes) {
+    waiting      = lanes;
+    JitDropped() = ~lanes;
   }
 
   JIT_METHOD void JitAdvance() {
-    const JitMask left   = waiting & ~jit_followers;
-    const int     leader = JitFirstLane(left);  // Lane 0 led the first run, so it is never left.
-
-    JitStart(leader, leader ? left : ~JitMask{});
-    if (leader) return;
+    JitStart(waiting & JitDropped());
+    if (JitFirstLane(waiting) >= 0) return;
+    JitStart(~JitMask{});
     jit_is_pending = first < Q - JIT_NUM_LANES;
     first          = first + JIT_NUM_LANES < Q - JIT_NUM_LANES ? first + JIT_NUM_LANES : Q - JIT_NUM_LANES;
   }
@@ -136,5 +142,5 @@ struct JitBlock {
 // Subtracting zero changes no value, not even the sign of a zero.
 static constexpr JIT_METHOD JitLanes JitSplat(JitScalar value) { return value - JitLanes{}; }
 
-// The leading lane's whole number. A NaN, which equals nothing, could not follow even itself.
-static JIT_METHOD JitScalar JitLeadingWhole(JitLanes x) { return JitLeading(x == x ? x : JitLanes{}); }
+// One lane's whole number. A NaN, which equals nothing, could not follow even itself.
+static JIT_METHOD JitScalar JitPickWhole(JitLanes x) { return JitPick(x == x ? x : JitLanes{}); }
