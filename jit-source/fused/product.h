@@ -69,6 +69,17 @@ enum { TILE_COLUMNS = 8, TILE_THREADS = 32 };
 // The element in a tile's column. This order spares both the loads and the stores any bank conflict.
 JIT_INLINE int ElemOfColumn(int column) { return sizeof(CeedScalar) == 4 ? column : column ^ column >> 2; }
 
+// Loads a lane's two entries of each tile from `first` on. Left to itself, the compiler may wait for one after another.
+JIT_INLINE void LoadTiles(Product p, int first, JIT_GLOBAL const CeedScalar *entries, CeedScalar r_entries[][2]) {
+  JIT_UNROLL for (int i = 0; i < TILES_IN_FLIGHT; i++) {
+    if (!p.skips_zeros && first + i >= NumDepthTiles(p)) break;
+    JIT_GLOBAL const CeedScalar *upper = entries + ColumnOffset(p, first + i, 0);
+
+    r_entries[i][0] = JitLoadNow(upper);
+    r_entries[i][1] = p.num_rows > TILE_ROWS / 2 ? JitLoadNow(upper + RowOffset(p, TILE_ROWS / 2)) : 0;
+  }
+}
+
 // Adds a strip times `width` tiles of elements to the sums. `entries` and `s_in` are this lane's first entries. Where
 // zeros are skipped, a test for the strip's end would keep the loads apart, so the tiles past it are multiplied by
 // zero.
@@ -76,17 +87,20 @@ JIT_INLINE void AccumulateTiles(Product p, int strip, int width, JIT_GLOBAL cons
                                 JIT_SHARED const CeedScalar *s_in, double r_sums[][4]) {
   for (int first = NextTile(p, strip, 0); first < NumDepthTiles(p);
        first     = NextTile(p, strip, first + TILES_IN_FLIGHT)) {
-    JIT_UNROLL for (int tile = first; tile < first + TILES_IN_FLIGHT; tile++) {
+    CeedScalar r_entries[TILES_IN_FLIGHT][2];
+
+    LoadTiles(p, first, entries, r_entries);
+    JIT_UNROLL for (int i = 0; i < TILES_IN_FLIGHT; i++) {
+      const int tile = first + i;
+
       if (!p.skips_zeros && tile >= NumDepthTiles(p)) break;
-      const CeedScalar upper = entries[ColumnOffset(p, tile, 0)],
-                       lower = entries[ColumnOffset(p, tile, 0) + RowOffset(p, TILE_ROWS / 2)];
       // The matrix is padded with zeros, but what lies past the column might be infinite.
       const bool is_inside = (tile + 1) * TILE_DEPTH <= p.depth ||
                              (tile < NumDepthTiles(p) && JIT_THREAD % TILE_DEPTH < p.depth % TILE_DEPTH);
 
       JIT_UNROLL for (int j = 0; j < width; j++) {
-        JitTileProduct(upper, lower, is_inside ? s_in[j * TILE_COLUMNS * p.elem_stride + tile * TILE_DEPTH] : 0,
-                       r_sums[j]);
+        JitTileProduct(r_entries[i][0], r_entries[i][1],
+                       is_inside ? s_in[j * TILE_COLUMNS * p.elem_stride + tile * TILE_DEPTH] : 0, r_sums[j]);
       }
     }
   }
