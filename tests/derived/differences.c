@@ -70,6 +70,35 @@ static void TestStepsThatAreRefused(Ceed ceed) {
                  Filled(ceed, LENGTH, state)) < sqrt(CEED_EPSILON));
 }
 
+static bool fails_once;
+
+// The failure comes at the first step away from a state of ones.
+static int CubeWithFault(void *ctx, CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
+  bool has_moved = false;
+
+  for (CeedInt q = 0; q < Q; q++) {
+    out[0][q] = in[0][q] * in[0][q] * in[0][q];
+    has_moved |= in[0][q] != 1;
+  }
+  if (!has_moved || !fails_once) return 0;
+  fails_once = false;
+  return 1;
+}
+
+static void TestPassingFaultLosesNoStep(Ceed ceed) {
+  CeedElemRestriction rstr = Separate(ceed, LENGTH, 1, 1);
+  CeedQFunction       qf;
+
+  CeedQFunctionCreateInterior(ceed, 1, CubeWithFault, "", &qf);
+  CeedOperator residual     = OPERATOR(ceed, .qf = Keep(qf), .in = {{rstr}}, .out = {{rstr}}),
+               jacobian     = Pointwise(ceed, Filled(ceed, LENGTH, 3), NULL, NULL);
+  const CeedScalar expected = ErrorOf(residual, jacobian, Filled(ceed, LENGTH, 1));
+
+  fails_once = true;
+  EXPECT(ErrorOf(residual, jacobian, Filled(ceed, LENGTH, 1)) == expected);
+  EXPECT(!fails_once);
+}
+
 static void TestRefusals(Ceed ceed) {
   CeedVector   x  = Noise(ceed, LENGTH);
   CeedOperator op = Pointwise(ceed, x, NULL, NULL);
@@ -83,7 +112,7 @@ static void TestRefusals(Ceed ceed) {
 
 int main(int argc, char **argv) {
   static const Test tests[] = {TEST(TestRightAtAnyScale), TEST(TestWrong), TEST(TestStepsThatAreRefused),
-                               TEST(TestRefusals)};
+                               TEST(TestPassingFaultLosesNoStep), TEST(TestRefusals)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }

@@ -38,13 +38,14 @@ static int ApplyOnBothSides(const Comparison *comparison, double step) {
   return ApplyNear(comparison, -step, BEHIND);
 }
 
-// The residual may refuse a state outside its domain. A major error, such as a lack of memory, is no refusal, so the
-// applies run again with the caller's handler.
+// The residual may refuse a state outside its domain, and then does so again, unlike a driver's passing fault. A major
+// error, such as a lack of memory, is no refusal either, so the applies run again with the caller's handler.
 static int ApplyIfInDomain(const Comparison *comparison, double step, bool *is_in_domain) {
   const Ceed             ceed    = CeedOf(comparison->residual);
   const CeedErrorHandler handler = SilenceErrors(ceed);
-  const int              code    = ApplyOnBothSides(comparison, step);
+  int                    code    = ApplyOnBothSides(comparison, step);
 
+  if (code && code != CEED_ERROR_MAJOR) code = ApplyOnBothSides(comparison, step);
   ceed->error_handler = handler;
   *is_in_domain       = !code || code == CEED_ERROR_MAJOR;
   return code == CEED_ERROR_MAJOR ? ApplyOnBothSides(comparison, step) : CEED_ERROR_SUCCESS;
