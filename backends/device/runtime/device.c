@@ -22,7 +22,7 @@ int DeviceChoose(Ceed ceed, Choice choice, int by_rule) {
 
 bool DeviceIsRecording(Ceed ceed) { return IsCaptured(StateOf(ceed)); }
 
-bool DeviceHasRecorded(Ceed ceed) { return StateOf(ceed)->device.has_recorded || DeviceIsRecording(ceed); }
+bool DeviceHasRecorded(Ceed ceed) { return DeviceIsRecording(ceed) || StateOf(ceed)->device.has_recorded; }
 
 int DeviceCheckAtomicSums(Ceed ceed, const void *data) {
   BackendState *state = StateOf(ceed);
@@ -80,7 +80,6 @@ static int CopyDuringCapture(Ceed ceed, void *to, CeedMemType to_side, const voi
                "%zu bytes would have to be copied %s the host while the stream is being captured; the data of vectors "
                "and contexts must be on the device before a capture, and stay there until it ends",
                bytes, to_side == CEED_MEM_HOST ? "to" : "from");
-  state->device.was_recording = true;
   return DRIVER_CHECK(ceed, Enter(state, &previous) &&
                                 Leave(state, previous, state->runtime->upload_aside(&state->device, to, from, bytes)));
 }

@@ -44,9 +44,12 @@ static inline bool Leave(BackendState *state, int previous, bool result) {
   return result;
 }
 
-// Whether the caller is capturing the stream.
+// Whether the caller is capturing the stream. The answer is kept, since memory that is freed next must not wait then.
 static inline bool IsCaptured(BackendState *state) {
-  return state->device.stream && DriverCheckProcess(&state->device) && state->runtime->is_recording(&state->device);
+  Device *device = &state->device;
+
+  if (!device->stream || !DriverCheckProcess(device)) return false;
+  return device->was_recording = state->runtime->is_recording(device);
 }
 
 // Raises the driver's failure unless `succeeded`.
