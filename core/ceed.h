@@ -73,6 +73,7 @@ struct Ceed_private {
   bool                      syncs_borrowed_outputs;  // The backend copies results to borrowed host arrays.
   CeedErrorHandler          error_handler;
   char                      error_message[ERROR_MESSAGE_CAPACITY];
+  bool                      qfunction_has_failed;  // An error came from a QFunction. Its reader clears it.
   bool                      is_debug;
   Option                    options[NUM_CEED_OPTIONS];
   StringList                source_roots, defines, rust_roots;

@@ -9,6 +9,7 @@ int QFunctionRaise(CeedQFunction qf, const CallSite *site, int result) {
 
   if (site && site->element < 0) snprintf(where, sizeof where, " in operator \"%s\"", site->name);
   else if (site) snprintf(where, sizeof where, " in element %d of operator \"%s\"", site->element, site->name);
+  CeedOf(qf)->qfunction_has_failed = true;
   return CEED_RAISE(CeedOf(qf), result > 0 ? CEED_ERROR_BACKEND : result,
                     "QFunction \"%s\" returned %d%s; anything but 0 is a failure", QFunctionName(qf), result, where);
 }

@@ -126,7 +126,8 @@ __attribute__((format(printf, 3, 4))) static int Raise(const Check *check, CeedS
   TextAppendList(&message, format, args);
   va_end(args);
   if (point >= 0) AppendInputs(check, point, &message);
-  const int err = CEED_RAISE(check->ceed, CEED_ERROR_BACKEND, "%s", TextString(&message));
+  check->ceed->qfunction_has_failed = true;
+  const int err                     = CEED_RAISE(check->ceed, CEED_ERROR_BACKEND, "%s", TextString(&message));
 
   TextFree(&message);
   return err;

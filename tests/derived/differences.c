@@ -51,9 +51,11 @@ static void TestWrong(Ceed ceed) {
   EXPECT(isinf(ErrorOf(residual, empty, Filled(ceed, LENGTH, 2))));
 }
 
+static int refusal;
+
 static int SquareUpToOne(void *ctx, CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
   for (CeedInt q = 0; q < Q; q++) {
-    if (in[0][q] > 1) return 1;
+    if (in[0][q] > 1) return refusal;
     out[0][q] = in[0][q] * in[0][q];
   }
   return 0;
@@ -65,38 +67,13 @@ static void TestStepsThatAreRefused(Ceed ceed) {
   CeedQFunction       qf;
 
   CeedQFunctionCreateInterior(ceed, 1, SquareUpToOne, "", &qf);
-  EXPECT(ErrorOf(OPERATOR(ceed, .qf = Keep(qf), .in = {{rstr}}, .out = {{rstr}}),
-                 Pointwise(ceed, Filled(ceed, LENGTH, 2 * state), NULL, NULL),
-                 Filled(ceed, LENGTH, state)) < sqrt(CEED_EPSILON));
-}
+  CeedOperator residual = OPERATOR(ceed, .qf = Keep(qf), .in = {{rstr}}, .out = {{rstr}});
 
-static bool fails_once;
-
-// The failure comes at the first step away from a state of ones.
-static int CubeWithFault(void *ctx, CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
-  bool has_moved = false;
-
-  for (CeedInt q = 0; q < Q; q++) {
-    out[0][q] = in[0][q] * in[0][q] * in[0][q];
-    has_moved |= in[0][q] != 1;
+  // -1 is also the code of a major error.
+  for (refusal = -1; refusal <= 1; refusal += 2) {
+    EXPECT(ErrorOf(residual, Pointwise(ceed, Filled(ceed, LENGTH, 2 * state), NULL, NULL),
+                   Filled(ceed, LENGTH, state)) < sqrt(CEED_EPSILON));
   }
-  if (!has_moved || !fails_once) return 0;
-  fails_once = false;
-  return 1;
-}
-
-static void TestPassingFaultLosesNoStep(Ceed ceed) {
-  CeedElemRestriction rstr = Separate(ceed, LENGTH, 1, 1);
-  CeedQFunction       qf;
-
-  CeedQFunctionCreateInterior(ceed, 1, CubeWithFault, "", &qf);
-  CeedOperator residual     = OPERATOR(ceed, .qf = Keep(qf), .in = {{rstr}}, .out = {{rstr}}),
-               jacobian     = Pointwise(ceed, Filled(ceed, LENGTH, 3), NULL, NULL);
-  const CeedScalar expected = ErrorOf(residual, jacobian, Filled(ceed, LENGTH, 1));
-
-  fails_once = true;
-  EXPECT(ErrorOf(residual, jacobian, Filled(ceed, LENGTH, 1)) == expected);
-  EXPECT(!fails_once);
 }
 
 static void TestRefusals(Ceed ceed) {
@@ -112,7 +89,7 @@ static void TestRefusals(Ceed ceed) {
 
 int main(int argc, char **argv) {
   static const Test tests[] = {TEST(TestRightAtAnyScale), TEST(TestWrong), TEST(TestStepsThatAreRefused),
-                               TEST(TestPassingFaultLosesNoStep), TEST(TestRefusals)};
+                               TEST(TestRefusals)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }

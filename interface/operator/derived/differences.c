@@ -38,17 +38,18 @@ static int ApplyOnBothSides(const Comparison *comparison, double step) {
   return ApplyNear(comparison, -step, BEHIND);
 }
 
-// The residual may refuse a state outside its domain, and then does so again, unlike a driver's passing fault. A major
-// error, such as a lack of memory, is no refusal either, so the applies run again with the caller's handler.
+// A QFunction may refuse a state outside its domain. After any other error, such as a driver's, the applies run again
+// with the caller's handler.
 static int ApplyIfInDomain(const Comparison *comparison, double step, bool *is_in_domain) {
   const Ceed             ceed    = CeedOf(comparison->residual);
   const CeedErrorHandler handler = SilenceErrors(ceed);
-  int                    code    = ApplyOnBothSides(comparison, step);
 
-  if (code && code != CEED_ERROR_MAJOR) code = ApplyOnBothSides(comparison, step);
+  ceed->qfunction_has_failed = false;
+  const int code             = ApplyOnBothSides(comparison, step);
+
   ceed->error_handler = handler;
-  *is_in_domain       = !code || code == CEED_ERROR_MAJOR;
-  return code == CEED_ERROR_MAJOR ? ApplyOnBothSides(comparison, step) : CEED_ERROR_SUCCESS;
+  *is_in_domain       = !ceed->qfunction_has_failed;
+  return code && *is_in_domain ? ApplyOnBothSides(comparison, step) : CEED_ERROR_SUCCESS;
 }
 
 static int TryStep(const Comparison *comparison, double step, double *error) {
