@@ -30,15 +30,19 @@ static void TestOrderedSumCompiles(Ceed ceed) {
 // The matrix cores' instruction needs more registers than a schedule may ask for.
 static void TestFewestRegistersCompile(Ceed shared) {
   // clang-format off
-  static const ScheduleCase row = {{"small blocks on matrix cores", .dim = 3, .Q = 24, .num_elem = 50,
-      .device_plan = "fused dense", .spaces = {{DENSE_H1, .P = 20, .num_comp = 1}, STORED(1)}, THROUGH(GRAD)}, "batches of 8"};
+  static const ScheduleCase rows[] = {
+      {{"small blocks on matrix cores", .dim = 3, .Q = 24, .num_elem = 50, .device_plan = "fused dense",
+        .spaces = {{DENSE_H1, .P = 20, .num_comp = 1}, STORED(1)}, THROUGH(GRAD)}, "batches of 8"},
+      {{"products beside factors", .dim = 3, .Q = 4, .num_elem = 50, .device_plan = "fused Kronecker",
+        .spaces = {{DENSE_HDIV, .P = 4, .num_comp = 1, .structure = {SYMMETRIC_PRODUCTS}}, {DENSE_H1, .P = 20, .num_comp = 1}},
+        .in = {ACTIVE(DIV, 0), ACTIVE(GRAD, 1)}, .out = {ACTIVE(INTERP, 0), ACTIVE(INTERP, 1)}}, "factorised"}};
   // clang-format on
 
-  setenv("SUMAC_SCHEDULE", "registers=32,threads=256,batch=8", 1);
+  setenv("SUMAC_SCHEDULE", "registers=32,threads=256,batch=8,factors=1,rounds=2", 1);
   Ceed ceed = Keep(OpenCeed(TestResource()));
 
   unsetenv("SUMAC_SCHEDULE");
-  ExpectPlan(ceed, &row);
+  for (int i = 0; i < COUNT_OF(rows); i++) ExpectPlan(ceed, &rows[i]);
 }
 
 // With no device the data is unknown, and counts as compressible only where the environment asks for compression.

@@ -31,9 +31,6 @@ static int WantedRegisters(const FusedPlan *plan) {
   return (int)fmin(fmax(TuningOf(plan)->product_registers, qfunction), INT32_MAX);
 }
 
-// A schedule may ask for few registers, but the matrix cores' instruction does not compile with fewer than these.
-enum { MIN_REGISTERS = 64 };
-
 static void ChooseBatch(FusedPlan *plan, size_t elem_bytes) {
   const size_t constant_bytes = plan->in->num_with_basis ? FusedNumConstants(plan) * sizeof(CeedScalar) : 0,
                max_bytes      = FusedLimits(plan)->max_block_shared_bytes;
@@ -62,8 +59,7 @@ static void ChooseConfig(FusedPlan *plan, Text *objection) {
   config->num_threads   = FusedBlockSize(
         plan, FusedChoose(plan, CHOICE_THREADS, is_crowded ? tuning->crowded_block_threads : tuning->block_threads));
   config->blocks_per_sm =
-      FusedBlocksPerSm(plan, config->num_threads, config->shared_bytes,
-                       (int)SizeMax(FusedChoose(plan, CHOICE_REGISTERS, WantedRegisters(plan)), MIN_REGISTERS));
+      FusedBlocksPerSm(plan, config->num_threads, config->shared_bytes, DenseRegisters(plan, WantedRegisters(plan)));
   config->prefetches  = elem_bytes > tuning->min_prefetch_elem_bytes && elem_bytes <= tuning->max_prefetch_elem_bytes;
   config->reads_early = FusedEarlyRegisters(plan) <= tuning->max_early_registers;
   config->looks_ahead = true;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "backends/device/fused/build.h"
 #include "core/analysis/basis_view.h"
 
 static const DenseTuning *TuningOf(const FusedPlan *plan) { return &FusedTuningOf(plan)->dense; }
@@ -61,6 +62,14 @@ CeedSize ProductsElemStride(const FusedPlan *plan) {
   const CeedSize length = PartLength(plan, true) + PartLength(plan, false);
 
   return length ? (DivideUp(length, TILE_DEPTH) | 1) * TILE_DEPTH : 0;
+}
+
+// ---- Registers ----
+
+int DenseRegisters(FusedPlan *plan, int by_rule) {
+  enum { MIN_REGISTERS = 64 };  // The matrix cores' instruction does not compile with fewer.
+
+  return (int)SizeMax(FusedChoose(plan, CHOICE_REGISTERS, by_rule), ProductsElemStride(plan) ? MIN_REGISTERS : 0);
 }
 
 // ---- Tables ----

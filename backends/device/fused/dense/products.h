@@ -39,6 +39,9 @@ void CheckProducts(const FusedPlan *plan, Text *objection);
 // The scalars of shared memory that the products need for each element. They come first.
 CeedSize ProductsElemStride(const FusedPlan *plan);
 
+// The registers that the schedule or else the rule asks for, but enough for any products.
+int DenseRegisters(FusedPlan *plan, int by_rule);
+
 // Gives the kernel the products' tables, once the launch configuration is set.
 int AddProducts(FusedPlan *plan);
 

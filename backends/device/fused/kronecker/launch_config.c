@@ -1,6 +1,7 @@
 #include "backends/device/fused/kronecker/launch_config.h"
 
 #include "backends/device/fused/build.h"
+#include "backends/device/fused/dense/products.h"
 
 static const KroneckerTuning *TuningOf(const FusedPlan *plan) { return &FusedTuningOf(plan)->kronecker; }
 
@@ -42,7 +43,7 @@ void ChooseKroneckerConfig(FusedPlan *plan, BlockLayout *layout, Text *objection
   config->reads_early = FusedEarlyRegisters(plan) <= tuning->max_early_registers;
   FusedScheduleLoads(plan);
   config->blocks_per_sm = FusedBlocksPerSm(plan, config->num_threads, BatchBytes(plan, layout, config->batch_size),
-                                           FusedChoose(plan, CHOICE_REGISTERS, WantedRegisters(plan)));
+                                           DenseRegisters(plan, WantedRegisters(plan)));
   // Padding must not lower the occupancy.
   BlockLayoutPad(layout, plan, FusedIndexedBytesEach(plan, config->blocks_per_sm));
   config->shared_bytes = BlockLayoutBytes(layout, plan);
