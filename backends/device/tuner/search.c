@@ -16,7 +16,8 @@ typedef struct {
   Trial    *trial;
   Candidate rules, best;  // The two may share a plan.
   double    deadline, longest_try;
-  bool      has_moved;
+  bool      has_moved, has_built;
+  int       build_error;  // The latest.
 } Search;
 
 static int Measure(Trial *trial, Candidate *candidate) {
@@ -48,7 +49,11 @@ static int Try(Search *search, Schedule schedule, bool *goes_on) {
 
   *goes_on = false;
   if (start + search->longest_try > search->deadline) return err;
-  if (CandidateCreate(search->trial->problem, schedule, &next) || !next.plan) goto done;
+  const int build_error = CandidateCreate(search->trial->problem, schedule, &next);
+
+  if (build_error) search->build_error = build_error;
+  if (!next.plan) goto done;
+  search->has_built = true;
   if ((*goes_on = PlansAreAlike(next.plan, search->best.plan))) goto done;
   CEED_TRY(Measure(search->trial, &next));
   if (next.seconds * min_step_gain > search->best.seconds) goto done;
@@ -141,7 +146,8 @@ int SearchSchedules(Trial *trial, Candidate *best) {
       if (IsOpen(&search, choice)) CEED_TRY(Improve(&search, choice, pass));
     }
   }
-  CEED_TRY(Confirm(&search));
+  // If nothing could be built, as for want of memory, a later run should search again.
+  CEED_TRY(search.has_built ? Confirm(&search) : search.build_error);
 done:
   if (err) DropBest(&search);
   if (search.best.plan != search.rules.plan) PlanDestroy(search.rules.plan);
