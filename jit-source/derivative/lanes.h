@@ -69,7 +69,7 @@ static JIT_METHOD int JitFirstLane(JitMask mask) {
 }
 
 // The lanes that have dropped out, which the source's operators have no other way to reach. None is out while statics
-// are initialised. Each look-up would be a call that spills all vectors, so the attributes leave a function only one.
+// are initialised. Finding it is a call that spills all vectors, and `const` lets a function make that call just once.
 static __attribute__((const, noinline)) JitMask &JitDropped() {
   static thread_local JitMask dropped;
 

@@ -5,7 +5,7 @@
 #include "jit-source/fused/batch.h"
 
 // A matrix is multiplied in tiles. It is stored as row-major squares, row of squares after row of squares, and padded
-// with zeros. A square is a cache line that serves the transpose just as well, so both share one copy in L1.
+// with zeros. Loading a square is as fast for the transpose, so both share one copy in L1.
 enum { TILE_ROWS = 16, TILE_DEPTH = 4, SQUARE_SIZE = TILE_DEPTH * TILE_DEPTH };
 
 // The most columns that a thread, or tiles of columns that a warp, multiplies at once; and the tiles loaded at once.

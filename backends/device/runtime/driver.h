@@ -34,7 +34,7 @@ typedef struct {
   Text         identity;           // All that shapes a binary, apart from its source and Binary.compiler_file.
   // Set later.
   void *stream;  // The caller's, with which it shares neither memory nor order; NULL for the default.
-  // Whether the stream was being captured at its last use. The caller may have destroyed it since.
+  // Whether the stream was being captured when last asked. The caller may have destroyed it since.
   bool  was_recording;
   bool  has_recorded;  // A capture has been seen, so a graph of the caller's may exist.
   bool  owes_wait;     // A capture forbade the wait for the stream before this one.

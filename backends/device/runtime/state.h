@@ -44,7 +44,7 @@ static inline bool Leave(BackendState *state, int previous, bool result) {
   return result;
 }
 
-// Whether the caller is capturing the stream. The answer is kept, since memory that is freed next must not wait then.
+// Whether the caller is capturing the stream. The answer is kept, since a free during a capture must not wait.
 static inline bool IsCaptured(BackendState *state) {
   Device *device = &state->device;
 
