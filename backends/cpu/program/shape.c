@@ -41,7 +41,7 @@ typedef struct {
   CeedSize bytes;             // The size of all the QFunction's arrays.
   CeedSize in_place_bytes;    // The part of `bytes` that a single-element batch reads in place.
   CeedSize num_contractions;  // About how many passes over the points the bases take, in all.
-  CeedSize linear_bytes;      // The part of `bytes` that is never held whole if the batch runs by planes.
+  CeedSize plane_bytes;       // The part of `bytes` that is never held whole if the batch runs by planes.
 } ElementFootprint;
 
 const Evaluation *PackedEvaluation(const Problem *problem, const Field *field) {
@@ -62,7 +62,7 @@ static void MeasureFields(const Problem *problem, bool is_input, ElementFootprin
     footprint->bytes += bytes;
     if (is_input && !field->basis && RestrictionHasContiguousElements(field->rstr) && !PackedEvaluation(problem, field))
       footprint->in_place_bytes += bytes;
-    if (is_input && IsLinear(field)) footprint->linear_bytes += bytes;
+    if (is_input && (IsLinear(field) || PackedEvaluation(problem, field))) footprint->plane_bytes += bytes;
     if (!field->rstr || !field->basis) continue;
     footprint->num_contractions += FieldIsDerivative(field) ? field->size : 0;
     footprint->num_contractions +=
@@ -105,7 +105,7 @@ static bool CanHavePlanes(const Problem *problem, const ElementFootprint *footpr
 static bool OutgrowsCache(const Problem *problem, const BatchTuning *tuning, const ElementFootprint *footprint,
                           CeedInt lanes) {
   if (CanHavePlanes(problem, footprint))
-    return (footprint->bytes - footprint->linear_bytes) * lanes > tuning->max_planes_bytes;
+    return (footprint->bytes - footprint->plane_bytes) * lanes > tuning->max_planes_bytes;
   return footprint->bytes * lanes >
          (CeedSize)(footprint->has_dense ? tuning->dense_batch_factor : 1) * tuning->max_batch_bytes;
 }
