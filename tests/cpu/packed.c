@@ -9,7 +9,7 @@ static const OperatorCase cases[] = {
      .spaces = {{GAUSS, .P = 2, .num_comp = 1}, STORED(3)}, THROUGH(INTERP)},
     {"plane by plane", .dim = 3, .Q = 5, .num_elem = 19,
      .spaces = {{GAUSS, .P = 3, .num_comp = 3}, STORED(6)}, THROUGH(GRAD)},
-    {"single-element batches", .dim = 3, .Q = 13, .num_elem = 3,
+    {"single-element batches", .dim = 2, .Q = 47, .num_elem = 3,
      .spaces = {{GAUSS, .P = 2, .num_comp = 1}, STORED(48)}, THROUGH(INTERP), .cpu_view = "elements in a batch: 1\n"},
     {"the user's strides", .dim = 3, .Q = 3, .num_elem = 37,
      .spaces = {{GAUSS, .P = 2, .num_comp = 1}, {NO_BASIS, .num_comp = 5, .layout = USER_STRIDES}}, THROUGH(GRAD)},
