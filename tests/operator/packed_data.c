@@ -90,8 +90,6 @@ static void ExpectShown(const Fixture *f, const CeedScalar *expected, double tol
 
 static void ExpectWithinPromise(const Fixture *f) { ExpectShown(f, ValuesOf(f->data), 1e-13); }
 
-static bool ReadsPacked(void) { return !strstr(TestResource(), "/ref") && !strstr(TestResource(), "/memcheck"); }
-
 // In a single-precision build, products with the weights are too coarse to fit, and there is nothing to narrow.
 static void ExpectViewOf(CeedOperator op, const char *heading, const char *words) {
   SumacOperatorViewPlan(op, StartCapture());

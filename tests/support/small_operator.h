@@ -1,6 +1,8 @@
 // Small operators spelled out by hand, and their matrices. The harness destroys all that these functions make.
 #pragma once
 
+#include <string.h>
+
 #include "support/test.h"
 
 // A sketch leaves out what it does not need.
@@ -65,3 +67,6 @@ void ExpectExactPointBlocks(CeedOperator op);
 void ExpectExactMatrix(CeedOperator op);
 
 static inline bool IsHost(void) { return TestResource()[1] == 'c'; }
+
+// The plans of `ref` and `memcheck` read point data only as it is given.
+static inline bool ReadsPacked(void) { return !strstr(TestResource(), "/ref") && !strstr(TestResource(), "/memcheck"); }
