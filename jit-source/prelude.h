@@ -5,6 +5,7 @@
 //   JIT_KERNEL(name, threads, min_blocks)(parameters)   Starts a kernel that runs with exactly `threads` to a block.
 //   JIT_SHARED_MEMORY(length)                           Opens a kernel that uses `JIT_SHARED CeedScalar s_memory[]`.
 //   JIT_INLINE                                          Starts a function, which is always inlined.
+//   JIT_IN(type)                                        A large, read-only parameter. Its copies compile slowly.
 //   JIT_GLOBAL, JIT_SHARED, JIT_CONSTANT                Qualify what a pointer points to; a plain one is private.
 //   JIT_TABLE                                           Starts a constant array at file scope, which is JIT_CONSTANT.
 //   JIT_BANK_TABLE                                      The same, but CUDA reads it as operands from a constant bank.

@@ -12,7 +12,7 @@ typedef struct {
   JIT_CONSTANT const CeedScalar *values;
 } LineMatrix;
 
-JIT_INLINE LineMatrix LineMatrixTransposed(LineMatrix m) {
+JIT_INLINE LineMatrix LineMatrixTransposed(JIT_IN(LineMatrix) m) {
   const LineMatrix transposed = {m.form, m.num_in, m.num_out, m.in_stride, m.out_stride, m.values};
 
   return transposed;
@@ -24,7 +24,7 @@ JIT_INLINE LineMatrix LineMatrixRow(LineMatrix m, int row) {
   return m;
 }
 
-JIT_INLINE bool LineMatrixIsEvenOdd(LineMatrix m) { return m.form >= MATRIX_EVEN; }
+JIT_INLINE bool LineMatrixIsEvenOdd(JIT_IN(LineMatrix) m) { return m.form >= MATRIX_EVEN; }
 
 // The even-odd decomposition is its own transpose, so this function also recombines a result.
 JIT_INLINE void EvenOddTransform(int n, CeedScalar *r_line) {
@@ -46,7 +46,7 @@ JIT_INLINE void StartSums(int n, CeedScalar *r_sums) {
 }
 
 // r_sums += m r_in, where the sums are in even-odd form if the matrix is.
-JIT_INLINE void AccumulateLine(LineMatrix m, const CeedScalar *r_in, CeedScalar *r_sums) {
+JIT_INLINE void AccumulateLine(JIT_IN(LineMatrix) m, const CeedScalar *r_in, CeedScalar *r_sums) {
   CeedScalar r_line[MAX_LINE];
 
   CopyLine(m.num_in, r_in, r_line);
@@ -67,7 +67,7 @@ JIT_INLINE void AccumulateLine(LineMatrix m, const CeedScalar *r_in, CeedScalar 
 }
 
 // r_out = m r_in. The two may be one array.
-JIT_INLINE void ContractLine(LineMatrix m, const CeedScalar *r_in, CeedScalar *r_out) {
+JIT_INLINE void ContractLine(JIT_IN(LineMatrix) m, const CeedScalar *r_in, CeedScalar *r_out) {
   CeedScalar r_sums[MAX_LINE];
 
   StartSums(m.num_out, r_sums);
@@ -77,8 +77,8 @@ JIT_INLINE void ContractLine(LineMatrix m, const CeedScalar *r_in, CeedScalar *r
 }
 
 // r_out = a r_a + b r_b, with one even-odd recombination for both. Any two of the lines may be one array.
-JIT_INLINE void ContractLinePair(LineMatrix a, const CeedScalar *r_a, LineMatrix b, const CeedScalar *r_b,
-                                 CeedScalar *r_out) {
+JIT_INLINE void ContractLinePair(JIT_IN(LineMatrix) a, const CeedScalar *r_a, JIT_IN(LineMatrix) b,
+                                 const CeedScalar *r_b, CeedScalar *r_out) {
   CeedScalar r_sums[MAX_LINE];
 
   StartSums(a.num_out, r_sums);

@@ -6,7 +6,8 @@
 //
 // There are two variations. A thread may gather a whole x-y plane, if that is small, and so save an exchange. Or it may
 // gather along z and interpolate at once (*z first*). That costs an exchange, but a column then holds only its values
-// and their derivative along z, which leaves it registers for its loads.
+// and their derivative along z, which leaves it registers for its loads. The generator chooses by the macros
+// MAX_Y_LINES and IS_Z_FIRST, so that the compiler spends no time on the other variations.
 #pragma once
 
 #include "jit-source/common/contract.h"
@@ -29,24 +30,25 @@ typedef struct {
   int                    row_stride, elem_stride, plane_stride, comp_stride;
   LineMatrix             interp, grad;
   LineMatrix             point_grad;  // From the values at the points. Only z first uses it.
-  bool                   is_z_first;
   JIT_SHARED CeedScalar *s_start;
 } Evaluation;
 
-JIT_INLINE bool HasStage(Evaluation eval, int stage) {
+JIT_INLINE bool HasStage(JIT_IN(Evaluation) eval, int stage) {
   return stage == STAGE_X || eval.dim > (stage == STAGE_Y ? 1 : 2);
 }
-JIT_INLINE int PointsAlong(Evaluation eval, int stage) { return HasStage(eval, stage) ? eval.interp.num_out : 1; }
-JIT_INLINE int LastStage(Evaluation eval) { return eval.dim == 3 ? STAGE_Z : STAGE_X; }
+JIT_INLINE int PointsAlong(JIT_IN(Evaluation) eval, int stage) {
+  return HasStage(eval, stage) ? eval.interp.num_out : 1;
+}
+JIT_INLINE int LastStage(JIT_IN(Evaluation) eval) { return eval.dim == 3 ? STAGE_Z : STAGE_X; }
 
 // Whether `slot` is in use before `stage`.
-JIT_INLINE bool HoldsSlot(Evaluation eval, int stage, int slot) {
+JIT_INLINE bool HoldsSlot(JIT_IN(Evaluation) eval, int stage, int slot) {
   if (slot == SLOT_VALUES) return eval.has_values || stage <= LastStage(eval);
   return eval.has_grad && slot <= stage && HasStage(eval, slot - 1);
 }
 
 // Where a slot lies. The last derivative takes the place of values that no field wants.
-JIT_INLINE int SlotOffset(Evaluation eval, int slot) {
+JIT_INLINE int SlotOffset(JIT_IN(Evaluation) eval, int slot) {
   const bool is_first = slot == SLOT_VALUES || (slot - 1 == LastStage(eval) && !eval.has_values);
 
   return is_first ? 0 : (eval.dim == 1 ? 1 : slot) * eval.nodes.num_comp * eval.comp_stride;
@@ -56,11 +58,11 @@ JIT_INLINE int SlotOffset(Evaluation eval, int slot) {
 JIT_INLINE Evaluation AlongZ(Evaluation eval) {
   const LineMatrix identity = {MATRIX_IDENTITY, eval.interp.num_out, eval.interp.num_out, 0, 0, eval.interp.values};
 
-  if (eval.is_z_first) eval.interp = identity, eval.grad = eval.point_grad;
+  if (IS_Z_FIRST) eval.interp = identity, eval.grad = eval.point_grad;
   return eval;
 }
 
-JIT_INLINE void ContractSlots(Evaluation eval, int stage, CeedScalar r_slots[NUM_SLOTS][MAX_LINE]) {
+JIT_INLINE void ContractSlots(JIT_IN(Evaluation) eval, int stage, CeedScalar r_slots[NUM_SLOTS][MAX_LINE]) {
   if (!HasStage(eval, stage)) return;
   if (eval.has_grad) ContractLine(eval.grad, r_slots[SLOT_VALUES], r_slots[1 + stage]);
   JIT_UNROLL for (int slot = 0; slot <= stage; slot++) {
@@ -69,7 +71,7 @@ JIT_INLINE void ContractSlots(Evaluation eval, int stage, CeedScalar r_slots[NUM
 }
 
 // The transpose of ContractSlots.
-JIT_INLINE void ContractSlotsTransposed(Evaluation eval, int stage, CeedScalar r_slots[NUM_SLOTS][MAX_LINE]) {
+JIT_INLINE void ContractSlotsTransposed(JIT_IN(Evaluation) eval, int stage, CeedScalar r_slots[NUM_SLOTS][MAX_LINE]) {
   const LineMatrix interp = LineMatrixTransposed(eval.interp), grad = LineMatrixTransposed(eval.grad);
   CeedScalar      *r_values = r_slots[SLOT_VALUES];
 
@@ -87,14 +89,16 @@ JIT_INLINE void ContractSlotsTransposed(Evaluation eval, int stage, CeedScalar r
 }
 
 // LoadSlots and StoreSlots move the first `n` entries of a line, in each slot that is in use before `stage`.
-JIT_INLINE void LoadSlots(Evaluation eval, int stage, int n, int offset, int stride, CeedScalar r_slots[][MAX_LINE]) {
+JIT_INLINE void LoadSlots(JIT_IN(Evaluation) eval, int stage, int n, int offset, int stride,
+                          CeedScalar r_slots[][MAX_LINE]) {
   JIT_UNROLL for (int slot = 0; slot < NUM_SLOTS; slot++) {
     if (HoldsSlot(eval, stage, slot))
       LoadLine(n, eval.s_start + SlotOffset(eval, slot) + offset, stride, r_slots[slot]);
   }
 }
 
-JIT_INLINE void StoreSlots(Evaluation eval, int stage, int n, CeedScalar r_slots[][MAX_LINE], int offset, int stride) {
+JIT_INLINE void StoreSlots(JIT_IN(Evaluation) eval, int stage, int n, CeedScalar r_slots[][MAX_LINE], int offset,
+                           int stride) {
   JIT_UNROLL for (int slot = 0; slot < NUM_SLOTS; slot++) {
     if (HoldsSlot(eval, stage, slot))
       StoreLine(n, r_slots[slot], eval.s_start + SlotOffset(eval, slot) + offset, stride);
@@ -103,21 +107,21 @@ JIT_INLINE void StoreSlots(Evaluation eval, int stage, int n, CeedScalar r_slots
 
 // ---- Between global and shared memory: a thread takes a line of nodes, or a plane ----
 
-JIT_INLINE bool HasPlanes(Evaluation eval) { return eval.nodes.length > eval.interp.num_in; }
+JIT_INLINE bool HasPlanes(JIT_IN(Evaluation) eval) { return eval.nodes.length > eval.interp.num_in; }
 
 // The y lines that a thread takes side by side, and their length.
-JIT_INLINE int NumYLines(Evaluation eval) { return HasPlanes(eval) ? eval.interp.num_in : 1; }
-JIT_INLINE int YLength(Evaluation eval) { return eval.nodes.length / NumYLines(eval); }
+JIT_INLINE int NumYLines(JIT_IN(Evaluation) eval) { return HasPlanes(eval) ? eval.interp.num_in : 1; }
+JIT_INLINE int YLength(JIT_IN(Evaluation) eval) { return eval.nodes.length / NumYLines(eval); }
 
-JIT_INLINE int NodeLineOffset(Evaluation eval, NodeLine line) {
+JIT_INLINE int NodeLineOffset(JIT_IN(Evaluation) eval, NodeLine line) {
   const unsigned count = eval.interp.num_in / NumYLines(eval);
 
-  return line.index % count + line.index / count * (eval.is_z_first ? eval.row_stride : eval.plane_stride) +
+  return line.index % count + line.index / count * (IS_Z_FIRST ? eval.row_stride : eval.plane_stride) +
          line.e * eval.elem_stride + line.c * eval.comp_stride;
 }
 
 // A thread's y lines are r_lines[x][slot][y]. These two move one row of them into and out of a line along x.
-JIT_INLINE void TakeRow(Evaluation eval, int y, CeedScalar r_lines[][NUM_SLOTS][MAX_LINE],
+JIT_INLINE void TakeRow(JIT_IN(Evaluation) eval, int y, CeedScalar r_lines[][NUM_SLOTS][MAX_LINE],
                         CeedScalar r_row[][MAX_LINE]) {
   JIT_UNROLL for (int slot = 0; slot < NUM_SLOTS; slot++) {
     JIT_UNROLL for (int x = 0; x < NumYLines(eval) && HoldsSlot(eval, STAGE_X, slot); x++) r_row[slot][x] =
@@ -125,7 +129,7 @@ JIT_INLINE void TakeRow(Evaluation eval, int y, CeedScalar r_lines[][NUM_SLOTS][
   }
 }
 
-JIT_INLINE void PutRow(Evaluation eval, int y, CeedScalar r_row[][MAX_LINE],
+JIT_INLINE void PutRow(JIT_IN(Evaluation) eval, int y, CeedScalar r_row[][MAX_LINE],
                        CeedScalar r_lines[][NUM_SLOTS][MAX_LINE]) {
   JIT_UNROLL for (int slot = 0; slot < NUM_SLOTS; slot++) {
     JIT_UNROLL for (int x = 0; x < NumYLines(eval) && HoldsSlot(eval, STAGE_X, slot); x++) r_lines[x][slot][y] =
@@ -134,10 +138,10 @@ JIT_INLINE void PutRow(Evaluation eval, int y, CeedScalar r_row[][MAX_LINE],
 }
 
 // Contracts a thread's nodes along each axis that they span, into shared memory.
-JIT_INLINE void ContractFromNodes(Evaluation eval, int offset, const CeedScalar *r_nodes) {
+JIT_INLINE void ContractFromNodes(JIT_IN(Evaluation) eval, int offset, const CeedScalar *r_nodes) {
   CeedScalar r_lines[MAX_Y_LINES][NUM_SLOTS][MAX_LINE], r_row[NUM_SLOTS][MAX_LINE];
 
-  if (eval.is_z_first) {
+  if (IS_Z_FIRST) {
     ContractLine(eval.interp, r_nodes, r_row[0]);
     StoreLine(eval.interp.num_out, r_row[0], eval.s_start + offset, eval.plane_stride);
     return;
@@ -147,7 +151,7 @@ JIT_INLINE void ContractFromNodes(Evaluation eval, int offset, const CeedScalar 
     ContractSlots(eval, STAGE_Y, r_lines[x]);
   }
   if (!HasPlanes(eval)) StoreSlots(eval, STAGE_X, PointsAlong(eval, STAGE_Y), r_lines[0], offset, eval.row_stride);
-  JIT_UNROLL for (int y = 0; y < PointsAlong(eval, STAGE_Y) && HasPlanes(eval); y++) {
+  JIT_UNROLL for (int y = 0; y < PointsAlong(eval, STAGE_Y) && MAX_Y_LINES > 1 && HasPlanes(eval); y++) {
     TakeRow(eval, y, r_lines, r_row);
     ContractSlots(eval, STAGE_X, r_row);
     StoreSlots(eval, STAGE_Z, eval.interp.num_out, r_row, offset + y * eval.row_stride, 1);
@@ -155,16 +159,16 @@ JIT_INLINE void ContractFromNodes(Evaluation eval, int offset, const CeedScalar 
 }
 
 // The transpose of ContractFromNodes.
-JIT_INLINE void ContractToNodes(Evaluation eval, int offset, CeedScalar *r_nodes) {
+JIT_INLINE void ContractToNodes(JIT_IN(Evaluation) eval, int offset, CeedScalar *r_nodes) {
   CeedScalar r_lines[MAX_Y_LINES][NUM_SLOTS][MAX_LINE], r_row[NUM_SLOTS][MAX_LINE];
 
-  if (eval.is_z_first) {
+  if (IS_Z_FIRST) {
     LoadLine(eval.interp.num_out, eval.s_start + offset, eval.plane_stride, r_row[0]);
     ContractLine(LineMatrixTransposed(eval.interp), r_row[0], r_nodes);
     return;
   }
   if (!HasPlanes(eval)) LoadSlots(eval, STAGE_X, PointsAlong(eval, STAGE_Y), offset, eval.row_stride, r_lines[0]);
-  JIT_UNROLL for (int y = 0; y < PointsAlong(eval, STAGE_Y) && HasPlanes(eval); y++) {
+  JIT_UNROLL for (int y = 0; y < PointsAlong(eval, STAGE_Y) && MAX_Y_LINES > 1 && HasPlanes(eval); y++) {
     LoadSlots(eval, STAGE_Z, eval.interp.num_out, offset + y * eval.row_stride, 1, r_row);
     ContractSlotsTransposed(eval, STAGE_X, r_row);
     PutRow(eval, y, r_row, r_lines);
@@ -176,7 +180,7 @@ JIT_INLINE void ContractToNodes(Evaluation eval, int offset, CeedScalar *r_nodes
 }
 
 // The round that may be partial comes first: the compiler moves its loads here, where they still overlap the others.
-JIT_INLINE void ShareNodes(Batch batch, Evaluation eval, const CeedScalar *r_nodes) {
+JIT_INLINE void ShareNodes(Batch batch, JIT_IN(Evaluation) eval, const CeedScalar *r_nodes) {
   JIT_UNROLL for (int round = NumNodeRounds(batch, eval.nodes) - 1; round >= 0; round--) {
     if (!BatchHasItem(batch, round, NumNodeLines(batch, eval.nodes))) continue;
     ContractFromNodes(eval, NodeLineOffset(eval, NodeLineOf(batch, eval.nodes, round)),
@@ -184,7 +188,7 @@ JIT_INLINE void ShareNodes(Batch batch, Evaluation eval, const CeedScalar *r_nod
   }
 }
 
-JIT_INLINE void ScatterNodes(Batch batch, Evaluation eval, Scatter scatter, const int *r_offsets) {
+JIT_INLINE void ScatterNodes(Batch batch, JIT_IN(Evaluation) eval, Scatter scatter, const int *r_offsets) {
   JIT_UNROLL for (int round = 0; round < NumNodeRounds(batch, eval.nodes); round++) {
     const NodeLine line = NodeLineOf(batch, eval.nodes, round);
     CeedScalar     r_nodes[MAX_Y_LINES * MAX_LINE];
@@ -198,7 +202,7 @@ JIT_INLINE void ScatterNodes(Batch batch, Evaluation eval, Scatter scatter, cons
 }
 
 // Leaves the nodal values in shared memory, for the sorted scatter. The function needs P <= Q.
-JIT_INLINE void KeepNodes(Batch batch, Evaluation eval) {
+JIT_INLINE void KeepNodes(Batch batch, JIT_IN(Evaluation) eval) {
   JIT_UNROLL for (int round = 0; round < NumNodeRounds(batch, eval.nodes) && HasStage(eval, STAGE_Y); round++) {
     const NodeLine line   = NodeLineOf(batch, eval.nodes, round);
     const int      offset = NodeLineOffset(eval, line);
@@ -208,14 +212,14 @@ JIT_INLINE void KeepNodes(Batch batch, Evaluation eval) {
     ContractToNodes(eval, offset, r_nodes);
     JIT_UNROLL for (int i = 0; i < eval.nodes.length; i++) {
       eval.s_start[offset + i % NumYLines(eval) +
-                   i / NumYLines(eval) * (eval.is_z_first ? eval.plane_stride : eval.row_stride)] = r_nodes[i];
+                   i / NumYLines(eval) * (IS_Z_FIRST ? eval.plane_stride : eval.row_stride)] = r_nodes[i];
     }
   }
 }
 
 // ---- A stage in shared memory: x; y after z first; and z where columns would not fit in registers ----
 
-JIT_INLINE void ContractInPlace(Evaluation eval, int stage, bool is_transposed, int offset) {
+JIT_INLINE void ContractInPlace(JIT_IN(Evaluation) eval, int stage, bool is_transposed, int offset) {
   const int P = eval.interp.num_in, Q = eval.interp.num_out,
             stride = stage == STAGE_X   ? 1
                      : stage == STAGE_Y ? eval.row_stride
@@ -239,7 +243,7 @@ JIT_INLINE void ContractInPlace(Evaluation eval, int stage, bool is_transposed, 
 }
 
 // The lines start at `starts`, which lists them so that neighbouring threads use different banks.
-JIT_INLINE void ContractShared(Batch batch, Evaluation eval, int stage, bool is_transposed,
+JIT_INLINE void ContractShared(Batch batch, JIT_IN(Evaluation) eval, int stage, bool is_transposed,
                                JIT_GLOBAL const unsigned short *starts, int num_lines) {
   _Pragma("unroll 4") for (int round = 0; round < BatchNumRounds(batch, num_lines); round++) {
     if (BatchHasItem(batch, round, num_lines))
@@ -249,7 +253,7 @@ JIT_INLINE void ContractShared(Batch batch, Evaluation eval, int stage, bool is_
 
 // ---- The points. A column longer than one point is a whole z line, and its thread does the z stage. ----
 
-JIT_INLINE int ColumnOffset(Evaluation eval, Column column) {
+JIT_INLINE int ColumnOffset(JIT_IN(Evaluation) eval, Column column) {
   const unsigned q = column.q, Q = eval.interp.num_out, area = Q * PointsAlong(eval, STAGE_Y);
   const unsigned z = column.step > area ? q / area : 0, place = q - z * area;
 
@@ -258,7 +262,7 @@ JIT_INLINE int ColumnOffset(Evaluation eval, Column column) {
 
 JIT_INLINE int SlotOfAxis(int axis) { return axis == 0 ? SLOT_DX : axis == 1 ? SLOT_DY : SLOT_DZ; }
 
-JIT_INLINE void ReadSlots(Evaluation eval, int offset, bool has_z, int first, int end, CeedScalar *r_values,
+JIT_INLINE void ReadSlots(JIT_IN(Evaluation) eval, int offset, bool has_z, int first, int end, CeedScalar *r_values,
                           CeedScalar *r_grad, int stride) {
   JIT_UNROLL for (int c = 0; c < eval.nodes.num_comp; c++) {
     CeedScalar r_slots[NUM_SLOTS][MAX_LINE];
@@ -277,8 +281,8 @@ JIT_INLINE void ReadSlots(Evaluation eval, int offset, bool has_z, int first, in
 
 // Gives points `first` up to `end` of a column their fields, which start at `r_values` and `r_grad` for the column's
 // first point and lie `stride` further on for each next one. What the other points would need is never computed.
-JIT_INLINE void ReadColumn(Evaluation eval, Column column, int first, int end, CeedScalar *r_values, CeedScalar *r_grad,
-                           int stride) {
+JIT_INLINE void ReadColumn(JIT_IN(Evaluation) eval, Column column, int first, int end, CeedScalar *r_values,
+                           CeedScalar *r_grad, int stride) {
   ReadSlots(AlongZ(eval), ColumnOffset(eval, column), column.length > 1, first, end, r_values, r_grad, stride);
 }
 
@@ -296,7 +300,7 @@ JIT_INLINE void WriteColumn(Evaluation eval, Column column, const CeedScalar *r_
                             int stride) {
   const bool has_z = column.length > 1;
   // With z first, WriteInPlane has stored all slots but the first.
-  const int stage = eval.is_z_first ? STAGE_Y : has_z ? STAGE_Z : NUM_STAGES;
+  const int stage = IS_Z_FIRST ? STAGE_Y : has_z ? STAGE_Z : NUM_STAGES;
 
   eval = AlongZ(eval);
   JIT_UNROLL for (int c = 0; c < eval.nodes.num_comp; c++) {
@@ -316,15 +320,15 @@ JIT_INLINE void WriteColumn(Evaluation eval, Column column, const CeedScalar *r_
 
 // With z first, the derivatives along x and y need no z stage, and so no registers beyond their
 // point. ReadInPlane and WriteInPlane move them for point `k` of a column.
-JIT_INLINE JIT_SHARED CeedScalar *InPlane(Evaluation eval, Column column, int k, int i) {
+JIT_INLINE JIT_SHARED CeedScalar *InPlane(JIT_IN(Evaluation) eval, Column column, int k, int i) {
   return eval.s_start + ColumnOffset(eval, column) + k * eval.plane_stride +
          SlotOffset(eval, SlotOfAxis(i / eval.nodes.num_comp)) + i % eval.nodes.num_comp * eval.comp_stride;
 }
 
-JIT_INLINE void ReadInPlane(Evaluation eval, Column column, int k, CeedScalar *r_grad) {
+JIT_INLINE void ReadInPlane(JIT_IN(Evaluation) eval, Column column, int k, CeedScalar *r_grad) {
   JIT_UNROLL for (int i = 0; i < 2 * eval.nodes.num_comp; i++) r_grad[i] = *InPlane(eval, column, k, i);
 }
 
-JIT_INLINE void WriteInPlane(Evaluation eval, Column column, int k, const CeedScalar *r_grad) {
+JIT_INLINE void WriteInPlane(JIT_IN(Evaluation) eval, Column column, int k, const CeedScalar *r_grad) {
   JIT_UNROLL for (int i = 0; i < 2 * eval.nodes.num_comp; i++) InPlane(eval, column, k, i)[0] = r_grad[i];
 }

@@ -5,6 +5,7 @@
   extern "C" __global__ void __launch_bounds__(threads, JIT_OCCUPANCY(threads, min_blocks)) name
 #define JIT_SHARED_MEMORY(length) extern __shared__ __attribute__((aligned(16))) CeedScalar s_memory[]
 #define JIT_INLINE static inline __device__ __attribute__((always_inline))
+#define JIT_IN(type) const type &
 #define JIT_GLOBAL
 #define JIT_SHARED
 #define JIT_CONSTANT

@@ -13,6 +13,7 @@ typedef long JitSize;
 #define JIT_KERNEL(name, threads, min_blocks) __kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void name
 #define JIT_SHARED_MEMORY(length) __local CeedScalar s_memory[length] __attribute__((aligned(16)))
 #define JIT_INLINE static inline __attribute__((always_inline))
+#define JIT_IN(type) const type
 #define JIT_GLOBAL __global
 #define JIT_SHARED __local
 #define JIT_CONSTANT __constant

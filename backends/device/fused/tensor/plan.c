@@ -20,6 +20,7 @@ static const SharedLayout *LayoutOf(const FusedPlan *plan) { return &((const Ten
 static void EmitInclude(const FusedPlan *plan, Text *source) {
   Emit(source, "#define MAX_LINE %d", LayoutOf(plan)->longest);
   Emit(source, "#define MAX_Y_LINES %d", plan->config.gather == GATHER_PLANE ? LayoutOf(plan)->longest : 1);
+  Emit(source, "#define IS_Z_FIRST %d", IsZFirst(LayoutOf(plan)));
   Emit(source, "#include \"jit-source/fused/tensor.h\"");
 }
 
@@ -46,10 +47,10 @@ static void EmitEvaluation(const FusedPlan *plan, const Evaluation *eval, Text *
   Emit(source,
        "const Evaluation eval%d = {/*nodes=*/nodes%d, /*dim=*/%d, /*has_values=*/%d, /*has_grad=*/%d, "
        "/*row_stride=*/%d, /*elem_stride=*/%d, /*plane_stride=*/%d, /*comp_stride=*/%d, /*interp=*/INTERP%d, "
-       "/*grad=*/GRAD%d, /*point_grad=*/POINT_GRAD%d, /*is_z_first=*/%d, /*s_start=*/s_memory + %td};",
+       "/*grad=*/GRAD%d, /*point_grad=*/POINT_GRAD%d, /*s_start=*/s_memory + %td};",
        eval->number, eval->number, layout->dim, eval->values != NULL, eval->derivative != NULL, layout->row_stride,
        layout->elem_stride, layout->plane_stride, (int)SharedLayoutComponentStride(layout, eval), basis, basis, basis,
-       IsZFirst(layout), SharedLayoutStart(layout, side, (int)(eval - side->evaluations)));
+       SharedLayoutStart(layout, side, (int)(eval - side->evaluations)));
 }
 
 static const struct {
