@@ -147,9 +147,8 @@ static bool SwitchStream(BackendState *state, void *stream) {
   const bool  old_was_recording = device->was_recording;
 
   if (stream == old) return true;
-  device->stream        = stream;
-  device->was_recording = state->runtime->is_recording(device);
-  device->owes_wait     = device->was_recording || old_was_recording;
+  device->stream    = stream;
+  device->owes_wait = DriverIsRecording(device, state->runtime) || old_was_recording;
   if (device->owes_wait || state->runtime->wait(device)) return true;
   device->stream = old;
   return false;

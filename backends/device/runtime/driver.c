@@ -50,9 +50,8 @@ bool DriverCheckProcess(Device *device) {
 }
 
 bool DriverUseStream(Device *device, const Runtime *runtime) {
-  device->untouched     = NULL;
-  device->was_recording = runtime->is_recording(device);
-  device->has_recorded |= device->was_recording;
+  device->untouched = NULL;
+  device->has_recorded |= DriverIsRecording(device, runtime);
   if (device->was_recording || !device->owes_wait) return true;
   device->owes_wait = !runtime->wait(device);
   return !device->owes_wait;

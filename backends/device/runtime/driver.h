@@ -159,6 +159,11 @@ bool DriverStart(Device *device, atomic_int *first_process);
 // Fails likewise for a device that was opened before a fork.
 bool DriverCheckProcess(Device *device);
 
+// Asks whether Device.stream is being captured, and keeps the answer, since a free during a capture must not wait.
+static inline bool DriverIsRecording(Device *device, const Runtime *runtime) {
+  return device->was_recording = runtime->is_recording(device);
+}
+
 // A runtime with `is_recording` calls this before it puts work in Device.stream.
 bool DriverUseStream(Device *device, const Runtime *runtime);
 

@@ -44,12 +44,11 @@ static inline bool Leave(BackendState *state, int previous, bool result) {
   return result;
 }
 
-// Whether the caller is capturing the stream. The answer is kept, since a free during a capture must not wait.
+// Whether the caller is capturing the stream.
 static inline bool IsCaptured(BackendState *state) {
   Device *device = &state->device;
 
-  if (!device->stream || !DriverCheckProcess(device)) return false;
-  return device->was_recording = state->runtime->is_recording(device);
+  return device->stream && DriverCheckProcess(device) && DriverIsRecording(device, state->runtime);
 }
 
 // Raises the driver's failure unless `succeeded`.
