@@ -30,22 +30,22 @@ _int64_at = ctypes.c_int64.from_address
 
 
 class Memory:
-    """A contiguous vector of doubles. The capsule, which is never consumed, keeps it alive."""
+    """A contiguous vector of doubles. `owner` keeps it alive: the array, or a capsule that is never consumed."""
 
-    __slots__ = ("address", "capsule", "framework", "is_writable", "side", "stream")
+    __slots__ = ("address", "framework", "is_writable", "owner", "side", "stream")
 
     def __init__(self, ceed: Ceed, array: Array, length: int, name: str) -> None:
         self.framework = framework = framework_of(array)
         try:
-            self.capsule = framework.export(array)
+            self.owner = framework.export(array)
         except (AttributeError, BufferError, RuntimeError, TypeError) as error:
             reason = error if hasattr(array, "__dlpack__") else "it must be a NumPy, CuPy, PyTorch or JAX array"
             raise TypeError(f"{name} is a {type(array).__name__} that cannot be used: {reason}") from None
         if framework.has_versioned_capsules:
-            pointer = _capsule_pointer(self.capsule, b"dltensor_versioned")
+            pointer = _capsule_pointer(self.owner, b"dltensor_versioned")
             flags, data, device_type, device_id, dtype, strides, offset = _VERSIONED.unpack(_versioned_at(pointer))
         else:
-            flags, pointer = 0, _capsule_pointer(self.capsule, b"dltensor")
+            flags, pointer = 0, _capsule_pointer(self.owner, b"dltensor")
             data, device_type, device_id, dtype, strides, offset = _TENSOR.unpack(_tensor_at(pointer))
 
         if dtype != _FLOAT64:
@@ -65,6 +65,17 @@ class Memory:
         else:
             here = _describe(*ceed.device)
             raise ValueError(f"{name} is on {_describe(device_type, device_id)}, but {ceed.resource} uses {here}")
+
+    def allocate_beside(self, ceed: Ceed, like: Array, length: int) -> tuple[Array, "Memory"]:
+        """A new array beside `like`, whose memory this is. It needs no export where its library tells the address."""
+        array = self.framework.empty(like, length)
+        address = self.framework.address_beside(array, like)
+        if address is None:
+            return array, Memory(ceed, array, length, "out")
+        new = object.__new__(Memory)
+        new.address, new.framework, new.side, new.stream = address, self.framework, self.side, self.stream
+        new.owner, new.is_writable = array, True
+        return array, new
 
 
 def _describe(device_type: int, device_id: int) -> str:

@@ -37,6 +37,10 @@ class Framework:
         xp = like.__array_namespace__()
         return xp.empty(size, dtype=xp.float64, device=like.device)
 
+    def address_beside(self, array: Array, like: Array) -> int | None:
+        """Where a vector from `empty` starts, if it is on the device of `like` and the library says so cheaply."""
+        return None
+
     def adopt(self, array: Array, like: Array) -> Array:
         """A view of another library's array."""
         return like.__array_namespace__().from_dlpack(array)
@@ -70,6 +74,10 @@ class CuPy(Framework):
     def empty(self, like: Array, size: int) -> Array:
         return self.cupy.ndarray(size)
 
+    def address_beside(self, array: Array, like: Array) -> int | None:
+        data = array.data  # CuPy allocates on its current device, whichever `like` is on.
+        return int(data.ptr) if data.device_id == like.data.device_id else None
+
     def adopt(self, array: Array, like: Array) -> Array:
         return self.cupy.from_dlpack(array)
 
@@ -94,6 +102,9 @@ class PyTorch(Framework):
 
     def empty(self, like: Array, size: int) -> Array:
         return like.new_empty(size)
+
+    def address_beside(self, array: Array, like: Array) -> int:
+        return int(array.data_ptr())
 
     def adopt(self, array: Array, like: Array) -> Array:
         return self.torch.from_dlpack(array)

@@ -89,9 +89,10 @@ class Map:
             work(x, out)
             return out
         source = Memory(ceed, x, self._in.length, name)
-        out = empty_like(x, self._out.length) if is_new else out
-        target = Memory(ceed, out, self._out.length, "out")
-        if not is_new:
+        if is_new:
+            out, target = source.allocate_beside(ceed, x, self._out.length)
+        else:
+            target = Memory(ceed, out, self._out.length, "out")
             self._check_target(source, target, name)
             target.framework.note_write(out)
         self._run(work, source, target)
