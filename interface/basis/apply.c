@@ -95,20 +95,33 @@ static int Apply(BasisApplication application, CeedVector u, CeedVector v) {
   return Run(&application, vectors, result_length);
 }
 
+// Whether all counts are from 0 to `most`. The loop has neither an exit nor a maximum, which are slow without AVX2.
+static bool AreWithin(const CeedInt *counts, CeedSize length, CeedInt most) {
+  uint32_t signs = 0;
+
+#pragma GCC unroll 8
+  for (CeedSize e = 0; e < length; e++) signs |= (uint32_t)counts[e] | ((uint32_t)most - (uint32_t)counts[e]);
+  return signs <= INT32_MAX;
+}
+
+// A device can finish a call sooner than a scalar loop over the elements does, so only the few blocks that raise the
+// maximum get one.
 static int FindMaxPoints(BasisApplication *application) {
+  enum { BLOCK = 1024 };
   Ceed           ceed       = CeedOf(application->basis);
   const CeedInt *num_points = application->num_points;
-  CeedInt        most = 0, all_bits = 0;
+  CeedInt        most       = 0;
 
   if (application->num_elem) CEED_REQUIRE_POINTER(ceed, num_points);
-  // A device can finish a call sooner than a scalar loop over the elements does, so this loop has no exit.
-  for (CeedInt e = 0; e < application->num_elem; e++) {
-    most = CeedIntMax(most, num_points[e]);
-    all_bits |= num_points[e];
-  }
-  for (CeedInt e = 0; all_bits < 0; e++) {
-    CEED_REQUIRE(ceed, num_points[e] >= 0, CEED_ERROR_DIMENSION, "num_points[%d] is %d; it must not be negative", e,
-                 num_points[e]);
+  for (CeedSize first = 0; first < application->num_elem; first += BLOCK) {
+    const CeedSize end = SizeMin(first + BLOCK, application->num_elem);
+
+    if (AreWithin(num_points + first, end - first, most)) continue;
+    for (CeedSize e = first; e < end; e++) {
+      CEED_REQUIRE(ceed, num_points[e] >= 0, CEED_ERROR_DIMENSION, "num_points[%td] is %d; it must not be negative", e,
+                   num_points[e]);
+      most = CeedIntMax(most, num_points[e]);
+    }
   }
   application->max_points = most;
   return CEED_ERROR_SUCCESS;
