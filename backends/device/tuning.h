@@ -68,6 +68,10 @@ typedef struct {
   double early_register_share;     // The rest of those come out of the model's slack.
   int    points_per_block;         // The size of a batch in one and two dimensions, where elements are small.
   int    min_single_round_values;  // With so many values at a point, one round of points leaves room for more blocks.
+  int    max_thread_nodes;         // Where nodes can outnumber a block's threads by far, more would spill.
+  // A basis alone moves runs of Q² values with each column, and short runs fill no sectors. They must be stored at
+  // about the same time to merge in L2, so a thread then has few values, and stores at points go without columns.
+  int max_short_column, short_column_values;
   // A kernel above `heavy_registers` overlaps better as more, smaller blocks, if shared memory admits so many.
   int heavy_registers, min_heavy_blocks_per_sm;
   // Above `ample_registers`, a batch has this many rounds of points, so that enough nodes are in flight for each
@@ -131,6 +135,7 @@ typedef struct {
   int    max_unrolled_nodes;   // A larger element is evaluated plane by plane, which compiles sooner and spills less.
   int    max_unrolled_probes;  // Unrolled probes drop the outputs that a diagonal ignores, but many compile slowly.
   int    base_registers;       // For addresses and indices, beside the registers that hold values.
+  int    min_live_values;      // Contracting two axes or more holds about so many beside the shape functions.
   double live_fraction;        // A thread holds about this part of its shape functions and arguments at once.
 } PointsTuning;
 
@@ -138,6 +143,7 @@ typedef struct {
 typedef struct {
   int block_threads, max_block_threads;  // A block grows towards the larger size to hold one element.
   int values_per_thread;                 // So many loads in flight for each thread cover the latency of memory.
+  int mixed_values_per_thread;           // An orientation that mixes nodes triples the registers for each value.
   int max_values_per_thread;             // With more, a thread runs out of registers.
 } TransferTuning;
 

@@ -201,7 +201,7 @@ JIT_INLINE void ScatterNodes(Batch batch, JIT_IN(Evaluation) eval, Scatter scatt
   }
 }
 
-// Leaves the nodal values in shared memory, for the sorted scatter. The function needs P <= Q.
+// Leaves the nodal values in shared memory, for the sorted scatter. A plane must have room for P rows.
 JIT_INLINE void KeepNodes(Batch batch, JIT_IN(Evaluation) eval) {
   JIT_UNROLL for (int round = 0; round < NumNodeRounds(batch, eval.nodes) && HasStage(eval, STAGE_Y); round++) {
     const NodeLine line   = NodeLineOf(batch, eval.nodes, round);

@@ -10,7 +10,7 @@ typedef enum { MAP_ORIGINAL, MAP_UNSIGNED, MAP_UNORIENTED } Map;
 
 typedef struct {
   CeedRestrictionType type;
-  CeedInt             elem_size, block_size;  // Unblocked if `block_size` is zero.
+  CeedInt             num_elem, elem_size, block_size;  // Unblocked if `block_size` is zero.
   CeedInt             strides[3];
   CeedInt            *offsets;
   void               *orientations;
@@ -19,9 +19,10 @@ typedef struct {
 
 static bool IsOnHost(void) { return !strncmp(TestResource(), "/cpu", 4); }
 
-static Description RandomDescription(CeedRestrictionType type, CeedInt elem_size, CeedInt block_size) {
-  const size_t count = (size_t)NUM_ELEM * (size_t)elem_size;
-  Description  d     = {.type = type, .elem_size = elem_size, .block_size = block_size};
+static Description RandomDescription(CeedRestrictionType type, CeedInt num_elem, CeedInt elem_size,
+                                     CeedInt block_size) {
+  const size_t count = (size_t)num_elem * (size_t)elem_size;
+  Description  d     = {.type = type, .num_elem = num_elem, .elem_size = elem_size, .block_size = block_size};
 
   d.offset_bytes      = count * sizeof(CeedInt);
   d.orientation_bytes = type == CEED_RESTRICTION_ORIENTED        ? count
@@ -44,17 +45,17 @@ static CeedElemRestriction Create(Ceed ceed, const Description *d, CeedMemType s
 
 #define TAIL NUM_COMP, NUM_NODES, L_SIZE, side, mode, offsets
   if (d->type == CEED_RESTRICTION_STRIDED) {
-    if (B) CeedElemRestrictionCreateBlockedStrided(ceed, NUM_ELEM, P, B, NUM_COMP, L_SIZE, d->strides, &r);
-    else CeedElemRestrictionCreateStrided(ceed, NUM_ELEM, P, NUM_COMP, L_SIZE, d->strides, &r);
+    if (B) CeedElemRestrictionCreateBlockedStrided(ceed, d->num_elem, P, B, NUM_COMP, L_SIZE, d->strides, &r);
+    else CeedElemRestrictionCreateStrided(ceed, d->num_elem, P, NUM_COMP, L_SIZE, d->strides, &r);
   } else if (d->type == CEED_RESTRICTION_ORIENTED) {
-    if (B) CeedElemRestrictionCreateBlockedOriented(ceed, NUM_ELEM, P, B, TAIL, orientations, &r);
-    else CeedElemRestrictionCreateOriented(ceed, NUM_ELEM, P, TAIL, orientations, &r);
+    if (B) CeedElemRestrictionCreateBlockedOriented(ceed, d->num_elem, P, B, TAIL, orientations, &r);
+    else CeedElemRestrictionCreateOriented(ceed, d->num_elem, P, TAIL, orientations, &r);
   } else if (d->type == CEED_RESTRICTION_CURL_ORIENTED) {
-    if (B) CeedElemRestrictionCreateBlockedCurlOriented(ceed, NUM_ELEM, P, B, TAIL, orientations, &r);
-    else CeedElemRestrictionCreateCurlOriented(ceed, NUM_ELEM, P, TAIL, orientations, &r);
+    if (B) CeedElemRestrictionCreateBlockedCurlOriented(ceed, d->num_elem, P, B, TAIL, orientations, &r);
+    else CeedElemRestrictionCreateCurlOriented(ceed, d->num_elem, P, TAIL, orientations, &r);
   } else {
-    if (B) CeedElemRestrictionCreateBlocked(ceed, NUM_ELEM, P, B, TAIL, &r);
-    else CeedElemRestrictionCreate(ceed, NUM_ELEM, P, TAIL, &r);
+    if (B) CeedElemRestrictionCreateBlocked(ceed, d->num_elem, P, B, TAIL, &r);
+    else CeedElemRestrictionCreate(ceed, d->num_elem, P, TAIL, &r);
   }
 #undef TAIL
   return r;
@@ -67,7 +68,7 @@ static CeedInt BlockedIndex(const Description *d, CeedInt B, CeedInt e, CeedInt 
 
 static CeedInt EIndex(const Description *d, CeedInt e, CeedInt c, CeedInt n) {
   if (d->block_size > 1) return BlockedIndex(d, d->block_size, e, c, n);
-  return (IsOnHost() ? e * NUM_COMP + c : c * NUM_ELEM + e) * d->elem_size + n;
+  return (IsOnHost() ? e * NUM_COMP + c : c * d->num_elem + e) * d->elem_size + n;
 }
 
 static CeedInt LIndex(const Description *d, CeedInt e, CeedInt c, CeedInt n) {
@@ -90,7 +91,7 @@ static int Coefficient(const Description *d, Map map, CeedInt e, CeedInt n, Ceed
 static void ExpectMap(CeedElemRestriction rstr, const Description *d, Map map, CeedInt block) {
   Ceed          ceed = CeedElemRestrictionReturnCeed(rstr);
   const CeedInt B = CeedIntMax(d->block_size, 1), first = block < 0 ? 0 : block * B;
-  const CeedInt count = block < 0 ? (NUM_ELEM + B - 1) / B * B : B, e_size = count * NUM_COMP * d->elem_size;
+  const CeedInt count = block < 0 ? (d->num_elem + B - 1) / B * B : B, e_size = count * NUM_COMP * d->elem_size;
   CeedScalar   *u = RandomArray(L_SIZE + 1), *w = RandomArray(e_size), *gathered = Scratch((size_t)e_size, sizeof *u);
   CeedVector    l_vec = VectorOf(ceed, L_SIZE + 1, u), w_vec = VectorOf(ceed, e_size, w), e_vec;
   CeedScalar   *summed  = ValuesOf(l_vec);
@@ -99,12 +100,12 @@ static void ExpectMap(CeedElemRestriction rstr, const Description *d, Map map, C
   for (CeedInt i = 0; i < e_size * d->elem_size; i++) {
     const CeedInt m = i % d->elem_size, n = i / d->elem_size % d->elem_size;
     const CeedInt c = i / (d->elem_size * d->elem_size) % NUM_COMP, slot = i / (d->elem_size * d->elem_size * NUM_COMP);
-    const CeedInt e        = CeedIntMin(first + slot, NUM_ELEM - 1),
+    const CeedInt e        = CeedIntMin(first + slot, d->num_elem - 1),
                   row      = block < 0 ? EIndex(d, slot, c, n) : BlockedIndex(d, B, slot, c, n);
     const CeedScalar entry = (CeedScalar)Coefficient(d, map, e, n, m);
 
     gathered[row] += entry * u[LIndex(d, e, c, m)];
-    if (first + slot < NUM_ELEM) summed[LIndex(d, e, c, m)] += entry * w[row];
+    if (first + slot < d->num_elem) summed[LIndex(d, e, c, m)] += entry * w[row];
   }
   CeedVectorCreate(ceed, e_size, &e_vec);
   if (block < 0) {
@@ -126,8 +127,8 @@ static void ExpectMultiplicity(CeedElemRestriction rstr, const Description *d) {
   CeedVector mult                 = RandomVector(CeedElemRestrictionReturnCeed(rstr), L_SIZE + 2);
   CeedScalar expected[L_SIZE + 2] = {0};
 
-  for (CeedInt i = 0; i < NUM_ELEM * NUM_COMP * d->elem_size; i++) {
-    expected[LIndex(d, i % NUM_ELEM, i / NUM_ELEM % NUM_COMP, i / NUM_ELEM / NUM_COMP)]++;
+  for (CeedInt i = 0; i < d->num_elem * NUM_COMP * d->elem_size; i++) {
+    expected[LIndex(d, i % d->num_elem, i / d->num_elem % NUM_COMP, i / d->num_elem / NUM_COMP)]++;
   }
   CeedElemRestrictionGetMultiplicity(rstr, mult);
   EXPECT_VECTOR(mult, expected);
@@ -163,7 +164,7 @@ static void TestMaps(Ceed ceed) {
   for (CeedRestrictionType type = CEED_RESTRICTION_STANDARD; type <= CEED_RESTRICTION_STRIDED; type++) {
     for (CeedInt block_size = 0; block_size <= 3; block_size++) {
       for (CeedInt elem_size = 1; elem_size <= 4; elem_size += 3) {
-        Description d = RandomDescription(type, elem_size, block_size);
+        Description d = RandomDescription(type, NUM_ELEM, elem_size, block_size);
 
         ExpectAllMaps(ceed, &d);
         if (type != CEED_RESTRICTION_STRIDED) continue;
@@ -171,6 +172,17 @@ static void TestMaps(Ceed ceed) {
         ExpectAllMaps(ceed, &d);
       }
     }
+  }
+}
+
+// A device sorts the sums of whole batches of elements, and needs no atomic ones where no two nodes coincide.
+static void TestSortedAndExclusiveSums(Ceed ceed) {
+  for (CeedRestrictionType type = CEED_RESTRICTION_STANDARD; type <= CEED_RESTRICTION_CURL_ORIENTED; type++) {
+    const Description many = RandomDescription(type, 150, 7, 0), apart = RandomDescription(type, NUM_ELEM, 2, 0);
+
+    for (CeedInt i = 0; i < NUM_ELEM * 2; i++) apart.offsets[i] = 3 * i % NUM_NODES;
+    ExpectAllMaps(ceed, &many);
+    ExpectAllMaps(ceed, &apart);
   }
 }
 
@@ -188,7 +200,7 @@ static const void *Stage(Ceed ceed, CeedMemType side, const void *data, size_t b
 }
 
 static void ExpectArraySource(Ceed ceed, CeedMemType side, CeedCopyMode mode) {
-  const Description d          = RandomDescription(CEED_RESTRICTION_CURL_ORIENTED, 4, 0);
+  const Description d          = RandomDescription(CEED_RESTRICTION_CURL_ORIENTED, NUM_ELEM, 4, 0);
   CeedVector        holders[2] = {NULL};
   const void       *given[]    = {d.offsets, d.orientations};
   const size_t      bytes[]    = {d.offset_bytes, d.orientation_bytes};
@@ -234,7 +246,7 @@ static void TestArraySources(Ceed ceed) {
 
 static void TestLayouts(Ceed ceed) {
   for (CeedInt block_size = 0; block_size <= 2; block_size += 2) {
-    const Description   d    = RandomDescription(CEED_RESTRICTION_STRIDED, 4, block_size);
+    const Description   d    = RandomDescription(CEED_RESTRICTION_STRIDED, NUM_ELEM, 4, block_size);
     CeedElemRestriction rstr = Create(ceed, &d, CEED_MEM_HOST, CEED_COPY_VALUES, NULL, NULL);
     CeedInt             e_layout[3], l_layout[3];
 
@@ -344,6 +356,7 @@ static void TestVectorsOfATwinContext(Ceed ceed) {
 int main(int argc, char **argv) {
   const Test tests[] = {
       TEST(TestMaps),
+      TEST(TestSortedAndExclusiveSums),
       TEST(TestArraySources),
       TEST(TestLayouts),
       TEST(TestAtPoints),

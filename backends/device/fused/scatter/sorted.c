@@ -145,7 +145,7 @@ int FusedSortScatter(FusedPlan *plan, int index, NodePlaces places) {
   SortedScatter             sorted;
 
   if (plan->outputs[index].method != OUTPUT_ATOMIC || !RestrictionHasOffsets(rstr) ||
-      rstr->orientation != ORIENTATION_NONE || rstr->num_elem < plan->config.batch_size) {
+      rstr->num_elem < plan->config.batch_size) {
     return CEED_ERROR_SUCCESS;
   }
   CEED_CALL(FindSortedScatter(plan->plan.problem->ceed, rstr, plan->element_order, plan->config.batch_size, &sorted));

@@ -9,7 +9,8 @@ typedef struct {
   int row_length, row_stride, plane_stride, elem_stride;
 } NodePlaces;
 
-// Gives output `index` a sorted scatter, if it has plain offsets, atomic sums and at least one full batch.
+// Gives output `index` a sorted scatter, if it has offsets, atomic sums and at least one full batch. The kernel must
+// apply any orientation before it.
 int FusedSortScatter(FusedPlan *plan, int index, NodePlaces places);
 
 // Declares the sorted scatter of output `index`, and issues its loads. The kernel must have `nodes<number>`.

@@ -93,9 +93,9 @@ static void FindShape(const FusedPlan *plan, SharedLayout *layout, Text *objecti
     } else if (basis->P > MAX_LINE || basis->Q > MAX_LINE) {
       TextAppend(objection, "a basis has more than %d nodes or points to a line", MAX_LINE);
     }
-    layout->dim     = basis->dim;
-    layout->Q       = basis->Q;
-    layout->longest = (int)SizeMax(layout->longest, SizeMax(basis->P, basis->Q));
+    layout->dim = basis->dim;
+    layout->Q = layout->num_rows = basis->Q;
+    layout->longest              = (int)SizeMax(layout->longest, SizeMax(basis->P, basis->Q));
   }
 }
 
@@ -113,11 +113,15 @@ static int AddLines(FusedPlan *plan, const Evaluation *eval, Stage stage) {
   return err;
 }
 
+static bool CanSortScatter(const SharedLayout *layout, const Evaluation *eval) {
+  return eval->rstr->orientation == ORIENTATION_NONE && (layout->dim == 1 || eval->basis->P <= layout->num_rows);
+}
+
 static int AddSortedScatter(FusedPlan *plan, int index) {
   const Evaluation   *eval   = &plan->out->evaluations[index];
   const SharedLayout *layout = LayoutOf(plan);
 
-  if (eval->basis->P > eval->basis->Q || !FusedChoose(plan, CHOICE_SORTED, WantsSortedScatter(plan, layout, eval)))
+  if (!CanSortScatter(layout, eval) || !FusedChoose(plan, CHOICE_SORTED, WantsSortedScatter(plan, layout, eval)))
     return CEED_ERROR_SUCCESS;
   return FusedSortScatter(plan, index,
                           (NodePlaces){eval->basis->P, layout->row_stride, layout->plane_stride, layout->elem_stride});

@@ -38,7 +38,7 @@ size_t SharedLayoutBytes(const SharedLayout *layout, const FusedPlan *plan) {
 
 static void SetStrides(SharedLayout *layout, int row_pad, int elem_pad, int plane_pad, int comp_pad) {
   layout->row_stride   = layout->longest + row_pad;
-  layout->elem_stride  = layout->row_stride * ExtentOf(layout, 1, layout->Q) + elem_pad;
+  layout->elem_stride  = layout->row_stride * ExtentOf(layout, 1, layout->num_rows) + elem_pad;
   layout->plane_stride = layout->elem_stride * layout->batch_size + plane_pad;
   layout->comp_pad     = comp_pad;
 }

@@ -8,6 +8,7 @@ typedef enum { STAGE_Y, STAGE_X, STAGE_Z } Stage;
 // Strides count scalars. All evaluations share them, so that a thread's column has the same place in each.
 typedef struct {
   int    dim, Q, longest;  // `longest` is the longest line of any basis.
+  int    num_rows;         // Of an element's plane: Q, or more to keep the nodes of a sorted scatter.
   int    batch_size;
   bool   shares_z;  // The z stage is done in shared memory, and columns are single points.
   Gather gather;

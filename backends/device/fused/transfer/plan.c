@@ -2,14 +2,16 @@
 
 #include "backends/device/fused/build.h"
 #include "backends/device/fused/scatter/sorted.h"
-
-static void EmitInclude(const FusedPlan *plan, Text *source) {
-  Emit(source, "#include \"jit-source/fused/transfer.h\"");
-}
+#include "core/analysis/index_map.h"
 
 static CeedSize ValuesPerThread(const FusedPlan *plan) {
   return DivideUp((CeedSize)plan->config.batch_size * plan->in->size * plan->plan.problem->num_points,
                   plan->config.num_threads);
+}
+
+static void EmitInclude(const FusedPlan *plan, Text *source) {
+  Emit(source, "#define THREAD_VALUES %td", ValuesPerThread(plan));
+  Emit(source, "#include \"jit-source/fused/transfer.h\"");
 }
 
 // Without a sorted scatter, threads follow the order of the output, because scattered stores and sums cost more than
@@ -21,16 +23,13 @@ static void EmitBody(const FusedPlan *plan, Text *source) {
   EmitBatch(plan, source);
   EmitScatter(source, &plan->signature, &plan->outputs[0], out);
   EmitNodes(plan, out, source);
-  Emit(source, "int r_offsets[2 * %td];", ValuesPerThread(plan));
-  Emit(source, "CeedScalar r_values[%td];", ValuesPerThread(plan));
   if (plan->outputs[0].num_pairs) {
     EmitPairLookups(plan, 0, source);
-    Emit(source,
-         "TransferPairs(batch, rstr%d, in%d, sorted%d, scatter%d, s_memory, r_values, r_entries%d, r_pair_offsets%d);",
+    Emit(source, "TransferPairs(batch, rstr%d, in%d, sorted%d, scatter%d, s_memory, r_entries%d, r_pair_offsets%d);",
          rstr, in->vector, n, n, n, n);
   } else {
-    Emit(source, "TransferNodes(batch, nodes%d, rstr%d, in%d, scatter%d, r_offsets, r_values);", n, rstr, in->vector,
-         n);
+    Emit(source, "TransferNodes(batch, nodes%d, rstr%d, in%d, scatter%d, %s);", n, rstr, in->vector, n,
+         plan->config.shared_bytes ? "s_memory" : "0");
   }
 }
 
@@ -44,13 +43,13 @@ static bool IsTransfer(const Problem *problem) {
 static void ChooseConfig(FusedPlan *plan, Text *objection) {
   const TransferTuning *tuning      = &FusedTuningOf(plan)->transfer;
   const CeedSize        elem_values = (CeedSize)plan->in->size * plan->plan.problem->num_points;
-  LaunchConfig         *config      = &plan->config;
+  const bool    mixes = RestrictionMixesNodes(plan->in->fields->rstr) || RestrictionMixesNodes(plan->out->fields->rstr);
+  const int     wanted = mixes ? tuning->mixed_values_per_thread : tuning->values_per_thread;
+  LaunchConfig *config = &plan->config;
 
-  config->num_threads =
-      FusedBlockSize(plan, SizeMin(SizeMax(DivideUp(elem_values, tuning->values_per_thread), tuning->block_threads),
-                                   tuning->max_block_threads));
-  config->batch_size =
-      (int)SizeMax((CeedSize)config->num_threads * tuning->values_per_thread / SizeMax(elem_values, 1), 1);
+  config->num_threads = FusedBlockSize(
+      plan, SizeMin(SizeMax(DivideUp(elem_values, wanted), tuning->block_threads), tuning->max_block_threads));
+  config->batch_size    = (int)SizeMax((CeedSize)config->num_threads * wanted / SizeMax(elem_values, 1), 1);
   config->column_length = config->blocks_per_sm = 1;
   if (!elem_values || ValuesPerThread(plan) > tuning->max_values_per_thread) {
     TextAppend(objection, "an element of %td values does not suit a block's registers", elem_values);
@@ -58,11 +57,12 @@ static void ChooseConfig(FusedPlan *plan, Text *objection) {
 }
 
 // A sorted scatter takes the batch's values from shared memory, where each component's are a row.
+// A gather that mixes nodes needs that room too.
 static int SortScatter(FusedPlan *plan) {
   const int elem_size = plan->out->evaluations->rstr->elem_size;
 
   CEED_CALL(FusedSortScatter(plan, 0, (NodePlaces){.row_length = elem_size, .elem_stride = elem_size}));
-  if (plan->outputs[0].num_pairs)
+  if (plan->outputs[0].num_pairs || RestrictionMixesNodes(plan->in->evaluations->rstr))
     plan->config.shared_bytes = ValuesPerThread(plan) * plan->config.num_threads * sizeof(CeedScalar);
   return CEED_ERROR_SUCCESS;
 }
