@@ -64,6 +64,7 @@ static void TestLagrangeBases(Ceed ceed) {
     CeedQuadMode mode;
   } cases[] = {
       {"several components and elements", 3, 2, 3, 4, 5, CEED_GAUSS},
+      {"more nodes than points, in several batches", 3, 2, 4, 2, 8, CEED_GAUSS},
       {"collocated, where the transpose must still add", 2, 1, 3, 3, 2, CEED_GAUSS_LOBATTO},
       {"one node, and more elements than a stack holds", 1, 1, 1, 2, 300000, CEED_GAUSS},
       {"no elements", 1, 1, 1, 2, 0, CEED_GAUSS},
@@ -251,6 +252,25 @@ static void TestAtPointsWithFewQuadraturePoints(Ceed ceed) {
   CeedVectorDestroy(&v);
 }
 
+// The largest count sets the layout, wherever it stands in a long list.
+static void TestManyCounts(Ceed ceed) {
+  enum { NUM_ELEM = 2500, MOST = 7 };
+  CeedInt   *counts = Scratch(NUM_ELEM, sizeof *counts);
+  CeedVector v      = RandomVector(ceed, NUM_ELEM * MOST - 1);
+  CeedBasis  line;
+
+  CeedBasisCreateTensorH1Lagrange(ceed, 1, 1, 2, 2, CEED_GAUSS, &line);
+  for (int e = 0; e < NUM_ELEM; e++) counts[e] = RandomBelow(MOST);
+  counts[NUM_ELEM - 1] = MOST;
+  EXPECT_ERROR(CeedBasisApplyAtPoints(line, NUM_ELEM, counts, CEED_NOTRANSPOSE, CEED_EVAL_WEIGHT, NULL, NULL, v),
+               CEED_ERROR_DIMENSION, "needs 17500");
+  counts[1500] = INT32_MIN;
+  EXPECT_ERROR(CeedBasisApplyAtPoints(line, NUM_ELEM, counts, CEED_NOTRANSPOSE, CEED_EVAL_WEIGHT, NULL, NULL, v),
+               CEED_ERROR_DIMENSION, "num_points[1500] is -2147483648");
+  CeedBasisDestroy(&line);
+  CeedVectorDestroy(&v);
+}
+
 static void TestRefusedAtPoints(Ceed ceed) {
   CeedVector one = RandomVector(ceed, 1), x = RandomVector(ceed, 4), u = RandomVector(ceed, 4),
              v = RandomVector(ceed, 4);
@@ -339,6 +359,7 @@ int main(int argc, char **argv) {
       TEST(TestRefusedApplies),
       TEST(TestAtPoints),
       TEST(TestAtPointsWithFewQuadraturePoints),
+      TEST(TestManyCounts),
       TEST(TestRefusedAtPoints),
       TEST(TestFlopsEstimates),
   };

@@ -34,7 +34,7 @@ static const OperatorCase tensor_shapes[] = {
      .spaces = {{GAUSS, .P = 4, .num_comp = 2, .layout = SEPARATE}, POINT_DATA(6)}, STIFFNESS},
     {"3D, collocated, where values and gradients must add", .dim = 3, .Q = 3, .num_elem = 21, TENSOR,
      .spaces = {{LOBATTO, .P = 3, .num_comp = 3, .numbering = SCATTERED}, POINT_DATA(1)}, VALUES_AND(GRAD)},
-    {"3D, more nodes than points, no symmetry", .dim = 3, .Q = 3, .num_elem = 9, TENSOR,
+    {"3D, more nodes than points, no symmetry", .dim = 3, .Q = 3, .num_elem = 29, TENSOR,
      .spaces = {{ASYMMETRIC, .P = 4, .num_comp = 1}, POINT_DATA(2)}, VALUES_AND(GRAD)},
     {"3D, a collocated gradient with no symmetry", .dim = 3, .Q = 4, .num_elem = 1, TENSOR,
      .spaces = {{ASYMMETRIC, .P = 3, .num_comp = 2}, POINT_DATA(1)}, VALUES_AND(GRAD)},

@@ -134,6 +134,7 @@ static int EstimateRegisters(const FusedPlan *plan, const PointsLayout *layout) 
 
     shapes = SizeMax(shapes, (CeedSize)(eval->derivative ? 2 : 1) * eval->basis->dim * eval->basis->P);
     sums   = SizeMax(sums, BoxSize(eval, &layout->placements[eval->number]));
+    if (eval->basis->dim > 1 && !plan->out->num_with_basis) values = SizeMax(values, tuning->min_live_values);
   }
   return (int)SizeMin(tuning->base_registers + (CeedSize)(SCALAR_REGISTERS * tuning->live_fraction *
                                                           (double)(shapes + SizeMax(values, sums))),

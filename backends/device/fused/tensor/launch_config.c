@@ -228,13 +228,24 @@ static bool FitsWithZFirst(const FusedPlan *plan, SharedLayout layout) {
          CanGatherZLines(plan, layout);
 }
 
+static bool IsBasisAlone(const FusedPlan *plan) {
+  const Problem *problem = plan->plan.problem;
+
+  return !problem->qf && problem->in.fields->rstr->is_rows && problem->out.fields->rstr->is_rows;
+}
+
+static bool HasShortColumns(const FusedPlan *plan, const SharedLayout *layout) {
+  return layout->dim == 3 && layout->Q <= TuningOf(plan)->max_short_column && IsBasisAlone(plan);
+}
+
 // Columns need less shared memory, and even if they spill they are far faster than separate kernels.
 static void ChooseZStage(const FusedPlan *plan, SharedLayout *layout) {
   const TensorTuning *tuning    = TuningOf(plan);
   const PointSizes    sizes     = PointSizesOf(plan, layout);
   const int           registers = ColumnRegisters(tuning, sizes, layout->Q);
   const int           max_line  = sizes.num_comp > 1 && !sizes.late ? tuning->max_line_of_components : tuning->max_line;
-  const bool          is_light  = layout->longest <= max_line && !QFunctionRepeatsDuals(plan->plan.problem->qf);
+  const bool          is_light  = layout->longest <= max_line && !QFunctionRepeatsDuals(plan->plan.problem->qf) &&
+                        !(HasShortColumns(plan, layout) && plan->in->num_with_basis);
 
   layout->shares_z = layout->dim == 3;
   if (!layout->shares_z || layout->Q == 1) return;
@@ -249,11 +260,13 @@ static Gather GatherByRule(const FusedPlan *plan, const SharedLayout *layout) {
   const TensorTuning *tuning    = TuningOf(plan);
   const PointSizes    sizes     = PointSizesOf(plan, layout);
   const bool          is_vector = sizes.num_comp > 1;
+  // Plain stores of planes fill their sectors only if a plane is one sector.
+  const bool stores_rows = IsBasisAlone(plan) && sizes.num_nodes > 2;
 
   if (HasColumns(layout) && ColumnRegisters(tuning, sizes, layout->Q) > tuning->max_column_registers)
     return GATHER_Z_LINE;
   if (layout->dim < 3 || !plan->out->num_with_basis || sizes.late) return GATHER_Y_LINE;
-  if (sizes.num_nodes + !is_vector <= tuning->max_plane_nodes &&
+  if (!stores_rows && sizes.num_nodes + !is_vector <= tuning->max_plane_nodes &&
       sizes.num_nodes * layout->Q * (1 + sizes.has_derivative) <= tuning->max_plane_values)
     return GATHER_PLANE;
   if (!sizes.has_derivative) return GATHER_Y_LINE;
@@ -311,17 +324,55 @@ static int EarlyRegisters(const FusedPlan *plan, const SharedLayout *layout, Poi
                                                                                                                 : added;
 }
 
+// A block is sized by its points, which may be far fewer than the values at its nodes. Where the points are as many as
+// the nodes, the batch keeps whole rounds of them.
+static CeedSize MostElements(const FusedPlan *plan, const SharedLayout *layout, PointSizes sizes) {
+  const int      num_threads = plan->config.num_threads, num_points = plan->plan.problem->num_points;
+  const CeedSize most =
+      num_threads * TuningOf(plan)->max_thread_nodes / (sizes.num_comp * Power(sizes.num_nodes, layout->dim));
+
+  if (sizes.num_nodes > layout->Q) return most;
+  if (layout->dim == 3 || most >= plan->config.batch_size) return plan->config.batch_size;
+  return SizeMax(most * num_points / num_threads, 1) * num_threads / num_points;
+}
+
+static void LimitBatch(FusedPlan *plan, const SharedLayout *layout, PointSizes sizes) {
+  const TensorTuning *tuning = TuningOf(plan);
+  LaunchConfig       *config = &plan->config;
+  CeedSize            most   = MostElements(plan, layout, sizes);
+
+  if (HasShortColumns(plan, layout)) {
+    config->num_threads = FusedBlockSize(plan, tuning->medium_block);
+    most = config->num_threads * tuning->short_column_values / (sizes.num_comp * Power(layout->longest, layout->dim));
+  }
+  config->batch_size = (int)SizeMax(SizeMin(config->batch_size, most), 1);
+}
+
+// With more nodes than points, the sums are most of the work, and their sorted scatter is worth more rows.
+static void MakeRoomForNodes(const FusedPlan *plan, SharedLayout *layout) {
+  for (const Evaluation *eval = plan->out->evaluations; eval < plan->out->evaluations + plan->out->num_with_basis;
+       eval++) {
+    SharedLayout larger = *layout;
+
+    if (!RestrictionHasOffsets(eval->rstr) || !WantsSortedScatter(plan, layout, eval)) continue;
+    larger.num_rows = (int)SizeMax(layout->num_rows, eval->basis->P);
+    if (FitBatch(plan, &larger, 2) == 2) layout->num_rows = larger.num_rows;
+  }
+}
+
 void ChooseTensorConfig(FusedPlan *plan, SharedLayout *layout, Text *objection) {
   LaunchConfig *config = &plan->config;
 
   ChooseZStage(plan, layout);
   layout->gather = config->gather = ChooseGather(plan, layout);
-  const PointSizes sizes          = PointSizesOf(plan, layout);
-  const size_t     elem_bytes     = BatchBytes(plan, layout, 1);
+  MakeRoomForNodes(plan, layout);
+  const PointSizes sizes      = PointSizesOf(plan, layout);
+  const size_t     elem_bytes = BatchBytes(plan, layout, 1);
 
   if (!FusedElementFits(elem_bytes, FusedMaxIndexedBytes(plan), objection)) return;
   const int by_rule = HasColumns(layout) ? ConfigureColumns(plan, layout, sizes) : ConfigurePoints(plan, layout, sizes);
 
+  LimitBatch(plan, layout, sizes);
   FusedScheduleBlock(plan, (CeedSize)(FusedMaxIndexedBytes(plan) / elem_bytes));
   ChooseLoads(plan, layout, sizes);
   const size_t bytes = BatchBytes(plan, layout, config->batch_size);
