@@ -135,7 +135,7 @@ typedef struct {
   int    max_unrolled_nodes;   // A larger element is evaluated plane by plane, which compiles sooner and spills less.
   int    max_unrolled_probes;  // Unrolled probes drop the outputs that a diagonal ignores, but many compile slowly.
   int    base_registers;       // For addresses and indices, beside the registers that hold values.
-  int    min_live_values;      // Contracting two axes or more holds about so many beside the shape functions.
+  int    min_live_values;      // The least in 2D and 3D, for a kernel with no sums to set its registers.
   double live_fraction;        // A thread holds about this part of its shape functions and arguments at once.
 } PointsTuning;
 

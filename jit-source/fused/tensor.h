@@ -7,7 +7,7 @@
 // There are two variations. A thread may gather a whole x-y plane, if that is small, and so save an exchange. Or it may
 // gather along z and interpolate at once (*z first*). That costs an exchange, but a column then holds only its values
 // and their derivative along z, which leaves it registers for its loads. The generator chooses by the macros
-// MAX_Y_LINES and IS_Z_FIRST, so that the compiler spends no time on the other variations.
+// HAS_PLANES and IS_Z_FIRST, so that the compiler spends no time on the other variations.
 #pragma once
 
 #include "jit-source/common/contract.h"
@@ -15,6 +15,7 @@
 #include "jit-source/fused/sorted_scatter.h"
 
 enum { STAGE_Y, STAGE_X, STAGE_Z, NUM_STAGES };
+enum { MAX_Y_LINES = HAS_PLANES ? MAX_LINE : 1 };
 
 // A *line* is a 1D fibre of an element. A *slot* is one quantity that a stage carries for each component: the values so
 // far, or the derivative that one stage has made.
@@ -107,10 +108,8 @@ JIT_INLINE void StoreSlots(JIT_IN(Evaluation) eval, int stage, int n, CeedScalar
 
 // ---- Between global and shared memory: a thread takes a line of nodes, or a plane ----
 
-JIT_INLINE bool HasPlanes(JIT_IN(Evaluation) eval) { return eval.nodes.length > eval.interp.num_in; }
-
 // The y lines that a thread takes side by side, and their length.
-JIT_INLINE int NumYLines(JIT_IN(Evaluation) eval) { return HasPlanes(eval) ? eval.interp.num_in : 1; }
+JIT_INLINE int NumYLines(JIT_IN(Evaluation) eval) { return HAS_PLANES ? eval.interp.num_in : 1; }
 JIT_INLINE int YLength(JIT_IN(Evaluation) eval) { return eval.nodes.length / NumYLines(eval); }
 
 JIT_INLINE int NodeLineOffset(JIT_IN(Evaluation) eval, NodeLine line) {
@@ -150,8 +149,8 @@ JIT_INLINE void ContractFromNodes(JIT_IN(Evaluation) eval, int offset, const Cee
     JIT_UNROLL for (int y = 0; y < YLength(eval); y++) r_lines[x][SLOT_VALUES][y] = r_nodes[y * NumYLines(eval) + x];
     ContractSlots(eval, STAGE_Y, r_lines[x]);
   }
-  if (!HasPlanes(eval)) StoreSlots(eval, STAGE_X, PointsAlong(eval, STAGE_Y), r_lines[0], offset, eval.row_stride);
-  JIT_UNROLL for (int y = 0; y < PointsAlong(eval, STAGE_Y) && MAX_Y_LINES > 1 && HasPlanes(eval); y++) {
+  if (!HAS_PLANES) StoreSlots(eval, STAGE_X, PointsAlong(eval, STAGE_Y), r_lines[0], offset, eval.row_stride);
+  JIT_UNROLL for (int y = 0; y < PointsAlong(eval, STAGE_Y) && HAS_PLANES; y++) {
     TakeRow(eval, y, r_lines, r_row);
     ContractSlots(eval, STAGE_X, r_row);
     StoreSlots(eval, STAGE_Z, eval.interp.num_out, r_row, offset + y * eval.row_stride, 1);
@@ -167,8 +166,8 @@ JIT_INLINE void ContractToNodes(JIT_IN(Evaluation) eval, int offset, CeedScalar 
     ContractLine(LineMatrixTransposed(eval.interp), r_row[0], r_nodes);
     return;
   }
-  if (!HasPlanes(eval)) LoadSlots(eval, STAGE_X, PointsAlong(eval, STAGE_Y), offset, eval.row_stride, r_lines[0]);
-  JIT_UNROLL for (int y = 0; y < PointsAlong(eval, STAGE_Y) && MAX_Y_LINES > 1 && HasPlanes(eval); y++) {
+  if (!HAS_PLANES) LoadSlots(eval, STAGE_X, PointsAlong(eval, STAGE_Y), offset, eval.row_stride, r_lines[0]);
+  JIT_UNROLL for (int y = 0; y < PointsAlong(eval, STAGE_Y) && HAS_PLANES; y++) {
     LoadSlots(eval, STAGE_Z, eval.interp.num_out, offset + y * eval.row_stride, 1, r_row);
     ContractSlotsTransposed(eval, STAGE_X, r_row);
     PutRow(eval, y, r_row, r_lines);

@@ -45,7 +45,8 @@ JIT_INLINE void UnorientValues(Batch batch, Nodes nodes, Restriction r, JIT_GLOB
   }
 }
 
-// An exclusive sum loads its old values here, since no load may pass the store before it. Returns what is left to do.
+// An exclusive sum loads its old values here, since no load may pass the store before it. The scatter that is returned
+// then overwrites.
 JIT_INLINE Scatter AddOldValues(Batch batch, Nodes nodes, Scatter scatter, CeedScalar *r_values) {
   if (!scatter.is_exclusive) return scatter;
   if (!scatter.overwrite) {

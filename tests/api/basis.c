@@ -65,6 +65,7 @@ static void TestLagrangeBases(Ceed ceed) {
   } cases[] = {
       {"several components and elements", 3, 2, 3, 4, 5, CEED_GAUSS},
       {"more nodes than points, in several batches", 3, 2, 4, 2, 8, CEED_GAUSS},
+      {"one node in 3D", 3, 1, 1, 3, 4, CEED_GAUSS},
       {"collocated, where the transpose must still add", 2, 1, 3, 3, 2, CEED_GAUSS_LOBATTO},
       {"one node, and more elements than a stack holds", 1, 1, 1, 2, 300000, CEED_GAUSS},
       {"no elements", 1, 1, 1, 2, 0, CEED_GAUSS},

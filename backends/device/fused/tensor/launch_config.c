@@ -324,8 +324,8 @@ static int EarlyRegisters(const FusedPlan *plan, const SharedLayout *layout, Poi
                                                                                                                 : added;
 }
 
-// A block is sized by its points, which may be far fewer than the values at its nodes. Where the points are as many as
-// the nodes, the batch keeps whole rounds of them.
+// A block is sized by its points, which may be far fewer than the values at its nodes. In 3D that takes more nodes than
+// points. Where the points are at least as many, the batch keeps whole rounds of them.
 static CeedSize MostElements(const FusedPlan *plan, const SharedLayout *layout, PointSizes sizes) {
   const int      num_threads = plan->config.num_threads, num_points = plan->plan.problem->num_points;
   const CeedSize most =
@@ -336,16 +336,38 @@ static CeedSize MostElements(const FusedPlan *plan, const SharedLayout *layout, 
   return SizeMax(most * num_points / num_threads, 1) * num_threads / num_points;
 }
 
-static void LimitBatch(FusedPlan *plan, const SharedLayout *layout, PointSizes sizes) {
+// Lightens the load of each thread. Short columns get a block of their own size, whatever its columns would need.
+static void LightenBlock(FusedPlan *plan, const SharedLayout *layout, PointSizes sizes) {
   const TensorTuning *tuning = TuningOf(plan);
   LaunchConfig       *config = &plan->config;
-  CeedSize            most   = MostElements(plan, layout, sizes);
+  CeedSize            most;
 
   if (HasShortColumns(plan, layout)) {
     config->num_threads = FusedBlockSize(plan, tuning->medium_block);
     most = config->num_threads * tuning->short_column_values / (sizes.num_comp * Power(layout->longest, layout->dim));
+  } else {
+    most = MostElements(plan, layout, sizes);
   }
   config->batch_size = (int)SizeMax(SizeMin(config->batch_size, most), 1);
+}
+
+static bool SortsByRule(const FusedPlan *plan, const SharedLayout *layout, const Evaluation *eval) {
+  const TensorTuning *tuning       = TuningOf(plan);
+  const CeedBasis     basis        = eval->basis;
+  const PointSizes    sizes        = PointSizesOf(plan, layout);
+  const double        data_per_sum = sizes.stored * basis->num_points / (basis->num_comp * basis->num_nodes);
+
+  // The lines of a linear element with several components fill their sectors as they are.
+  if (basis->P == 2 && basis->num_comp > 1 && layout->gather != GATHER_PLANE) return false;
+  if (HasColumns(layout) && basis->P > 2 && IsBoundBySums(tuning, sizes, layout->Q)) return true;
+  return !layout->shares_z && sizes.contracted + sizes.late <= tuning->max_sorted_scatter_values &&
+         data_per_sum <= tuning->max_sorted_scatter_data;
+}
+
+bool WantsSortedScatter(const FusedPlan *plan, const SharedLayout *layout, const Evaluation *eval) {
+  return RestrictionHasOffsets(eval->rstr) && eval->rstr->orientation == ORIENTATION_NONE &&
+         !plan->plan.problem->ceed->resource->is_deterministic &&
+         FusedChoose(plan, CHOICE_SORTED, SortsByRule(plan, layout, eval));
 }
 
 // With more nodes than points, the sums are most of the work, and their sorted scatter is worth more rows.
@@ -354,7 +376,7 @@ static void MakeRoomForNodes(const FusedPlan *plan, SharedLayout *layout) {
        eval++) {
     SharedLayout larger = *layout;
 
-    if (!RestrictionHasOffsets(eval->rstr) || !WantsSortedScatter(plan, layout, eval)) continue;
+    if (!WantsSortedScatter(plan, layout, eval)) continue;
     larger.num_rows = (int)SizeMax(layout->num_rows, eval->basis->P);
     if (FitBatch(plan, &larger, 2) == 2) layout->num_rows = larger.num_rows;
   }
@@ -372,7 +394,7 @@ void ChooseTensorConfig(FusedPlan *plan, SharedLayout *layout, Text *objection) 
   if (!FusedElementFits(elem_bytes, FusedMaxIndexedBytes(plan), objection)) return;
   const int by_rule = HasColumns(layout) ? ConfigureColumns(plan, layout, sizes) : ConfigurePoints(plan, layout, sizes);
 
-  LimitBatch(plan, layout, sizes);
+  LightenBlock(plan, layout, sizes);
   FusedScheduleBlock(plan, (CeedSize)(FusedMaxIndexedBytes(plan) / elem_bytes));
   ChooseLoads(plan, layout, sizes);
   const size_t bytes = BatchBytes(plan, layout, config->batch_size);
@@ -383,17 +405,4 @@ void ChooseTensorConfig(FusedPlan *plan, SharedLayout *layout, Text *objection) 
   // Padding must not lower the occupancy.
   SharedLayoutPad(layout, plan, FusedIndexedBytesEach(plan, config->blocks_per_sm));
   config->shared_bytes = SharedLayoutBytes(layout, plan);
-}
-
-bool WantsSortedScatter(const FusedPlan *plan, const SharedLayout *layout, const Evaluation *eval) {
-  const TensorTuning *tuning       = TuningOf(plan);
-  const CeedBasis     basis        = eval->basis;
-  const PointSizes    sizes        = PointSizesOf(plan, layout);
-  const double        data_per_sum = sizes.stored * basis->num_points / (basis->num_comp * basis->num_nodes);
-
-  // The lines of a linear element with several components fill their sectors as they are.
-  if (basis->P == 2 && basis->num_comp > 1 && layout->gather != GATHER_PLANE) return false;
-  if (HasColumns(layout) && basis->P > 2 && IsBoundBySums(tuning, sizes, layout->Q)) return true;
-  return !layout->shares_z && sizes.contracted + sizes.late <= tuning->max_sorted_scatter_values &&
-         data_per_sum <= tuning->max_sorted_scatter_data;
 }

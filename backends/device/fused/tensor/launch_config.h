@@ -7,5 +7,5 @@
 // declines an element that does not fit in shared memory. Nothing depends on the mesh, so one kernel serves all.
 void ChooseTensorConfig(FusedPlan *plan, SharedLayout *layout, Text *objection);
 
-// Whether an output's atomicAdds are so much of the traffic that a sorted scatter pays.
+// Whether an output has atomicAdds that can be sorted, and that are so much of the traffic that it pays.
 bool WantsSortedScatter(const FusedPlan *plan, const SharedLayout *layout, const Evaluation *eval);

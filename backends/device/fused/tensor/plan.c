@@ -19,7 +19,7 @@ static const SharedLayout *LayoutOf(const FusedPlan *plan) { return &((const Ten
 
 static void EmitInclude(const FusedPlan *plan, Text *source) {
   Emit(source, "#define MAX_LINE %d", LayoutOf(plan)->longest);
-  Emit(source, "#define MAX_Y_LINES %d", plan->config.gather == GATHER_PLANE ? LayoutOf(plan)->longest : 1);
+  Emit(source, "#define HAS_PLANES %d", plan->config.gather == GATHER_PLANE);
   Emit(source, "#define IS_Z_FIRST %d", IsZFirst(LayoutOf(plan)));
   Emit(source, "#include \"jit-source/fused/tensor.h\"");
 }
@@ -113,15 +113,11 @@ static int AddLines(FusedPlan *plan, const Evaluation *eval, Stage stage) {
   return err;
 }
 
-static bool CanSortScatter(const SharedLayout *layout, const Evaluation *eval) {
-  return eval->rstr->orientation == ORIENTATION_NONE && (layout->dim == 1 || eval->basis->P <= layout->num_rows);
-}
-
 static int AddSortedScatter(FusedPlan *plan, int index) {
   const Evaluation   *eval   = &plan->out->evaluations[index];
   const SharedLayout *layout = LayoutOf(plan);
 
-  if (!CanSortScatter(layout, eval) || !FusedChoose(plan, CHOICE_SORTED, WantsSortedScatter(plan, layout, eval)))
+  if (!WantsSortedScatter(plan, layout, eval) || (layout->dim > 1 && eval->basis->P > layout->num_rows))
     return CEED_ERROR_SUCCESS;
   return FusedSortScatter(plan, index,
                           (NodePlaces){eval->basis->P, layout->row_stride, layout->plane_stride, layout->elem_stride});
