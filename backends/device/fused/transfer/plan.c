@@ -14,6 +14,11 @@ static void EmitInclude(const FusedPlan *plan, Text *source) {
   Emit(source, "#include \"jit-source/fused/transfer.h\"");
 }
 
+// A sorted scatter, and a gather that mixes nodes, pass the batch's values through shared memory.
+static size_t SharedBytes(const FusedPlan *plan) {
+  return ValuesPerThread(plan) * plan->config.num_threads * sizeof(CeedScalar);
+}
+
 // Without a sorted scatter, threads follow the order of the output, because scattered stores and sums cost more than
 // scattered loads.
 static void EmitBody(const FusedPlan *plan, Text *source) {
@@ -53,17 +58,19 @@ static void ChooseConfig(FusedPlan *plan, Text *objection) {
   config->column_length = config->blocks_per_sm = 1;
   if (!elem_values || ValuesPerThread(plan) > tuning->max_values_per_thread) {
     TextAppend(objection, "an element of %td values does not suit a block's registers", elem_values);
+  } else if (RestrictionMixesNodes(plan->in->fields->rstr)) {
+    config->shared_bytes = SharedBytes(plan);
+    FusedElementFits(config->shared_bytes, FusedMaxIndexedBytes(plan), objection);
   }
 }
 
-// A sorted scatter takes the batch's values from shared memory, where each component's are a row.
-// A gather that mixes nodes needs that room too.
+// In shared memory, the values of each component are a row.
 static int SortScatter(FusedPlan *plan) {
   const int elem_size = plan->out->evaluations->rstr->elem_size;
 
+  if (SharedBytes(plan) > FusedMaxIndexedBytes(plan)) return CEED_ERROR_SUCCESS;
   CEED_CALL(FusedSortScatter(plan, 0, (NodePlaces){.row_length = elem_size, .elem_stride = elem_size}));
-  if (plan->outputs[0].num_pairs || RestrictionMixesNodes(plan->in->evaluations->rstr))
-    plan->config.shared_bytes = ValuesPerThread(plan) * plan->config.num_threads * sizeof(CeedScalar);
+  if (plan->outputs[0].num_pairs) plan->config.shared_bytes = SharedBytes(plan);
   return CEED_ERROR_SUCCESS;
 }
 
