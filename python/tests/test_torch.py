@@ -47,3 +47,10 @@ def test_no_gradient_is_wrong_silently(problem):
     residual(u, out=out)
     with pytest.raises(RuntimeError, match="inplace"):
         saves_out.backward()
+
+
+def test_a_tensor_without_storage_is_named(problem):
+    residual, u, _ = problem
+    jacobian = residual.linearize(u.detach())
+    with pytest.raises((TypeError, ValueError), match="^(x|out) (is a Tensor that cannot be used|has no storage)"):
+        torch.func.functionalize(jacobian.apply)(u.detach())

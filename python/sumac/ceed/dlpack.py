@@ -55,6 +55,8 @@ class Memory:
         if strides and length > 1 and _int64_at(strides).value != 1:
             raise ValueError(f"{name} has a stride of {_int64_at(strides).value}; it must be contiguous")
         self.address = data + offset
+        if length and not self.address:
+            raise ValueError(f"{name} has no storage")
         if self.address % 8:
             raise ValueError(f"{name} is not aligned to 8 bytes")
         self.is_writable = framework.is_mutable and not flags & _READ_ONLY
@@ -67,7 +69,7 @@ class Memory:
             raise ValueError(f"{name} is on {_describe(device_type, device_id)}, but {ceed.resource} uses {here}")
 
     def allocate_beside(self, ceed: Ceed, like: Array, length: int) -> tuple[Array, "Memory"]:
-        """A new array beside `like`, whose memory this is. It needs no export where its library tells the address."""
+        """Makes an array beside `like`, which `self` describes. It needs no export if its library tells the address."""
         array = self.framework.empty(like, length)
         address = self.framework.address_beside(array, like)
         if address is None:

@@ -103,8 +103,11 @@ class PyTorch(Framework):
     def empty(self, like: Array, size: int) -> Array:
         return like.new_empty(size)
 
-    def address_beside(self, array: Array, like: Array) -> int:
-        return int(array.data_ptr())
+    def address_beside(self, array: Array, like: Array) -> int | None:
+        try:
+            return int(array.data_ptr()) or None
+        except RuntimeError:  # Under a transform a new tensor has no storage, which its export then reports.
+            return None
 
     def adopt(self, array: Array, like: Array) -> Array:
         return self.torch.from_dlpack(array)
