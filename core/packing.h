@@ -24,6 +24,7 @@ typedef struct {
   CeedElemRestriction rstr;
   const CeedScalar   *values;   // In the backend's memory.
   CeedBasis           weights;  // A basis with the operator's quadrature rule, or NULL.
+  bool may_guess;  // This is the first look at the vector, and its form need not depend on its values alone.
 } PointData;
 
 // For each component, the elements in which no entry is further than PACKING_TOLERANCE of itself from a form.
@@ -34,7 +35,7 @@ typedef struct {
 // The promise is 1e-13. The rest is for rounding, since a kernel may multiply the weights in any order.
 #define PACKING_TOLERANCE 0.99e-13
 
-// A backend's passes over point data. Their results depend on the data alone, so that applies repeat bit for bit.
+// A backend's passes over point data. Their results depend on the PointData alone, so that applies repeat bit for bit.
 typedef struct {
   // Optional, and asked at each apply. Why all fields must now be read as given, or NULL.
   const char *(*objection)(Ceed ceed);

@@ -100,12 +100,14 @@ static void ChooseForms(const FitCounts *fits, CeedInt count, PackedCopy *copy) 
 static int Compress(PackedCopy *copy, const CeedScalar *values) {
   const Ceed      ceed   = copy->request.ceed;
   const Packer   *packer = &ceed->backend->packer;
-  const PointData data   = {copy->request.rstr, values, copy->request.weights};
+  const PointData data   = {copy->request.rstr, values, copy->request.weights,
+                            copy->request.may_wait && !copy->was_sampled};
   const CeedInt num_elem = data.rstr->num_elem, step = SampleStep(num_elem), count = (CeedInt)DivideUp(num_elem, step);
   FitCounts     fits = {0};
   CeedScalar   *constants;
 
   CEED_CALL(packer->sample(ceed, &data, step, count, &fits));
+  copy->was_sampled = true;
   ChooseForms(&fits, count, copy);
   if (!copy->format.per_element) return CEED_ERROR_SUCCESS;
   const size_t bytes = (size_t)num_elem * FormatNumConstants(copy->format) * sizeof *constants;

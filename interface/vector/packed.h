@@ -21,7 +21,7 @@ struct PackedCopy {
   bool        is_current;
   uint64_t    state;      // The vector's, when the copy was last made.
   int         num_reads;  // Of that state, up to the count at which it has settled.
-  bool        is_waiting;
+  bool        is_waiting, was_sampled;
   PointFormat format;
   // Why the format has no constants, and why it has no floats, though they are allowed; or NULL.
   const char *why_uncompressed, *why_double;

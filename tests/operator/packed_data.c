@@ -252,10 +252,14 @@ static void TestSettingsOfSharers(Ceed ceed) {
 }
 
 static void TestLargeDataNeedsNoRequest(Ceed ceed) {
-  const CeedInt num_elem = 20000;
+  const CeedInt num_elem = IsHost() ? 20000 : (20 << 20) / (8 * (CeedInt)sizeof(CeedScalar));
+  CeedScalar   *values   = RandomArray(num_elem * 8);
 
-  if (!IsHost() || !ReadsPacked()) return;  // A device's limit is too large for a quick test.
-  ExpectViewOf(LineMass(ceed, num_elem, 2, 8, Filled(ceed, num_elem * 8, 2)),
+  if (!ReadsPacked()) return;
+  ExpectViewOf(LineMass(ceed, num_elem, 2, 8, Keep(VectorOf(ceed, num_elem * 8, values))),
+               "point data \"in1\": ", "it varies within most elements");
+  for (CeedInt i = num_elem / 3 * 8; i < num_elem * 8; i++) values[i] = 2;
+  ExpectViewOf(LineMass(ceed, num_elem, 2, 8, Keep(VectorOf(ceed, num_elem * 8, values))),
                "point data \"in1\": ", "1 of 1 components once for each element");
 }
 

@@ -5,6 +5,7 @@
 
 #include "backends/device/generic/kernels.h"
 #include "backends/device/runtime/state.h"
+#include "core/analysis/element_order.h"
 #include "core/analysis/factors.h"
 #include "core/attachment.h"
 
@@ -12,6 +13,7 @@ enum {
   PACKING_BATCH = 8,     // Entries for each thread, as in jit-source/generic/packing.h.
   MAX_LOG_WIDTH = 5,     // One thread combines the ranges of all that share an element, so they are few.
   NUM_FLAGS     = 2048,  // Enough to spread the stores over all of L2, and few enough to download at once.
+  NUM_PROBES    = 32,    // Each waits for a copy. So many seldom miss data that saves just enough.
 };
 
 // A replay changes vectors without the library's knowledge, and its launches keep the arrays and tables of their plans.
@@ -93,6 +95,40 @@ static int DownloadPairs(Ceed ceed, const Sample *sample) {
 // Whether one number might be within the tolerance of both. Rounding can only make the answer yes.
 static bool MayShareConstant(double a, double b) { return fabs(a - b) <= 2 * PACKING_TOLERANCE * (fabs(a) + fabs(b)); }
 
+// Copies need no kernel, whose first compilation is a twentieth of an operator's set-up. They reach into an array only
+// through a true address, and take a component's points together only if those lie close.
+static bool CanProbe(Ceed ceed, const PointData *data) {
+  const CeedSize stride = data->rstr->l_strides.node;
+
+  return data->may_guess && StateOf(ceed)->device.has_pointers && stride > 0 && stride <= data->rstr->num_comp;
+}
+
+// Guesses from one component each of a few elements whether the data may save enough. Half the due share passes.
+static int Probe(Ceed ceed, const PointData *data, bool *may_save) {
+  const Strides     strides = data->rstr->l_strides;
+  const CeedSize    last = data->rstr->elem_size - 1, length = last * strides.node + 1;
+  const CeedScalar *weights = NULL;
+  CeedScalar       *points;
+  int               err = CEED_ERROR_SUCCESS;
+
+  if (data->weights) CEED_CALL(BasisDenseMatrix(data->weights, CEED_EVAL_WEIGHT, &weights));
+  CEED_CALL(CEED_NEW(ceed, length, &points));
+  *may_save = false;
+  for (int i = 0, num_fits = 0; i < NUM_PROBES && !*may_save; i++) {
+    const CeedSize e = SamplePlace(data->rstr->num_elem, i), c = (CeedSize)i * data->rstr->num_comp / NUM_PROBES;
+
+    CEED_TRY(DeviceCopy(ceed, points, CEED_MEM_HOST, data->values + e * strides.elem + c * strides.comp,
+                        CEED_MEM_DEVICE, length * sizeof *points));
+    const double a = points[0], b = points[length - 1];
+
+    num_fits += MayShareConstant(a, b) || (weights && MayShareConstant(a * weights[last], b * weights[0]));
+    *may_save = num_fits >= LEAST_SAVING / 2 * NUM_PROBES;
+  }
+done:
+  free(points);
+  return err;
+}
+
 // Counts the elements whose first and last points fit, which is no fewer than those in which all do.
 static int Screen(Ceed ceed, const Sample *sample, FitCounts *fits) {
   const PointData  *data    = sample->data;
@@ -144,10 +180,12 @@ static bool MayCompress(Ceed ceed) {
 }
 
 int DeviceSample(Ceed ceed, const PointData *data, CeedInt step, CeedInt count, FitCounts *fits) {
-  Sample sample = {data, step, count, (int)SizeMin(data->rstr->num_comp, MAX_PACKED_COMPONENTS), NULL};
-  int    err    = CEED_ERROR_SUCCESS;
+  Sample sample   = {data, step, count, (int)SizeMin(data->rstr->num_comp, MAX_PACKED_COMPONENTS), NULL};
+  int    err      = CEED_ERROR_SUCCESS;
+  bool   may_save = MayCompress(ceed);
 
-  if (!MayCompress(ceed)) return CEED_ERROR_SUCCESS;
+  if (may_save && CanProbe(ceed, data)) CEED_CALL(Probe(ceed, data, &may_save));
+  if (!may_save) return CEED_ERROR_SUCCESS;
   CEED_CALL(WorkspaceReserve(ceed, SampleLength(&sample)));
   CEED_CALL(CEED_NEW(ceed, SampleLength(&sample), &sample.pairs));
   CEED_TRY(Screen(ceed, &sample, fits));
