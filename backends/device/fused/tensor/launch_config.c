@@ -5,66 +5,9 @@
 #include <math.h>
 
 #include "backends/device/fused/build.h"
-#include "backends/device/fused/point_data.h"
+#include "backends/device/fused/tensor/loads.h"
 
 enum { MAX_PLANE_LINE = 8 };  // A plane with longer lines would fit in no thread's registers.
-
-static const TensorTuning *TuningOf(const FusedPlan *plan) { return &FusedTuningOf(plan)->tensor; }
-
-// The number of values at a point, by how they get there.
-typedef struct {
-  int    contracted;  // Through the column's z stage: the larger of the inputs' and the outputs' count.
-  int    late;        // Evaluated point by point.
-  int    direct;      // Straight from or to memory.
-  int    in_plane;    // Of those that are contracted: the derivatives that a column does not hold, with z first.
-  double stored;      // What the direct ones take from memory; less if they are packed.
-  int    num_comp, num_nodes;  // The most of any basis; the nodes are along an axis.
-  bool   has_derivative, is_collocated;
-} PointSizes;
-
-static PointSizes PointSizesOf(const FusedPlan *plan, const SharedLayout *layout) {
-  const Problem *problem = plan->plan.problem;
-  PointSizes     sizes   = {
-            .direct = problem->in.size + problem->out.size, .stored = FusedStoredValues(plan), .is_collocated = true};
-  int sides[2] = {0};
-
-  for (int i = 0; i < FusedNumContracted(plan); i++) {
-    const Evaluation *eval     = FusedContracted(plan, i);
-    const bool        is_input = i < plan->in->num_with_basis;
-
-    *(is_input && IsEvaluatedLate(plan, eval, layout->Q) ? &sizes.late : &sides[is_input]) += EvaluationSize(eval);
-    sizes.direct -= EvaluationSize(eval);
-    sizes.has_derivative |= eval->derivative != NULL;
-    sizes.is_collocated &= eval->basis->is_collocated;
-    sizes.num_nodes = (int)SizeMax(sizes.num_nodes, eval->basis->P);
-    sizes.num_comp  = (int)SizeMax(sizes.num_comp, eval->basis->num_comp);
-  }
-  sizes.contracted = (int)SizeMax(sides[0], sides[1]);
-  if (IsZFirst(layout) && sizes.has_derivative) sizes.in_plane = 2 * sizes.contracted / 3;
-  return sizes;
-}
-
-static int PointRegisters(const TensorTuning *tuning, PointSizes sizes) {
-  return tuning->point_base_registers + SCALAR_REGISTERS * (tuning->stored_value_copies * sizes.direct + sizes.late);
-}
-
-static int ColumnRegisters(const TensorTuning *tuning, PointSizes sizes, int Q) {
-  return PointRegisters(tuning, sizes) + SCALAR_REGISTERS * ((sizes.contracted - sizes.in_plane) * Q + sizes.in_plane);
-}
-
-// The registers with which all the loads of a column are in flight at once.
-static int UnhinderedRegisters(const TensorTuning *tuning, PointSizes sizes, int Q) {
-  return tuning->column_base_registers + tuning->component_registers * sizes.num_comp +
-         SCALAR_REGISTERS * (Q * (sizes.contracted + sizes.direct) + tuning->late_value_copies * sizes.late);
-}
-
-// Whether streaming the point data takes longer than the contractions.
-static bool IsBoundByData(const TensorTuning *tuning, PointSizes sizes) {
-  return sizes.stored >= tuning->bounding_data * sizes.contracted;
-}
-
-// Whether each contraction has both an interpolation and a derivative.
-static bool HasHeavyLines(PointSizes sizes) { return sizes.has_derivative && !sizes.is_collocated; }
 
 static size_t BatchBytes(const FusedPlan *plan, SharedLayout *layout, CeedSize batch_size) {
   layout->batch_size = (int)batch_size;
@@ -76,7 +19,7 @@ static size_t BatchBytes(const FusedPlan *plan, SharedLayout *layout, CeedSize b
 static int FitBatch(const FusedPlan *plan, SharedLayout *layout, CeedSize wanted) {
   const CeedSize room =
       SizeMin((CeedSize)FusedMaxIndexedBytes(plan),
-              (CeedSize)FusedLimits(plan)->multiprocessor_shared_bytes / TuningOf(plan)->min_blocks_per_sm);
+              (CeedSize)FusedLimits(plan)->multiprocessor_shared_bytes / TensorTuningOf(plan)->min_blocks_per_sm);
 
   return (int)SizeMax(SizeMin(wanted, room / (CeedSize)BatchBytes(plan, layout, 1)), 1);
 }
@@ -85,7 +28,7 @@ static int FitBatch(const FusedPlan *plan, SharedLayout *layout, CeedSize wanted
 // the most columns resident.
 static void ChooseColumnBlock(FusedPlan *plan, SharedLayout *layout, int num_registers, int preferred,
                               int columns_per_thread) {
-  const TensorTuning *tuning = TuningOf(plan);
+  const TensorTuning *tuning = TensorTuningOf(plan);
   const int           area   = layout->Q * layout->Q;
   double              best   = 0;
 
@@ -119,14 +62,9 @@ static int ColumnsPerThread(const TensorTuning *tuning, PointSizes sizes, int Q,
   return Q <= tuning->max_paired_vector_column + (gather == GATHER_PLANE) ? 2 : 1;
 }
 
-static bool IsBoundBySums(const TensorTuning *tuning, PointSizes sizes, int Q) {
-  return sizes.is_collocated && sizes.has_derivative && sizes.num_comp > 1 && !IsBoundByData(tuning, sizes) &&
-         Q <= tuning->max_small_block_column;
-}
-
 // Configures a kernel with the z stage in registers. Returns the registers that a thread should get.
 static int ConfigureColumns(FusedPlan *plan, SharedLayout *layout, PointSizes sizes) {
-  const TensorTuning *tuning = TuningOf(plan);
+  const TensorTuning *tuning = TensorTuningOf(plan);
   const int           Q = layout->Q, unhindered = UnhinderedRegisters(tuning, sizes, Q);
   const int           needed = (int)(ColumnRegisters(tuning, sizes, Q) * tuning->register_slack);
   // Spare registers keep loads in flight. A column that computes most of its inputs gains more from occupancy.
@@ -159,7 +97,7 @@ static int LargestPointBlock(const TensorTuning *tuning, size_t blocks_per_sm, i
 // Where the QFunction is most of the work, a batch has whole rounds of points. Returns false if shared memory admits
 // too few such blocks.
 static bool ChooseHeavyPointBlock(FusedPlan *plan, SharedLayout *layout) {
-  const TensorTuning *tuning = TuningOf(plan);
+  const TensorTuning *tuning = TensorTuningOf(plan);
   LaunchConfig       *config = &plan->config;
 
   config->num_threads = FusedBlockSize(plan, tuning->medium_block);
@@ -171,7 +109,7 @@ static bool ChooseHeavyPointBlock(FusedPlan *plan, SharedLayout *layout) {
 // Configures a kernel with all contractions in shared memory, with a thread for each point. Returns the registers for a
 // thread.
 static int ConfigurePoints(FusedPlan *plan, SharedLayout *layout, PointSizes sizes) {
-  const TensorTuning *tuning     = TuningOf(plan);
+  const TensorTuning *tuning     = TensorTuningOf(plan);
   const int           num_points = plan->plan.problem->num_points;
   const int live_lines = sizes.contracted > sizes.num_comp ? tuning->live_lines_with_derivative : tuning->live_lines;
   const int num_registers =
@@ -203,8 +141,6 @@ static int ConfigurePoints(FusedPlan *plan, SharedLayout *layout, PointSizes siz
   return num_registers;
 }
 
-static bool HasColumns(const SharedLayout *layout) { return layout->dim == 3 && !layout->shares_z; }
-
 // Interpolating along z first needs a derivative from the values at the points, and room for their planes.
 static bool CanGatherZLines(const FusedPlan *plan, SharedLayout layout) {
   for (int i = 0; i < FusedNumContracted(plan); i++) {
@@ -222,9 +158,9 @@ static bool FitsWithZFirst(const FusedPlan *plan, SharedLayout layout) {
   layout.gather          = GATHER_Z_LINE;
   const PointSizes sizes = PointSizesOf(plan, &layout);
 
-  return HasHeavyLines(sizes) && layout.Q <= TuningOf(plan)->max_z_first_vector_column &&
+  return HasHeavyLines(sizes) && layout.Q <= TensorTuningOf(plan)->max_z_first_vector_column &&
          sizes.direct < sizes.contracted &&
-         ColumnRegisters(TuningOf(plan), sizes, layout.Q) <= TuningOf(plan)->max_column_registers &&
+         ColumnRegisters(TensorTuningOf(plan), sizes, layout.Q) <= TensorTuningOf(plan)->max_column_registers &&
          CanGatherZLines(plan, layout);
 }
 
@@ -235,12 +171,12 @@ static bool IsBasisAlone(const FusedPlan *plan) {
 }
 
 static bool HasShortColumns(const FusedPlan *plan, const SharedLayout *layout) {
-  return layout->dim == 3 && layout->Q <= TuningOf(plan)->max_short_column && IsBasisAlone(plan);
+  return layout->dim == 3 && layout->Q <= TensorTuningOf(plan)->max_short_column && IsBasisAlone(plan);
 }
 
 // Columns need less shared memory, and even if they spill they are far faster than separate kernels.
 static void ChooseZStage(const FusedPlan *plan, SharedLayout *layout) {
-  const TensorTuning *tuning    = TuningOf(plan);
+  const TensorTuning *tuning    = TensorTuningOf(plan);
   const PointSizes    sizes     = PointSizesOf(plan, layout);
   const int           registers = ColumnRegisters(tuning, sizes, layout->Q);
   const int           max_line  = sizes.num_comp > 1 && !sizes.late ? tuning->max_line_of_components : tuning->max_line;
@@ -257,7 +193,7 @@ static void ChooseZStage(const FusedPlan *plan, SharedLayout *layout) {
 }
 
 static Gather GatherByRule(const FusedPlan *plan, const SharedLayout *layout) {
-  const TensorTuning *tuning    = TuningOf(plan);
+  const TensorTuning *tuning    = TensorTuningOf(plan);
   const PointSizes    sizes     = PointSizesOf(plan, layout);
   const bool          is_vector = sizes.num_comp > 1;
   // Plain stores of planes fill their sectors only if a plane is one sector.
@@ -282,54 +218,12 @@ static Gather ChooseGather(const FusedPlan *plan, const SharedLayout *layout) {
   return gather == GATHER_PLANE && layout->longest > MAX_PLANE_LINE ? GATHER_Y_LINE : gather;
 }
 
-// The registers that hold the point data of a thread's later rounds, if it is read early.
-static double LaterRoundRegisters(const FusedPlan *plan, PointSizes sizes) {
-  return (FusedNumRounds(plan) - 1) * SCALAR_REGISTERS * sizes.stored;
-}
-
-static bool ReadsEarly(const FusedPlan *plan, const SharedLayout *layout, PointSizes sizes) {
-  const TensorTuning *tuning = TuningOf(plan);
-
-  if (!sizes.stored || sizes.late || FusedHasExceptions(plan)) return false;
-  if (!HasColumns(layout))
-    return (layout->dim < 3 || !HasHeavyLines(sizes)) &&
-           LaterRoundRegisters(plan, sizes) <= tuning->max_early_registers;
-  if (!sizes.has_derivative) return layout->Q <= tuning->max_early_light_column;
-  if (!IsBoundByData(tuning, sizes)) return true;
-  return IsZFirst(layout) && UnhinderedRegisters(tuning, sizes, layout->Q) <= tuning->ample_registers;
-}
-
-static void ChooseLoads(FusedPlan *plan, const SharedLayout *layout, PointSizes sizes) {
-  const TensorTuning *tuning = TuningOf(plan);
-  LaunchConfig       *config = &plan->config;
-
-  config->reads_early = ReadsEarly(plan, layout, sizes);
-  config->prefetches &= !config->reads_early;
-  config->looks_ahead =
-      config->column_length <= (sizes.has_derivative ? tuning->max_lookahead_column : tuning->max_paired_scalar_column);
-  config->prefetches_input = HasHeavyLines(sizes) && !IsBoundByData(tuning, sizes);
-  config->has_bank_tables  = FusedChoose(
-       plan, CHOICE_BANK, (layout->shares_z || config->prefetches_input) && layout->Q >= tuning->min_bank_line);
-  FusedScheduleLoads(plan);
-}
-
-// What early reads add to the `num_registers` of a kernel with a thread for each point, unless that leaves too few
-// blocks.
-static int EarlyRegisters(const FusedPlan *plan, const SharedLayout *layout, PointSizes sizes, int num_registers) {
-  const TensorTuning *tuning = TuningOf(plan);
-  const int           added  = (int)(tuning->early_register_share * LaterRoundRegisters(plan, sizes));
-
-  if (!plan->config.reads_early || HasColumns(layout)) return 0;
-  return FusedBlocksPerSm(plan, plan->config.num_threads, 0, num_registers + added) < tuning->min_blocks_per_sm ? 0
-                                                                                                                : added;
-}
-
 // A block is sized by its points, which may be far fewer than the values at its nodes. In 3D that takes more nodes than
 // points. Where the points are at least as many, the batch keeps whole rounds of them.
 static CeedSize MostElements(const FusedPlan *plan, const SharedLayout *layout, PointSizes sizes) {
   const int      num_threads = plan->config.num_threads, num_points = plan->plan.problem->num_points;
   const CeedSize most =
-      num_threads * TuningOf(plan)->max_thread_nodes / (sizes.num_comp * Power(sizes.num_nodes, layout->dim));
+      num_threads * TensorTuningOf(plan)->max_thread_nodes / (sizes.num_comp * Power(sizes.num_nodes, layout->dim));
 
   if (sizes.num_nodes > layout->Q) return most;
   if (layout->dim == 3 || most >= plan->config.batch_size) return plan->config.batch_size;
@@ -338,7 +232,7 @@ static CeedSize MostElements(const FusedPlan *plan, const SharedLayout *layout, 
 
 // Lightens the load of each thread. Short columns get a block of their own size, whatever its columns would need.
 static void LightenBlock(FusedPlan *plan, const SharedLayout *layout, PointSizes sizes) {
-  const TensorTuning *tuning = TuningOf(plan);
+  const TensorTuning *tuning = TensorTuningOf(plan);
   LaunchConfig       *config = &plan->config;
   CeedSize            most;
 
@@ -352,7 +246,7 @@ static void LightenBlock(FusedPlan *plan, const SharedLayout *layout, PointSizes
 }
 
 static bool SortsByRule(const FusedPlan *plan, const SharedLayout *layout, const Evaluation *eval) {
-  const TensorTuning *tuning       = TuningOf(plan);
+  const TensorTuning *tuning       = TensorTuningOf(plan);
   const CeedBasis     basis        = eval->basis;
   const PointSizes    sizes        = PointSizesOf(plan, layout);
   const double        data_per_sum = sizes.stored * basis->num_points / (basis->num_comp * basis->num_nodes);

@@ -19,6 +19,9 @@ typedef struct {
 // Whether threads interpolate along z as they gather, so that all planes in shared memory lie at the points.
 static inline bool IsZFirst(const SharedLayout *layout) { return layout->gather == GATHER_Z_LINE; }
 
+// Whether each thread does the z stage of a column of points in its registers.
+static inline bool HasColumns(const SharedLayout *layout) { return layout->dim == 3 && !layout->shares_z; }
+
 // Sets the strides without padding, which is enough to compare launch configurations.
 void SharedLayoutPack(SharedLayout *layout);
 
