@@ -89,6 +89,15 @@ JIT_INLINE void FindNodes(Batch batch, Nodes nodes, Restriction r, int *r_offset
   }
 }
 
+// Loads the rows of an orientation that mixes nodes, one for each round.
+JIT_INLINE void FindBands(Batch batch, Nodes nodes, Restriction r, int *r_bands) {
+  JIT_UNROLL for (int round = 0; round < NumNodeRounds(batch, nodes); round++) {
+    const NodeLine line = NodeLineOf(batch, nodes, round);
+
+    r_bands[round] = RestrictionBands(r, line.source, line.node);
+  }
+}
+
 JIT_INLINE void GatherNodes(Batch batch, Nodes nodes, Restriction r, JIT_GLOBAL const CeedScalar *u,
                             const int *r_offsets, CeedScalar *r_nodes) {
   JIT_UNROLL for (int i = 0; i < NumNodeRounds(batch, nodes) * nodes.length; i++) {

@@ -67,11 +67,7 @@ JIT_INLINE CeedScalar NodeValue(Placement p, NodeLine line, int n) {
 // Applies an orientation that mixes nodes to values that were gathered without it. Finding the neighbours in shared
 // memory saves two of every three gathers. `r_bands` has room for an int in each round.
 JIT_INLINE void MixNodes(Batch batch, Evaluation eval, Restriction r, int *r_bands, CeedScalar *r_nodes) {
-  JIT_UNROLL for (int round = 0; round < NumNodeRounds(batch, eval.nodes); round++) {
-    const NodeLine line = NodeLineOf(batch, eval.nodes, round);
-
-    r_bands[round] = RestrictionBands(r, line.source, line.node);
-  }
+  FindBands(batch, eval.nodes, r, r_bands);
   JIT_UNROLL for (int round = NumNodeRounds(batch, eval.nodes) - 1; round >= 0; round--) {
     const NodeLine line = NodeLineOf(batch, eval.nodes, round);
 

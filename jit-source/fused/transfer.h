@@ -17,11 +17,7 @@ JIT_INLINE void GatherMixed(Batch batch, Nodes nodes, Restriction r, JIT_GLOBAL 
                             const int *r_offsets, JIT_SHARED CeedScalar *s_values, CeedScalar *r_values) {
   int r_bands[THREAD_VALUES];
 
-  JIT_UNROLL for (int round = 0; round < NumNodeRounds(batch, nodes); round++) {
-    const NodeLine line = NodeLineOf(batch, nodes, round);
-
-    r_bands[round] = RestrictionBands(r, line.source, line.node);
-  }
+  FindBands(batch, nodes, r, r_bands);
   GatherNodes(batch, nodes, Unoriented(r), u, r_offsets, r_values);
   ShareValues(batch, nodes, r_values, s_values);
   JIT_UNROLL for (int round = 0; round < NumNodeRounds(batch, nodes); round++) {
