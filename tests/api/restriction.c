@@ -97,9 +97,11 @@ static void ExpectMap(CeedElemRestriction rstr, const Description *d, Map map, C
   CeedScalar   *summed  = ValuesOf(l_vec);
   CeedRequest   request = (CeedRequest)u;
 
-  for (CeedInt i = 0; i < e_size * d->elem_size; i++) {
-    const CeedInt m = i % d->elem_size, n = i / d->elem_size % d->elem_size;
-    const CeedInt c = i / (d->elem_size * d->elem_size) % NUM_COMP, slot = i / (d->elem_size * d->elem_size * NUM_COMP);
+  for (CeedInt i = 0; i < 3 * e_size; i++) {
+    const CeedInt n = i / 3 % d->elem_size, m = n - 1 + i % 3;
+    const CeedInt c = i / (3 * d->elem_size) % NUM_COMP, slot = i / (3 * d->elem_size * NUM_COMP);
+
+    if (m < 0 || m == d->elem_size) continue;
     const CeedInt e        = CeedIntMin(first + slot, d->num_elem - 1),
                   row      = block < 0 ? EIndex(d, slot, c, n) : BlockedIndex(d, B, slot, c, n);
     const CeedScalar entry = (CeedScalar)Coefficient(d, map, e, n, m);
@@ -184,6 +186,13 @@ static void TestSortedAndExclusiveSums(Ceed ceed) {
     ExpectAllMaps(ceed, &many);
     ExpectAllMaps(ceed, &apart);
   }
+}
+
+// These elements fit in a block's registers, but not in the 32 KB of shared memory that small devices have.
+static void TestLargeElements(Ceed ceed) {
+  const Description d = RandomDescription(CEED_RESTRICTION_CURL_ORIENTED, 2, 2500, 0);
+
+  ExpectAllMaps(ceed, &d);
 }
 
 // Puts bytes on `side`, as the storage of a new vector: the API has no other way to get device memory.
@@ -357,6 +366,7 @@ int main(int argc, char **argv) {
   const Test tests[] = {
       TEST(TestMaps),
       TEST(TestSortedAndExclusiveSums),
+      TEST(TestLargeElements),
       TEST(TestArraySources),
       TEST(TestLayouts),
       TEST(TestAtPoints),
