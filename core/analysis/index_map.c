@@ -1,6 +1,7 @@
 #include "core/analysis/index_map.h"
 
 #include "core/analysis/footprint.h"
+#include "core/memory.h"
 
 bool RestrictionHasContiguousElements(CeedElemRestriction rstr) {
   return rstr->type == CEED_RESTRICTION_STRIDED && (rstr->elem_size == 1 || rstr->l_strides.node == 1) &&
@@ -49,17 +50,26 @@ int RestrictionFindInjective(CeedElemRestriction rstr, bool *is_injective) {
   return err;
 }
 
+// Offsets have a loop of their own, which the compiler vectorises.
+static uint32_t LargestIndex(CeedElemRestriction rstr, CeedInt e) {
+  CeedSize index  = 0;
+  CeedInt  offset = 0;
+
+  if (RestrictionHasOffsets(rstr)) {
+    const CeedInt *offsets = RestrictionOffsets(rstr) + (CeedSize)e * rstr->elem_size;
+
+    for (CeedInt n = 0; n < rstr->elem_size; n++) offset = CeedIntMax(offset, offsets[n]);
+    return (uint32_t)offset;
+  }
+  for (CeedInt n = 0; n < rstr->elem_size; n++) index = SizeMax(index, RestrictionIndex(rstr, e, 0, n));
+  return (uint32_t)index;
+}
+
 void RestrictionFindRunningMax(CeedElemRestriction rstr, const CeedInt *order, CeedInt period, uint32_t *running_max) {
   uint32_t largest = 0;
 
   for (CeedInt position = 0; position < rstr->num_elem; position++) {
-    const CeedInt e = order ? order[position] : position;
-
-    for (CeedInt n = 0; n < rstr->elem_size; n++) {
-      const uint32_t index = (uint32_t)RestrictionIndex(rstr, e, 0, n);
-
-      largest = index > largest ? index : largest;
-    }
+    largest                        = (uint32_t)SizeMax(largest, LargestIndex(rstr, order ? order[position] : position));
     running_max[position / period] = largest;
   }
 }
