@@ -22,9 +22,9 @@ typedef struct {
 // A field with a strided restriction and no basis.
 typedef struct {
   CeedElemRestriction rstr;
-  const CeedScalar   *values;   // In the backend's memory.
-  CeedBasis           weights;  // A basis with the operator's quadrature rule, or NULL.
-  bool may_guess;  // This is the first look at the vector, and its form need not depend on its values alone.
+  const CeedScalar   *values;     // In the backend's memory.
+  CeedBasis           weights;    // A basis with the operator's quadrature rule, or NULL.
+  bool                may_guess;  // This is a copy's first sample, and its form need not depend on the values alone.
 } PointData;
 
 // For each component, the elements in which no entry is further than PACKING_TOLERANCE of itself from a form.

@@ -263,6 +263,30 @@ static void TestLargeDataNeedsNoRequest(Ceed ceed) {
                "point data \"in1\": ", "1 of 1 components once for each element");
 }
 
+// Only the last component compresses, and only times the weights, of which the first and the last differ.
+static void TestLargeDataThatSettles(Ceed ceed) {
+  if (!ReadsPacked()) return;
+  const CeedSize size = NUM_SHOWN * NUM_POINTS, num_elem = (IsHost() ? 1 << 20 : 20 << 20) / sizeof(CeedScalar) / size;
+  const CeedScalar w[Q]   = {0.2, 0.4, 0.6, 0.8};
+  CeedScalar      *values = RandomArray(num_elem * size);
+  Fixture          f = {Separate(ceed, (CeedInt)num_elem, NUM_POINTS, NUM_SHOWN), .out = Blank(ceed, num_elem * size)};
+  bool             is_deterministic;
+
+  CeedBasisCreateTensorH1(ceed, 2, 1, 2, Q, RandomArray(2 * Q), RandomArray(2 * Q), RandomArray(Q), w, &f.basis);
+  Keep(f.basis);
+  CeedIsDeterministic(ceed, &is_deterministic);
+  for (CeedInt e = 0; e < num_elem; e++) {
+    for (CeedInt q = 0; q < NUM_POINTS; q++) values[IndexOf(e, NUM_SHOWN - 1, q)] = (e + 1) * w[q % Q] * w[q / Q];
+  }
+  f.data = Keep(VectorOf(ceed, num_elem * size, values));
+  f.op   = Showing(ceed, &f, f.data);
+  ExpectView(f.op, "1 of 4 components once for each element, 1 of them times the weights");
+  CeedVectorScale(f.data, 2);
+  ExpectView(f.op, is_deterministic ? "1 of 4 components" : "it changes too often");
+  for (int i = 0; i < 8; i++) CeedOperatorApply(f.op, CEED_VECTOR_NONE, f.out, NOW);
+  ExpectView(f.op, "1 of 4 components");
+}
+
 static CeedScalar *Rounded(const CeedScalar *values) {
   CeedScalar *rounded = Scratch(LENGTH, sizeof *rounded);
 
@@ -323,6 +347,7 @@ int main(int argc, char **argv) {
                         TEST(TestBorrowedArrays),
                         TEST(TestSettingsOfSharers),
                         TEST(TestLargeDataNeedsNoRequest),
+                        TEST(TestLargeDataThatSettles),
                         TEST(TestSinglePrecision),
                         TEST(TestAssemblyKeepsItsPrecision),
                         TEST(TestEnvironment)};

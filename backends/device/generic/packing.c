@@ -13,7 +13,8 @@ enum {
   PACKING_BATCH = 8,     // Entries for each thread, as in jit-source/generic/packing.h.
   MAX_LOG_WIDTH = 5,     // One thread combines the ranges of all that share an element, so they are few.
   NUM_FLAGS     = 2048,  // Enough to spread the stores over all of L2, and few enough to download at once.
-  NUM_PROBES    = 32,    // Each waits for a copy. So many seldom miss data that saves just enough.
+  NUM_PROBES    = 32,    // Each probe waits for a copy, so they are few.
+  MAX_PROBE     = 8192,  // Scalars. A longer copy takes much more time than its latency.
 };
 
 // A replay changes vectors without the library's knowledge, and its launches keep the arrays and tables of their plans.
@@ -95,18 +96,20 @@ static int DownloadPairs(Ceed ceed, const Sample *sample) {
 // Whether one number might be within the tolerance of both. Rounding can only make the answer yes.
 static bool MayShareConstant(double a, double b) { return fabs(a - b) <= 2 * PACKING_TOLERANCE * (fabs(a) + fabs(b)); }
 
-// Copies need no kernel, whose first compilation is a twentieth of an operator's set-up. They reach into an array only
-// through a true address, and take a component's points together only if those lie close.
-static bool CanProbe(Ceed ceed, const PointData *data) {
-  const CeedSize stride = data->rstr->l_strides.node;
+// A probe is one copy, from the first point of an element's component to the last.
+static CeedSize ProbeLength(CeedElemRestriction rstr) { return (rstr->elem_size - 1) * rstr->l_strides.node + 1; }
 
-  return data->may_guess && StateOf(ceed)->device.has_pointers && stride > 0 && stride <= data->rstr->num_comp;
+// Probes need no kernel, whose first compilation would be a twentieth of an operator's set-up. They reach into an array
+// only through a true address, and each component needs at least two.
+static bool CanProbe(Ceed ceed, const PointData *data) {
+  return data->may_guess && StateOf(ceed)->device.has_pointers && 2 * data->rstr->num_comp <= NUM_PROBES &&
+         data->rstr->l_strides.node > 0 && ProbeLength(data->rstr) <= MAX_PROBE;
 }
 
 // Guesses from one component each of a few elements whether the data may save enough. Half the due share passes.
 static int Probe(Ceed ceed, const PointData *data, bool *may_save) {
   const Strides     strides = data->rstr->l_strides;
-  const CeedSize    last = data->rstr->elem_size - 1, length = last * strides.node + 1;
+  const CeedSize    last = data->rstr->elem_size - 1, length = ProbeLength(data->rstr);
   const CeedScalar *weights = NULL;
   CeedScalar       *points;
   int               err = CEED_ERROR_SUCCESS;
