@@ -45,7 +45,7 @@ JIT_INLINE int AssemblyDIndex(int term, int item, int point) {
 JIT_INLINE int AssemblyMin(int a, int b) { return a < b ? a : b; }
 
 // The arguments of a launch, which covers `count` elements from `first` on.
-typedef struct {
+typedef struct JIT_BY_VALUE {
   Restriction            in, out;
   JitShapes              in_shapes, out_shapes;
   int                    first, count, num_points;
@@ -54,7 +54,7 @@ typedef struct {
   JIT_GLOBAL const int  *element_order;
 } AssemblyArguments;
 
-typedef struct {
+typedef struct JIT_BY_VALUE {
   JitSize number;  // The item's number in the launch.
   bool    exists;
   int     e_in_chunk, e, c_in, c_out;

@@ -10,7 +10,7 @@
 #define ASSEMBLY_TILES ((ASSEMBLY_OUT_NODES + ASSEMBLY_OUT_TILE - 1) / ASSEMBLY_OUT_TILE * ASSEMBLY_COLUMN_TILES)
 #define ASSEMBLY_PART_TILES ((ASSEMBLY_TILES + ASSEMBLY_PARTS - 1) / ASSEMBLY_PARTS)
 
-typedef struct {
+typedef struct JIT_BY_VALUE {
   bool exists;
   int  item, row, column;  // The place of the tile's first entry.
 } AssemblyTile;

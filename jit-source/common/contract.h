@@ -7,7 +7,7 @@
 // keeps the halves apart, and an odd one swaps them. Even and odd tables hold the matrix as it acts between such lines.
 enum { MATRIX_PLAIN, MATRIX_IDENTITY, MATRIX_EVEN, MATRIX_ODD };
 
-typedef struct {
+typedef struct JIT_BY_VALUE {
   int                            form, num_out, num_in, out_stride, in_stride;
   JIT_CONSTANT const CeedScalar *values;
 } LineMatrix;

@@ -5,7 +5,7 @@
 enum { RESTRICTION_OFFSETS, RESTRICTION_STRIDED, RESTRICTION_POINTS };
 enum { ORIENTATION_NONE, ORIENTATION_SIGNS, ORIENTATION_TRIDIAGONAL, ORIENTATION_TRIDIAGONAL_UNSIGNED };
 
-typedef struct {
+typedef struct JIT_BY_VALUE {
   int                           kind, orientation, elem_size, num_comp;
   JitSize                       node_stride, comp_stride, elem_stride;  // With offsets, only comp_stride counts.
   JIT_GLOBAL const int         *offsets;

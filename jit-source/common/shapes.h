@@ -12,7 +12,7 @@ enum { JIT_SHAPES_IDENTITY, JIT_SHAPES_DENSE, JIT_SHAPES_TENSOR, JIT_SHAPES_AT_P
 
 // The tables are [direction][Q][P] if dense, and [Q][P] for a tensor basis. At points the tables come from the kernel
 // Tabulate, with rows `stride` apart in which each element has `Q` places.
-typedef struct {
+typedef struct JIT_BY_VALUE {
   int                          kind, dim, P, Q;
   JIT_GLOBAL const CeedScalar *values, *derivatives;
   JitSize                      stride;

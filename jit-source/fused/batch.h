@@ -4,14 +4,14 @@
 #include "jit-source/common/intrinsics.h"
 #include "jit-source/fused/scatter.h"
 
-typedef struct {
+typedef struct JIT_BY_VALUE {
   int  first_elem, num_elem;  // The elements that this launch takes. In a whole operator the first is a literal 0.
   bool is_reordered;          // A literal.
   JIT_GLOBAL const int *element_order;  // The elements, in the order in which the kernel takes them.
   bool                  is_streamed;    // A literal: all fields are strided point data.
 } Mesh;
 
-typedef struct {
+typedef struct JIT_BY_VALUE {
   int  size, num_threads;  // Literals.
   int  first, num_live;    // Positions in the element order. The last batch may have fewer live elements than its size.
   Mesh mesh;
@@ -42,12 +42,12 @@ JIT_INLINE bool BatchHasItem(Batch batch, int round, int num_items) {
 }
 
 // How threads divide the nodes of an evaluation: into lines of `length` nodes that are `step` apart.
-typedef struct {
+typedef struct JIT_BY_VALUE {
   int  num_comp, num_nodes, length, step;
   bool is_interlaced;
 } Nodes;
 
-typedef struct {
+typedef struct JIT_BY_VALUE {
   int  e, c, index;  // The element in the batch, the component, and the line's number within the component.
   int  node;         // The line's first node.
   bool is_live;
@@ -134,7 +134,7 @@ JIT_INLINE void PrefetchOffsets(Batch batch, Restriction r, int distance) {
 }
 
 // The points that one thread takes through the QFunction together: q, q + step, and so on.
-typedef struct {
+typedef struct JIT_BY_VALUE {
   int e, q, length, step;
 } Column;
 

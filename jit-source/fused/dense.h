@@ -11,7 +11,7 @@
 
 // Where an evaluation's nodes lie in shared memory. Threads gather and scatter them in the caller's order, in which
 // neighbours are close in memory and orientations apply. Blocks and classes of nodes need another order.
-typedef struct {
+typedef struct JIT_BY_VALUE {
   int                              elem_stride, comp_stride;
   JIT_SHARED CeedScalar           *s_start;
   bool                             is_permuted, is_scaled;
@@ -21,7 +21,7 @@ typedef struct {
 
 // An evaluation holds the fields that share one vector, restriction and basis, and so one gather. All members but the
 // pointers are literals.
-typedef struct {
+typedef struct JIT_BY_VALUE {
   Nodes     nodes;  // Each line is a single node.
   Placement placement;
   int       num_points, value_directions, derivative_directions;

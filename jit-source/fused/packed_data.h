@@ -4,7 +4,7 @@
 #include "jit-source/fused/point_data.h"
 
 // The members of the format, and `num_constants`, are literals. An array that the format does not use is null.
-typedef struct {
+typedef struct JIT_BY_VALUE {
   Restriction                  r;  // Strided.
   ComponentMask                per_element, weighted;
   bool                         has_exceptions, is_single;

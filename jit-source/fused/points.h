@@ -89,7 +89,7 @@ JIT_INLINE void SumRuns(PointBatch batch, Evaluation eval) {
 }
 
 // Node `n` of component `c` of a slot.
-typedef struct {
+typedef struct JIT_BY_VALUE {
   int slot, c, n;
 } SlotNode;
 

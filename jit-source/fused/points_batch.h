@@ -23,7 +23,7 @@ enum { POINT_SHIFT = 0, RUN_SHIFT = 16, END_MASK = 0xffff };
 // An element that is split among batches has these entries in a second table.
 enum { SPLIT_ELEMENT, SPLIT_FIRST_CARRY, SPLIT_CARRIES, SPLIT_LENGTH };
 
-typedef struct {
+typedef struct JIT_BY_VALUE {
   int                    num_threads, max_points, num_slots, record_stride;  // Literals.
   int                    first_number, num_points;
   int                    first_elem;  // What to add to the table's elements.
@@ -82,7 +82,7 @@ JIT_INLINE int FindSlot(PointBatch batch, int index, int shift) {
   return slot;
 }
 
-typedef struct {
+typedef struct JIT_BY_VALUE {
   int                    slot, e, n;  // The point is number `n` of element `e`.
   JIT_SHARED CeedScalar *s_record;
 } Point;

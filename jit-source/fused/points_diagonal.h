@@ -14,7 +14,7 @@ JIT_INLINE int NumTerms(Evaluation eval) { return NumDirections(eval) * (NumDire
 JIT_INLINE int TermOf(int b, int a) { return a <= b ? b * (b + 1) / 2 + a : a * (a + 1) / 2 + b; }
 
 // A probe sets direction `a` of component `c`. It gives one entry of a diagonal, or a column of a point block.
-typedef struct {
+typedef struct JIT_BY_VALUE {
   int num_comp, column_length, c, a;
 } Probe;
 

@@ -10,7 +10,7 @@ enum { SUMS_OUTPUT, SUMS_DIAGONAL, SUMS_POINT_BLOCKS };
 
 // An evaluation holds the fields that share one vector, restriction and basis. All members but `s_start` are literals.
 // An input's slot has its nodes as [component][node]. An output's has the sums of one run as [component][box][node].
-typedef struct {
+typedef struct JIT_BY_VALUE {
   int                            sums, dim, P, num_terms;
   JIT_CONSTANT const CeedScalar *chebyshev;  // [num_terms][P]
   int                            num_comp, num_nodes;

@@ -12,7 +12,7 @@ enum { TILE_ROWS = 16, TILE_DEPTH = 4, SQUARE_SIZE = TILE_DEPTH * TILE_DEPTH };
 enum { MAX_WIDTH = 8, TILES_IN_FLIGHT = 4 };
 
 // out = matrix * in, for each component of each element.
-typedef struct {
+typedef struct JIT_BY_VALUE {
   int                              num_rows, depth, num_comp, elem_stride;
   JIT_GLOBAL const CeedScalar     *matrix;
   bool                             is_transposed, skips_zeros;  // The sizes are those after any transposing.

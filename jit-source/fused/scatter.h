@@ -3,7 +3,7 @@
 
 #include "jit-source/common/restriction.h"
 
-typedef struct {
+typedef struct JIT_BY_VALUE {
   Restriction            r;
   JIT_GLOBAL CeedScalar *v;
   bool                   is_exclusive;  // No two values share an entry of `v`.

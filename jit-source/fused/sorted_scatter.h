@@ -8,7 +8,7 @@
 
 // The table has two rows, for the first and the second node of each pair. An entry holds the node's number in the batch
 // in its upper half and its place in shared memory in its lower half; all ones stand for no node.
-typedef struct {
+typedef struct JIT_BY_VALUE {
   Nodes                      nodes;
   JIT_GLOBAL const unsigned *table;
   int                        num_pairs;  // A literal.

@@ -24,7 +24,7 @@ enum { SLOT_VALUES, SLOT_DY, SLOT_DX, SLOT_DZ, NUM_SLOTS };
 // An evaluation holds the fields that share one vector, restriction and basis, and so one gather. All members but
 // `s_start` are literals. In shared memory, each slot of each component is a stack of planes, and a plane holds the
 // whole batch.
-typedef struct {
+typedef struct JIT_BY_VALUE {
   Nodes                  nodes;
   int                    dim;
   bool                   has_values, has_grad;

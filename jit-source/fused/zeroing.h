@@ -21,7 +21,7 @@
 
 typedef JIT_GLOBAL volatile unsigned *Counter;
 
-typedef struct {
+typedef struct JIT_BY_VALUE {
   int                    num_threads;
   bool                   is_strict;  // A literal.
   JIT_GLOBAL CeedScalar *v;
@@ -47,7 +47,7 @@ enum { PATIENCE = 256 };
 // PoCL 3.1 miscompiles barriers that only some blocks reach, so there a zeroing block stays on, with an empty batch.
 enum { ZEROING_BLOCKS_LEAVE = JIT_PTX_ARCHITECTURE != 0 };
 
-typedef struct {
+typedef struct JIT_BY_VALUE {
   bool is_zeroing_block;
   int  wave;
   int  zeroing_block, worker;  // The block's number among the blocks of its kind.
