@@ -263,6 +263,24 @@ static void TestLargeDataNeedsNoRequest(Ceed ceed) {
                "point data \"in1\": ", "1 of 1 components once for each element");
 }
 
+// As in complex data that is real, every other component is zero.
+static void TestLargeDataWithManyComponents(Ceed ceed) {
+  if (!ReadsPacked()) return;
+  enum { NUM_COMP = 64 };
+  const CeedSize      length = (IsHost() ? 1 << 20 : 20 << 20) / sizeof(CeedScalar);
+  CeedElemRestriction rstr   = Separate(ceed, (CeedInt)(length / NUM_COMP / Q), Q, NUM_COMP);
+  CeedScalar         *values = RandomArray(length);
+  CeedQFunction       qf;
+  CeedOperator        op;
+
+  for (CeedSize i = 0; i < length; i++) values[i] = i / Q % 2 ? 0 : values[i];
+  CeedQFunctionCreateIdentity(ceed, NUM_COMP, CEED_EVAL_NONE, CEED_EVAL_NONE, &qf);
+  CeedOperatorCreate(ceed, Keep(qf), NULL, NULL, &op);
+  CeedOperatorSetField(op, "input", rstr, CEED_BASIS_NONE, Keep(VectorOf(ceed, length, values)));
+  CeedOperatorSetField(op, "output", rstr, CEED_BASIS_NONE, CEED_VECTOR_ACTIVE);
+  ExpectViewOf(Keep(op), "point data \"input\": ", "32 of 64 components once for each element");
+}
+
 // Only the last component compresses, and only times the weights, of which the first and the last differ.
 static void TestLargeDataThatSettles(Ceed ceed) {
   if (!ReadsPacked()) return;
@@ -347,6 +365,7 @@ int main(int argc, char **argv) {
                         TEST(TestBorrowedArrays),
                         TEST(TestSettingsOfSharers),
                         TEST(TestLargeDataNeedsNoRequest),
+                        TEST(TestLargeDataWithManyComponents),
                         TEST(TestLargeDataThatSettles),
                         TEST(TestSinglePrecision),
                         TEST(TestAssemblyKeepsItsPrecision),
