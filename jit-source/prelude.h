@@ -6,7 +6,7 @@
 //   JIT_SHARED_MEMORY(length)                           Opens a kernel that uses `JIT_SHARED CeedScalar s_memory[]`.
 //   JIT_INLINE                                          Starts a function, which is always inlined.
 //   JIT_IN(type)                                        A large, read-only parameter. Its copies compile slowly.
-//   JIT_BY_VALUE                                        After `struct`, marks one that is copied. It has no arrays.
+//   JIT_BY_VALUE                                        Marks a copied struct of literals. Take no member's address.
 //   JIT_GLOBAL, JIT_SHARED, JIT_CONSTANT                Qualify what a pointer points to; a plain one is private.
 //   JIT_TABLE                                           Starts a constant array at file scope, which is JIT_CONSTANT.
 //   JIT_BANK_TABLE                                      The same, but CUDA reads it as operands from a constant bank.
@@ -34,7 +34,7 @@
 #define JIT_ROLLED _Pragma("unroll 1")
 
 // NVIDIA's OpenCL compiler keeps a struct in memory if it is copied and has padding. Its members are then no literals,
-// so loops stay rolled, and kernels run ten times slower.
+// so loops stay rolled, and kernels run ten times slower. Packing misaligns members, so it does not suit arrays.
 #if defined(JIT_HAS_PTX)
 #define JIT_BY_VALUE __attribute__((packed))
 #else

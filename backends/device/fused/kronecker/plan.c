@@ -66,8 +66,8 @@ static void EmitEvaluation(const FusedPlan *plan, const Evaluation *eval, Text *
   }
   Emit(source, "const Block blocks%d[NUM_AXES] = {", eval->number);
   for (int b = 0; b < FactorsOf(plan, eval)->num_blocks; b++) EmitBlock(plan, eval, b, source);
-  // NVIDIA's OpenCL compiler zeroes blocks that are left out by a loop, which hides the others' literals.
-  for (int b = FactorsOf(plan, eval)->num_blocks; b < MAX_AXES; b++) Emit(source, "{0},");
+  // NVIDIA's OpenCL compiler would zero omitted blocks in a loop, which hides the others' literals.
+  for (int b = FactorsOf(plan, eval)->num_blocks; b < MAX_NODE_BLOCKS; b++) Emit(source, "{0},");
   Emit(source, "};");
   snprintf(rest, sizeof rest, "/*s_points=*/0, /*is_factorised=*/true, /*blocks=*/blocks%d", eval->number);
   EmitDenseEvaluation(plan, eval, BlockLayoutPlacement(LayoutOf(plan), plan, eval), rest, source);
