@@ -30,6 +30,7 @@ static const CpuTuning xeon = {
             .max_component_streams = 4,
             .resident_values       = 2048,
             .min_evicted_lines     = 2,
+            .max_spare_call_bytes  = 42 << 10,
             .lines_at_once         = 8,
             .point_lead            = 64,
             .max_list_parts        = 64,

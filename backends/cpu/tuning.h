@@ -47,6 +47,8 @@ typedef struct {
   int    max_component_streams;  // With more components in separate ranges, the hardware prefetcher does as well.
   int    resident_values;        // A cache line stays in L2 while batches advance by this many L-vector entries.
   int    min_evicted_lines;      // With fewer evicted lines for each element, the hardware prefetcher suffices.
+  // A QFunction call with more bytes of arrays fills L1, so zeroing its outputs issues no spare prefetches.
+  int max_spare_call_bytes;
   // A core stalls if it asks for many lines at once, so a list of lines is prefetched in parts between the steps.
   int lines_at_once, max_list_parts;
   int point_lead;  // At points, data is prefetched this many points ahead, about the latency of main memory.

@@ -17,6 +17,7 @@ typedef struct {
   CeedElemRestriction points;
   CeedInt             width;
   int                 num_in, num_out;
+  CeedSize            num_spares;
   Place               packed;       // On a serial resource: room for all the arrays, without their padding.
   Argument            arguments[];  // The inputs, and then the outputs.
 } Call;
@@ -34,12 +35,14 @@ static inline void LocateInputs(const Call *call, Batch *batch) {
 // An output that the QFunction leaves unwritten reads as zero. Which entries it writes may depend on its inputs, so
 // every call starts from zeros.
 static inline void StartOutputs(const Call *call, Batch *batch) {
+  const bool prefetches = call->num_spares && batch->cursor.uses_spares;
+
   for (int f = 0; f < call->num_out; f++) {
     const Argument *out   = &call->arguments[call->num_in + f];
     const CeedSize  count = (CeedSize)out->num_rows * batch->row_length;
 
     batch->out[f] = batch->scratch + out->place.offset;
-    if (batch->cursor.uses_spares) batch->kernels->zero_and_prefetch(batch->out[f], count, &batch->cursor);
+    if (prefetches) batch->kernels->zero_and_prefetch(batch->out[f], count, &batch->cursor);
     else batch->kernels->zero(batch->out[f], count);
   }
 }
@@ -172,6 +175,16 @@ static StepFunction ChooseCall(const Problem *problem, bool packs) {
   return problem->qf->gallery_size && problem->out.num_fields == 1 ? RunSizedCall : RunCall;
 }
 
+// The spare prefetches of zeroing the outputs. In a large call they would push its inputs out of L1.
+static CeedSize CountSpares(const Program *program) {
+  const Problem *problem   = program->problem;
+  const CeedSize row_bytes = program->row_length * (CeedSize)sizeof(CeedScalar);
+  const CeedSize bytes     = ((CeedSize)problem->in.size + problem->out.size) * row_bytes;
+
+  if (problem->qf->gallery_size || bytes > program->tuning->prefetch.max_spare_call_bytes) return 0;
+  return problem->out.size * program->row_length / (4 * (CeedSize)program->kernels->lanes);
+}
+
 void AddCall(Program *program, const Place *in, const Place *out) {
   const Problem *problem = program->problem;
   const int      num_in = problem->in.num_fields, num_out = problem->out.num_fields;
@@ -179,15 +192,13 @@ void AddCall(Program *program, const Place *in, const Place *out) {
   Call          *call  = ProgramAllocate(program, 1, sizeof *call + (num_in + num_out) * sizeof(Argument));
 
   if (!call) return;
-  *call = (Call){problem->qf, problem->points, program->width, num_in, .num_out = num_out};
+  *call            = (Call){problem->qf, problem->points, program->width, num_in, .num_out = num_out};
+  call->num_spares = CountSpares(program);
   if (packs) {
     call->packed = ProgramAddBuffer(program, ((CeedSize)problem->in.size + problem->out.size) * program->row_length);
   }
-  ProgramAddStep(program,
-                 (Step){ChooseCall(problem, packs), .data = call, .calls_qfunction = true,
-                        .num_spares = problem->qf->gallery_size ? 0
-                                                                : problem->out.size * program->row_length /
-                                                                      (4 * (CeedSize)program->kernels->lanes)});
+  ProgramAddStep(program, (Step){ChooseCall(problem, packs), .data = call, .calls_qfunction = true,
+                                 .num_spares = call->num_spares});
   AddArguments(program, &problem->in, in, call->arguments);
   AddArguments(program, &problem->out, out, call->arguments + num_in);
   ProgramUse(program, &call->packed);
