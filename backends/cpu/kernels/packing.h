@@ -93,15 +93,11 @@ INLINE void BroadcastRows(const Step *step, const CeedScalar *constants, CeedSca
   }
 }
 
-static void Broadcast(const Step *step, Batch *batch) {
-  const CeedScalar *constants = StepInput(step, batch), *factors = step->data;
-  CeedScalar       *out   = StepOutput(step, batch);
-  const CeedSize    width = step->in_stride, length = step->inner;
+// The same for an element in each lane.
+INLINE void BroadcastLanes(CeedSize width, const Step *step, const CeedScalar *constants, CeedScalar *out) {
+  const CeedScalar *factors = step->data;
+  const CeedSize    length  = step->inner;
 
-  if (width == 1) {
-    BroadcastRows(step, constants, out);
-    return;
-  }
   for (CeedSize c = step->outer; c > 0; c--, constants += width, out += length * width) {
     for (CeedSize e = 0; e < width; e += LANES) {
       const Lanes constant = Load(constants + e);
@@ -109,6 +105,16 @@ static void Broadcast(const Step *step, Batch *batch) {
       _Pragma("GCC unroll 4") for (CeedSize q = 0; q < length; q++) Store(out + q * width + e, constant * factors[q]);
     }
   }
+}
+
+// The usual width is a literal, so that its stores need no arithmetic on addresses.
+static void Broadcast(const Step *step, Batch *batch) {
+  const CeedScalar *constants = StepInput(step, batch);
+  CeedScalar       *out       = StepOutput(step, batch);
+
+  if (step->in_stride == 1) BroadcastRows(step, constants, out);
+  else if (step->in_stride == LANES) BroadcastLanes(LANES, step, constants, out);
+  else BroadcastLanes(step->in_stride, step, constants, out);
 }
 
 INLINE void WidenRows(Ranges shape, const float *from, CeedScalar *to, PrefetchCursor cursor) {
@@ -131,13 +137,11 @@ static void WidenRanges(const Ranges *shape, const CeedInt *elements, const floa
   else GatherRangesOf(true, *shape, NULL, from, to, cursor);
 }
 
+// A sum of magnitudes is NaN only if one of them is.
 static bool HasNan(CeedSize count, const CeedScalar *values) {
-  LaneMask is_nan = {0};
+  const CeedSize whole = count & -LANES;
+  Lanes          sums  = whole < count ? Magnitude(LoadUpTo(values + whole, count - whole)) : (Lanes){0};
 
-  for (CeedSize i = 0; i < count; i += LANES) {
-    const Lanes v = LoadUpTo(values + i, count - i);
-
-    is_nan |= v != v;  // NOLINT(misc-redundant-expression)
-  }
-  return AnyLane(is_nan);
+  for (CeedSize i = 0; i < whole; i += LANES) sums += Magnitude(Load(values + i));
+  return AnyLane(sums != sums);  // NOLINT(misc-redundant-expression)
 }
