@@ -4,6 +4,7 @@
 //
 //   JIT_KERNEL(name, threads, min_blocks)(parameters)   Starts a kernel that runs with exactly `threads` to a block.
 //   JIT_SHARED_MEMORY(length)                           Opens a kernel that uses `JIT_SHARED CeedScalar s_memory[]`.
+//   JIT_EXACT_OCCUPANCY(min_blocks)                     In a kernel: `min_blocks` is the best, and not just enough.
 //   JIT_INLINE                                          Starts a function, which is always inlined.
 //   JIT_IN(type)                                        A large, read-only parameter. Its copies compile slowly.
 //   JIT_BY_VALUE                                        Marks a copied struct of literals. Take no member's address.
@@ -39,6 +40,13 @@
 #define JIT_BY_VALUE __attribute__((packed))
 #else
 #define JIT_BY_VALUE
+#endif
+
+// NVIDIA's OpenCL compiler takes no occupancy from JIT_KERNEL, so backends/opencl/compiler.c finds it in this comment.
+#if defined(JIT_HAS_PTX)
+#define JIT_EXACT_OCCUPANCY(min_blocks) asm volatile("// .minnctapersm " #min_blocks)
+#else
+#define JIT_EXACT_OCCUPANCY(min_blocks)
 #endif
 
 // A literal double costs two instructions at each use. With `const`, the compiler would make literals of the entries.

@@ -6,6 +6,10 @@
 
 #include "backends/opencl/headers.h"
 #include "backends/opencl/state.h"
+#include "core/clock.h"
+
+// A kernel that spills this much more is slower for its occupancy.
+enum { MAX_ADDED_SPILL_BYTES = 64 };
 
 // Appends the file and line that the #line directives of `source` give to its line `wanted`.
 static void AppendPlace(Text *log, const char *source, long wanted) {
@@ -86,12 +90,48 @@ static bool Build(Device *device, const Compilation *compilation, const HeaderFo
   return is_done;
 }
 
+// Copies the directive of JIT_EXACT_OCCUPANCY from its comment to the head of the kernel. Returns false if there is
+// none. The time keeps the text out of the driver's cache, which would give no log and so no count of registers.
+static bool AppendPtxWithOccupancy(Text *text, const char *ptx) {
+  const char *comment = strstr(ptx, "// .minnctapersm "), *block_size = strstr(ptx, "\n.reqntid ");
+
+  if (!comment || !block_size) return false;
+  const char *directive = comment + strlen("// ");
+
+  TextAppend(text, "%.*s\n%.*s // %.9f%s", (int)(block_size - ptx), ptx, (int)strcspn(directive, "\n"), directive,
+             SecondsNow(), block_size);
+  return !text->has_failed;
+}
+
+// Left to guess a kernel's occupancy, NVIDIA's assembler takes too few registers to keep loads in flight, or too many.
+// OpenCL C cannot tell it, and -cl-nv-maxrregcount is ignored for a kernel with a required block size. But the binary
+// is PTX, so it is amended and assembled again. If that fails, the first binary serves.
+static void AssembleForOccupancy(Device *device, const Compilation *compilation, Binary *binary) {
+  Text       ptx = {0}, log = {0};
+  const bool is_amended = binary->code && AppendPtxWithOccupancy(&ptx, binary->code);
+  Binary     other      = {.code = ptx.data, .size = ptx.length + 1};
+
+  if (is_amended && OpenCLLoad(device, &other, &other.module) && ReadLog(device, other.module, compilation, "", &log)) {
+    ReadAssemblerLog(TextString(&log), &other.attributes);
+    if (other.attributes.spilled_bytes <= binary->attributes.spilled_bytes + MAX_ADDED_SPILL_BYTES) {
+      const Binary first = *binary;
+
+      *binary = other;
+      other   = first;
+    }
+  }
+  if (other.module) OpenCLUnload(device, other.module);
+  free(other.code);
+  TextFree(&log);
+}
+
 bool OpenCLCompile(Device *device, const Compilation *compilation, Binary *binary, Text *log) {
   HeaderFolder folder  = {0};
   const bool   is_done = (!compilation->num_headers || HeaderFolderCreate(device, compilation, &folder)) &&
                        Build(device, compilation, &folder, binary, log);
 
   HeaderFolderRemove(compilation, &folder);
+  if (is_done) AssembleForOccupancy(device, compilation, binary);
   return is_done;
 }
 

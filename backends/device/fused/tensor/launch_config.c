@@ -296,6 +296,7 @@ void ChooseTensorConfig(FusedPlan *plan, SharedLayout *layout, Text *objection) 
   config->blocks_per_sm =
       FusedBlocksPerSm(plan, config->num_threads, bytes,
                        FusedChoose(plan, CHOICE_REGISTERS, by_rule + EarlyRegisters(plan, layout, sizes, by_rule)));
+  config->has_exact_occupancy = true;
   // Padding must not lower the occupancy.
   SharedLayoutPad(layout, plan, FusedIndexedBytesEach(plan, config->blocks_per_sm));
   config->shared_bytes = SharedLayoutBytes(layout, plan);
