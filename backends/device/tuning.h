@@ -59,16 +59,18 @@ typedef struct {
   int min_z_first_column, max_z_first_vector_column;
   // Short collocated columns of several components are bound by their sums, which pair up only in a block this large.
   int collocated_block;
-  int max_early_light_column;  // A longer column with no derivatives has no registers to spare for early reads.
-  int max_lookahead_column;    // In a longer column, the lookahead's registers cost more than the offsets' latency.
-  int min_bank_line;           // From here on, literal matrices take a third of the instructions.
+  // A longer column with no derivatives has no registers to spare for early reads, unless its values outweigh them.
+  int max_early_light_column;
+  int max_lookahead_column;  // In a longer column, the lookahead's registers cost more than the offsets' latency.
+  int min_bank_line;         // From here on, literal matrices take a third of the instructions.
+  // The part of the later rounds' early reads that gets registers of its own. The rest comes out of the model's slack.
+  double early_register_share;
 
   // With a thread for each point:
-  int    max_early_registers;      // The most to spend on the point data of later rounds.
-  double early_register_share;     // The rest of those come out of the model's slack.
-  int    points_per_block;         // The size of a batch in one and two dimensions, where elements are small.
-  int    min_single_round_values;  // With so many values at a point, one round of points leaves room for more blocks.
-  int    max_thread_nodes;         // Where nodes can outnumber a block's threads by far, more would spill.
+  int max_early_registers;      // The most to spend on the point data of later rounds.
+  int points_per_block;         // The size of a batch in one and two dimensions, where elements are small.
+  int min_single_round_values;  // With so many values at a point, one round of points leaves room for more blocks.
+  int max_thread_nodes;         // Where nodes can outnumber a block's threads by far, more would spill.
   // A basis alone moves runs of Q² values with each column, and short runs fill no sectors. They must be stored at
   // about the same time to merge in L2, so a thread then has few values, and stores at points go without columns.
   int max_short_column, short_column_values;

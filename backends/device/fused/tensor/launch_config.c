@@ -192,12 +192,17 @@ static void ChooseZStage(const FusedPlan *plan, SharedLayout *layout) {
         plan, CHOICE_COLUMNS, is_light && (registers <= tuning->max_column_registers || FitsWithZFirst(plan, *layout)));
 }
 
+// Ordered sums store an E-vector, which takes longer than the contractions unless those have derivatives.
+static bool IsBoundByStores(const FusedPlan *plan, PointSizes sizes) {
+  return IsBasisAlone(plan) || (plan->plan.problem->ceed->resource->is_deterministic && !sizes.has_derivative);
+}
+
 static Gather GatherByRule(const FusedPlan *plan, const SharedLayout *layout) {
   const TensorTuning *tuning    = TensorTuningOf(plan);
   const PointSizes    sizes     = PointSizesOf(plan, layout);
   const bool          is_vector = sizes.num_comp > 1;
   // Plain stores of planes fill their sectors only if a plane is one sector.
-  const bool stores_rows = IsBasisAlone(plan) && sizes.num_nodes > 2;
+  const bool stores_rows = IsBoundByStores(plan, sizes) && sizes.num_nodes > 2;
 
   if (HasColumns(layout) && ColumnRegisters(tuning, sizes, layout->Q) > tuning->max_column_registers)
     return GATHER_Z_LINE;
@@ -295,7 +300,7 @@ void ChooseTensorConfig(FusedPlan *plan, SharedLayout *layout, Text *objection) 
 
   config->blocks_per_sm =
       FusedBlocksPerSm(plan, config->num_threads, bytes,
-                       FusedChoose(plan, CHOICE_REGISTERS, by_rule + EarlyRegisters(plan, layout, sizes, by_rule)));
+                       FusedChoose(plan, CHOICE_REGISTERS, by_rule + EarlyRegisters(plan, sizes, by_rule)));
   config->has_exact_occupancy = true;
   // Padding must not lower the occupancy.
   SharedLayoutPad(layout, plan, FusedIndexedBytesEach(plan, config->blocks_per_sm));

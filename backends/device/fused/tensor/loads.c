@@ -5,7 +5,7 @@
 
 // The registers that hold the point data of a thread's later rounds, if it is read early.
 static double LaterRoundRegisters(const FusedPlan *plan, PointSizes sizes) {
-  return (FusedNumRounds(plan) - 1) * SCALAR_REGISTERS * sizes.stored;
+  return (FusedNumRounds(plan) - 1) * plan->config.column_length * SCALAR_REGISTERS * sizes.stored;
 }
 
 static bool ReadsEarly(const FusedPlan *plan, const SharedLayout *layout, PointSizes sizes) {
@@ -15,7 +15,7 @@ static bool ReadsEarly(const FusedPlan *plan, const SharedLayout *layout, PointS
   if (!HasColumns(layout))
     return (layout->dim < 3 || !HasHeavyLines(sizes)) &&
            LaterRoundRegisters(plan, sizes) <= tuning->max_early_registers;
-  if (!sizes.has_derivative) return layout->Q <= tuning->max_early_light_column;
+  if (!sizes.has_derivative) return layout->Q <= tuning->max_early_light_column || sizes.stored < sizes.contracted;
   if (!IsBoundByData(tuning, sizes)) return true;
   return IsZFirst(layout) && UnhinderedRegisters(tuning, sizes, layout->Q) <= tuning->ample_registers;
 }
@@ -26,19 +26,18 @@ void ChooseLoads(FusedPlan *plan, const SharedLayout *layout, PointSizes sizes) 
 
   config->reads_early = ReadsEarly(plan, layout, sizes);
   config->prefetches &= !config->reads_early;
-  config->looks_ahead =
-      config->column_length <= (sizes.has_derivative ? tuning->max_lookahead_column : tuning->max_paired_scalar_column);
+  config->looks_ahead      = config->column_length <= tuning->max_lookahead_column;
   config->prefetches_input = HasHeavyLines(sizes) && !IsBoundByData(tuning, sizes);
   config->has_bank_tables  = FusedChoose(
        plan, CHOICE_BANK, (layout->shares_z || config->prefetches_input) && layout->Q >= tuning->min_bank_line);
   FusedScheduleLoads(plan);
 }
 
-int EarlyRegisters(const FusedPlan *plan, const SharedLayout *layout, PointSizes sizes, int num_registers) {
+int EarlyRegisters(const FusedPlan *plan, PointSizes sizes, int num_registers) {
   const TensorTuning *tuning = TensorTuningOf(plan);
   const int           added  = (int)(tuning->early_register_share * LaterRoundRegisters(plan, sizes));
 
-  if (!plan->config.reads_early || HasColumns(layout)) return 0;
+  if (!plan->config.reads_early) return 0;
   return FusedBlocksPerSm(plan, plan->config.num_threads, 0, num_registers + added) < tuning->min_blocks_per_sm ? 0
                                                                                                                 : added;
 }

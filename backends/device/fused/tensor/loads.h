@@ -6,6 +6,5 @@
 // Completes a launch configuration whose block is chosen.
 void ChooseLoads(FusedPlan *plan, const SharedLayout *layout, PointSizes sizes);
 
-// What early reads add to the `num_registers` of a kernel with a thread for each point, unless that leaves too few
-// blocks.
-int EarlyRegisters(const FusedPlan *plan, const SharedLayout *layout, PointSizes sizes, int num_registers);
+// What the early reads of a thread's later rounds add to its `num_registers`, unless that leaves too few blocks.
+int EarlyRegisters(const FusedPlan *plan, PointSizes sizes, int num_registers);
