@@ -251,8 +251,11 @@ static void TestSettingsOfSharers(Ceed ceed) {
   ExpectView(exact.op, "as given, because compression is off");
 }
 
+// Enough entries for an array to be compressed unasked.
+static CeedInt LargeLength(void) { return (IsHost() ? 1 << 20 : 20 << 20) / (CeedInt)sizeof(CeedScalar); }
+
 static void TestLargeDataNeedsNoRequest(Ceed ceed) {
-  const CeedInt num_elem = IsHost() ? 20000 : (20 << 20) / (8 * (CeedInt)sizeof(CeedScalar));
+  const CeedInt num_elem = LargeLength() / 8;
   CeedScalar   *values   = RandomArray(num_elem * 8);
 
   if (!ReadsPacked()) return;
@@ -267,7 +270,7 @@ static void TestLargeDataNeedsNoRequest(Ceed ceed) {
 static void TestLargeDataWithManyComponents(Ceed ceed) {
   if (!ReadsPacked()) return;
   enum { NUM_COMP = 64 };
-  const CeedSize      length = (IsHost() ? 1 << 20 : 20 << 20) / sizeof(CeedScalar);
+  const CeedSize      length = LargeLength();
   CeedElemRestriction rstr   = Separate(ceed, (CeedInt)(length / NUM_COMP / Q), Q, NUM_COMP);
   CeedScalar         *values = RandomArray(length);
   CeedQFunction       qf;
@@ -284,7 +287,7 @@ static void TestLargeDataWithManyComponents(Ceed ceed) {
 // Only the last component compresses, and only times the weights, of which the first and the last differ.
 static void TestLargeDataThatSettles(Ceed ceed) {
   if (!ReadsPacked()) return;
-  const CeedSize size = NUM_SHOWN * NUM_POINTS, num_elem = (IsHost() ? 1 << 20 : 20 << 20) / sizeof(CeedScalar) / size;
+  const CeedSize   size = NUM_SHOWN * NUM_POINTS, num_elem = LargeLength() / size;
   const CeedScalar w[Q]   = {0.2, 0.4, 0.6, 0.8};
   CeedScalar      *values = RandomArray(num_elem * size);
   Fixture          f = {Separate(ceed, (CeedInt)num_elem, NUM_POINTS, NUM_SHOWN), .out = Blank(ceed, num_elem * size)};

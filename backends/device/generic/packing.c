@@ -96,6 +96,11 @@ static int DownloadPairs(Ceed ceed, const Sample *sample) {
 // Whether one number might be within the tolerance of both. Rounding can only make the answer yes.
 static bool MayShareConstant(double a, double b) { return fabs(a - b) <= 2 * PACKING_TOLERANCE * (fabs(a) + fabs(b)); }
 
+// The same for the values at an element's first and last points, once divided by their weights, if there are any.
+static bool MayShareWeighted(double a, double b, const CeedScalar *weights, CeedSize last) {
+  return weights && MayShareConstant(a * weights[last], b * weights[0]);
+}
+
 // A probe is one copy, from the first point of an element's component to the last.
 static CeedSize ProbeLength(CeedElemRestriction rstr) { return (rstr->elem_size - 1) * rstr->l_strides.node + 1; }
 
@@ -124,7 +129,7 @@ static int Probe(Ceed ceed, const PointData *data, bool *may_save) {
                         CEED_MEM_DEVICE, length * sizeof *points));
     const double a = points[0], b = points[length - 1];
 
-    num_fits += MayShareConstant(a, b) || (weights && MayShareConstant(a * weights[last], b * weights[0]));
+    num_fits += MayShareConstant(a, b) || MayShareWeighted(a, b, weights, last);
     *may_save = num_fits >= LEAST_SAVING / 2 * NUM_PROBES;
   }
 done:
@@ -150,7 +155,7 @@ static int Screen(Ceed ceed, const Sample *sample, FitCounts *fits) {
     const double a = sample->pairs[2 * i], b = sample->pairs[2 * i + 1];
 
     fits->constant[i % sample->num_comp] += MayShareConstant(a, b);
-    fits->weighted[i % sample->num_comp] += weights && MayShareConstant(a * weights[last], b * weights[0]);
+    fits->weighted[i % sample->num_comp] += MayShareWeighted(a, b, weights, last);
   }
   return CEED_ERROR_SUCCESS;
 }
