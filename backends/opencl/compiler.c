@@ -8,7 +8,7 @@
 #include "backends/opencl/state.h"
 #include "core/clock.h"
 
-// A kernel that spills this much more is slower for its occupancy.
+// A kernel that spills more than this to reach its occupancy loses more than it gains.
 enum { MAX_ADDED_SPILL_BYTES = 64 };
 
 // Appends the file and line that the #line directives of `source` give to its line `wanted`.
@@ -103,6 +103,11 @@ static bool AppendPtxWithOccupancy(Text *text, const char *ptx) {
   return !text->has_failed;
 }
 
+// A binary from the driver's cache has no attributes to compare with.
+static bool SpillsFarMore(KernelAttributes amended, KernelAttributes first) {
+  return first.num_registers && amended.spilled_bytes > first.spilled_bytes + MAX_ADDED_SPILL_BYTES;
+}
+
 // Left to guess a kernel's occupancy, NVIDIA's assembler takes too few registers to keep loads in flight, or too many.
 // OpenCL C cannot tell it, and -cl-nv-maxrregcount is ignored for a kernel with a required block size. But the binary
 // is PTX, so it is amended and assembled again. If that fails, the first binary serves.
@@ -113,7 +118,7 @@ static void AssembleForOccupancy(Device *device, const Compilation *compilation,
 
   if (is_amended && OpenCLLoad(device, &other, &other.module) && ReadLog(device, other.module, compilation, "", &log)) {
     ReadAssemblerLog(TextString(&log), &other.attributes);
-    if (other.attributes.spilled_bytes <= binary->attributes.spilled_bytes + MAX_ADDED_SPILL_BYTES) {
+    if (!SpillsFarMore(other.attributes, binary->attributes)) {
       const Binary first = *binary;
 
       *binary = other;
