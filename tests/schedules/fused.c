@@ -27,6 +27,26 @@ static void TestColumnsWhereMemoryIsShort(Ceed ceed) {
   RandomOperatorDestroy(random);
 }
 
+static void TestVectorMass(Ceed ceed) {
+  // clang-format off
+  const ScheduleCase rows[] = {
+      {{"long columns", .dim = 3, .Q = 7, .num_elem = 7, .device_plan = "fused tensor",
+        .spaces = {{GAUSS, .P = 4, .num_comp = 2}, STORED(1)}, THROUGH(INTERP)}, "point data read early"},
+      {{"small planes", .dim = 3, .Q = 4, .num_elem = 19, .device_plan = "fused tensor",
+        .spaces = {{GAUSS, .P = 3, .num_comp = 3}, STORED(1)}, THROUGH(INTERP)}, "gather planes"},
+  };
+  // clang-format on
+
+  for (int i = 0; i < COUNT_OF(rows); i++) {
+    RandomOperator *random = RandomOperatorCreate(ceed, &rows[i].spec);
+    const char     *view   = ExpectSchedule(ceed, &rows[i], random);
+
+    if (strstr(view, "ordered sums")) EXPECT_CONTAINS(view, "gather lines along y");
+    CheckApply(random);
+    RandomOperatorDestroy(random);
+  }
+}
+
 // The batch of the apply's plan.
 static int BatchSizeOf(Ceed ceed, OperatorCase spec, CeedInt num_elem) {
   spec.num_elem          = num_elem;
@@ -136,7 +156,8 @@ static void TestShuffledMeshes(Ceed ceed) {
 }
 
 int main(int argc, char **argv) {
-  const Test tests[] = {TEST(TestSchedules), TEST(TestColumnsWhereMemoryIsShort), TEST(TestSmallTermsTakeSmallBatches),
+  const Test tests[] = {TEST(TestSchedules),   TEST(TestColumnsWhereMemoryIsShort),
+                        TEST(TestVectorMass),  TEST(TestSmallTermsTakeSmallBatches),
                         TEST(TestLargeMeshes), TEST(TestShuffledMeshes)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));

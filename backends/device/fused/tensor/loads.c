@@ -15,7 +15,7 @@ static bool ReadsEarly(const FusedPlan *plan, const SharedLayout *layout, PointS
   if (!HasColumns(layout))
     return (layout->dim < 3 || !HasHeavyLines(sizes)) &&
            LaterRoundRegisters(plan, sizes) <= tuning->max_early_registers;
-  if (!sizes.has_derivative) return layout->Q <= tuning->max_early_light_column || sizes.stored < sizes.contracted;
+  if (!sizes.has_derivative) return layout->Q <= tuning->max_early_light_column || 2 * sizes.direct <= sizes.contracted;
   if (!IsBoundByData(tuning, sizes)) return true;
   return IsZFirst(layout) && UnhinderedRegisters(tuning, sizes, layout->Q) <= tuning->ample_registers;
 }
