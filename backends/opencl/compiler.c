@@ -3,10 +3,10 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "backends/opencl/headers.h"
 #include "backends/opencl/state.h"
-#include "core/clock.h"
 
 // A kernel that spills more than this to reach its occupancy loses more than it gains.
 enum { MAX_ADDED_SPILL_BYTES = 64 };
@@ -96,10 +96,12 @@ static bool AppendPtxWithOccupancy(Text *text, const char *ptx) {
   const char *comment = strstr(ptx, "// .minnctapersm "), *block_size = strstr(ptx, "\n.reqntid ");
 
   if (!comment || !block_size) return false;
-  const char *directive = comment + strlen("// ");
+  const char     *directive = comment + strlen("// ");
+  struct timespec now       = {0};
 
-  TextAppend(text, "%.*s\n%.*s // %.9f%s", (int)(block_size - ptx), ptx, (int)strcspn(directive, "\n"), directive,
-             SecondsNow(), block_size);
+  timespec_get(&now, TIME_UTC);
+  TextAppend(text, "%.*s\n%.*s // %lld.%09ld%s", (int)(block_size - ptx), ptx, (int)strcspn(directive, "\n"), directive,
+             (long long)now.tv_sec, now.tv_nsec, block_size);
   return !text->has_failed;
 }
 
