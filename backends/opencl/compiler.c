@@ -8,8 +8,8 @@
 #include "backends/opencl/headers.h"
 #include "backends/opencl/state.h"
 
-// A kernel that spills more than this to reach its occupancy loses more than it gains.
-enum { MAX_ADDED_SPILL_BYTES = 64 };
+// A kernel that spills more than a byte for every two registers, to reach its occupancy, loses more than it gains.
+enum { REGISTERS_PER_SPILLED_BYTE = 2 };
 
 // Appends the file and line that the #line directives of `source` give to its line `wanted`.
 static void AppendPlace(Text *log, const char *source, long wanted) {
@@ -107,7 +107,9 @@ static bool AppendPtxWithOccupancy(Text *text, const char *ptx) {
 
 // A binary from the driver's cache has no attributes to compare with.
 static bool SpillsFarMore(KernelAttributes amended, KernelAttributes first) {
-  return first.num_registers && amended.spilled_bytes > first.spilled_bytes + MAX_ADDED_SPILL_BYTES;
+  const size_t allowed = first.spilled_bytes + (size_t)amended.num_registers / REGISTERS_PER_SPILLED_BYTE;
+
+  return first.num_registers && amended.spilled_bytes > allowed;
 }
 
 // Left to guess a kernel's occupancy, NVIDIA's assembler takes too few registers to keep loads in flight, or too many.
