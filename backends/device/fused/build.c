@@ -45,9 +45,11 @@ void FusedScheduleBlock(FusedPlan *plan, CeedSize max_batch_size) {
   config->num_threads = FusedBlockSize(plan, SizeMin(DivideUp(config->batch_size * num_columns, rounds), threads));
 }
 
-double FusedEarlyRegisters(const FusedPlan *plan) {
-  return FusedStoredValues(plan) * SCALAR_REGISTERS * plan->config.column_length * FusedNumRounds(plan);
+double FusedRoundRegisters(const FusedPlan *plan) {
+  return FusedStoredValues(plan) * SCALAR_REGISTERS * plan->config.column_length;
 }
+
+double FusedEarlyRegisters(const FusedPlan *plan) { return FusedNumRounds(plan) * FusedRoundRegisters(plan); }
 
 void FusedScheduleLoads(FusedPlan *plan) {
   LaunchConfig *config    = &plan->config;

@@ -10,7 +10,8 @@ int FusedCompile(FusedPlan *plan, const FusedShape *shape, Text *objection);
 // has no fixed size, and keeps its batch.
 int FusedFillDevice(const FusedPlan *plan, int batch_size, int min_batch_size);
 
-// The registers that hold all of a thread's point data, if it is read early.
+// The registers that hold a thread's point data, if it is read early: that of one round, and that of all.
+double FusedRoundRegisters(const FusedPlan *plan);
 double FusedEarlyRegisters(const FusedPlan *plan);
 
 // These two let the schedule override what the rules have put in the configuration: the batch and the block, given that

@@ -15,9 +15,8 @@ typedef enum { GATHER_NODE, GATHER_Y_LINE, GATHER_Z_LINE, GATHER_PLANE } Gather;
 typedef struct {
   int    batch_size;  // The elements that a thread block takes.
   int    num_threads;
-  int    blocks_per_sm;        // The occupancy to aim for, which bounds the compiler's use of registers.
-  bool   has_exact_occupancy;  // The planner has counted the registers. Elsewhere a compiler's own choice does better.
-  int    column_length;        // The points that a thread takes through the QFunction together.
+  int    blocks_per_sm;  // The occupancy to aim for, which bounds the compiler's use of registers.
+  int    column_length;  // The points that a thread takes through the QFunction together.
   size_t shared_bytes;
   Gather gather;
   bool   has_bank_tables;  // The 1D matrices are in constant memory, and not literals.

@@ -178,7 +178,7 @@ int EmitFusedSource(const FusedPlan *plan, const FusedShape *shape, Text *source
   if (shape->emit_tables) shape->emit_tables(plan, source);
   EmitKernelHead(source, &plan->signature, shape->kernel_name, (Grid){0, config->num_threads, config->shared_bytes},
                  config->blocks_per_sm);
-  if (config->has_exact_occupancy) Emit(source, "JIT_EXACT_OCCUPANCY(%d);", config->blocks_per_sm);
+  if (shape->has_exact_occupancy) Emit(source, "JIT_EXACT_OCCUPANCY(%d);", config->blocks_per_sm);
   if (shape->emit_body) shape->emit_body(plan, source);
   else EmitBody(plan, shape, source);
   Emit(source, "}");

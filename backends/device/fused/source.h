@@ -17,7 +17,8 @@ typedef struct {
   bool (*emit_stages)(const FusedPlan *plan, const FieldList *list, bool is_transposed, Text *source);
   // Optional. Appends the whole body of a kernel that has other stages than gather, contractions, points and scatter.
   void (*emit_body)(const FusedPlan *plan, Text *source);
-  bool has_mix_nodes;  // The header also defines MixNodes.
+  bool has_mix_nodes;        // The header also defines MixNodes.
+  bool has_exact_occupancy;  // The planner counts the registers. Elsewhere a compiler's own choice does better.
 } FusedShape;
 
 // Declares `const Batch batch`, the elements of the block.

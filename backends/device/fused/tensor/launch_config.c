@@ -298,10 +298,8 @@ void ChooseTensorConfig(FusedPlan *plan, SharedLayout *layout, Text *objection) 
   ChooseLoads(plan, layout, sizes);
   const size_t bytes = BatchBytes(plan, layout, config->batch_size);
 
-  config->blocks_per_sm =
-      FusedBlocksPerSm(plan, config->num_threads, bytes,
-                       FusedChoose(plan, CHOICE_REGISTERS, by_rule + EarlyRegisters(plan, sizes, by_rule)));
-  config->has_exact_occupancy = true;
+  config->blocks_per_sm = FusedBlocksPerSm(
+      plan, config->num_threads, bytes, FusedChoose(plan, CHOICE_REGISTERS, by_rule + EarlyRegisters(plan, by_rule)));
   // Padding must not lower the occupancy.
   SharedLayoutPad(layout, plan, FusedIndexedBytesEach(plan, config->blocks_per_sm));
   config->shared_bytes = SharedLayoutBytes(layout, plan);

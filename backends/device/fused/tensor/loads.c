@@ -4,8 +4,8 @@
 #include "backends/device/fused/point_data.h"
 
 // The registers that hold the point data of a thread's later rounds, if it is read early.
-static double LaterRoundRegisters(const FusedPlan *plan, PointSizes sizes) {
-  return (FusedNumRounds(plan) - 1) * plan->config.column_length * SCALAR_REGISTERS * sizes.stored;
+static double LaterRoundRegisters(const FusedPlan *plan) {
+  return (FusedNumRounds(plan) - 1) * FusedRoundRegisters(plan);
 }
 
 static bool ReadsEarly(const FusedPlan *plan, const SharedLayout *layout, PointSizes sizes) {
@@ -13,8 +13,7 @@ static bool ReadsEarly(const FusedPlan *plan, const SharedLayout *layout, PointS
 
   if (!sizes.stored || sizes.late || FusedHasExceptions(plan)) return false;
   if (!HasColumns(layout))
-    return (layout->dim < 3 || !HasHeavyLines(sizes)) &&
-           LaterRoundRegisters(plan, sizes) <= tuning->max_early_registers;
+    return (layout->dim < 3 || !HasHeavyLines(sizes)) && LaterRoundRegisters(plan) <= tuning->max_early_registers;
   if (!sizes.has_derivative) return layout->Q <= tuning->max_early_light_column || 2 * sizes.direct <= sizes.contracted;
   if (!IsBoundByData(tuning, sizes)) return true;
   return IsZFirst(layout) && UnhinderedRegisters(tuning, sizes, layout->Q) <= tuning->ample_registers;
@@ -33,9 +32,9 @@ void ChooseLoads(FusedPlan *plan, const SharedLayout *layout, PointSizes sizes) 
   FusedScheduleLoads(plan);
 }
 
-int EarlyRegisters(const FusedPlan *plan, PointSizes sizes, int num_registers) {
+int EarlyRegisters(const FusedPlan *plan, int num_registers) {
   const TensorTuning *tuning = TensorTuningOf(plan);
-  const int           added  = (int)(tuning->early_register_share * LaterRoundRegisters(plan, sizes));
+  const int           added  = (int)(tuning->early_register_share * LaterRoundRegisters(plan));
 
   if (!plan->config.reads_early) return 0;
   return FusedBlocksPerSm(plan, plan->config.num_threads, 0, num_registers + added) < tuning->min_blocks_per_sm ? 0

@@ -7,4 +7,4 @@
 void ChooseLoads(FusedPlan *plan, const SharedLayout *layout, PointSizes sizes);
 
 // What the early reads of a thread's later rounds add to its `num_registers`, unless that leaves too few blocks.
-int EarlyRegisters(const FusedPlan *plan, PointSizes sizes, int num_registers);
+int EarlyRegisters(const FusedPlan *plan, int num_registers);

@@ -79,7 +79,12 @@ static bool EmitStages(const FusedPlan *plan, const FieldList *list, bool is_tra
   return has_stages;
 }
 
-static const FusedShape shape = {"FusedTensor", EmitInclude, EmitTables, EmitEvaluation, EmitStages, NULL, false};
+static const FusedShape shape = {.kernel_name         = "FusedTensor",
+                                 .emit_include        = EmitInclude,
+                                 .emit_tables         = EmitTables,
+                                 .emit_evaluation     = EmitEvaluation,
+                                 .emit_stages         = EmitStages,
+                                 .has_exact_occupancy = true};
 
 static void FindShape(const FusedPlan *plan, SharedLayout *layout, Text *objection) {
   if (FusedNumContracted(plan) == 0) TextAppend(objection, "no field has a basis");
