@@ -47,6 +47,18 @@ static void TestVectorMass(Ceed ceed) {
   }
 }
 
+static void TestLongScalarColumnsReadLate(Ceed ceed) {
+  // clang-format off
+  const ScheduleCase row = {{"one component", .dim = 3, .Q = 7, .num_elem = 7, .device_plan = "fused tensor",
+                             .spaces = {{GAUSS, .P = 4, .num_comp = 1}, STORED(1)}, THROUGH(INTERP)}, "columns of 7"};
+  // clang-format on
+  RandomOperator *random = RandomOperatorCreate(ceed, &row.spec);
+
+  EXPECT(!strstr(ExpectSchedule(ceed, &row, random), "read early"));
+  CheckApply(random);
+  RandomOperatorDestroy(random);
+}
+
 // The batch of the apply's plan.
 static int BatchSizeOf(Ceed ceed, OperatorCase spec, CeedInt num_elem) {
   spec.num_elem          = num_elem;
@@ -156,9 +168,13 @@ static void TestShuffledMeshes(Ceed ceed) {
 }
 
 int main(int argc, char **argv) {
-  const Test tests[] = {TEST(TestSchedules),   TEST(TestColumnsWhereMemoryIsShort),
-                        TEST(TestVectorMass),  TEST(TestSmallTermsTakeSmallBatches),
-                        TEST(TestLargeMeshes), TEST(TestShuffledMeshes)};
+  const Test tests[] = {TEST(TestSchedules),
+                        TEST(TestColumnsWhereMemoryIsShort),
+                        TEST(TestVectorMass),
+                        TEST(TestLongScalarColumnsReadLate),
+                        TEST(TestSmallTermsTakeSmallBatches),
+                        TEST(TestLargeMeshes),
+                        TEST(TestShuffledMeshes)};
 
   return RunTests(argc, argv, tests, COUNT_OF(tests));
 }
