@@ -59,7 +59,7 @@ typedef struct {
   int min_z_first_column, max_z_first_vector_column;
   // Short collocated columns of several components are bound by their sums, which pair up only in a block this large.
   int collocated_block;
-  // A longer column with no derivatives has no registers for early reads, unless it contracts twice as many values.
+  // A longer column with no derivatives reads early only if its point data is at most half its contracted values.
   int max_early_light_column;
   int max_lookahead_column;  // In a longer column, the lookahead's registers cost more than the offsets' latency.
   int min_bank_line;         // From here on, literal matrices take a third of the instructions.

@@ -8,7 +8,7 @@
 #include "backends/opencl/headers.h"
 #include "backends/opencl/state.h"
 
-// A kernel that spills more than a byte for every two registers, to reach its occupancy, loses more than it gains.
+// Reaching an occupancy loses more than it gains if that adds more than a byte of spills for every two registers.
 enum { REGISTERS_PER_SPILLED_BYTE = 2 };
 
 // Appends the file and line that the #line directives of `source` give to its line `wanted`.
@@ -90,8 +90,8 @@ static bool Build(Device *device, const Compilation *compilation, const HeaderFo
   return is_done;
 }
 
-// Copies the directive of JIT_EXACT_OCCUPANCY from its comment to the head of the kernel. Returns false if there is
-// none. The time keeps the text out of the driver's cache, which would give no log and so no count of registers.
+// Copies the directive of JIT_EXACT_OCCUPANCY from its comment to the head of the kernel. Returns false if it
+// cannot. The time keeps the text out of the driver's cache, which would give no log and so no count of registers.
 static bool AppendPtxWithOccupancy(Text *text, const char *ptx) {
   const char *comment = strstr(ptx, "// .minnctapersm "), *block_size = strstr(ptx, "\n.reqntid ");
 

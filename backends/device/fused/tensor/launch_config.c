@@ -192,7 +192,7 @@ static void ChooseZStage(const FusedPlan *plan, SharedLayout *layout) {
         plan, CHOICE_COLUMNS, is_light && (registers <= tuning->max_column_registers || FitsWithZFirst(plan, *layout)));
 }
 
-// A basis alone and a deterministic operator end in plain stores. In the operator, derivatives take longer than those.
+// A basis alone and a deterministic operator end in plain stores. An operator's derivatives outlast its stores.
 static bool IsBoundByStores(const FusedPlan *plan, PointSizes sizes) {
   return IsBasisAlone(plan) || (plan->plan.problem->ceed->resource->is_deterministic && !sizes.has_derivative);
 }
